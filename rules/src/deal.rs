@@ -1,0 +1,86 @@
+use std::fmt;
+use std::str::FromStr;
+
+use sha2::{Digest, Sha256};
+
+use crate::notation::ParseError;
+use crate::piece::Piece;
+use crate::ply::{Action, Ply};
+use crate::pool::Pool;
+use crate::seat::BySeat;
+use crate::secret::{Nonce, Secret};
+use crate::square::Square;
+
+/// Where every piece starts. It does not print or serialize; [`Deal::reveal`] is the one way to
+/// its text.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Deal(Box<[Piece]>);
+
+impl Deal {
+    /// The deal that a secret and two nonces give: the 32 pieces, numbered in the order
+    /// `KGGMMRRNNCCPPPPPkggmmrrnnccppppp`, sorted by the SHA-256 of
+    /// `{secret}:{first's nonce}:{second's nonce}:{number}`.
+    ///
+    /// ```
+    /// use banqi_rules::{BySeat, Deal, Secret};
+    ///
+    /// let nonces = BySeat::new("a".parse()?, "b".parse()?);
+    /// let deal = Deal::derive(&Secret::from_bytes([0; 32]), &nonces);
+    /// assert_eq!(deal.reveal(), "MpgCkNPrpgKCcpPcnnpPPGRpRPmMGrNm");
+    /// # Ok::<(), banqi_rules::ParseError>(())
+    /// ```
+    pub fn derive(secret: &Secret, nonces: &BySeat<Nonce>) -> Self {
+        let prefix = format!("{}:{}:{}:", secret.reveal(), nonces.first, nonces.second);
+        let prefix = Sha256::new_with_prefix(prefix);
+        let key = |number: usize| prefix.clone().chain_update(number.to_string()).finalize().into();
+        let mut keyed: Vec<([u8; 32], Piece)> =
+            Pool::FULL.pieces().enumerate().map(|(number, piece)| (key(number), piece)).collect();
+        keyed.sort_unstable();
+        Self(keyed.into_iter().map(|(_, piece)| piece).collect())
+    }
+
+    /// The piece that starts on `square`.
+    pub fn piece_at(&self, square: Square) -> Piece {
+        self.0[square.index()]
+    }
+
+    /// What `action` turns out to be under this deal.
+    pub fn resolve(&self, action: Action) -> Ply {
+        match action {
+            Action::Flip(square) => Ply::Flip(square, self.piece_at(square)),
+            Action::Move(from, to) => Ply::Move(from, to),
+        }
+    }
+
+    /// The deal as 32 letters: the pieces on a1, b1, c1, d1, a2, … d8.
+    pub fn reveal(&self) -> String {
+        self.0.iter().map(|piece| piece.letter()).collect()
+    }
+}
+
+impl fmt::Debug for Deal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Deal(..)")
+    }
+}
+
+impl FromStr for Deal {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let is_full_set = |pieces: &[Piece]| {
+            let mut pool = Pool::EMPTY;
+            for &piece in pieces {
+                pool.add(piece);
+            }
+            pool == Pool::FULL
+        };
+        match text.chars().map(Piece::from_letter).collect::<Option<Box<[_]>>>() {
+            Some(pieces) if is_full_set(&pieces) => Ok(Self(pieces)),
+            _ => {
+                let hint = format!("it takes the letters {}, in any order", Pool::FULL);
+                Err(ParseError::new(text, "a deal", hint))
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::notation::{ParseError, serde_as_text};
+use crate::piece::Piece;
+use crate::square::Square;
+
+/// What a player chooses: `d1` flips, `d3-d4` moves or captures.
+///
+/// An action that parses is not yet a legal one: see [`crate::Position::check`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Action {
+    /// Turn the piece on this square face up.
+    Flip(Square),
+    /// Step or capture, from the first square to the second.
+    Move(Square, Square),
+}
+
+/// What happened: `d1(g)` or `d3-d4`. Unlike an [`Action`], a flip says what it revealed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Ply {
+    /// The square was flipped and showed this piece.
+    Flip(Square, Piece),
+    /// A step or capture, from the first square to the second.
+    Move(Square, Square),
+}
+
+impl Ply {
+    /// The choice that led to this ply.
+    #[inline]
+    pub const fn action(self) -> Action {
+        match self {
+            Self::Flip(square, _) => Action::Flip(square),
+            Self::Move(from, to) => Action::Move(from, to),
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flip(square) => square.fmt(f),
+            Self::Move(from, to) => write!(f, "{from}-{to}"),
+        }
+    }
+}
+
+impl fmt::Display for Ply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flip(square, piece) => write!(f, "{square}({piece})"),
+            Self::Move(..) => self.action().fmt(f),
+        }
+    }
+}
+
+fn parse_move(text: &[u8]) -> Option<(Square, Square)> {
+    let [from_file, from_rank, b'-', to_file, to_rank] = *text else { return None };
+    Square::from_ascii(from_file, from_rank).zip(Square::from_ascii(to_file, to_rank))
+}
+
+impl FromStr for Action {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        match *text.as_bytes() {
+            [file, rank] => Square::from_ascii(file, rank).map(Self::Flip),
+            _ => parse_move(text.as_bytes()).map(|(from, to)| Self::Move(from, to)),
+        }
+        .ok_or_else(|| {
+            ParseError::new(text, "an action", "write d1 to flip or d3-d4 to move, within a1 to d8")
+        })
+    }
+}
+
+impl FromStr for Ply {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        match *text.as_bytes() {
+            [file, rank, b'(', letter, b')'] => Square::from_ascii(file, rank)
+                .zip(Piece::from_letter(letter.into()))
+                .map(|(square, piece)| Self::Flip(square, piece)),
+            _ => parse_move(text.as_bytes()).map(|(from, to)| Self::Move(from, to)),
+        }
+        .ok_or_else(|| {
+            ParseError::new(
+                text,
+                "a ply",
+                "write a flip as d1(g) and a move as d3-d4, within a1 to d8",
+            )
+        })
+    }
+}
+
+serde_as_text!(Action);
+serde_as_text!(Ply);
