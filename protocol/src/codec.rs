@@ -1,0 +1,66 @@
+use bytes::BytesMut;
+use tokio_util::codec::Decoder;
+
+/// Splits a stream into lines of bounded length.
+///
+/// Lines come as bytes, so that one which is not UTF-8 is a bad message and not a broken stream.
+/// CRLF is accepted, blank lines are skipped, and a last line without its end is dropped.
+#[derive(Clone, Debug)]
+pub struct LineCodec {
+    limit: usize,
+    /// How much of the buffer is known to hold no line end.
+    searched: usize,
+}
+
+/// Why no more lines can be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LineError {
+    /// A line passed this limit, in bytes.
+    #[error("a line is longer than {0} bytes")]
+    TooLong(usize),
+    /// The stream failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl LineCodec {
+    /// For a server, reading what clients send: 64 KiB a line.
+    pub const fn for_server() -> Self {
+        Self { limit: 64 << 10, searched: 0 }
+    }
+
+    /// For a client, reading what the server sends: 16 MiB a line.
+    pub const fn for_client() -> Self {
+        Self { limit: 16 << 20, searched: 0 }
+    }
+}
+
+impl Decoder for LineCodec {
+    type Item = BytesMut;
+    type Error = LineError;
+
+    fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<BytesMut>, LineError> {
+        loop {
+            let end = buffer[self.searched..].iter().position(|&byte| byte == b'\n');
+            let text = &buffer[..end.map_or(buffer.len(), |end| self.searched + end)];
+            let length = text.strip_suffix(b"\r").unwrap_or(text).len();
+            if length > self.limit {
+                return Err(LineError::TooLong(self.limit));
+            }
+            let Some(end) = end else {
+                self.searched = buffer.len();
+                return Ok(None);
+            };
+            let mut line = buffer.split_to(std::mem::take(&mut self.searched) + end + 1);
+            line.truncate(length);
+            if !line.trim_ascii().is_empty() {
+                return Ok(Some(line));
+            }
+        }
+    }
+
+    fn decode_eof(&mut self, buffer: &mut BytesMut) -> Result<Option<BytesMut>, LineError> {
+        self.decode(buffer)
+    }
+}
