@@ -1,0 +1,150 @@
+//! Tag pairs, such as `[First "Poyo"]`, to and from a record's fields.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use banqi_rules::{Deal, GameId, GameResult, Seat, Secret};
+use jiff::Timestamp;
+use jiff::civil::{Date, Time};
+use jiff::tz::Offset;
+
+use super::time;
+use crate::record::Record;
+
+/// Marks a record as dark chess when nothing else does.
+pub(super) const GAME: (&str, &str) = ("Game", "banqi");
+
+pub(crate) fn is_tag_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// The name and value of the tag at the start of `text`, and the text after it.
+pub(super) fn split(text: &str) -> Result<(&str, String, &str), String> {
+    let malformed = || "a tag is written [Name \"value\"], with straight quotes".to_owned();
+    let (name, quoted) =
+        text.strip_prefix('[').and_then(|rest| rest.split_once('"')).ok_or_else(malformed)?;
+    let name = Some(name.trim()).filter(|name| is_tag_name(name)).ok_or_else(malformed)?;
+    let (mut value, mut chars) = (String::new(), quoted.chars());
+    loop {
+        match chars.next().ok_or_else(malformed)? {
+            '"' => break,
+            '\\' => match chars.next().ok_or_else(malformed)? {
+                'n' => value.push('\n'),
+                'r' => value.push('\r'),
+                escaped @ ('"' | '\\') => value.push(escaped),
+                other => value.extend(['\\', other]),
+            },
+            other => value.push(other),
+        }
+    }
+    let rest = chars.as_str().trim_start().strip_prefix(']').ok_or_else(malformed)?;
+    Ok((name, value, rest))
+}
+
+pub(super) fn write(name: &str, value: &str) -> String {
+    let escaped = value.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("[{name} \"{}\"]\n", escaped.replace('\n', "\\n").replace('\r', "\\r"))
+}
+
+/// A result as tags, move text and tournament reports write it.
+pub(super) fn parse_result(text: &str) -> Option<GameResult> {
+    match text {
+        "0.5-0.5" | "½-½" => Some(GameResult::Draw),
+        _ => text.parse().ok(),
+    }
+}
+
+fn text(value: Option<impl Display>) -> Option<String> {
+    value.map(|value| value.to_string())
+}
+
+/// The tags of `record`, in the order in which they are written.
+pub(super) fn of(record: &Record) -> Vec<(&str, String)> {
+    let started = record.started.map(|started| Offset::UTC.to_datetime(started));
+    let nonce = |seat| text(record.nonces.as_ref().map(|nonces| &nonces[seat]));
+    let fields = [
+        ("Event", record.tournament.clone()),
+        ("Round", text(record.round)),
+        ("First", record.players.first.clone()),
+        ("Second", record.players.second.clone()),
+        ("Result", text(Some(record.result))),
+        ("Reason", text(record.reason)),
+        ("Note", record.note.clone()),
+        ("TimeControl", record.time_control.map(time::write_control)),
+        ("NoProgress", text(record.no_progress)),
+        ("Repetition", text(record.repetition)),
+        ("Date", text(started.map(|at| at.strftime("%Y.%m.%d")))),
+        ("UTCTime", text(started.map(|at| at.time()).filter(|&time| time != Time::midnight()))),
+        ("GameId", text(record.id)),
+        ("SupersededBy", text(record.superseded_by)),
+        ("Source", record.source.clone()),
+        ("FirstColor", text(record.color_of(Seat::First))),
+        ("SecondColor", text(record.color_of(Seat::Second))),
+        ("Commitment", text(record.commitment)),
+        ("Secret", record.secret.as_ref().map(Secret::reveal)),
+        ("FirstNonce", nonce(Seat::First)),
+        ("SecondNonce", nonce(Seat::Second)),
+        ("Deal", record.deal.as_ref().map(Deal::reveal)),
+    ];
+    let mut tags: Vec<_> =
+        fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+    for (name, value) in &record.tags {
+        if tags.iter().all(|(taken, _)| taken != name) {
+            tags.push((name, value.clone()));
+        }
+    }
+    tags
+}
+
+fn parsed<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
+    value.trim().parse().map_err(|cause: T::Err| cause.to_string())
+}
+
+fn number<T: FromStr>(value: &str) -> Result<T, String> {
+    value.trim().parse().map_err(|_| format!("{value:?} is not a whole number"))
+}
+
+/// Puts one tag into `record`. A value that bears on the game must parse; other odd values,
+/// such as PGN's `?` for a round, are kept as they are.
+pub(super) fn apply(record: &mut Record, name: &str, value: String) -> Result<(), String> {
+    match name {
+        "Event" => record.tournament = Some(value),
+        "First" => record.players.first = Some(value),
+        "Second" => record.players.second = Some(value),
+        "Note" => record.note = Some(value),
+        "Source" => record.source = Some(value),
+        "Result" => record.result = parse_result(&value).map_or_else(|| parsed(&value), Ok)?,
+        "Reason" => record.reason = Some(parsed(&value)?),
+        "NoProgress" => record.no_progress = Some(number(&value)?),
+        "Repetition" => record.repetition = Some(parsed(&value)?),
+        "SupersededBy" => record.superseded_by = Some(GameId(number(&value)?)),
+        "Commitment" => record.commitment = Some(parsed(&value)?),
+        "Secret" => record.secret = Some(parsed(&value)?),
+        "FirstNonce" => record.nonces.get_or_insert_default().first = parsed(&value)?,
+        "SecondNonce" => record.nonces.get_or_insert_default().second = parsed(&value)?,
+        "Deal" => record.deal = Some(parsed(&value)?),
+        // The first flip says the same.
+        "FirstColor" | "SecondColor" => {}
+        _ if (name, value.as_str()) == GAME => {}
+        "Round" if let Ok(round) = number(&value) => record.round = Some(round),
+        "GameId" if let Ok(id) = number(&value) => record.id = Some(GameId(id)),
+        "TimeControl" if let Some(control) = time::parse_control(&value) => {
+            record.time_control = Some(control);
+        }
+        _ => drop(record.tags.insert(name.to_owned(), value)),
+    }
+    Ok(())
+}
+
+/// Takes the start out of the tags `Date` and `UTCTime`, if they give one.
+pub(super) fn take_start(tags: &mut BTreeMap<String, String>) -> Option<Timestamp> {
+    let date = tags.get("Date")?.replace(['-', '/'], ".");
+    // A date that starts with its day or month is ambiguous, and stays a plain tag.
+    date.find('.').filter(|&year_digits| year_digits == 4)?;
+    let date = Date::strptime("%Y.%m.%d", date).ok()?;
+    let time = tags.get("UTCTime").map_or(Ok(Time::midnight()), |time| time.parse()).ok()?;
+    let started = Offset::UTC.to_timestamp(date.to_datetime(time)).ok()?;
+    tags.retain(|name, _| name != "Date" && name != "UTCTime");
+    Some(started)
+}

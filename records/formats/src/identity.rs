@@ -1,0 +1,42 @@
+use banqi_rules::Ply;
+use sha2::{Digest, Sha256};
+
+use crate::record::Record;
+
+/// With this many flips, two different games all but never have the same plies.
+const TELLING_FLIPS: usize = 10;
+
+/// Equal for two records of the same game. See [`Record::fingerprint`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint([u8; 32]);
+
+impl Fingerprint {
+    /// The hash, which is the same in every version of this crate.
+    pub const fn as_bytes(&self) -> &[u8; 32] {
+        &self.0
+    }
+}
+
+impl Record {
+    /// What tells this game from others.
+    ///
+    /// Two records are one game when their plies agree and either their secret and seating agree
+    /// too, or they have no secret and hold ten flips or more. Shorter games without a secret
+    /// must also agree in tournament, round, players, result and start.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let plies: Vec<_> = self.bare_plies().collect();
+        let flips = plies.iter().filter(|ply| matches!(ply, Ply::Flip(..))).count();
+        let rest = match &self.secret {
+            Some(secret) => serde_json::json!([secret.reveal(), self.players]),
+            None if flips >= TELLING_FLIPS => serde_json::Value::Null,
+            None => serde_json::json!([
+                self.tournament,
+                self.round,
+                self.players,
+                self.result,
+                self.started
+            ]),
+        };
+        Fingerprint(Sha256::digest(serde_json::json!([plies, rest]).to_string()).into())
+    }
+}

@@ -1,0 +1,184 @@
+//! JSON Lines: a game a line, null where unknown.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use banqi_rules::{
+    BySeat, Commitment, Deal, GameId, GameResult, Info, Nonce, Ply, Reason, Repetition, Secret,
+    TimeControl,
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::error::ReadError;
+use crate::lines::Line;
+use crate::reader::Parsed;
+use crate::record::{Record, RecordedPly};
+
+#[derive(Serialize, Deserialize)]
+struct Object {
+    id: Option<GameId>,
+    tournament: Option<String>,
+    round: Option<u32>,
+    first: Option<String>,
+    second: Option<String>,
+    result: Option<GameResult>,
+    reason: Option<Reason>,
+    note: Option<String>,
+    rules: Option<DrawRules>,
+    time_control: Option<Control>,
+    started: Option<Timestamp>,
+    plies: Vec<Ply>,
+    clocks_ms: Option<Vec<Option<u64>>>,
+    info: Option<Vec<Option<Box<Info>>>>,
+    commitment: Option<Commitment>,
+    secret: Option<String>,
+    nonces: Option<BySeat<Nonce>>,
+    deal: Option<String>,
+    superseded_by: Option<GameId>,
+    source: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    tags: BTreeMap<String, String>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct DrawRules {
+    no_progress: Option<u32>,
+    repetition: Option<Repetition>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Control {
+    base_ms: u64,
+    #[serde(default)]
+    increment_ms: u64,
+}
+
+fn milliseconds(time: Duration) -> u64 {
+    time.as_millis().try_into().unwrap_or(u64::MAX)
+}
+
+/// One value for each ply, or `None` if no ply has one.
+fn column<T>(record: &Record, value: impl Fn(&RecordedPly) -> Option<T>) -> Option<Vec<Option<T>>> {
+    let values: Vec<_> = record.plies.iter().map(value).collect();
+    values.iter().any(Option::is_some).then_some(values)
+}
+
+fn spread<T>(
+    name: &str,
+    values: Option<Vec<T>>,
+    plies: &mut [RecordedPly],
+    set: impl Fn(&mut RecordedPly, T),
+) -> Result<(), String> {
+    let values = values.unwrap_or_default();
+    if !values.is_empty() && values.len() != plies.len() {
+        return Err(format!("`{name}` has {} entries for {} plies", values.len(), plies.len()));
+    }
+    plies.iter_mut().zip(values).for_each(|(ply, value)| set(ply, value));
+    Ok(())
+}
+
+impl From<&Record> for Object {
+    fn from(record: &Record) -> Self {
+        let rules = DrawRules { no_progress: record.no_progress, repetition: record.repetition };
+        Self {
+            id: record.id,
+            tournament: record.tournament.clone(),
+            round: record.round,
+            first: record.players.first.clone(),
+            second: record.players.second.clone(),
+            result: Some(record.result),
+            reason: record.reason,
+            note: record.note.clone(),
+            rules: Some(rules).filter(|rules| *rules != DrawRules::default()),
+            time_control: record.time_control.map(|control| Control {
+                base_ms: milliseconds(control.base),
+                increment_ms: milliseconds(control.increment),
+            }),
+            started: record.started,
+            plies: record.bare_plies().collect(),
+            clocks_ms: column(record, |ply| ply.clock.map(milliseconds)),
+            info: column(record, |ply| ply.info.clone()),
+            commitment: record.commitment,
+            secret: record.secret.as_ref().map(Secret::reveal),
+            nonces: record.nonces.clone(),
+            deal: record.deal.as_ref().map(Deal::reveal),
+            superseded_by: record.superseded_by,
+            source: record.source.clone(),
+            tags: record.tags.clone(),
+        }
+    }
+}
+
+impl TryFrom<Object> for Record {
+    type Error = Box<dyn std::error::Error>;
+
+    fn try_from(object: Object) -> Result<Self, Self::Error> {
+        let mut plies: Vec<_> = object.plies.into_iter().map(RecordedPly::from).collect();
+        spread("clocks_ms", object.clocks_ms, &mut plies, |ply, ms| {
+            ply.clock = ms.map(Duration::from_millis);
+        })?;
+        spread("info", object.info, &mut plies, |ply, info| {
+            ply.info = info.filter(|info| !info.is_empty());
+        })?;
+        if let Some(name) = object.tags.keys().find(|name| !crate::cdc::is_tag_name(name)) {
+            return Err(format!("the tag name {name:?} is not letters, digits and `_`").into());
+        }
+        let rules = object.rules.unwrap_or_default();
+        Ok(Self {
+            id: object.id,
+            tournament: object.tournament,
+            round: object.round,
+            players: BySeat::new(object.first, object.second),
+            result: object.result.unwrap_or_default(),
+            reason: object.reason,
+            note: object.note,
+            no_progress: rules.no_progress,
+            repetition: rules.repetition,
+            time_control: object.time_control.map(|Control { base_ms, increment_ms }| {
+                TimeControl::new(
+                    Duration::from_millis(base_ms),
+                    Duration::from_millis(increment_ms),
+                )
+            }),
+            started: object.started,
+            plies,
+            commitment: object.commitment,
+            secret: object.secret.as_deref().map(str::parse).transpose()?,
+            nonces: object.nonces,
+            deal: object.deal.as_deref().map(str::parse).transpose()?,
+            superseded_by: object.superseded_by,
+            source: object.source,
+            tags: object.tags,
+        })
+    }
+}
+
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Object::from(self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Record {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Object::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+    }
+}
+
+pub(crate) fn recognizes(line: &str) -> bool {
+    line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
+pub(crate) fn write(record: &Record) -> String {
+    serde_json::to_string(record).expect("a record has only string keys") + "\n"
+}
+
+pub(crate) fn read(line: &Line) -> Parsed {
+    let damaged = |cause| ReadError::damaged(line.number, cause);
+    line.check_encoding().map_err(damaged)?;
+    // The parser sees one line, so its own line number would mislead.
+    let record = serde_json::from_str(&line.text)
+        .map_err(|cause| damaged(cause.to_string().replace(" at line 1 column ", " at column ")))?;
+    Ok((line.number, record))
+}

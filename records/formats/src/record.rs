@@ -1,0 +1,117 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use banqi_rules::{
+    BySeat, Color, Commitment, Deal, GameId, GameResult, Info, Nonce, Outcome, Ply, Reason,
+    Repetition, Seat, Secret, TimeControl,
+};
+use jiff::Timestamp;
+
+/// One game. Everything but the plies may be unknown.
+///
+/// Reading a record checks only its form; [`Record::verify`] checks the game. It serializes as
+/// the object of the JSON Lines format, secret and deal included.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// Its number in the database that it comes from.
+    pub id: Option<GameId>,
+    /// The tournament's name.
+    pub tournament: Option<String>,
+    /// The round, from 1.
+    pub round: Option<u32>,
+    /// The players' names.
+    pub players: BySeat<Option<String>>,
+    /// Who won.
+    pub result: GameResult,
+    /// Why the game ended.
+    pub reason: Option<Reason>,
+    /// More about the ending, such as the illegal move that was tried.
+    pub note: Option<String>,
+    /// The no-progress limit in force.
+    pub no_progress: Option<u32>,
+    /// The repetition rule in force.
+    pub repetition: Option<Repetition>,
+    /// The time that each player had.
+    pub time_control: Option<TimeControl>,
+    /// When the game started.
+    pub started: Option<Timestamp>,
+    /// The plies.
+    pub plies: Vec<RecordedPly>,
+    /// What the server announced before the game.
+    pub commitment: Option<Commitment>,
+    /// The server's share of the deal.
+    pub secret: Option<Secret>,
+    /// The players' shares of the deal.
+    pub nonces: Option<BySeat<Nonce>>,
+    /// Where every piece started.
+    pub deal: Option<Deal>,
+    /// The game that was played in this one's place. Tables and analysis skip this one.
+    pub superseded_by: Option<GameId>,
+    /// The file that the record was imported from.
+    pub source: Option<String>,
+    /// Tags that have no field, kept as they were read.
+    pub tags: BTreeMap<String, String>,
+}
+
+/// A ply, with what is known about it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RecordedPly {
+    /// What happened.
+    pub ply: Ply,
+    /// The mover's clock after it, increment included. Files keep whole milliseconds.
+    pub clock: Option<Duration>,
+    /// What the engine said about it.
+    pub info: Option<Box<Info>>,
+}
+
+impl From<Ply> for RecordedPly {
+    fn from(ply: Ply) -> Self {
+        Self { ply, clock: None, info: None }
+    }
+}
+
+impl Record {
+    /// The plies alone.
+    pub fn bare_plies(&self) -> impl ExactSizeIterator<Item = Ply> + '_ {
+        self.plies.iter().map(|recorded| recorded.ply)
+    }
+
+    /// The colour that `seat` played, or `None` if there was no first flip.
+    pub fn color_of(&self, seat: Seat) -> Option<Color> {
+        let Ply::Flip(_, piece) = self.plies.first()?.ply else { return None };
+        Some(if seat == Seat::First { piece.color } else { !piece.color })
+    }
+
+    /// Whether the game has a result and was not superseded: what tables and analysis take.
+    pub fn counts(&self) -> bool {
+        self.result != GameResult::Unfinished && self.superseded_by.is_none()
+    }
+
+    /// The result with its reason, if the reason is known.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.reason.map(|reason| Outcome { result: self.result, reason })
+    }
+
+    /// Sets the result and its reason.
+    pub fn set_outcome(&mut self, outcome: Outcome) {
+        self.result = outcome.result;
+        self.reason = Some(outcome.reason);
+    }
+
+    /// Adds the secret, and the deal that it gives with the record's nonces.
+    pub fn reveal(&mut self, secret: Secret) {
+        self.deal = self.nonces.as_ref().map(|nonces| Deal::derive(&secret, nonces));
+        self.secret = Some(secret);
+    }
+
+    /// The clocks after the first `plies` plies, where known.
+    pub fn clocks_after(&self, plies: usize) -> BySeat<Option<Duration>> {
+        let mut clocks = BySeat::from_fn(|_| self.time_control.map(|control| control.base));
+        for (before, recorded) in self.plies.iter().enumerate().take(plies) {
+            clocks[Seat::after(before)] = recorded.clock;
+        }
+        clocks
+    }
+}

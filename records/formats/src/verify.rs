@@ -1,0 +1,141 @@
+//! Refereeing a record again.
+
+use banqi_rules::{
+    Deal, Game, GameResult, IllegalPly, Outcome, Piece, Ply, Reason, Repetition, Seat,
+};
+
+use crate::record::Record;
+
+/// The no-progress limits in use, which may explain a draw in a record that names none.
+const USUAL_LIMITS: [usize; 3] = [30, 60, 180];
+
+/// What [`Record::verify`] found in a sound record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verified {
+    /// The ending that the board gives. `None` for an open game, for an ending off the board
+    /// such as a timeout, and for a result that no rule explains.
+    pub board_ending: Option<Outcome>,
+    /// Whether the record has a secret, against which every flip was checked.
+    pub deal_checked: bool,
+}
+
+/// How a record breaks the rules or contradicts itself. Plies are numbered from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what the fields are")]
+pub enum VerifyError {
+    /// A ply breaks the rules.
+    #[error("ply {number}, {ply}, is illegal: {cause}")]
+    Illegal { number: usize, ply: Ply, cause: IllegalPly },
+    /// Plies follow the game's end.
+    #[error("the game ends on ply {number}, {outcome}, but the record goes on")]
+    PlayedOn { number: usize, outcome: Outcome },
+    /// The board gives another ending than the record states.
+    #[error("the board gives {found}, but the record says {stated}")]
+    WrongEnding { found: Outcome, stated: String },
+    /// The record states an ending that cannot follow its last ply.
+    #[error("the record says {stated}, which cannot follow ply {number}")]
+    Unfounded { number: usize, stated: Outcome },
+    /// The secret is not the one that the server committed to.
+    #[error("the secret does not match the commitment")]
+    WrongSecret,
+    /// The deal does not follow from the secret.
+    #[error("the deal is not the one that the secret and the nonces give")]
+    WrongDeal,
+    /// A flip shows another piece than the deal put there.
+    #[error("ply {number} is {ply}, but the deal has {dealt} on that square")]
+    WrongFlip { number: usize, ply: Ply, dealt: Piece },
+}
+
+impl Record {
+    /// Plays the plies under the draw rules that the record names.
+    pub fn replay(&self) -> Result<Game, VerifyError> {
+        let mut game = Game::with_draws(self.no_progress, self.repetition);
+        for (before, ply) in self.bare_plies().enumerate() {
+            if let Some(outcome) = game.outcome() {
+                return Err(VerifyError::PlayedOn { number: before, outcome });
+            }
+            game.play(ply).map_err(|cause| VerifyError::Illegal {
+                number: before + 1,
+                ply,
+                cause,
+            })?;
+        }
+        Ok(game)
+    }
+
+    /// Replays the game, derives its ending anew, and checks the deal against its secret.
+    ///
+    /// Where the record does not name a draw rule, the game is played to its last ply, and a
+    /// stated draw is then explained by whichever reading of that rule fits.
+    pub fn verify(&self) -> Result<Verified, VerifyError> {
+        let game = self.replay()?;
+        let board_ending = game.outcome().or_else(|| self.unnamed_draw(&game));
+        match (board_ending, self.outcome()) {
+            (Some(found), Some(stated)) if found != stated => {
+                return Err(VerifyError::WrongEnding { found, stated: stated.to_string() });
+            }
+            (Some(found), None)
+                if ![found.result, GameResult::Unfinished].contains(&self.result) =>
+            {
+                return Err(VerifyError::WrongEnding { found, stated: self.result.to_string() });
+            }
+            (None, Some(stated)) if !can_end_off_the_board(stated, game.seat_to_move()) => {
+                return Err(VerifyError::Unfounded { number: self.plies.len(), stated });
+            }
+            _ => {}
+        }
+        self.check_deal()?;
+        Ok(Verified { board_ending, deal_checked: self.secret.is_some() })
+    }
+
+    fn unnamed_draw(&self, game: &Game) -> Option<Outcome> {
+        let may_be = |reason| {
+            self.result == GameResult::Draw && self.reason.is_none_or(|stated| stated == reason)
+        };
+        let quiet = game.quiet_plies();
+        let at_limit = USUAL_LIMITS.contains(&quiet) || (self.reason.is_some() && quiet > 0);
+        let repeats = game.repeats(Repetition::Cycle) || game.repeats(Repetition::Position);
+        if self.no_progress.is_none() && may_be(Reason::NoProgress) && at_limit {
+            Some(Outcome::draw(Reason::NoProgress))
+        } else if self.repetition.is_none() && may_be(Reason::Repetition) && repeats {
+            Some(Outcome::draw(Reason::Repetition))
+        } else {
+            None
+        }
+    }
+
+    fn check_deal(&self) -> Result<(), VerifyError> {
+        let mut derived = None;
+        if let Some(secret) = &self.secret {
+            if self.commitment.is_some_and(|commitment| commitment != secret.commitment()) {
+                return Err(VerifyError::WrongSecret);
+            }
+            derived = Some(Deal::derive(secret, &self.nonces.clone().unwrap_or_default()));
+            if self.deal.is_some() && self.deal != derived {
+                return Err(VerifyError::WrongDeal);
+            }
+        }
+        let Some(deal) = derived.as_ref().or(self.deal.as_ref()) else { return Ok(()) };
+        for (ply, number) in self.bare_plies().zip(1..) {
+            if let Ply::Flip(square, shown) = ply
+                && shown != deal.piece_at(square)
+            {
+                return Err(VerifyError::WrongFlip { number, ply, dealt: deal.piece_at(square) });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn can_end_off_the_board(Outcome { result, reason }: Outcome, on_turn: Seat) -> bool {
+    match reason {
+        Reason::Timeout | Reason::IllegalMove => result.winner() == Some(!on_turn),
+        Reason::Resignation | Reason::Crash => result.winner().is_some(),
+        Reason::Forfeit => result.winner().is_some() || result == GameResult::BothLose,
+        Reason::Adjudication => result != GameResult::Unfinished,
+        Reason::Aborted => result == GameResult::Unfinished,
+        _ => false,
+    }
+}
