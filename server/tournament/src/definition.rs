@@ -1,0 +1,163 @@
+//! What a tournament is. These types are stored as JSON, so a new field needs a default.
+
+use std::time::Duration;
+
+use banqi_rules::{DealMode, Rules, TimeControl};
+use serde::{Deserialize, Serialize};
+
+use crate::standings::Tiebreak;
+use crate::time_text::{self, format_clock, format_duration};
+
+/// A player's place in [`Definition::entrants`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub usize);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Definition {
+    /// Its identity in the database.
+    pub name: String,
+    pub terms: Terms,
+    pub entrants: Vec<Entrant>,
+}
+
+/// The settings that cannot change once a tournament is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    pub format: Format,
+    pub cycles: u32,
+    pub rules: Rules,
+    #[serde(with = "time_text::stored_clock")]
+    pub clock: TimeControl,
+    #[serde(with = "time_text::stored_duration")]
+    pub lag: Duration,
+    /// Whether both games of a pair share one deal.
+    pub paired: bool,
+    pub seed: Option<i64>,
+    pub durability: Durability,
+    pub tiebreaks: Vec<Tiebreak>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    DoubleRoundRobin,
+}
+
+/// What is stored before it is announced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Durability {
+    /// Every ply, so that open games go on after a crash.
+    Ply,
+    /// Only starts and endings, so that open games start anew after a crash.
+    Game,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    /// The built-in bot that plays, or `None` for a player that connects by itself.
+    pub bot: Option<String>,
+    pub profile: Profile,
+}
+
+/// For the table of participants. It may be corrected at any time.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Profile {
+    pub short: Option<String>,
+    pub authors: Option<String>,
+    pub operator: Option<String>,
+    pub country: Option<String>,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self {
+            format: Format::DoubleRoundRobin,
+            cycles: 1,
+            rules: Rules::default(),
+            clock: TimeControl::default(),
+            lag: Duration::ZERO,
+            paired: false,
+            seed: None,
+            durability: Durability::Ply,
+            tiebreaks: Tiebreak::ALL.to_vec(),
+        }
+    }
+}
+
+impl Terms {
+    /// A seed gives more away than pairing does, so it is what players are told of.
+    pub const fn deal_mode(&self) -> DealMode {
+        match (self.seed, self.paired) {
+            (Some(_), _) => DealMode::Seeded,
+            (None, true) => DealMode::Paired,
+            (None, false) => DealMode::Independent,
+        }
+    }
+
+    /// Each setting under its key in the tournament file.
+    fn as_keys(&self) -> [(&'static str, String); 10] {
+        let Self { format, cycles, rules, clock, lag, paired, seed, durability, tiebreaks } = self;
+        let Format::DoubleRoundRobin = format;
+        let tiebreaks: Vec<_> = tiebreaks.iter().map(|tiebreak| tiebreak.as_str()).collect();
+        [
+            ("format", "double-round-robin".into()),
+            ("cycles", cycles.to_string()),
+            ("no_progress", rules.no_progress.to_string()),
+            ("repetition", rules.repetition.to_string()),
+            ("clock", format_clock(*clock)),
+            ("lag", format_duration(*lag)),
+            ("deals", if *paired { "paired" } else { "independent" }.into()),
+            ("seed", seed.map_or("not set".into(), |seed| seed.to_string())),
+            ("durability", if *durability == Durability::Ply { "ply" } else { "game" }.into()),
+            ("tiebreaks", format!("{tiebreaks:?}")),
+        ]
+    }
+}
+
+impl Entrant {
+    fn kind(&self) -> String {
+        self.bot.as_ref().map_or("remote".into(), |bot| format!("the bot {bot}"))
+    }
+}
+
+impl Definition {
+    pub fn name_of(&self, player: PlayerId) -> &str {
+        &self.entrants[player.0].name
+    }
+
+    fn entrant(&self, name: &str) -> Option<&Entrant> {
+        self.entrants.iter().find(|entrant| entrant.name == name)
+    }
+
+    /// One sentence for each reason why this file cannot continue the `stored` tournament.
+    pub fn differences(&self, stored: &Self) -> Vec<String> {
+        let mut differences = Vec::new();
+        for ((key, now), (_, then)) in self.terms.as_keys().into_iter().zip(stored.terms.as_keys())
+        {
+            if now != then {
+                differences.push(format!("{key} is {now} in the file, but was {then}"));
+            }
+        }
+        for now in &self.entrants {
+            match stored.entrant(&now.name) {
+                None => {
+                    differences.push(format!("{} is in the file, but was not entered", now.name))
+                }
+                Some(then) if then.bot != now.bot => differences.push(format!(
+                    "{} is {} in the file, but was {}",
+                    now.name,
+                    now.kind(),
+                    then.kind()
+                )),
+                Some(_) => {}
+            }
+        }
+        let dropped = stored.entrants.iter().filter(|then| self.entrant(&then.name).is_none());
+        differences.extend(
+            dropped.map(|then| format!("{} was entered, but is not in the file", then.name)),
+        );
+        differences
+    }
+}

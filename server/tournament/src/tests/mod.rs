@@ -1,0 +1,11 @@
+mod definition;
+mod pairing;
+mod referee;
+mod scheduler;
+mod standings;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2022), failure_persistence: None, ..Config::default() }
+}

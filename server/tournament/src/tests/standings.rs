@@ -1,0 +1,97 @@
+use banqi_rules::{BySeat, GameResult};
+use proptest::prelude::*;
+
+use super::seeded;
+use crate::{Row, Scoreboard, Tiebreak};
+
+/// Games are written `first result second`, with commas between them.
+fn table(games: &str, tiebreaks: &[Tiebreak]) -> Vec<Row> {
+    let mut board = Scoreboard::default();
+    for game in games.split(',') {
+        let [first, result, second] = game.split_whitespace().collect::<Vec<_>>()[..] else {
+            panic!("{game}");
+        };
+        board.add(BySeat::new(first, second), result.replace('=', "1/2-1/2").parse().unwrap());
+    }
+    board.ranked(tiebreaks)
+}
+
+fn order(rows: &[Row]) -> String {
+    rows.iter().map(|row| format!("{}{}", row.rank, row.name)).collect::<Vec<_>>().join(" ")
+}
+
+/// The cross-table is from "CLAP_CDC wins Chinese dark chess tournament", ICGA Journal.
+#[test]
+fn results_that_fit_the_2022_cross_table_give_its_points_and_ranks() {
+    let games = "Yahari = Poyo, Poyo 1-0 Yahari, Yahari 0-1 DarkKnight, DarkKnight = Yahari,
+        Yahari = CLAP_CDC, CLAP_CDC 1-0 Yahari, Yahari 1-0 alphacat, alphacat 1-0 Yahari,
+        Poyo 1-0 DarkKnight, DarkKnight 0-1 Poyo, Poyo 0-1 CLAP_CDC, CLAP_CDC 1-0 Poyo,
+        Poyo 0-1 alphacat, alphacat 1-0 Poyo, DarkKnight = CLAP_CDC, CLAP_CDC 1-0 DarkKnight,
+        DarkKnight 1-0 alphacat, alphacat 1-0 DarkKnight, CLAP_CDC 1-0 alphacat, alphacat 1-0 CLAP_CDC";
+    assert_eq!(games.split(',').count(), 20);
+    let rows = table(games, &Tiebreak::ALL);
+    let lines: Vec<_> = rows
+        .iter()
+        .map(|row| {
+            let cells = ["Yahari", "Poyo", "DarkKnight", "CLAP_CDC", "alphacat"]
+                .map(|name| row.against.get(name).map_or("x".into(), ToString::to_string));
+            format!("{} {} {}: {}", row.rank, row.name, row.points, cells.join(" "))
+        })
+        .collect();
+    assert_eq!(
+        lines,
+        [
+            "1 CLAP_CDC 6: 1.5 2 1.5 x 1",
+            "2 alphacat 5: 1 2 1 1 x",
+            "3 Poyo 3.5: 1.5 x 2 0 0",
+            "4 DarkKnight 3: 1.5 0 x 0.5 1",
+            "5 Yahari 2.5: x 0.5 0.5 0.5 1",
+        ]
+    );
+    let tallies: Vec<_> = rows[..3].iter().map(|row| (row.wins, row.draws, row.losses)).collect();
+    assert_eq!(tallies, [(5, 2, 1), (5, 0, 3), (3, 1, 4)]);
+}
+
+#[test]
+fn tie_breaks_apply_in_their_order() {
+    // A and B have 2 points. B won their game, but A beat the stronger opponents.
+    let games = "B 1-0 A, A 1-0 C, A 1-0 D, B 1-0 E, C 1-0 E, C = D, D 1-0 E";
+    let rows = table(games, &Tiebreak::ALL);
+    assert_eq!(order(&rows), "1B 2A 3C 3D 5E");
+    let working =
+        |row: &Row| row.tiebreaks.iter().map(|(_, value)| value.to_string()).collect::<Vec<_>>();
+    assert_eq!(working(&rows[0]), ["1"]);
+    assert_eq!(working(&rows[2]), ["0.5", "0.75", "1"]);
+    assert_eq!(order(&table(games, &[Tiebreak::SonnebornBerger])), "1A 2B 3C 3D 5E");
+    assert_eq!(order(&table(games, &[])), "1A 1B 3C 3D 5E");
+    assert_eq!(order(&table("A = C, A = C, B 1-0 C, C 1-0 B", &Tiebreak::ALL)), "1C 2B 3A");
+}
+
+#[test]
+fn a_game_never_played_is_never_a_draw() {
+    for (game, losses) in [("A 0-0 B", 1), ("A * B", 0)] {
+        for row in table(game, &Tiebreak::ALL) {
+            assert_eq!((row.points.to_string().as_str(), row.draws, row.losses), ("0", 0, losses));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn renaming_and_reordering_the_entrants_changes_no_rank(
+        results in prop::collection::vec("1-0|0-1|1/2-1/2|0-0", 20),
+        names in Just(vec!["A", "B", "C", "D", "E"]).prop_shuffle(),
+    ) {
+        let ranks = |names: &[&str]| -> Vec<usize> {
+            let mut board = Scoreboard::new(names.iter().copied());
+            for (game, result) in crate::double_round_robin(5, 1).iter().zip(&results) {
+                board.add(game.players.map(|id| names[id.0]), result.parse::<GameResult>().unwrap());
+            }
+            let rows = board.ranked(&Tiebreak::ALL);
+            names.iter().map(|name| rows.iter().find(|row| row.name == *name).unwrap().rank).collect()
+        };
+        prop_assert_eq!(ranks(&names), ranks(&["A", "B", "C", "D", "E"]));
+    }
+}
