@@ -1,0 +1,102 @@
+//! The `[[player]]` tables.
+
+use std::collections::HashMap;
+
+use banqi_bots::BotSpec;
+use banqi_tournament::{Entrant, Profile, TokenHash};
+
+use crate::section::{Section, Shape, Value};
+use crate::settings::SHAPES;
+use crate::{FileError, Player};
+
+const LONGEST_NAME: usize = 64;
+const FORM: &str = "a line [[player]], in double brackets, for each player";
+
+pub(crate) const PLAYER: Shape = Shape {
+    place: "under a [[player]]",
+    keys: &["name", "bot", "token", "token_sha256", "short", "authors", "operator", "country"],
+};
+
+pub(crate) fn read(top: &Section) -> Result<(Vec<Entrant>, Vec<Player>), FileError> {
+    let (mut entrants, mut players) = (Vec::new(), Vec::new());
+    let mut entered = HashMap::new();
+    for item in top.read("player", |value| value.list(FORM))?.unwrap_or_default() {
+        let section = item.section(FORM)?;
+        section.check_keys(&PLAYER, &SHAPES)?;
+        let value = section.get("name").ok_or_else(|| {
+            section.error("this player has no name; add a line like name = \"Poyo\"")
+        })?;
+        let name = name(&value)?;
+        if let Some(earlier) = entered.get(&name).map(Value::line) {
+            return Err(value.error(format!(
+                "{name} is already entered on line {earlier}; give each player its own name"
+            )));
+        }
+        entered.insert(name.clone(), value);
+        let player = player(&section)?;
+        let bot = if let Player::Bot(spec) = player { Some(spec.to_string()) } else { None };
+        entrants.push(Entrant { name, bot, profile: profile(&section)? });
+        players.push(player);
+    }
+    if players.len() < 2 {
+        let cause =
+            format!("a tournament needs two players, and this has {}; add {FORM}", players.len());
+        return Err(top.error(cause));
+    }
+    Ok((entrants, players))
+}
+
+pub(crate) fn name(value: &Value) -> Result<String, FileError> {
+    let name = printable(value)?;
+    if name.is_empty() || name.chars().count() > LONGEST_NAME {
+        Err(value.error(format!("a name has 1 to {LONGEST_NAME} characters")))
+    } else if name.trim() != name {
+        Err(value.error(format!("{name:?} starts or ends with a space; remove it")))
+    } else {
+        Ok(name)
+    }
+}
+
+fn printable(value: &Value) -> Result<String, FileError> {
+    let text = value.string()?;
+    if text.contains(char::is_control) {
+        return Err(value.error(format!("{text:?} holds a control character; remove it")));
+    }
+    Ok(text.to_owned())
+}
+
+fn player(section: &Section) -> Result<Player, FileError> {
+    let mut ways = ["bot", "token", "token_sha256"]
+        .into_iter()
+        .filter_map(|key| Some((key, section.get(key)?)));
+    if let (Some((first, _)), Some((_, second))) = (ways.next(), ways.next()) {
+        return Err(
+            second.error(format!("this player already has `{first}`; keep only one of the two"))
+        );
+    }
+    if let Some(bot) = section.read("bot", |value| value.parsed("greedy", str::parse::<BotSpec>))? {
+        return Ok(Player::Bot(bot));
+    }
+    let plain = section.read("token", |value| match value.string()? {
+        "" => Err(value.error("an empty token protects nothing; `banqi token` makes one")),
+        token => Ok(TokenHash::of(token)),
+    })?;
+    let hashed = section.read("token_sha256", |value| {
+        TokenHash::from_hex(value.string()?)
+            .ok_or_else(|| value.error("write the 64 hex digits that `banqi token` prints"))
+    })?;
+    Ok(Player::Remote { token: plain.or(hashed), line: section.line() })
+}
+
+fn profile(section: &Section) -> Result<Profile, FileError> {
+    let authors = |value: &Value| match value.list("a list") {
+        Ok(authors) => Ok(authors.iter().map(printable).collect::<Result<Vec<_>, _>>()?.join(", ")),
+        Err(_) => printable(value),
+    };
+    Ok(Profile {
+        short: section.read("short", name)?,
+        authors: section.read("authors", authors)?,
+        operator: section.read("operator", printable)?,
+        country: section.read("country", printable)?,
+    })
+}

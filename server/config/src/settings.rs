@@ -1,0 +1,139 @@
+//! The top of the file, and `[rules]`.
+
+use std::time::Duration;
+
+use banqi_rules::{Repetition, Rules};
+use banqi_tournament::{
+    Definition, Durability, Format, Terms, Tiebreak, parse_clock, parse_duration,
+};
+
+use crate::players::{self, PLAYER};
+use crate::section::{Section, Shape, Value};
+use crate::{FileError, Player, TournamentFile};
+
+const DEFAULT_NO_SHOW: Duration = Duration::from_mins(5);
+const MOST_GAMES: usize = 1_000_000;
+/// Keeps the longest possible game within one line of the protocol.
+const MOST_NO_PROGRESS: u32 = 10_000;
+
+const TOP: Shape = Shape {
+    place: "at the top of the file, above [rules] and [[player]]",
+    keys: &[
+        "name",
+        "format",
+        "clock",
+        "start",
+        "cycles",
+        "concurrency",
+        "no_show",
+        "lag",
+        "seed",
+        "deals",
+        "trusted",
+        "durability",
+        "tiebreaks",
+        "rules",
+        "player",
+    ],
+};
+const RULES: Shape = Shape { place: "under [rules]", keys: &["no_progress", "repetition"] };
+pub(crate) const SHAPES: [&Shape; 3] = [&TOP, &RULES, &PLAYER];
+
+pub(crate) fn read(top: &Section) -> Result<TournamentFile, FileError> {
+    top.check_keys(&TOP, &SHAPES)?;
+    let terms = terms(top)?;
+    let (entrants, players) = players::read(top)?;
+    let name = top.read("name", players::name)?.ok_or_else(|| {
+        top.error("the tournament has no name; add a line like name = \"Olympiad\" at the top")
+    })?;
+    top.read("start", |start| start.choice(&[("auto", ())]))?;
+    check_size(top, &terms, players.len())?;
+    check_trust(top, &terms, &players)?;
+    Ok(TournamentFile {
+        definition: Definition { name, terms, entrants },
+        players,
+        concurrency: top.read("concurrency", |games| games.integer(1..=MOST_GAMES))?,
+        no_show: top.read("no_show", no_show)?.unwrap_or(DEFAULT_NO_SHOW),
+    })
+}
+
+fn terms(top: &Section) -> Result<Terms, FileError> {
+    let default = Terms::default();
+    let formats = [("double-round-robin", Format::DoubleRoundRobin)];
+    let deals = [("independent", false), ("paired", true)];
+    let durabilities = [("ply", Durability::Ply), ("game", Durability::Game)];
+    Ok(Terms {
+        format: top.read("format", |v| v.choice(&formats))?.unwrap_or(default.format),
+        cycles: top.read("cycles", |v| v.integer(1..=500_000))?.unwrap_or(default.cycles),
+        rules: top.read("rules", rules)?.unwrap_or(default.rules),
+        clock: top.read("clock", |v| v.parsed("15m", parse_clock))?.unwrap_or(default.clock),
+        lag: top.read("lag", |v| v.parsed("200ms", parse_duration))?.unwrap_or(default.lag),
+        paired: top.read("deals", |v| v.choice(&deals))?.unwrap_or(default.paired),
+        seed: top.read("seed", |v| v.integer(i64::MIN..=i64::MAX))?,
+        durability: top
+            .read("durability", |v| v.choice(&durabilities))?
+            .unwrap_or(default.durability),
+        tiebreaks: top.read("tiebreaks", tiebreaks)?.unwrap_or(default.tiebreaks),
+    })
+}
+
+fn rules(value: &Value) -> Result<Rules, FileError> {
+    let section = value.section("a line [rules], with its keys below it")?;
+    section.check_keys(&RULES, &SHAPES)?;
+    let default = Rules::default();
+    let readings = [Repetition::Position, Repetition::Cycle].map(|rule| (rule.as_str(), rule));
+    Ok(Rules::new(
+        section
+            .read("no_progress", |v| v.integer(1..=MOST_NO_PROGRESS))?
+            .unwrap_or(default.no_progress),
+        section.read("repetition", |v| v.choice(&readings))?.unwrap_or(default.repetition),
+    ))
+}
+
+fn tiebreaks(value: &Value) -> Result<Vec<Tiebreak>, FileError> {
+    let words = Tiebreak::ALL.map(|tiebreak| (tiebreak.as_str(), tiebreak));
+    let mut order = Vec::new();
+    for item in value.list("a list, such as [\"wins\", \"head_to_head\"]")? {
+        let tiebreak = item.choice(&words)?;
+        if order.contains(&tiebreak) {
+            return Err(item.error(format!("{} is listed twice", tiebreak.as_str())));
+        }
+        order.push(tiebreak);
+    }
+    Ok(order)
+}
+
+fn no_show(value: &Value) -> Result<Duration, FileError> {
+    match value.parsed("5m", parse_duration)? {
+        Duration::ZERO => {
+            Err(value.error("nobody could be ready in no time; give at least \"1s\""))
+        }
+        wait => Ok(wait),
+    }
+}
+
+fn check_size(top: &Section, terms: &Terms, players: usize) -> Result<(), FileError> {
+    let games = players.saturating_mul(players - 1).saturating_mul(terms.cycles as usize);
+    if games <= MOST_GAMES {
+        return Ok(());
+    }
+    let cause = format!("{players} players would play {games} games, and the most is {MOST_GAMES}");
+    Err(top.get("cycles").map_or_else(|| top.error(&cause), |cycles| cycles.error(&cause)))
+}
+
+fn check_trust(top: &Section, terms: &Terms, players: &[Player]) -> Result<(), FileError> {
+    let is_trusted = top.read("trusted", Value::boolean)?.unwrap_or(false);
+    if is_trusted || players.iter().all(|player| matches!(player, Player::Bot(_))) {
+        return Ok(());
+    }
+    let seed = top.get("seed").map(|value| (value, "guess the seed"));
+    let paired = top
+        .get("deals")
+        .filter(|_| terms.paired)
+        .map(|value| (value, "remember a pair's first game"));
+    seed.or(paired).map_or(Ok(()), |(value, trick)| {
+        Err(value.error(format!(
+            "a remote player could {trick} and so know the deal; remove this line, or add trusted = true"
+        )))
+    })
+}

@@ -1,0 +1,95 @@
+use std::time::Duration;
+
+use banqi_rules::{Repetition, Rules};
+use banqi_tournament::{Durability, Format, Terms, Tiebreak, TokenHash, parse_clock};
+
+use crate::{Player, TEMPLATE, TournamentFile};
+
+/// `top` starts on line 2; if it is one line, `bottom` starts on line 8.
+fn parse(top: &str, bottom: &str) -> Result<TournamentFile, String> {
+    let players = "[[player]]\nname = 'A'\nbot = 'random'\n[[player]]\nname = '暗棋'";
+    let text = format!("name = 'T'\n{top}\n{players}\n{bottom}");
+    TournamentFile::parse(text.as_bytes()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn the_templates_comments_show_the_defaults() {
+    let file = TournamentFile::parse(TEMPLATE.as_bytes()).unwrap();
+    assert_eq!(file.definition.terms, Terms::default());
+    let uncommented =
+        ["cycles", "no_show", "lag", "tiebreaks"].iter().fold(TEMPLATE.to_owned(), |text, key| {
+            text.replace(&format!("# {key} ="), &format!("{key} ="))
+        });
+    assert_eq!(uncommented.len(), TEMPLATE.len() - 8);
+    assert_eq!(TournamentFile::parse(uncommented.as_bytes()), Ok(file));
+}
+
+#[test]
+fn every_key_is_read() {
+    let top = "format = 'double-round-robin'\nclock = '60s+0.5s'\nstart = 'auto'\ncycles = 3\n\
+               concurrency = 4\nno_show = '1m'\nlag = '20ms'\nseed = 7\ndeals = 'paired'\n\
+               trusted = true\ndurability = 'game'\ntiebreaks = ['wins', 'head-to-head']\n\
+               [rules]\nno_progress = 60\nrepetition = 'cycle'";
+    let file = parse(top, "token = 't'\nauthors = ['X', 'Y']\ncountry = 'TW'").unwrap();
+    let terms = Terms {
+        format: Format::DoubleRoundRobin,
+        cycles: 3,
+        rules: Rules::new(60, Repetition::Cycle),
+        clock: parse_clock("1m+500ms").unwrap(),
+        lag: Duration::from_millis(20),
+        paired: true,
+        seed: Some(7),
+        durability: Durability::Game,
+        tiebreaks: vec![Tiebreak::Wins, Tiebreak::HeadToHead],
+    };
+    assert_eq!(file.definition.terms, terms);
+    assert_eq!((file.concurrency, file.no_show), (Some(4), Duration::from_mins(1)));
+    assert_eq!(file.definition.entrants[1].profile.authors.as_deref(), Some("X, Y"));
+    assert_eq!(file.players[1], Player::Remote { token: Some(TokenHash::of("t")), line: 20 });
+}
+
+#[test]
+fn the_way_a_file_is_saved_does_not_matter() {
+    let clean = TournamentFile::parse(TEMPLATE.as_bytes());
+    let windows = format!("\u{feff}{}", TEMPLATE.replace('\n', "\r\n"));
+    assert_eq!(TournamentFile::parse(windows.as_bytes()), clean);
+    let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(TournamentFile::parse(&utf16), clean);
+    let big5 = TournamentFile::parse(b"\nname = '\xb6\x48'").unwrap_err();
+    assert_eq!(big5.to_string(), "line 2: the text is not UTF-8; save the file as UTF-8");
+}
+
+#[test]
+fn a_fault_is_given_with_its_line_and_its_mend() {
+    for (top, bottom, fault) in [
+        ("clok = '1m'", "", "line 2: unknown key \"clok\"; did you mean `clock`?"),
+        ("", "clock = '1m'", "line 8: unknown key \"clock\"; it belongs at the top of the file"),
+        ("no_progress = 60", "", "line 2: unknown key \"no_progress\"; it belongs under [rules]"),
+        ("", "zzz = 1", "line 8: unknown key \"zzz\"; the keys here are name, bot"),
+        ("clock = 900", "", "line 2: clock: write this in quotes, such as \"15m\""),
+        ("clock = '900'", "", "line 2: clock: \"900\" is not a time"),
+        ("clock = 15m", "", "line 2: this is not TOML"),
+        ("cycles = 0", "", "line 2: cycles: write a whole number from 1"),
+        ("format = 'knockout'", "", "line 2: format: use \"double-round-robin\""),
+        ("no_show = '0s'", "", "line 2: no_show: nobody could be ready"),
+        ("tiebreaks = ['wins', 'wins']", "", "line 2: tiebreaks: wins is listed twice"),
+        ("seed = 1", "", "line 2: seed: a remote player could guess the seed"),
+        ("deals = 'paired'", "", "line 2: deals: a remote player could remember"),
+        ("", "[rules]\nrepetition = 'both'", "line 9: repetition: use \"position\" or \"cycle\""),
+        ("", "bot = 'deep'", "line 8: bot: there is no bot \"deep\""),
+        ("", "bot = 'random'\ntoken = 't'", "line 9: token: this player already has `bot`"),
+        ("", "token_sha256 = 'ab'", "line 8: token_sha256: write the 64 hex digits"),
+        ("", "[[player]]\nname = 'A'", "line 9: name: A is already entered on line 4"),
+        ("", "[[player]]\nbot = 'random'", "line 8: this player has no name"),
+        ("", "[[player]]\nname = \"a\\nb\"", "line 9: name: \"a\\nb\" holds a control character"),
+        (
+            "cycles = 500000",
+            "[[player]]\nname = 'C'",
+            "line 2: cycles: 3 players would play 3000000",
+        ),
+    ] {
+        let error = parse(top, bottom).unwrap_err();
+        assert!(error.starts_with(fault), "{error}");
+    }
+    assert!(TournamentFile::parse(b"").unwrap_err().message.contains("needs two players"));
+}
