@@ -1,0 +1,52 @@
+-- Plain SQL that SQLite and PostgreSQL both take. The program makes the ids.
+
+CREATE TABLE counters (
+    name TEXT PRIMARY KEY,
+    next_id BIGINT NOT NULL
+);
+
+INSERT INTO counters (name, next_id) VALUES ('tournaments', 1), ('games', 1);
+
+CREATE TABLE tournaments (
+    id BIGINT PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    -- JSON: the terms and the entrants, without tokens.
+    definition TEXT NOT NULL
+);
+
+CREATE TABLE games (
+    id BIGINT PRIMARY KEY,
+    state TEXT NOT NULL CHECK (state IN ('scheduled', 'open', 'ended')),
+    -- The tournament's name, which an imported game may have too.
+    event TEXT,
+    -- JSON, as `export` writes it, once the game has started. A hosted game's secret and deal are
+    -- never in it, and its plies only once it has ended.
+    record TEXT,
+    result TEXT,
+    fingerprint TEXT,
+    superseded_by BIGINT,
+
+    -- The schedule. These are null for an imported game.
+    tournament_id BIGINT REFERENCES tournaments (id),
+    place BIGINT,
+    round BIGINT,
+    first_player TEXT,
+    second_player TEXT,
+    secret TEXT
+);
+
+CREATE INDEX games_by_tournament ON games (tournament_id, place);
+CREATE INDEX games_by_fingerprint ON games (fingerprint) WHERE fingerprint IS NOT NULL;
+-- A secret stays hidden while it is in this index.
+CREATE INDEX secrets_in_use ON games (secret) WHERE state <> 'ended';
+
+-- The plies of open games. They move into the game's record when it ends.
+CREATE TABLE plies (
+    game_id BIGINT NOT NULL,
+    number BIGINT NOT NULL,
+    ply TEXT NOT NULL,
+    clock_ms BIGINT NOT NULL,
+    -- JSON.
+    info TEXT,
+    PRIMARY KEY (game_id, number)
+);
