@@ -1,0 +1,98 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use banqi_protocol::GameStart;
+use banqi_rules::{Action, BySeat, Game, Info, Position};
+use tokio::task::spawn_blocking;
+
+use crate::table::{Table, TableEvent};
+
+/// A player. Each game gets its own, which thinks on a thread where it may block.
+///
+/// If it panics, it loses that game by `crash`, and the next game gets a new one.
+pub trait Bot: Send + 'static {
+    /// What to do on this turn. The clock is running, and there is at least one legal action.
+    fn choose(&mut self, turn: &Turn) -> Decision;
+}
+
+/// All that a player may know on its turn.
+#[derive(Debug)]
+pub struct Turn<'a> {
+    game: &'a Game,
+    start: &'a GameStart,
+    clocks: BySeat<Duration>,
+}
+
+impl Turn<'_> {
+    /// The board, with the bot's side to move.
+    pub const fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    /// The game so far, under the draw rules in force.
+    pub const fn game(&self) -> &Game {
+        self.game
+    }
+
+    /// The bot's seat, its opponent, the rules and the increment.
+    pub const fn start(&self) -> &GameStart {
+        self.start
+    }
+
+    /// The bot's clock when the server sent the turn.
+    pub fn time_left(&self) -> Duration {
+        self.clocks[self.start.seat]
+    }
+
+    /// The opponent's clock.
+    pub fn opponent_time_left(&self) -> Duration {
+        self.clocks[!self.start.seat]
+    }
+}
+
+/// A bot's answer to a turn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    action: Option<Action>,
+    info: Info,
+}
+
+impl Decision {
+    /// Play `action`. An illegal one loses the game.
+    pub fn play(action: Action) -> Self {
+        Self { action: Some(action), info: Info::default() }
+    }
+
+    /// Give the game up.
+    pub fn resign() -> Self {
+        Self { action: None, info: Info::default() }
+    }
+
+    /// Adds what the bot thinks of its action, for the record.
+    #[must_use]
+    pub fn with_info(self, info: Info) -> Self {
+        Self { info, ..self }
+    }
+}
+
+/// Plays one game. A panic drops the table, which gives the game up as crashed.
+pub(crate) async fn play<B: Bot>(
+    mut table: Table,
+    new_bot: Arc<impl Fn() -> B + Send + Sync + 'static>,
+) -> Option<()> {
+    // Made before `ready`, so that a slow start costs no time on the clock.
+    let mut bot = spawn_blocking(move || new_bot()).await.ok()?;
+    table.ready();
+    loop {
+        let TableEvent::YourTurn(clocks) = table.next().await? else { continue };
+        let think = move || {
+            let decision = bot.choose(&Turn { game: table.game(), start: table.start(), clocks });
+            match decision.action {
+                Some(action) => table.play(action.to_string(), decision.info),
+                None => table.resign(false, None),
+            }
+            (bot, table)
+        };
+        (bot, table) = spawn_blocking(think).await.ok()?;
+    }
+}

@@ -1,0 +1,97 @@
+//! One logged-in socket.
+
+use std::time::Duration;
+
+use banqi_protocol::{ClientMessage, DEFAULT_PORT, Hello, LineCodec, ServerMessage, Welcome};
+use futures_util::StreamExt;
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::codec::FramedRead;
+
+use crate::error::Error;
+
+const TIME_TO_LOG_IN: Duration = Duration::from_secs(10);
+
+/// Why a connection ended.
+#[derive(Debug)]
+pub(crate) enum Break {
+    /// Another may do better.
+    Lost(String),
+    Fatal(Error),
+}
+
+impl From<Error> for Break {
+    fn from(error: Error) -> Self {
+        Self::Fatal(error)
+    }
+}
+
+fn lost(cause: impl std::fmt::Display) -> Break {
+    Break::Lost(cause.to_string())
+}
+
+#[derive(Debug)]
+pub(crate) struct Connection {
+    lines: FramedRead<TcpStream, LineCodec>,
+    longest_silence: Duration,
+    last_heard: Instant,
+}
+
+/// `address` with the default port, if it names none.
+pub(crate) fn with_port(address: &str) -> String {
+    match address.parse() {
+        Ok(ip) => std::net::SocketAddr::new(ip, DEFAULT_PORT).to_string(),
+        Err(_) if address.ends_with(']') || !address.contains(':') => {
+            format!("{address}:{DEFAULT_PORT}")
+        }
+        Err(_) => address.to_owned(),
+    }
+}
+
+impl Connection {
+    pub(crate) async fn open(address: &str, hello: Hello) -> Result<(Self, Welcome), Break> {
+        let dialled = timeout(TIME_TO_LOG_IN, TcpStream::connect(address)).await;
+        let socket = dialled.map_err(|_| lost("no answer"))?.map_err(lost)?;
+        // Without this a move may wait 40 ms for an acknowledgement, on the bot's clock.
+        socket.set_nodelay(true).map_err(lost)?;
+        let lines = FramedRead::new(socket, LineCodec::for_client());
+        let mut connection =
+            Self { lines, longest_silence: TIME_TO_LOG_IN, last_heard: Instant::now() };
+        connection.send(&ClientMessage::Hello(hello)).await?;
+        loop {
+            match connection.next().await? {
+                ServerMessage::Welcome(welcome) => {
+                    let heartbeat =
+                        Duration::from_millis(welcome.heartbeat_ms.clamp(100, 3_600_000));
+                    connection.longest_silence = 3 * heartbeat;
+                    return Ok((connection, welcome));
+                }
+                ServerMessage::Error(error) => return Err(Error::Refused(error).into()),
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), Break> {
+        let mut line = Vec::new();
+        message.write_line(&mut line);
+        let written = timeout(self.longest_silence, self.lines.get_mut().write_all(&line)).await;
+        written.map_err(|_| lost("the server stopped reading"))?.map_err(lost)
+    }
+
+    /// The next message. An `error` that closes the connection is a [`Break`].
+    pub(crate) async fn next(&mut self) -> Result<ServerMessage, Break> {
+        let read = timeout_at(self.last_heard + self.longest_silence, self.lines.next()).await;
+        let line = read.map_err(|_| lost("the server went silent"))?;
+        let line = line.ok_or_else(|| lost("the server closed it"))?.map_err(lost)?;
+        self.last_heard = Instant::now();
+        match ServerMessage::parse(&line).map_err(|cause| Error::Protocol(cause.to_string()))? {
+            ServerMessage::Error(error) if error.retry == Some(true) => Err(lost(error)),
+            ServerMessage::Error(error) if error.retry == Some(false) => {
+                Err(Error::Refused(error).into())
+            }
+            message => Ok(message),
+        }
+    }
+}

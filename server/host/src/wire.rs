@@ -1,0 +1,57 @@
+//! The server's own types as the protocol's.
+
+use std::time::Duration;
+
+use banqi_formats::Record;
+use banqi_protocol::{ErrorCode, ErrorReply, GameEnd, ServerMessage, Standing};
+use banqi_rules::{Deal, GameId, Reason, Secret};
+use banqi_tournament::Row;
+
+/// A table as `tournament_end` and `--json` give it.
+pub fn standings(rows: &[Row]) -> Vec<Standing> {
+    let standing = |row: &Row| {
+        let mut standing = Standing::default();
+        standing.rank = row.rank;
+        standing.name.clone_from(&row.name);
+        standing.points = row.points.as_f64();
+        (standing.wins, standing.draws, standing.losses) = (row.wins, row.draws, row.losses);
+        standing.against =
+            row.against.iter().map(|(name, points)| (name.clone(), points.as_f64())).collect();
+        standing
+    };
+    rows.iter().map(standing).collect()
+}
+
+/// Reveals what `record` does. One without an ending is told as aborted.
+pub(crate) fn game_end(game: GameId, record: &Record) -> ServerMessage {
+    let outcome = banqi_rules::Outcome {
+        result: record.result,
+        reason: record.reason.unwrap_or(Reason::Aborted),
+    };
+    let mut end = GameEnd::new(game, outcome, record.bare_plies().collect());
+    end.secret = record.secret.as_ref().map(Secret::reveal);
+    end.nonces.clone_from(&record.nonces);
+    end.deal = record.deal.as_ref().map(Deal::reveal);
+    end.note.clone_from(&record.note);
+    ServerMessage::GameEnd(end)
+}
+
+pub(crate) fn error(code: ErrorCode, message: impl Into<String>) -> ServerMessage {
+    ServerMessage::Error(ErrorReply::new(code, message))
+}
+
+pub(crate) fn game_error(
+    code: ErrorCode,
+    game: GameId,
+    message: impl Into<String>,
+) -> ServerMessage {
+    ServerMessage::Error(ErrorReply::new(code, message).about(game))
+}
+
+pub(crate) fn not_playing(game: GameId) -> ServerMessage {
+    game_error(ErrorCode::NotYourTurn, game, format!("game {game} is over, or is not yours"))
+}
+
+pub(crate) fn milliseconds(time: Duration) -> u64 {
+    time.as_millis().try_into().unwrap_or(u64::MAX)
+}
