@@ -33,3 +33,14 @@ impl FromIterator<GameResult> for Tally {
         tally
     }
 }
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, tally| Self {
+            games: sum.games + tally.games,
+            wins: sum.wins + tally.wins,
+            draws: sum.draws + tally.draws,
+            losses: sum.losses + tally.losses,
+        })
+    }
+}

@@ -64,7 +64,7 @@ impl<'a> Section<'a> {
     }
 
     pub(crate) fn get(&self, key: &'a str) -> Option<Value<'a>> {
-        self.table.get(key).map(|value| Value { text: self.text, key, value })
+        self.table.get(key).map(|node| Value { text: self.text, key, node })
     }
 
     /// Reads `key` if it is there.
@@ -104,12 +104,12 @@ fn closest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a 
 pub(crate) struct Value<'a> {
     text: &'a str,
     key: &'a str,
-    value: &'a Spanned<DeValue<'a>>,
+    node: &'a Spanned<DeValue<'a>>,
 }
 
 impl<'a> Value<'a> {
     pub(crate) fn line(&self) -> usize {
-        line_at(self.text, self.value.span().start)
+        line_at(self.text, self.node.span().start)
     }
 
     pub(crate) fn error(&self, cause: impl Display) -> FileError {
@@ -117,7 +117,7 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn string(&self) -> Result<&'a str, FileError> {
-        self.value.get_ref().as_str().ok_or_else(|| self.error("write this as text in quotes"))
+        self.node.get_ref().as_str().ok_or_else(|| self.error("write this as text in quotes"))
     }
 
     /// A string that `parse` accepts. `example` shows one that it would.
@@ -144,7 +144,7 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn boolean(&self) -> Result<bool, FileError> {
-        self.value
+        self.node
             .get_ref()
             .as_bool()
             .ok_or_else(|| self.error("write true or false, without quotes"))
@@ -154,7 +154,7 @@ impl<'a> Value<'a> {
     where
         T: TryFrom<i64> + PartialOrd + Display,
     {
-        let written = self.value.get_ref().as_integer();
+        let written = self.node.get_ref().as_integer();
         let number =
             written.and_then(|number| i64::from_str_radix(number.as_str(), number.radix()).ok());
         number
@@ -169,20 +169,20 @@ impl<'a> Value<'a> {
     /// The items of a list. `form` shows how one is written.
     pub(crate) fn list(&self, form: &str) -> Result<Vec<Self>, FileError> {
         let items = self
-            .value
+            .node
             .get_ref()
             .as_array()
             .ok_or_else(|| self.error(format!("write this as {form}")))?;
-        Ok(items.iter().map(|value| Self { value, ..*self }).collect())
+        Ok(items.iter().map(|node| Self { node, ..*self }).collect())
     }
 
     /// A table. `form` shows how one is written.
     pub(crate) fn section(&self, form: &str) -> Result<Section<'a>, FileError> {
         let table = self
-            .value
+            .node
             .get_ref()
             .as_table()
             .ok_or_else(|| self.error(format!("write this as {form}")))?;
-        Ok(Section { text: self.text, table, offset: self.value.span().start })
+        Ok(Section { text: self.text, table, offset: self.node.span().start })
     }
 }

@@ -134,7 +134,7 @@ impl Client {
                 ClientMessage::Ready(ready) => link.act(ready.game, Act::Ready(ready), at).await,
                 ClientMessage::Move(play) => link.act(play.game, Act::Move(play), at).await,
                 ClientMessage::Resign(resign) => {
-                    link.act(resign.game, Act::Resign(resign), at).await
+                    link.act(resign.game, Act::Resign(resign), at).await;
                 }
                 _ => self.complain("you are logged in already; send ready, move or resign", at),
             }

@@ -143,7 +143,7 @@ impl Definition {
         for now in &self.entrants {
             match stored.entrant(&now.name) {
                 None => {
-                    differences.push(format!("{} is in the file, but was not entered", now.name))
+                    differences.push(format!("{} is in the file, but was not entered", now.name));
                 }
                 Some(then) if then.bot != now.bot => differences.push(format!(
                     "{} is {} in the file, but was {}",

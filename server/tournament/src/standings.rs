@@ -122,7 +122,9 @@ impl Scoreboard {
 
     fn break_ties(&self, tied: &mut [Row], tiebreaks: &[Tiebreak], rank: &mut usize) {
         let Some((&tiebreak, later)) = tiebreaks.split_first().filter(|_| tied.len() > 1) else {
-            tied.iter_mut().for_each(|row| row.rank = *rank);
+            for row in &mut *tied {
+                row.rank = *rank;
+            }
             *rank += tied.len();
             return;
         };

@@ -166,7 +166,10 @@ impl Draft {
             (_, GameResult::Unfinished) => {}
             (stated, _) if stated == result => {}
             (stated, _) => {
-                self.fail(line, format!("the moves end in {result}, but the heading says {stated}"))
+                self.fail(
+                    line,
+                    format!("the moves end in {result}, but the heading says {stated}"),
+                );
             }
         }
     }

@@ -75,7 +75,10 @@ pub(super) fn of(record: &Record) -> Vec<(&str, String)> {
         ("NoProgress", text(record.no_progress)),
         ("Repetition", text(record.repetition)),
         ("Date", text(started.map(|at| at.strftime("%Y.%m.%d")))),
-        ("UTCTime", text(started.map(|at| at.time()).filter(|&time| time != Time::midnight()))),
+        (
+            "UTCTime",
+            text(started.map(jiff::civil::DateTime::time).filter(|&time| time != Time::midnight())),
+        ),
         ("GameId", text(record.id)),
         ("SupersededBy", text(record.superseded_by)),
         ("Source", record.source.clone()),

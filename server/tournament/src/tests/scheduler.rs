@@ -22,7 +22,9 @@ fn fixtures(players: usize) -> Vec<Fixture> {
 
 fn scheduler(is_local: &[bool], limit: Concurrency, now: Instant) -> Scheduler {
     let mut scheduler = Scheduler::new(is_local.iter().copied(), limit, NO_SHOW, now);
-    fixtures(is_local.len()).into_iter().for_each(|fixture| scheduler.schedule(fixture));
+    for fixture in fixtures(is_local.len()) {
+        scheduler.schedule(fixture);
+    }
     scheduler
 }
 

@@ -1,0 +1,52 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use banqi_store::{Access, Imported, Store};
+
+use crate::draw::counted;
+use crate::input::{FileFormat, Filter, Input};
+use crate::output::{print_json, say};
+
+/// Small, since a server's moves wait while a batch is written.
+const BATCH: usize = 100;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Files or folders of records, or - for stdin
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Take the files as this format, whatever they seem to hold
+    #[arg(long, value_name = "FORMAT")]
+    input_format: Option<FileFormat>,
+    /// Print the counts as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+        let input =
+            Input { paths: self.paths, format: self.input_format, filter: Filter::default() };
+        let mut games = input.open(db).await?;
+        let store = Store::open(db, Access::Write).await?;
+        let (mut batch, mut count) = (Vec::new(), Imported::default());
+        while let Some(found) = games.next().await? {
+            batch.push(found.record);
+            if batch.len() == BATCH {
+                store.import(std::mem::take(&mut batch), &mut count).await?;
+            }
+        }
+        store.import(batch, &mut count).await?;
+        store.close().await;
+
+        let (imported, duplicates) = (count.new + count.completed, count.already_there);
+        if self.json {
+            print_json(
+                &serde_json::json!({ "imported": imported, "duplicates": duplicates, "failed": games.damaged() }),
+            )?;
+        } else {
+            say!("Imported {}; {duplicates} already there", counted(imported, "game"))?;
+        }
+        games.finish().await
+    }
+}

@@ -1,0 +1,73 @@
+mod analyze;
+mod bot;
+mod export;
+mod games;
+mod import;
+mod init;
+mod perft;
+mod replay;
+mod run;
+mod standings;
+mod token;
+mod verify;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::CommandFactory;
+
+const DEFAULT_FILE: &str = "tournament.toml";
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Write a commented tournament file that runs as it is
+    Init(init::Args),
+    /// Play a tournament to its end and print the table; run it again to resume
+    Run(run::Args),
+    /// Play a built-in bot on any server
+    Bot(bot::Args),
+    /// Print a new player token, and its line for the tournament file
+    Token(token::Args),
+    /// List games
+    Games(games::Args),
+    /// Print a tournament's table
+    Standings(standings::Args),
+    /// Show a game on a board, with the odds of the next flip
+    Replay(replay::Args),
+    /// Referee games again, and check their deals
+    Verify(verify::Args),
+    /// Write finished games as cdc or JSON Lines
+    Export(export::Args),
+    /// Store records from files; a game already there is not stored twice
+    Import(import::Args),
+    /// Print the opening tree, with weights and scores
+    Analyze(analyze::Args),
+    /// Count the leaves of the game tree, to test a move generator
+    Perft(perft::Args),
+    /// Print a script that completes banqi's commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+        match self {
+            Self::Init(args) => args.run(),
+            Self::Run(args) => args.run(db).await,
+            Self::Bot(args) => args.run().await,
+            Self::Token(args) => args.run(),
+            Self::Games(args) => args.run(db).await,
+            Self::Standings(args) => args.run(db).await,
+            Self::Replay(args) => args.run(db).await,
+            Self::Verify(args) => args.run(db).await,
+            Self::Export(args) => args.run(db).await,
+            Self::Import(args) => args.run(db).await,
+            Self::Analyze(args) => args.run(db).await,
+            Self::Perft(args) => args.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Cli::command(), "banqi", &mut script);
+                crate::output::print_line(String::from_utf8_lossy(&script))
+            }
+        }
+    }
+}

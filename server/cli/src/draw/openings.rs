@@ -1,0 +1,45 @@
+use banqi_analysis::{Branch, OpeningTree, Tally};
+
+use super::columns;
+
+/// The tree, with the `top` commonest continuations of each line and the rest summed up.
+pub(crate) fn draw(tree: &OpeningTree, top: usize) -> String {
+    let mut rows = vec![row("all games".into(), tree.tally, tree.tally)];
+    add_rows(&mut rows, &tree.branches, tree.tally, top, 0);
+    columns(["Opening", "Games", "Share", "W-D-L", "Score"], rows, &[0])
+}
+
+fn add_rows(
+    rows: &mut Vec<Vec<String>>,
+    branches: &[Branch],
+    all: Tally,
+    top: usize,
+    depth: usize,
+) {
+    // Summing up a single line would save nothing.
+    let (shown, rest) = branches.split_at(if branches.len() > top.saturating_add(1) {
+        top
+    } else {
+        branches.len()
+    });
+    let indent = "  ".repeat(depth + 1);
+    for branch in shown {
+        rows.push(row(format!("{indent}{}", branch.token), branch.tally, all));
+        add_rows(rows, &branch.children, all, top, depth + 1);
+    }
+    if !rest.is_empty() {
+        let others = rest.iter().map(|branch| branch.tally).sum();
+        rows.push(row(format!("{indent}({} others)", rest.len()), others, all));
+    }
+}
+
+fn row(line: String, tally: Tally, all: Tally) -> Vec<String> {
+    let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+    vec![
+        line,
+        tally.games.to_string(),
+        percent(f64::from(tally.games) / f64::from(all.games.max(1))),
+        format!("{}-{}-{}", tally.wins, tally.draws, tally.losses),
+        tally.score().map_or_else(String::new, percent),
+    ]
+}

@@ -1,0 +1,68 @@
+use banqi_rules::{GameId, GameResult, Reason, Seat};
+use banqi_store::Scope;
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime, Time};
+use jiff::tz::Offset;
+
+use super::Found;
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Filters")]
+pub(crate) struct Filter {
+    /// Only games of this tournament
+    #[arg(long, value_name = "NAME")]
+    pub(crate) tournament: Option<String>,
+    /// Only games of this player; give it twice for the games between two
+    #[arg(long, value_name = "NAME")]
+    player: Vec<String>,
+    /// Only these games, as `banqi games` numbers them
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    id: Vec<u64>,
+    /// Only this result: 1-0, 0-1, 1/2-1/2, 0-0 or *
+    #[arg(long)]
+    result: Option<GameResult>,
+    /// Only this ending, such as timeout or repetition
+    #[arg(long)]
+    reason: Option<Reason>,
+    /// Only games that started on or after this UTC date or time
+    #[arg(long, value_name = "DATE", value_parser = |text: &str| moment(text, Time::MIN))]
+    since: Option<Timestamp>,
+    /// Only games that started on or before this UTC date or time
+    #[arg(long, value_name = "DATE", value_parser = |text: &str| moment(text, Time::MAX))]
+    until: Option<Timestamp>,
+}
+
+/// A date alone stands for `time_of_day` on it.
+fn moment(text: &str, time_of_day: Time) -> Result<Timestamp, &'static str> {
+    let civil = match Date::strptime("%Y-%m-%d", text) {
+        Ok(date) => Ok(date.to_datetime(time_of_day)),
+        Err(_) => text.parse::<DateTime>(),
+    };
+    text.parse()
+        .or_else(|_| Offset::UTC.to_timestamp(civil?))
+        .map_err(|_| "write a date as 2026-07-31, or a time as 2026-07-31T14:00")
+}
+
+impl Filter {
+    /// What the database can leave out before a record is read.
+    pub(crate) fn scope(&self) -> Scope {
+        let (least, most) = (self.id.iter().min(), self.id.iter().max());
+        Scope {
+            ids: least.zip(most).map(|(&least, &most)| GameId(least)..=GameId(most)),
+            event: self.tournament.clone(),
+            hosted_in: None,
+        }
+    }
+
+    pub(super) fn matches(&self, Found { id, record, .. }: &Found) -> bool {
+        let plays =
+            |name| Seat::ALL.into_iter().any(|seat| record.players[seat].as_ref() == Some(name));
+        (self.tournament.is_none() || self.tournament == record.tournament)
+            && self.player.iter().all(plays)
+            && (self.id.is_empty() || self.id.contains(&id.0))
+            && self.result.is_none_or(|result| result == record.result)
+            && (self.reason.is_none() || self.reason == record.reason)
+            && self.since.is_none_or(|since| record.started.is_some_and(|started| started >= since))
+            && self.until.is_none_or(|until| record.started.is_some_and(|started| started <= until))
+    }
+}

@@ -1,0 +1,126 @@
+//! Each way in which a game ends, over real sockets.
+
+use std::time::Duration;
+
+use banqi_bots::BotSpec;
+use banqi_rules::{Action, BySeat, Game, Outcome, Ply, Reason, Repetition, Rules};
+use serde_json::json;
+
+use crate::support::{Duel, first_deal};
+
+type Policy = fn(&Game, u64) -> Action;
+
+fn random(game: &Game, seed: u64) -> Action {
+    BotSpec::Random.choose(game, Duration::MAX, seed).unwrap().action
+}
+
+fn greedy(game: &Game, seed: u64) -> Action {
+    BotSpec::Greedy.choose(game, Duration::MAX, seed).unwrap().action
+}
+
+/// Takes its own last move back whenever it can.
+fn shuffle(game: &Game, seed: u64) -> Action {
+    match game.plies() {
+        &[.., Ply::Move(from, to), _] if game.position().check(Action::Move(to, from)).is_ok() => {
+            Action::Move(to, from)
+        }
+        _ => random(game, seed),
+    }
+}
+
+/// Finds a game that these players end by `reason`, and plays it on a server.
+fn play_out(players: BySeat<Policy>, repetition: Repetition, reason: Reason) -> Game {
+    let deal = first_deal(1);
+    let play = |seed: u64| {
+        let mut game = Game::new(Rules::new(180, repetition));
+        while game.outcome().is_none() {
+            game.play(deal.resolve(players[game.seat_to_move()](&game, seed << 32))).unwrap();
+        }
+        game
+    };
+    let game = (0..5000).map(play).find(|game| game.outcome().unwrap().reason == reason).unwrap();
+
+    let mut duel = Duel::begin(&format!("seed = 1\n[rules]\nrepetition = '{repetition}'"));
+    let (last, earlier) = game.plies().split_last().unwrap();
+    for ply in earlier {
+        assert!(duel.turn["legal"].as_array().unwrap().contains(&json!(ply.action())));
+        assert_eq!(duel.play(&ply.action().to_string())["move"], json!(ply));
+    }
+    duel.play_last(&last.action().to_string());
+    let Outcome { result, reason } = game.outcome().unwrap();
+    assert_eq!(duel.assert_ends(result.as_str(), reason.as_str())["deal"], deal.reveal());
+    game
+}
+
+#[test]
+fn no_pieces() {
+    let game = play_out(BySeat::new(greedy, random), Repetition::Position, Reason::NoPieces);
+    assert!(!game.position().has_pieces(game.position().side_to_move().unwrap()));
+}
+
+#[test]
+fn no_moves() {
+    let game = play_out(BySeat::new(random, greedy), Repetition::Position, Reason::NoMoves);
+    assert!(game.position().has_pieces(game.position().side_to_move().unwrap()));
+}
+
+#[test]
+fn no_progress_on_the_180th_ply() {
+    let game = play_out(BySeat::new(random, random), Repetition::Cycle, Reason::NoProgress);
+    assert_eq!(game.quiet_plies(), 180);
+}
+
+#[test]
+fn repetition_by_either_rule() {
+    let [position, cycle] = [Repetition::Position, Repetition::Cycle]
+        .map(|rule| play_out(BySeat::new(shuffle, shuffle), rule, Reason::Repetition));
+    assert!(
+        cycle.plies().starts_with(position.plies()) && cycle.plies().len() > position.plies().len()
+    );
+}
+
+#[test]
+fn timeout_of_a_silent_player_whose_late_move_enters_no_game() {
+    let mut duel = Duel::begin("clock = '50ms'");
+    duel.assert_ends("0-1", "timeout");
+    duel.both_expect_next_game();
+    duel.send_move("a1");
+    assert_eq!(duel.peers.first.expect_error("not_your_turn")["game"], 1);
+}
+
+#[test]
+fn illegal_move() {
+    let mut duel = Duel::begin("");
+    duel.play("a1");
+    duel.send_move("a1");
+    assert!(duel.peers.second.expect_error("illegal_move").get("retry").is_none());
+    assert_eq!(
+        duel.assert_ends("1-0", "illegal_move")["note"],
+        "a1 is illegal: a1 holds no face-down piece"
+    );
+}
+
+#[test]
+fn resignation_off_turn() {
+    let mut duel = Duel::begin("");
+    duel.peers.second.send(&json!({"type": "resign", "game": 1}));
+    assert_eq!(duel.assert_ends("1-0", "resignation")["nonces"], json!(["first", "second"]));
+}
+
+#[test]
+fn crash_before_ready_with_a_note_that_is_cleaned() {
+    let mut duel = Duel::gather("");
+    duel.peers
+        .first
+        .send(&json!({"type": "resign", "game": 1, "crashed": true, "note": "signal\u{0}11"}));
+    assert_eq!(duel.assert_ends("0-1", "crash")["note"], "signal 11");
+}
+
+#[test]
+fn forfeit_by_not_being_ready() {
+    let mut duel = Duel::gather("no_show = '3s'");
+    duel.peers.second.send(&json!({"type": "ready", "game": 1}));
+    duel.assert_ends("0-1", "forfeit");
+    duel.both_expect_next_game();
+    assert_eq!(duel.both_expect("game_end")["result"], "0-0");
+}

@@ -1,0 +1,54 @@
+//! The Rust client library against the real server.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use banqi_client::{Bot, Client, DealCheck, Decision, Error, Notice, Turn};
+
+use crate::support::Sandbox;
+
+/// Plays its first legal action, but panics once.
+struct Fragile(Arc<AtomicBool>);
+
+impl Bot for Fragile {
+    fn choose(&mut self, turn: &Turn) -> Decision {
+        assert!(self.0.swap(true, Ordering::Relaxed), "a bug in the bot");
+        assert_eq!(turn.game().seat_to_move(), turn.start().seat);
+        Decision::play(turn.position().legal_actions()[0])
+    }
+}
+
+#[tokio::test]
+async fn a_panic_costs_one_game_and_every_deal_is_checked() {
+    let sandbox = Sandbox::with_tournament(
+        "name = 'T'\nplayer = [{name = 'mine'}, {name = 'g', bot = 'greedy'}]",
+    );
+    let server = sandbox.serve();
+    let (has_panicked, checks) =
+        (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let seen = Arc::clone(&checks);
+    let client = Client::new(&server.address, "mine").on_notice(move |notice| {
+        if let Notice::GameEnded { deal, .. } = notice {
+            seen.lock().unwrap().push(*deal);
+        }
+    });
+    let standings = client.play(move || Fragile(Arc::clone(&has_panicked))).await.unwrap();
+    assert_eq!(standings.len(), 2);
+    assert_eq!(*checks.lock().unwrap(), [DealCheck::Passed; 2]);
+    server.table();
+    assert_eq!(sandbox.games()[0]["reason"], "crash");
+    assert_eq!(sandbox.run("verify --json").json()["ended_on_board"], 1);
+}
+
+#[tokio::test]
+async fn a_client_gives_up_when_its_patience_ends() {
+    // Bound but not listening, so that no other test can be given this port.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let client = Client::new(&socket.local_addr().unwrap().to_string(), "mine")
+        .patience(std::time::Duration::ZERO);
+    assert!(matches!(
+        client.play(|| Fragile(Arc::default())).await,
+        Err(Error::Unreachable { .. })
+    ));
+}

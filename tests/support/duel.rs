@@ -1,0 +1,125 @@
+use banqi_rules::{BySeat, Deal, Seat};
+use banqi_tournament::{Secrets, Terms, double_round_robin};
+use serde_json::{Value, json};
+
+use super::{Peer, Sandbox, Server};
+
+/// A tournament of the remote players A and B, with these lines at the top of its file.
+pub(crate) fn two_remotes(settings: &str) -> Sandbox {
+    let players = "[[player]]\nname = 'A'\n[[player]]\nname = 'B'";
+    Sandbox::with_tournament(&format!("name = 'Duel'\ntrusted = true\n{settings}\n{players}"))
+}
+
+/// The deal of the first game of a tournament with this seed.
+pub(crate) fn first_deal(seed: i64) -> Deal {
+    let terms = Terms { seed: Some(seed), ..Terms::default() };
+    let secret = Secrets::new(&terms, || unreachable!()).for_game(0, &double_round_robin(2, 1)[0]);
+    Deal::derive(&secret, &BySeat::default())
+}
+
+/// The first game of [`two_remotes`], in which A sits first, with both sides in the test's hands.
+pub(crate) struct Duel {
+    pub(crate) peers: BySeat<Peer>,
+    pub(crate) server: Server,
+    pub(crate) sandbox: Sandbox,
+    /// The `your_turn` that is still to be answered.
+    pub(crate) turn: Value,
+    pub(crate) plies: usize,
+}
+
+impl Duel {
+    pub(crate) const NAMES: BySeat<&str> = BySeat::new("A", "B");
+
+    /// Both players have read `game_start`.
+    pub(crate) fn gather(settings: &str) -> Self {
+        let sandbox = two_remotes(settings);
+        let server = sandbox.serve();
+        let mut peers = Self::NAMES.map(|name| Peer::login(&server.address, name));
+        for seat in Seat::ALL {
+            assert_eq!(peers[seat].expect("game_start")["seat"], seat.as_str());
+        }
+        Self { peers, server, sandbox, turn: Value::Null, plies: 0 }
+    }
+
+    /// The first player has read its first `your_turn`.
+    pub(crate) fn begin(settings: &str) -> Self {
+        let mut duel = Self::gather(settings);
+        for seat in Seat::ALL {
+            duel.peers[seat].send(&json!({"type": "ready", "game": 1, "nonce": seat}));
+        }
+        for seat in Seat::ALL {
+            duel.peers[seat].expect("game_begin");
+        }
+        duel.turn = duel.peers.first.expect("your_turn");
+        duel
+    }
+
+    pub(crate) fn mover(&mut self) -> &mut Peer {
+        &mut self.peers[Seat::after(self.plies)]
+    }
+
+    pub(crate) fn send_move(&mut self, action: &str) {
+        let message = json!({"type": "move", "game": 1, "ply": self.plies + 1, "move": action, "info": {"comment": "my plan"}});
+        self.mover().send(&message);
+    }
+
+    /// Plays a ply, and returns the `moved` that both players get.
+    pub(crate) fn play_last(&mut self, action: &str) -> Value {
+        self.send_move(action);
+        self.plies += 1;
+        let moved = self.both_expect("moved");
+        assert_eq!(moved["ply"], self.plies);
+        moved
+    }
+
+    /// Plays a ply after which the game goes on.
+    pub(crate) fn play(&mut self, action: &str) -> Value {
+        let moved = self.play_last(action);
+        self.turn = self.mover().expect("your_turn");
+        moved
+    }
+
+    #[track_caller]
+    pub(crate) fn both_expect(&mut self, kind: &str) -> Value {
+        let message = self.peers.first.expect(kind);
+        assert_eq!(self.peers.second.expect(kind), message);
+        message
+    }
+
+    pub(crate) fn both_expect_next_game(&mut self) {
+        for seat in Seat::ALL {
+            let start = self.peers[seat].expect("game_start");
+            assert_eq!((&start["game"], &start["seat"]), (&json!(2), &json!(!seat)));
+        }
+    }
+
+    /// Logs `seat` in on a new connection and says `ready`. Returns its `game_start`.
+    pub(crate) fn come_back(&mut self, seat: Seat) -> Value {
+        let mut peer = Peer::login(&self.server.address, Self::NAMES[seat]);
+        let start = peer.expect("game_start");
+        // The server takes a game's messages in order, so this refusal shows that `ready` is in.
+        peer.send(&json!({"type": "ready", "game": 1, "nonce": "late"}));
+        peer.send(&json!({"type": "move", "game": 1, "ply": 0, "move": ""}));
+        if seat == Seat::after(self.plies) {
+            self.turn = peer.expect("your_turn");
+        }
+        peer.expect_error("not_your_turn");
+        peer.transcript.splice(..0, std::mem::take(&mut self.peers[seat].transcript));
+        self.peers[seat] = peer;
+        start
+    }
+
+    /// Checks the ending that both players are told, and that it is stored and verifies.
+    #[track_caller]
+    pub(crate) fn assert_ends(&mut self, result: &str, reason: &str) -> Value {
+        let end = self.both_expect("game_end");
+        assert_eq!((&end["result"], &end["reason"]), (&json!(result), &json!(reason)));
+        assert_eq!(end["plies"].as_array().unwrap().len(), self.plies);
+        let stored = &self.sandbox.games()[0];
+        for field in ["result", "reason", "plies", "secret", "nonces", "deal", "note"] {
+            assert_eq!(stored[field], end[field], "{field}");
+        }
+        assert_eq!(self.sandbox.run("verify --json --id 1").json()["sound"], 1);
+        end
+    }
+}

@@ -1,0 +1,20 @@
+mod duel;
+mod peer;
+mod process;
+mod sandbox;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub(crate) use duel::{Duel, first_deal, two_remotes};
+pub(crate) use peer::Peer;
+pub(crate) use process::{Process, Server};
+pub(crate) use sandbox::{Ran, Sandbox};
+
+/// No test waits this long unless something hangs.
+const PATIENCE: Duration = Duration::from_mins(2);
+
+/// A path from the top of the repository.
+pub(crate) fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}

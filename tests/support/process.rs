@@ -1,0 +1,107 @@
+use std::io::{BufRead, BufReader, read_to_string};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+
+use serde_json::Value;
+
+use super::{PATIENCE, Ran};
+
+/// A running program. Dropping it kills it without warning.
+pub(crate) struct Process {
+    child: Child,
+    stdout: Option<JoinHandle<String>>,
+    stderr: Receiver<String>,
+    heard: String,
+}
+
+impl Process {
+    pub(crate) fn spawn(command: &mut Command) -> Self {
+        let mut child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
+        let (lines, received) = mpsc::channel();
+        thread::spawn(move || {
+            BufReader::new(stderr)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| lines.send(line))
+        });
+        let stdout = Some(thread::spawn(|| read_to_string(stdout).unwrap()));
+        Self { child, stdout, stderr: received, heard: String::new() }
+    }
+
+    /// The next line on stderr that holds `text`.
+    #[track_caller]
+    pub(crate) fn hear(&mut self, text: &str) -> String {
+        while let Some(line) = self.next_line() {
+            if line.contains(text) {
+                return line;
+            }
+        }
+        panic!("it ended without saying {text:?}:\n{}", self.heard)
+    }
+
+    pub(crate) fn wait(mut self) -> Ran {
+        while self.next_line().is_some() {}
+        let code = self.child.wait().unwrap().code();
+        Ran {
+            code,
+            stdout: self.stdout.take().unwrap().join().unwrap(),
+            stderr: self.heard.clone(),
+        }
+    }
+
+    pub(crate) fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn interrupt(&self) {
+        let kill = format!("kill -INT {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    fn next_line(&mut self) -> Option<String> {
+        match self.stderr.recv_timeout(PATIENCE) {
+            Ok(line) => {
+                self.heard.extend([&line, "\n"]);
+                Some(line)
+            }
+            Err(RecvTimeoutError::Disconnected) => None,
+            Err(RecvTimeoutError::Timeout) => panic!("it hangs, after:\n{}", self.heard),
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// `banqi run --json`, listening.
+pub(crate) struct Server {
+    pub(crate) process: Process,
+    pub(crate) address: String,
+}
+
+impl Server {
+    pub(super) fn new(mut process: Process) -> Self {
+        let address = process.hear("Listening on ").replace("Listening on ", "");
+        Self { process, address }
+    }
+
+    /// Waits for the tournament to end, and gives each name with its points, best first.
+    pub(crate) fn table(self) -> String {
+        let table = self.process.wait().json();
+        assert_eq!(table["finished"], true);
+        let row = |row: &Value| format!("{} {}", row["name"].as_str().unwrap(), row["points"]);
+        table["standings"].as_array().unwrap().iter().map(row).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,102 @@
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{Process, Server};
+
+/// An empty folder in which to run `banqi`.
+pub(crate) struct Sandbox(TempDir);
+
+/// A command that has ended.
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub(crate) code: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Sandbox {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn with_tournament(text: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.write("tournament.toml", text);
+        sandbox
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn files(&self) -> Vec<String> {
+        let entries = self.0.path().read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `banqi` with these arguments, split at spaces.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_banqi"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("BANQI_DB").env_remove("BANQI_TOKEN").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub(crate) fn spawn(&self, arguments: &str) -> Process {
+        Process::spawn(&mut self.command(arguments))
+    }
+
+    pub(crate) fn run(&self, arguments: &str) -> Ran {
+        self.spawn(arguments).wait()
+    }
+
+    /// Runs the tournament on a free port.
+    pub(crate) fn serve(&self) -> Server {
+        self.serve_on("127.0.0.1:0")
+    }
+
+    pub(crate) fn serve_on(&self, address: &str) -> Server {
+        Server::new(self.spawn(&format!("run --json --listen {address}")))
+    }
+
+    /// The stored games.
+    pub(crate) fn games(&self) -> Vec<Value> {
+        serde_json::from_value(self.run("games --json").json()).unwrap()
+    }
+}
+
+impl Ran {
+    /// The output of a command that must have succeeded.
+    #[track_caller]
+    pub(crate) fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:#?}");
+        self.stdout
+    }
+
+    #[track_caller]
+    pub(crate) fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_fails(&self, code: i32, message: &str) {
+        assert!(
+            self.code == Some(code) && self.stderr.contains(message),
+            "expected {message:?}: {self:#?}"
+        );
+    }
+}
