@@ -21,6 +21,9 @@ pub enum ReadErrorKind {
         "this is no dark chess record: expected tags and move text like `1. d1(g)`, or JSON Lines"
     )]
     UnknownFormat,
+    /// The file is one JSON array. Reading ends.
+    #[error("this is a JSON array: write one game a line, as `banqi export --format jsonl` does")]
+    JsonArray,
     /// A line is over this many bytes. Reading ends.
     #[error("the line is longer than {0} bytes, so this is no file of records")]
     LineTooLong(usize),

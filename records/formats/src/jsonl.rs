@@ -170,6 +170,11 @@ pub(crate) fn recognizes(line: &str) -> bool {
     line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
 
+pub(crate) fn opens_array(line: &str) -> bool {
+    let inside = line.strip_prefix('[').map(str::trim_start);
+    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['{', ']']))
+}
+
 pub(crate) fn write(record: &Record) -> String {
     serde_json::to_string(record).expect("a record has only string keys") + "\n"
 }

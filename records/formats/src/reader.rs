@@ -91,6 +91,9 @@ impl<R: Read> Reader<R> {
         let mut seen = Vec::new();
         while self.format.is_none() && seen.len() < SNIFFED_LINES {
             let Some(line) = self.lines.next()? else { break };
+            if seen.is_empty() && jsonl::opens_array(&line.text) {
+                return Err(ReadError { line: line.number, kind: ReadErrorKind::JsonArray });
+            }
             self.format = Format::shown_by(&line.text);
             seen.push(line);
         }

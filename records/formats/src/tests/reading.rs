@@ -114,3 +114,10 @@ fn copies_of_a_game_share_a_fingerprint() {
     with_secret.reveal(banqi_rules::Secret::from_bytes([1; 32]));
     assert_ne!(renamed(&with_secret), with_secret.fingerprint());
 }
+
+#[test]
+fn a_json_array_is_refused_by_name() {
+    for text in ["[{\"plies\":[\"a1(K)\"]}]", "[\n  {\"plies\":[\"a1(K)\"]}\n]"] {
+        assert!(matches!(&read_all(text)[..], [Err(error)] if error.contains("a JSON array")));
+    }
+}
