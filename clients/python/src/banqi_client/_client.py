@@ -1,0 +1,136 @@
+"""Keeps one player connected until its tournament ends."""
+
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing
+
+from ._connection import Connection, split_address
+from ._errors import UnreachableError
+from ._reports import Notice, Standing, say
+from ._seating import Seating
+from ._thinker import Player, bot_maker
+from ._wire import Message, clean_text, field, items
+
+DEFAULT_ADDRESS = "127.0.0.1:7733"
+# A wrong address should fail soon, but a server in mid-tournament is worth waiting for.
+FIRST_PATIENCE = 10.0
+LATER_PATIENCE = 30 * 60.0
+# Short, since the bot's clock may be running.
+FIRST_DELAY = 0.05
+LONGEST_DELAY = 1.0
+TIME_TO_CLOSE = 2.0
+
+
+def play(
+    bot: Player,
+    /,
+    *,
+    name: str,
+    connect: str = DEFAULT_ADDRESS,
+    token: str | None = None,
+    tournament: str | None = None,
+    games: int = 1,
+    patience: float | None = None,
+    on_notice: Callable[[Notice], object] | None = None,
+) -> list[Standing]:
+    """Plays a whole tournament, and returns the final table, best first.
+
+    Args:
+        bot: A function of the `Turn`; or a class, or a function without arguments, that makes a
+            `Bot` for each game.
+        name: The player's name in the tournament.
+        connect: The server, as "HOST:PORT", or "HOST" for port 7733.
+        token: The player's token.
+        tournament: The tournament, if the name is entered in several.
+        games: How many games to play at once.
+        patience: For how many seconds to keep trying to reach the server. By default that is 10
+            at first, and 1800 once the client has been logged in.
+        on_notice: Called with each piece of news, on the caller's thread; it must not block. By
+            default the news goes to stderr.
+
+    Raises:
+        ClientError: The client gave up before the tournament ended.
+    """
+    if games < 1:
+        raise ValueError(f"games is {games}; it must be 1 or more")
+    hello = {
+        "type": "hello",
+        "protocol": 1,
+        "name": name,
+        "token": token,
+        "tournament": tournament,
+        "legal": True,
+        "max_games": games,
+    }
+    seating = Seating(bot_maker(bot))
+    try:
+        # The listener runs out here, so that its own `OSError` is not taken for a lost connection.
+        with closing(_news(connect, hello, seating, patience)) as news:
+            while isinstance(item := next(news), Notice):
+                (on_notice or say)(item)
+            return item
+    finally:
+        seating.close(grace=TIME_TO_CLOSE)
+
+
+def _news(
+    address: str, hello: Message, seating: Seating, patience: float | None
+) -> Generator[Notice | list[Standing], None, None]:
+    """Notices from one connection after another, and at last the final table."""
+    host_and_port = split_address(address)
+    default_patience, delay, lost_at = FIRST_PATIENCE, FIRST_DELAY, None
+    while True:
+        try:
+            with closing(Connection(host_and_port)) as connection:
+                welcome = connection.log_in({**hello, "open": seating.open_games()})
+                default_patience, delay, lost_at = LATER_PATIENCE, FIRST_DELAY, None
+                tournament = clean_text(field(welcome, "tournament", str))
+                yield Notice(kind="connected", text=f"Logged in to {tournament}")
+                yield from _converse(connection, seating)
+                return
+        except OSError as error:
+            cause = clean_text(error.strerror or str(error))
+        if lost_at is None:
+            lost_at = time.monotonic()
+            yield Notice(kind="retrying", text=f"No connection ({cause}); trying again")
+        if time.monotonic() - lost_at >= (default_patience if patience is None else patience):
+            raise UnreachableError(
+                f"cannot reach {address}: {cause}; "
+                "check the address, and that the server is running"
+            )
+        time.sleep(delay)
+        delay = min(delay * 2, LONGEST_DELAY)
+
+
+def _converse(
+    connection: Connection, seating: Seating
+) -> Generator[Notice | list[Standing], None, None]:
+    seating.connect(connection.send)
+    try:
+        while (message := connection.receive())["type"] != "tournament_end":
+            if notice := _complaint(message) or seating.hear(message):
+                yield notice
+    finally:
+        seating.disconnect()
+    yield [_standing(row) for row in items(message, "standings", dict)]
+
+
+def _complaint(message: Message) -> Notice | None:
+    # The game's end tells of an illegal or a late move.
+    if message["type"] != "error" or message.get("code") in ("illegal_move", "not_your_turn"):
+        return None
+    text = clean_text(field(message, "message", str))
+    return Notice(kind="refused", text=f"The server says: {text}")
+
+
+def _standing(row: Message) -> Standing:
+    against = field(row, "against", dict)
+    return Standing(
+        rank=field(row, "rank", int),
+        name=field(row, "name", str),
+        points=field(row, "points", float),
+        wins=field(row, "wins", int),
+        draws=field(row, "draws", int),
+        losses=field(row, "losses", int),
+        against={name: field(against, name, float) for name in against},
+    )

@@ -1,0 +1,84 @@
+"""A bot's command line."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from typing import NoReturn
+
+from ._client import DEFAULT_ADDRESS, play
+from ._connection import split_address
+from ._errors import ClientError
+from ._reports import Notice, say
+from ._thinker import Player
+
+INTERRUPTED = 130
+
+
+def main(bot: Player, /, *, argv: Sequence[str] | None = None) -> NoReturn:
+    """A whole program: reads the command line (try `--help`), plays the tournament, and exits.
+
+    `bot` is as for `play`, and `argv` replaces `sys.argv[1:]`. Each result is told on stderr. The
+    exit status is 0 once the tournament has ended, 1 for failure, 2 for wrong usage and 130 after
+    Ctrl-C.
+    """
+    arguments = _parse(argv)
+    misdealt: list[str] = []
+
+    def tell(notice: Notice) -> None:
+        say(notice)
+        if notice.outcome and notice.outcome.deal_check == "failed":
+            misdealt.append(str(notice.outcome.game))
+
+    try:
+        standings = play(bot, **vars(arguments), on_notice=tell)
+    except ClientError as error:
+        say(f"error: {error}")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    finally:
+        # Said again, since the first warning may have scrolled away.
+        if misdealt:
+            say(f"THE DEAL CHECK FAILED in game {', '.join(misdealt)}; tell the organizer")
+    for row in standings:
+        if row.name == arguments.name:
+            points = str(row.points).removesuffix(".0")
+            say(f"Rank {row.rank} of {len(standings)}, with {points} points")
+    sys.exit(0)
+
+
+def _parse(argv: Sequence[str] | None) -> Namespace:
+    # Without abbreviations, a later flag cannot break anyone's command line.
+    parser = ArgumentParser(
+        description="Plays Chinese dark chess on a banqi server.", allow_abbrev=False
+    )
+    flag = parser.add_argument
+    flag(
+        "--connect",
+        metavar="ADDR",
+        default=DEFAULT_ADDRESS,
+        help="the server, as HOST or HOST:PORT (default: %(default)s)",
+    )
+    flag("--name", required=True, help="the player's name in the tournament")
+    flag(
+        "--token",
+        default=os.environ.get("BANQI_TOKEN") or None,
+        help="the player's token (default: BANQI_TOKEN from the environment)",
+    )
+    flag("--tournament", help="the tournament, if the name is entered in several")
+    flag("--games", metavar="N", type=int, default=1, help="how many games to play at once")
+    flag(
+        "--patience",
+        metavar="SECONDS",
+        type=float,
+        help="how long to keep trying to reach the server (default: 10 at first, then 1800)",
+    )
+    arguments = parser.parse_args(argv)
+    if not 1 <= arguments.games < 2**32:
+        parser.error("--games takes a number of games, 1 or more")
+    try:
+        split_address(arguments.connect)
+    except ValueError as error:
+        parser.error(f"--connect: {error}")
+    return arguments

@@ -1,0 +1,97 @@
+"""Passes messages between the open games, their bots and whichever connection is up."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from threading import Lock
+
+from ._bot import Bot
+from ._game import Game
+from ._reports import Notice, game_ended
+from ._thinker import Thinker
+from ._wire import Message, field
+
+ABOUT_A_GAME = {"game_start", "game_begin", "moved", "your_turn", "paused", "resumed", "game_end"}
+
+
+class Seating:
+    def __init__(self, new_bot: Callable[[], Bot]) -> None:
+        self._new_bot = new_bot
+        # A bot's thread sends its own answer, which saves a thread switch on its clock.
+        self._lock = Lock()
+        self._send: Callable[[Message], None] | None = None
+        self._open: dict[int, tuple[Game, Thinker]] = {}
+        self._dismissed: list[Thinker] = []
+
+    def open_games(self) -> list[int]:
+        return list(self._open)
+
+    def connect(self, send: Callable[[Message], None]) -> None:
+        with self._lock:
+            self._send = send
+
+    def disconnect(self) -> None:
+        with self._lock:
+            self._send = None
+            for game, _ in self._open.values():
+                game.disconnect()
+
+    def hear(self, message: Message) -> Notice | None:
+        kind = message["type"]
+        if kind not in ABOUT_A_GAME:
+            return None
+        with self._lock:
+            seated = self._open.get(field(message, "game", int))
+            if kind == "game_start" and not (seated and seated[0].rejoin(message)):
+                seated = self._seat(Game(message))
+            if seated is None:
+                return None
+            game, thinker = seated
+            if kind == "game_begin":
+                game.begin(message)
+            elif kind == "moved":
+                game.moved(message)
+            elif kind == "your_turn" and (turn := game.prompt(message)):
+                thinker.ask(turn)
+            elif kind == "game_end":
+                self._dismiss(game.id)
+                return game_ended(game.end(message))
+            self._send_due(game)
+        # The server holds a move that comes in a pause, so the bot may think on.
+        if kind == "paused" or (kind == "game_start" and message.get("paused")):
+            return Notice(kind="paused", text=f"Game {game.id}: paused")
+        if kind == "resumed":
+            return Notice(kind="resumed", text=f"Game {game.id}: resumed")
+        return None
+
+    def close(self, *, grace: float) -> None:
+        """Waits up to `grace` seconds in all for the bots to close."""
+        with self._lock:
+            for game in self.open_games():
+                self._dismiss(game)
+        deadline = time.monotonic() + grace
+        for thinker in filter(Thinker.is_alive, self._dismissed):
+            thinker.join(max(deadline - time.monotonic(), 0))
+
+    def _seat(self, game: Game) -> tuple[Game, Thinker]:
+        self._dismiss(game.id)
+        thinker = Thinker(game.id, self._new_bot, partial(self._answer, game))
+        self._open[game.id] = game, thinker
+        thinker.start()
+        return game, thinker
+
+    def _dismiss(self, game_id: int) -> None:
+        if seated := self._open.pop(game_id, None):
+            game, thinker = seated
+            game.disconnect()  # For good, so that a late answer goes nowhere.
+            thinker.dismiss()
+            self._dismissed = [*filter(Thinker.is_alive, self._dismissed), thinker]
+
+    def _answer(self, game: Game, answer: Message) -> None:
+        with self._lock:
+            game.answer(answer)
+            self._send_due(game)
+
+    def _send_due(self, game: Game) -> None:
+        while self._send and (message := game.due()):
+            self._send(message)
