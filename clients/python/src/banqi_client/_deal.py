@@ -51,7 +51,9 @@ class Promise:
         """`seen` are the plies that were told during the game, and `end` is its `game_end`."""
         secret, nonces = optional(end, "secret", str), read_nonces(end)
         if secret is None or nonces is None:
-            if self.is_independent and seen:
+            # A restart under `durability = "game"` aborts a game without revealing its secret.
+            is_void = end.get("reason") == "aborted" and end.get("result") == "*"
+            if self.is_independent and seen and not is_void:
                 return "failed", "the secret was not revealed"
             return "withheld", None
         if commitment(secret) != self.commitment:

@@ -36,7 +36,7 @@ class Outcome:
     note: str | None
     plies: tuple[str, ...]
     deal_check: Literal["passed", "withheld", "failed"]
-    """It is "withheld" if the game never began, or its pair is still to end."""
+    """It is "withheld" if the game never began or was aborted, or its pair is still to end."""
     deal_fault: str | None
     """How the server broke its promise, if the check failed."""
 
