@@ -60,8 +60,8 @@ fn a_file_that_no_longer_matches_changes_nothing() {
         format!("{}[rules]\nno_progress = 60", BOTS.replace("'b'", "'c'")),
     );
     let refused = sandbox.run("run");
-    refused.assert_fails(1, "no_progress is 60 in the file, but was 180");
-    refused.assert_fails(1, "b was entered, but is not in the file");
+    refused.assert_fails(1, "no_progress is now 60, but was 180");
+    refused.assert_fails(1, "b was entered, but is now missing");
     assert!(sandbox.read("banqi.db") == before);
 }
 

@@ -2,14 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use banqi_analysis::{Results, Sprt};
 use banqi_rules::{Game, Reason, Repetition, Rules};
 
-use crate::support::{Process, Sandbox, repository};
-
-fn data(path: &str) -> Vec<u8> {
-    let path = repository("../shared/data").join(path);
-    std::fs::read(&path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()))
-}
+use crate::support::{Process, Sandbox, shared_data};
 
 fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
     table.lines().skip(1).map(|line| line.split('\t').collect())
@@ -19,7 +15,7 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
 #[ignore = "needs ../shared"]
 fn every_perft_count_matches() {
     let (sandbox, mut checked) = (Sandbox::new(), 0);
-    for row in rows(&String::from_utf8(data("rules/perft.tsv")).unwrap()) {
+    for row in rows(&String::from_utf8(shared_data("rules/perft.tsv")).unwrap()) {
         for (depth, count) in (1..).zip(&row[1..]).filter(|(_, count)| **count != "-") {
             let counted =
                 Process::spawn(sandbox.command(&format!("perft {depth} --position")).arg(row[0]));
@@ -34,7 +30,7 @@ fn every_perft_count_matches() {
 #[ignore = "needs ../shared"]
 fn the_olympiad_games_end_as_published() {
     let sandbox = Sandbox::new();
-    sandbox.write("games.txt", data("olympiad-2022/games.txt"));
+    sandbox.write("games.txt", shared_data("olympiad-2022/games.txt"));
     let lines = "games.txt:1: game 1: 1-0 (no_pieces), 245 plies\ngames.txt:5: game 2: 1/2-1/2 (repetition), 381 plies\n";
     assert!(sandbox.run("verify --verbose games.txt").ok().starts_with(lines));
 }
@@ -54,7 +50,8 @@ fn play(plies: &str, repetition: Repetition) -> Game {
 #[ignore = "needs ../shared"]
 fn the_platforms_games_end_where_each_repetition_rule_says() {
     let mut table = Vec::new();
-    lzma_rs::xz_decompress(&mut data("platform/games.tsv.xz").as_slice(), &mut table).unwrap();
+    lzma_rs::xz_decompress(&mut shared_data("platform/games.tsv.xz").as_slice(), &mut table)
+        .unwrap();
     let mut counts = BTreeMap::new();
     for row in rows(&String::from_utf8(table).unwrap()) {
         let [_, _, result, reason, third_occurrence, plies] = row[..] else { panic!("{row:?}") };
@@ -86,4 +83,50 @@ fn the_platforms_games_end_where_each_repetition_rule_says() {
         }
     }
     assert_eq!(counts, [("ended", 2140), ("open", 11), ("cut short by position", 1074)].into());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn ratings_agree_with_fastchess_and_fishtest() {
+    let known: Vec<serde_json::Value> =
+        serde_json::from_slice(&shared_data("ratings/known.json")).unwrap();
+    let mut in_words = Vec::new();
+    for case in &known {
+        let results = match serde_json::from_value::<[u32; 3]>(case["wdl"].clone()) {
+            Ok([wins, draws, losses]) => Results::Games([losses, draws, wins]),
+            Err(_) => Results::Pairs(serde_json::from_value(case["ptnml"].clone()).unwrap()),
+        };
+        let (elo0, elo1) = (case["elo0"].as_f64().unwrap(), case["elo1"].as_f64().unwrap());
+        let llr = Sprt { elo0, elo1 }.llr(&results);
+        let expected = case["fishtest"]["llr_normalized"].as_f64().unwrap();
+        assert!((llr - expected).abs() < 1e-4, "{llr} for {case}");
+
+        let estimate = results.estimate();
+        for (key, figure) in [
+            ("elo", estimate.elo),
+            ("err95", estimate.elo_error),
+            ("nelo", estimate.normalized_elo),
+            ("los_pct", estimate.los.map(|los| 100.0 * los)),
+        ] {
+            match (figure, case["fastchess"][key].as_f64()) {
+                (Some(figure), Some(expected)) => {
+                    assert!((figure - expected).abs() < 0.01, "{key} is {figure} for {case}");
+                }
+                (figure, _) => assert!(figure.is_none() && estimate.gap().is_some(), "{case}"),
+            }
+        }
+        in_words.extend(estimate.gap().map(|_| estimate.to_string()));
+    }
+    assert_eq!(known.len(), 18);
+    assert_eq!(
+        in_words,
+        [
+            "won every game, so its Elo has no upper bound",
+            "Elo +0.0; all results are alike, so its error is unknown",
+            "Elo +190.8, LOS 92.1%; too few games to bound its error",
+            "no Elo yet, for want of results",
+            "Elo +0.0; all results are alike, so its error is unknown",
+            "won every game, so its Elo has no upper bound",
+        ]
+    );
 }

@@ -6,11 +6,15 @@
 mod absence;
 mod bad_clients;
 mod bad_input;
+mod check_engine;
 mod coming_back;
 mod commands;
 mod endings;
+mod engine_dialects;
+mod engine_faults;
 mod known_answers;
 mod library;
+mod matches;
 mod secrecy;
 mod support;
 mod tournament;

@@ -36,21 +36,21 @@ fn view_of_open_game(seed: i64) -> Vec<Value> {
     for seat in Seat::ALL {
         duel.come_back(seat);
     }
-    let mut seen = duel.sandbox.games();
-    seen.push(duel.sandbox.run("replay --json").json());
-    seen.push(json!({"export": duel.sandbox.run("export").ok()}));
+    let mut view = duel.sandbox.games();
+    view.push(duel.sandbox.run("replay --json").json());
+    view.push(json!({"export": duel.sandbox.run("export").ok()}));
     duel.send_move("a8-a7");
     for seat in Seat::ALL {
         duel.peers[seat].skip_to("game_end");
-        seen.extend_from_slice(duel.peers[seat].transcript.split_last().unwrap().1);
+        view.extend_from_slice(duel.peers[seat].transcript.split_last().unwrap().1);
     }
-    for message in &mut seen {
+    for message in &mut view {
         let fields = message.as_object_mut().unwrap();
         fields.retain(|name, _| {
             !["commitment", "nonces", "clock", "clocks_ms", "started"].contains(&name.as_str())
         });
     }
-    seen
+    view
 }
 
 #[test]

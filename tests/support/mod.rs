@@ -1,4 +1,5 @@
 mod duel;
+mod engine;
 mod peer;
 mod process;
 mod sandbox;
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use duel::{Duel, first_deal, two_remotes};
+pub(crate) use engine::{Lifelines, PROTOCOLS};
 pub(crate) use peer::Peer;
 pub(crate) use process::{Process, Server};
 pub(crate) use sandbox::{Ran, Sandbox};
@@ -17,4 +19,10 @@ const PATIENCE: Duration = Duration::from_mins(2);
 /// A path from the top of the repository.
 pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// A file of the reference data that lies beside the repository.
+pub(crate) fn shared_data(path: &str) -> Vec<u8> {
+    let path = repository("../shared/data").join(path);
+    std::fs::read(&path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()))
 }

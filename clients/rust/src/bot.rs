@@ -84,12 +84,12 @@ pub(crate) async fn play<B: Bot>(
     let mut bot = spawn_blocking(move || new_bot()).await.ok()?;
     table.ready();
     loop {
-        let TableEvent::YourTurn(clocks) = table.next().await? else { continue };
+        let TableEvent::YourTurn { clocks } = table.next().await? else { continue };
         let think = move || {
             let decision = bot.choose(&Turn { game: table.game(), start: table.start(), clocks });
             match decision.action {
-                Some(action) => table.play(action.to_string(), decision.info),
-                None => table.resign(false, None),
+                Some(action) => table.play(&action.to_string(), decision.info),
+                None => table.resign(),
             }
             (bot, table)
         };

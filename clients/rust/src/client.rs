@@ -94,14 +94,19 @@ impl Client {
     ) -> Result<Vec<Standing>, Error> {
         let new_bot = Arc::new(new_bot);
         let mut players = JoinSet::new();
-        self.run(|table| {
+        self.play_tables(|table| {
             while players.try_join_next().is_some() {}
             players.spawn(bot::play(table, Arc::clone(&new_bot)));
         })
         .await
     }
 
-    async fn run(mut self, mut on_table: impl FnMut(Table)) -> Result<Vec<Standing>, Error> {
+    /// Plays the tournament by handing each game to `on_table`, which must not block, and returns
+    /// the final table. [`Client::play`] is simpler where it will do.
+    pub async fn play_tables(
+        mut self,
+        mut on_table: impl FnMut(Table),
+    ) -> Result<Vec<Standing>, Error> {
         let (to_client, mut answers) = mpsc::unbounded_channel();
         let mut seating = Seating::new(to_client);
         let mut patience = FIRST_PATIENCE;

@@ -1,5 +1,5 @@
 use banqi_protocol::{GameEnd, GameStart};
-use banqi_rules::{Deal, DealMode, Nonce, Ply, Secret};
+use banqi_rules::{Deal, DealMode, Nonce, Ply, Reason, Secret};
 
 /// Whether a finished game was dealt as the server promised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -7,7 +7,7 @@ use banqi_rules::{Deal, DealMode, Nonce, Ply, Secret};
 pub enum DealCheck {
     /// The secret matches the commitment, and every flip matches the deal that it gives.
     Passed,
-    /// There is nothing to check yet: the game never began, or its pair is still to end.
+    /// There is nothing to check yet: the game never began or was aborted, or its pair is still to end.
     Withheld,
     /// The server broke its promise, in this way.
     Failed(&'static str),
@@ -18,7 +18,8 @@ impl DealCheck {
     /// and `seen` are the plies that it was told during the game.
     pub(crate) fn of(start: &GameStart, sent: Option<&Nonce>, seen: &[Ply], end: &GameEnd) -> Self {
         let (Some(secret), Some(nonces)) = (&end.secret, &end.nonces) else {
-            return if start.deals == DealMode::Independent && !seen.is_empty() {
+            let is_due = start.deals == DealMode::Independent && end.reason != Reason::Aborted;
+            return if is_due && !seen.is_empty() {
                 Self::Failed("the secret was not revealed")
             } else {
                 Self::Withheld

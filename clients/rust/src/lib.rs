@@ -29,3 +29,4 @@ pub use deal_check::DealCheck;
 pub use error::Error;
 pub use launcher::main;
 pub use notice::Notice;
+pub use table::{Table, TableEvent};

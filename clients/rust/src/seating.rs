@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use banqi_protocol::{ClientMessage, GameEnd, GameStart, Move, Ready, Resign, ServerMessage};
+use banqi_protocol::{
+    ClientMessage, Clock, GameEnd, GameStart, Move, Ready, Resign, ServerMessage,
+};
 use banqi_rules::{Game, GameId, Nonce, Ply};
-use tokio::sync::mpsc;
 
 use crate::deal_check::DealCheck;
 use crate::error::Error;
 use crate::notice::Notice;
-use crate::table::{Answer, Answers, Table, TableEvent, TableKey};
+use crate::table::{Answer, Answers, Feed, Table, TableEvent, TableKey};
 
 /// What the client must do next.
 #[derive(Debug)]
@@ -34,7 +35,7 @@ struct Seated {
     game: Game,
     /// `None` if the game had begun before this client came to it.
     nonce: Option<Nonce>,
-    events: mpsc::UnboundedSender<TableEvent>,
+    feed: Feed,
     /// The last ply that the table was asked for.
     asked: usize,
     // The table's answers are kept, to be sent again after a lost connection.
@@ -77,7 +78,7 @@ impl Seating {
                 None
             }
             ServerMessage::Moved(moved) if let Some(seated) = self.games.get_mut(&moved.game) => {
-                seated.play(moved.played)?;
+                seated.play(moved.played, moved.clock)?;
                 None
             }
             ServerMessage::YourTurn(turn) if let Some(seated) = self.games.get_mut(&turn.game) => {
@@ -89,7 +90,8 @@ impl Seating {
                 }
                 seated.line.prompt = Some(turn.ply);
                 if std::mem::replace(&mut seated.asked, turn.ply) != turn.ply {
-                    let _ = seated.events.send(TableEvent::YourTurn(turn.clock.into()));
+                    let _ =
+                        seated.feed.events.send(TableEvent::YourTurn { clocks: turn.clock.into() });
                 }
                 seated.due()
             }
@@ -115,7 +117,7 @@ impl Seating {
             && seated.start.commitment == start.commitment
             && let Some(missed) = start.plies.strip_prefix(seated.game.plies())
         {
-            missed.iter().try_for_each(|&ply| seated.play(ply))?;
+            missed.iter().try_for_each(|&ply| seated.play(ply, start.clock))?;
             seated.start.nonces = seated.start.nonces.take().or(start.nonces);
             seated.line = Line { has_started: true, ..Line::default() };
             return Ok(seated.due());
@@ -124,14 +126,13 @@ impl Seating {
         start.plies.iter().try_for_each(|&ply| play(&mut game, start.game, ply))?;
         self.tables_made += 1;
         let key = TableKey { game: start.game, serial: self.tables_made };
-        let (events, received) = mpsc::unbounded_channel();
-        let table = Table::new(key, start.clone(), game.clone(), received, self.answers.clone());
+        let (table, feed) = Table::new(key, start.clone(), game.clone(), self.answers.clone());
         let seated = Seated {
             key,
             nonce: start.nonces.is_none().then(|| Nonce::from_bytes(rand::random())),
             start,
             game,
-            events,
+            feed,
             asked: 0,
             is_ready: false,
             last_move: None,
@@ -149,9 +150,9 @@ fn play(game: &mut Game, id: GameId, ply: Ply) -> Result<(), Error> {
 }
 
 impl Seated {
-    fn play(&mut self, ply: Ply) -> Result<(), Error> {
+    fn play(&mut self, ply: Ply, clock: Clock) -> Result<(), Error> {
         play(&mut self.game, self.key.game, ply)?;
-        let _ = self.events.send(TableEvent::Moved(ply));
+        let _ = self.feed.events.send(TableEvent::Moved { ply, clocks: clock.into() });
         Ok(())
     }
 
@@ -176,6 +177,7 @@ impl Seated {
 
     fn end(self, end: GameEnd) -> Step {
         let deal = DealCheck::of(&self.start, self.nonce.as_ref(), self.game.plies(), &end);
+        self.feed.end.send_replace(Some(end.clone()));
         let GameStart { seat, opponent, .. } = self.start;
         Step::Tell(Box::new(Notice::GameEnded { seat, opponent, end, deal }))
     }

@@ -2,16 +2,28 @@
 
 use std::time::Duration;
 
-use banqi_protocol::{GameStart, Move, Resign};
+use banqi_protocol::{GameEnd, GameStart, Move, Resign, clean_text};
 use banqi_rules::{BySeat, Game, GameId, Info, Ply};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum TableEvent {
-    /// A ply by either player, which the game already holds.
-    Moved(Ply),
-    /// Comes once for each turn.
-    YourTurn(BySeat<Duration>),
+/// What happens at a [`Table`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableEvent {
+    /// Either player has played.
+    #[non_exhaustive]
+    Moved {
+        /// The ply, which [`Table::game`] already holds.
+        ply: Ply,
+        /// The clocks after it, or for a ply missed while away, the clocks on coming back.
+        clocks: BySeat<Duration>,
+    },
+    /// The player's clock is running. This comes once for each turn.
+    #[non_exhaustive]
+    YourTurn {
+        /// The clocks when the server sent the turn.
+        clocks: BySeat<Duration>,
+    },
 }
 
 #[derive(Debug)]
@@ -30,61 +42,90 @@ pub(crate) struct TableKey {
 
 pub(crate) type Answers = mpsc::UnboundedSender<(TableKey, Answer)>;
 
-/// Dropping a table before its game has ended gives the game up as crashed.
+/// The client's end of a table.
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct Feed {
+    pub(crate) events: mpsc::UnboundedSender<TableEvent>,
+    pub(crate) end: watch::Sender<Option<GameEnd>>,
+}
+
+/// One game, for a player that is asynchronous or must hear of every ply as it is played.
+///
+/// [`Client::play_tables`](crate::Client::play_tables) hands them out. Call [`Table::ready`], then
+/// answer each [`TableEvent::YourTurn`]. Dropping a table in mid-game gives it up as crashed.
+#[derive(Debug)]
+pub struct Table {
     key: TableKey,
     start: GameStart,
     game: Game,
     events: mpsc::UnboundedReceiver<TableEvent>,
+    end: watch::Receiver<Option<GameEnd>>,
     answers: Answers,
 }
 
 impl Table {
-    pub(crate) const fn new(
+    pub(crate) fn new(
         key: TableKey,
         start: GameStart,
         game: Game,
-        events: mpsc::UnboundedReceiver<TableEvent>,
         answers: Answers,
-    ) -> Self {
-        Self { key, start, game, events, answers }
+    ) -> (Self, Feed) {
+        let (to_table, events) = mpsc::unbounded_channel();
+        let (to_end, end) = watch::channel(None);
+        (Self { key, start, game, events, end, answers }, Feed { events: to_table, end: to_end })
     }
 
-    pub(crate) const fn start(&self) -> &GameStart {
+    /// How the game stood when the player came to it. After a restart it may hold plies.
+    pub const fn start(&self) -> &GameStart {
         &self.start
     }
 
-    pub(crate) const fn game(&self) -> &Game {
+    /// The game, up to the last event taken.
+    pub const fn game(&self) -> &Game {
         &self.game
     }
 
-    /// `None` once the game has ended.
-    pub(crate) async fn next(&mut self) -> Option<TableEvent> {
+    /// The next event, or `None` after the last one of the game. It is safe to cancel.
+    pub async fn next(&mut self) -> Option<TableEvent> {
         let event = self.events.recv().await?;
-        if let TableEvent::Moved(ply) = event {
+        if let TableEvent::Moved { ply, .. } = event {
             self.game.play(ply).ok()?;
         }
         Some(event)
     }
 
-    pub(crate) fn ready(&self) {
+    /// Waits for the game's end, however many events are still to be taken. It gives `None` if
+    /// the client has stopped, or the server has started the game anew.
+    pub fn ending(&self) -> impl Future<Output = Option<GameEnd>> + Send + use<> {
+        let mut end = self.end.clone();
+        async move { end.wait_for(Option::is_some).await.ok()?.clone() }
+    }
+
+    /// Says that the player has started up, so that its clock may run.
+    pub fn ready(&self) {
         self.answer(Answer::Ready);
     }
 
-    pub(crate) fn play(&self, action: String, info: Info) {
-        let mut play = Move::new(self.key.game, self.game.plies().len() + 1, action);
+    /// Answers the turn. The server judges `action`, so text that is no legal action loses.
+    pub fn play(&self, action: &str, info: Info) {
+        // Long text would make the line too long for the server.
+        let mut play = Move::new(self.key.game, self.game.plies().len() + 1, clean_text(action));
         play.info = Some(info).filter(|info| !info.is_empty());
         if let Some(comment) = play.info.as_mut().and_then(|info| info.comment.as_mut()) {
-            // A long comment would make the line too long for the server.
-            *comment = banqi_protocol::clean_text(comment);
+            *comment = clean_text(comment);
         }
         self.answer(Answer::Move(play));
     }
 
-    pub(crate) fn resign(&self, crashed: bool, note: Option<&str>) {
+    /// Gives the game up, in or out of turn.
+    pub fn resign(&self) {
+        self.answer(Answer::Resign(Resign::new(self.key.game)));
+    }
+
+    /// Gives the game up as crashed. The opponent and the record get `note`.
+    pub fn crash(&self, note: &str) {
         let mut resign = Resign::new(self.key.game);
-        (resign.crashed, resign.note) = (crashed, note.map(banqi_protocol::clean_text));
+        (resign.crashed, resign.note) = (true, Some(clean_text(note)));
         self.answer(Answer::Resign(resign));
     }
 
@@ -96,7 +137,7 @@ impl Table {
 impl Drop for Table {
     fn drop(&mut self) {
         if !self.events.is_closed() {
-            self.resign(true, Some("the bot stopped in mid-game"));
+            self.crash("the bot stopped in mid-game");
         }
     }
 }

@@ -43,7 +43,10 @@ impl Rig {
         table.ready();
         rig.ready = rig.pass_answer().unwrap();
         assert_eq!(rig.prompt(), None);
-        assert_eq!(events(&mut table), [TableEvent::YourTurn(BySeat::from_fn(|_| Duration::ZERO))]);
+        assert_eq!(
+            events(&mut table),
+            [TableEvent::YourTurn { clocks: BySeat::from_fn(|_| Duration::ZERO) }]
+        );
         (rig, *table)
     }
 
@@ -78,7 +81,7 @@ fn events(table: &mut Table) -> Vec<TableEvent> {
 fn a_move_made_while_away_is_sent_when_asked_for_and_the_bot_thinks_once() {
     let (mut rig, mut table) = Rig::new();
     assert_eq!(rig.seating.reconnect(), [GAME]);
-    table.play("a1".into(), Info::default());
+    table.play("a1", Info::default());
     assert_eq!(rig.pass_answer(), None);
     rig.come_back("");
     assert_eq!(rig.prompt(), Some(ClientMessage::Move(Move::new(GAME, 1, "a1"))));

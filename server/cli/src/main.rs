@@ -1,7 +1,10 @@
 //! The `banqi` command.
 
+mod built_in;
 mod commands;
 mod draw;
+mod engines;
+mod hosting;
 mod input;
 mod output;
 

@@ -8,10 +8,15 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use banqi_bots::BotSpec;
+use banqi_bridge::Protocol;
 use banqi_tournament::{Definition, TokenHash};
+
+pub use players::check_name;
+pub use settings::{DEFAULT_NO_SHOW, MOST_GAMES, MOST_NO_PROGRESS};
 
 /// What `banqi init` writes: a commented file that runs as it is.
 pub const TEMPLATE: &str = include_str!("template.toml");
@@ -23,13 +28,31 @@ pub struct TournamentFile {
     pub players: Vec<Player>,
     pub concurrency: Option<usize>,
     pub no_show: Duration,
+    pub chosen: ChosenRules,
+}
+
+/// Which draw rules were set, rather than left to their defaults.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ChosenRules {
+    pub no_progress: bool,
+    pub repetition: bool,
 }
 
 /// How an entrant comes to the board.
 #[derive(Debug, PartialEq)]
 pub enum Player {
     Bot(BotSpec),
-    Remote { token: Option<TokenHash>, line: usize },
+    /// Its paths are relative to the file.
+    Engine {
+        protocol: Protocol,
+        command: Vec<String>,
+        dir: Option<PathBuf>,
+        line: usize,
+    },
+    Remote {
+        token: Option<TokenHash>,
+        line: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use banqi_bots::BotSpec;
-use banqi_tournament::{Entrant, Profile, TokenHash};
+use banqi_bridge::Protocol;
+use banqi_tournament::{Entrant, Local, Profile, TokenHash};
 
 use crate::section::{Section, Shape, Value};
 use crate::settings::SHAPES;
@@ -14,7 +15,19 @@ const FORM: &str = "a line [[player]], in double brackets, for each player";
 
 pub(crate) const PLAYER: Shape = Shape {
     place: "under a [[player]]",
-    keys: &["name", "bot", "token", "token_sha256", "short", "authors", "operator", "country"],
+    keys: &[
+        "name",
+        "bot",
+        "command",
+        "protocol",
+        "dir",
+        "token",
+        "token_sha256",
+        "short",
+        "authors",
+        "operator",
+        "country",
+    ],
 };
 
 pub(crate) fn read(top: &Section) -> Result<(Vec<Entrant>, Vec<Player>), FileError> {
@@ -34,8 +47,7 @@ pub(crate) fn read(top: &Section) -> Result<(Vec<Entrant>, Vec<Player>), FileErr
         }
         entered.insert(name.clone(), value);
         let player = player(&section)?;
-        let bot = if let Player::Bot(spec) = player { Some(spec.to_string()) } else { None };
-        entrants.push(Entrant { name, bot, profile: profile(&section)? });
+        entrants.push(Entrant { name, local: local(&player), profile: profile(&section)? });
         players.push(player);
     }
     if players.len() < 2 {
@@ -46,15 +58,21 @@ pub(crate) fn read(top: &Section) -> Result<(Vec<Entrant>, Vec<Player>), FileErr
     Ok((entrants, players))
 }
 
-pub(crate) fn name(value: &Value) -> Result<String, FileError> {
-    let name = printable(value)?;
-    if name.is_empty() || name.chars().count() > LONGEST_NAME {
-        Err(value.error(format!("a name has 1 to {LONGEST_NAME} characters")))
+/// Checks the name of a player or a tournament.
+pub fn check_name(name: &str) -> Result<String, String> {
+    if name.contains(char::is_control) {
+        Err(format!("{name:?} holds a control character; remove it"))
+    } else if name.is_empty() || name.chars().count() > LONGEST_NAME {
+        Err(format!("a name has 1 to {LONGEST_NAME} characters"))
     } else if name.trim() != name {
-        Err(value.error(format!("{name:?} starts or ends with a space; remove it")))
+        Err(format!("{name:?} starts or ends with a space; remove it"))
     } else {
-        Ok(name)
+        Ok(name.into())
     }
+}
+
+pub(crate) fn name(value: &Value) -> Result<String, FileError> {
+    check_name(value.string()?).map_err(|cause| value.error(cause))
 }
 
 fn printable(value: &Value) -> Result<String, FileError> {
@@ -66,13 +84,19 @@ fn printable(value: &Value) -> Result<String, FileError> {
 }
 
 fn player(section: &Section) -> Result<Player, FileError> {
-    let mut ways = ["bot", "token", "token_sha256"]
+    let mut ways = ["bot", "command", "token", "token_sha256"]
         .into_iter()
         .filter_map(|key| Some((key, section.get(key)?)));
     if let (Some((first, _)), Some((_, second))) = (ways.next(), ways.next()) {
         return Err(
             second.error(format!("this player already has `{first}`; keep only one of the two"))
         );
+    }
+    if let Some(command) = section.get("command") {
+        return engine(section, &command);
+    }
+    if let Some(stray) = section.get("protocol").or_else(|| section.get("dir")) {
+        return Err(stray.error("this is for an engine; add a line like command = [\"./engine\"]"));
     }
     if let Some(bot) = section.read("bot", |value| value.parsed("greedy", str::parse::<BotSpec>))? {
         return Ok(Player::Bot(bot));
@@ -86,6 +110,32 @@ fn player(section: &Section) -> Result<Player, FileError> {
             .ok_or_else(|| value.error("write the 64 hex digits that `banqi token` prints"))
     })?;
     Ok(Player::Remote { token: plain.or(hashed), line: section.line() })
+}
+
+fn engine(section: &Section, command: &Value) -> Result<Player, FileError> {
+    let words = command.list("a list, such as [\"./engine\", \"--fast\"]")?;
+    let protocols = Protocol::ALL.map(|protocol| (protocol.as_str(), protocol));
+    Ok(Player::Engine {
+        protocol: section.read("protocol", |value| value.choice(&protocols))?.unwrap_or_default(),
+        command: words
+            .iter()
+            .map(|word| word.string().map(Into::into))
+            .collect::<Result<_, _>>()?,
+        dir: section.read("dir", Value::string)?.map(Into::into),
+        line: command.line(),
+    })
+}
+
+fn local(player: &Player) -> Option<Local> {
+    match player {
+        Player::Bot(spec) => Some(Local::Bot(spec.to_string())),
+        Player::Engine { protocol, command, .. } => Some(Local::Engine {
+            protocol: protocol.to_string(),
+            command: command.clone(),
+            sha256: None,
+        }),
+        Player::Remote { .. } => None,
+    }
 }
 
 fn profile(section: &Section) -> Result<Profile, FileError> {

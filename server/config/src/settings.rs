@@ -9,12 +9,12 @@ use banqi_tournament::{
 
 use crate::players::{self, PLAYER};
 use crate::section::{Section, Shape, Value};
-use crate::{FileError, Player, TournamentFile};
+use crate::{ChosenRules, FileError, Player, TournamentFile};
 
-const DEFAULT_NO_SHOW: Duration = Duration::from_mins(5);
-const MOST_GAMES: usize = 1_000_000;
+pub const DEFAULT_NO_SHOW: Duration = Duration::from_mins(5);
+pub const MOST_GAMES: usize = 1_000_000;
 /// Keeps the longest possible game within one line of the protocol.
-const MOST_NO_PROGRESS: u32 = 10_000;
+pub const MOST_NO_PROGRESS: u32 = 10_000;
 
 const TOP: Shape = Shape {
     place: "at the top of the file, above [rules] and [[player]]",
@@ -36,6 +36,7 @@ const TOP: Shape = Shape {
         "player",
     ],
 };
+const RULES_FORM: &str = "a line [rules], with its keys below it";
 const RULES: Shape = Shape { place: "under [rules]", keys: &["no_progress", "repetition"] };
 pub(crate) const SHAPES: [&Shape; 3] = [&TOP, &RULES, &PLAYER];
 
@@ -54,6 +55,7 @@ pub(crate) fn read(top: &Section) -> Result<TournamentFile, FileError> {
         players,
         concurrency: top.read("concurrency", |games| games.integer(1..=MOST_GAMES))?,
         no_show: top.read("no_show", no_show)?.unwrap_or(DEFAULT_NO_SHOW),
+        chosen: top.read("rules", chosen_rules)?.unwrap_or_default(),
     })
 }
 
@@ -65,6 +67,7 @@ fn terms(top: &Section) -> Result<Terms, FileError> {
     Ok(Terms {
         format: top.read("format", |v| v.choice(&formats))?.unwrap_or(default.format),
         cycles: top.read("cycles", |v| v.integer(1..=500_000))?.unwrap_or(default.cycles),
+        sprt: None,
         rules: top.read("rules", rules)?.unwrap_or(default.rules),
         clock: top.read("clock", |v| v.parsed("15m", parse_clock))?.unwrap_or(default.clock),
         lag: top.read("lag", |v| v.parsed("200ms", parse_duration))?.unwrap_or(default.lag),
@@ -78,7 +81,7 @@ fn terms(top: &Section) -> Result<Terms, FileError> {
 }
 
 fn rules(value: &Value) -> Result<Rules, FileError> {
-    let section = value.section("a line [rules], with its keys below it")?;
+    let section = value.section(RULES_FORM)?;
     section.check_keys(&RULES, &SHAPES)?;
     let default = Rules::default();
     let readings = [Repetition::Position, Repetition::Cycle].map(|rule| (rule.as_str(), rule));
@@ -88,6 +91,12 @@ fn rules(value: &Value) -> Result<Rules, FileError> {
             .unwrap_or(default.no_progress),
         section.read("repetition", |v| v.choice(&readings))?.unwrap_or(default.repetition),
     ))
+}
+
+fn chosen_rules(value: &Value) -> Result<ChosenRules, FileError> {
+    let section = value.section(RULES_FORM)?;
+    let has = |key| section.get(key).is_some();
+    Ok(ChosenRules { no_progress: has("no_progress"), repetition: has("repetition") })
 }
 
 fn tiebreaks(value: &Value) -> Result<Vec<Tiebreak>, FileError> {
@@ -123,7 +132,7 @@ fn check_size(top: &Section, terms: &Terms, players: usize) -> Result<(), FileEr
 
 fn check_trust(top: &Section, terms: &Terms, players: &[Player]) -> Result<(), FileError> {
     let is_trusted = top.read("trusted", Value::boolean)?.unwrap_or(false);
-    if is_trusted || players.iter().all(|player| matches!(player, Player::Bot(_))) {
+    if is_trusted || !players.iter().any(|player| matches!(player, Player::Remote { .. })) {
         return Ok(());
     }
     let seed = top.get("seed").map(|value| (value, "guess the seed"));

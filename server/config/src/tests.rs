@@ -34,6 +34,7 @@ fn every_key_is_read() {
     let terms = Terms {
         format: Format::DoubleRoundRobin,
         cycles: 3,
+        sprt: None,
         rules: Rules::new(60, Repetition::Cycle),
         clock: parse_clock("1m+500ms").unwrap(),
         lag: Duration::from_millis(20),
@@ -78,6 +79,10 @@ fn a_fault_is_given_with_its_line_and_its_mend() {
         ("", "[rules]\nrepetition = 'both'", "line 9: repetition: use \"position\" or \"cycle\""),
         ("", "bot = 'deep'", "line 8: bot: there is no bot \"deep\""),
         ("", "bot = 'random'\ntoken = 't'", "line 9: token: this player already has `bot`"),
+        ("", "command = './e -x'", "line 8: command: write this as a list"),
+        ("", "command = ['e']\nprotocol = 'gtp'", "line 9: protocol: use \"mgtp\" or"),
+        ("", "protocol = 'mgtp'", "line 8: protocol: this is for an engine"),
+        ("", "command = ['e']\ntoken = 't'", "line 9: token: this player already has `command`"),
         ("", "token_sha256 = 'ab'", "line 8: token_sha256: write the 64 hex digits"),
         ("", "[[player]]\nname = 'A'", "line 9: name: A is already entered on line 4"),
         ("", "[[player]]\nbot = 'random'", "line 8: this player has no name"),

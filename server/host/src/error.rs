@@ -5,8 +5,8 @@ pub enum HostError {
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(
-        "the stored tournament {name:?} differs from this file:\n  {}\n\
-         Nothing was changed. Undo the edit to continue it, or give the file a new `name` to start anew",
+        "the stored tournament {name:?} has other settings:\n  {}\n\
+         Nothing was changed. Go back to those to continue it, or choose a new name to start anew",
         differences.join("\n  ")
     )]
     Changed { name: String, differences: Vec<String> },

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use banqi_formats::Record;
 use banqi_store::{Journal, Store};
-use banqi_tournament::{Concurrency, Definition, TokenHash};
+use banqi_tournament::{Concurrency, Definition, MatchScore, TokenHash};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -51,7 +51,11 @@ pub enum Event {
         has_begun: bool,
         patience: Option<Duration>,
     },
-    GameEnded(Box<Record>),
+    GameEnded {
+        /// Its place in the schedule.
+        place: usize,
+        record: Box<Record>,
+    },
 }
 
 /// What every task of a tournament needs.
@@ -87,6 +91,11 @@ impl Host {
 
     pub const fn games(&self) -> usize {
         self.games_ended() + self.games_open() + self.loaded.waiting.len()
+    }
+
+    /// The score so far, if this is a match.
+    pub fn match_score(&self) -> Option<&MatchScore> {
+        self.loaded.course.as_ref().map(|course| &course.score)
     }
 
     /// Plays the tournament to its end.

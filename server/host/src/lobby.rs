@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use banqi_formats::Record;
 use banqi_protocol::{ErrorCode, ServerMessage, TournamentEnd, Welcome};
-use banqi_rules::{BySeat, GameId, Outcome, Reason, Seat};
+use banqi_rules::{GameId, Outcome, Reason, Seat};
 use banqi_store::{Entry, StoreError};
 use banqi_tournament::{Fixture, PlayerId, Scheduler, Scoreboard};
 use futures_util::future::try_join_all;
@@ -14,7 +14,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 
 use crate::link::{Inbox, Link};
-use crate::load::{Loaded, Pending};
+use crate::load::{Loaded, MatchCourse, Pending};
 use crate::outbox::HEARTBEAT;
 use crate::table::{self, Table};
 use crate::{Context, Event, HostError, wire};
@@ -42,7 +42,7 @@ pub(crate) struct Lobby {
     scoreboard: Scoreboard,
     players: Vec<Player>,
     waiting: HashMap<GameId, Pending>,
-    seating: HashMap<GameId, BySeat<PlayerId>>,
+    course: Option<MatchCourse>,
     tables: JoinSet<Result<(Fixture, Record), StoreError>>,
     events: mpsc::UnboundedSender<Event>,
     /// Whom the organizer was last told that play waits for, and whether `no_show` was running.
@@ -57,7 +57,7 @@ impl Lobby {
     ) -> Result<Self, HostError> {
         let setup = &context.setup;
         let entrants = &setup.definition.entrants;
-        let is_local = entrants.iter().map(|entrant| entrant.bot.is_some());
+        let is_local = entrants.iter().map(|entrant| entrant.local.is_some());
         let mut scheduler =
             Scheduler::new(is_local, setup.concurrency, setup.no_show, crate::now());
         for game in &loaded.waiting {
@@ -72,7 +72,7 @@ impl Lobby {
             scoreboard: loaded.scoreboard,
             players: entrants.iter().map(|_| Player::default()).collect(),
             waiting: loaded.waiting.into_iter().map(|game| (game.fixture.id, game)).collect(),
-            seating: loaded.players,
+            course: loaded.course,
             tables: JoinSet::new(),
             events,
             reported_wait: (Vec::new(), false),
@@ -97,6 +97,7 @@ impl Lobby {
                 break;
             }
             self.report_wait(now);
+            let deadline = self.deadline(now);
             tokio::select! {
                 Some(visit) = visits.recv() => self.receive(visit).await,
                 Some(joined) = self.tables.join_next() => {
@@ -104,7 +105,7 @@ impl Lobby {
                     self.scheduler.game_ended(fixture.players, crate::now());
                     self.count(fixture, record);
                 }
-                () = crate::sleep_until(self.scheduler.deadline(now)) => {}
+                () = crate::sleep_until(deadline) => {}
             }
         }
         visits.close();
@@ -121,9 +122,17 @@ impl Lobby {
 
     /// Starts every game that can start, and scores those that are forfeited.
     async fn advance(&mut self, now: Instant) -> Result<(), StoreError> {
-        while let Some(fixture) = self.scheduler.start_next(now) {
-            let game = self.take_waiting(fixture);
-            self.start(fixture, Table::open(Arc::clone(&self.context), game));
+        loop {
+            while let Some(fixture) = self.scheduler.start_next(now) {
+                let game = self.take_waiting(fixture);
+                self.start(fixture, Table::open(Arc::clone(&self.context), game));
+            }
+            if !self.extend_match().await? {
+                break;
+            }
+        }
+        if self.course.is_some() {
+            return Ok(());
         }
         let (mut entries, mut records) = (Vec::new(), Vec::new());
         for (fixture, result) in self.scheduler.take_forfeits(now) {
@@ -138,6 +147,23 @@ impl Lobby {
             self.count(fixture, record);
         }
         Ok(())
+    }
+
+    /// Whether a match had run out of waiting games, and has more now.
+    async fn extend_match(&mut self) -> Result<bool, StoreError> {
+        let Some(course) = self.course.as_mut().filter(|_| self.waiting.is_empty()) else {
+            return Ok(false);
+        };
+        for game in course.extend(&self.context.store, &self.context.setup.definition).await? {
+            self.scheduler.schedule(game.fixture);
+            self.waiting.insert(game.fixture.id, game);
+        }
+        Ok(!self.waiting.is_empty())
+    }
+
+    /// A match has none: forfeits for absence would pass for a measurement.
+    fn deadline(&self, now: Instant) -> Option<Instant> {
+        self.scheduler.deadline(now).filter(|_| self.course.is_none())
     }
 
     fn take_waiting(&mut self, fixture: Fixture) -> Pending {
@@ -166,7 +192,11 @@ impl Lobby {
         }
         let names = fixture.players.map(|player| self.context.setup.definition.name_of(player));
         self.scoreboard.add(names, record.result);
-        let _ = self.events.send(Event::GameEnded(Box::new(record)));
+        let place = fixture.number;
+        if let Some(course) = &mut self.course {
+            course.score.add(place, record.result);
+        }
+        let _ = self.events.send(Event::GameEnded { place, record: Box::new(record) });
     }
 
     async fn receive(&mut self, visit: Visit) {
@@ -223,15 +253,17 @@ impl Lobby {
     /// The record of a game that `player` has played. For any other id, an empty record, which
     /// tells the client to let go of that game.
     async fn ended_game(&self, game: GameId, player: PlayerId) -> Result<Record, StoreError> {
-        let has_played =
-            |players: &BySeat<PlayerId>| players.first == player || players.second == player;
-        let is_own = self.seating.get(&game).is_some_and(has_played);
-        let record = if is_own { self.context.store.record(game).await? } else { None };
-        Ok(record.unwrap_or_default())
+        let definition = &self.context.setup.definition;
+        let name = definition.name_of(player);
+        let is_own = |record: &Record| {
+            record.tournament.as_ref() == Some(&definition.name)
+                && Seat::ALL.iter().any(|&seat| record.players[seat].as_deref() == Some(name))
+        };
+        Ok(self.context.store.record(game).await?.filter(is_own).unwrap_or_default())
     }
 
     fn is_remote(&self, player: PlayerId) -> bool {
-        self.context.setup.definition.entrants[player.0].bot.is_none()
+        self.context.setup.definition.entrants[player.0].local.is_none()
     }
 
     fn report(&self, player: PlayerId, event: fn(String) -> Event) {
@@ -245,7 +277,7 @@ impl Lobby {
         let mut awaited =
             if self.scheduler.is_idle() { self.scheduler.awaited() } else { Vec::new() };
         awaited.retain(|&player| self.is_remote(player));
-        let deadline = self.scheduler.deadline(now);
+        let deadline = self.deadline(now);
         let wait = (awaited, deadline.is_some());
         if wait != self.reported_wait && !wait.0.is_empty() {
             let name = |&player| self.context.setup.definition.name_of(player).to_owned();

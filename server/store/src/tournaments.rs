@@ -66,7 +66,7 @@ impl Store {
         .await
     }
 
-    /// Stores a tournament with its whole schedule, or nothing.
+    /// Stores a tournament with its schedule, or nothing.
     pub async fn create_tournament(
         &self,
         definition: &Definition,
@@ -81,12 +81,24 @@ impl Store {
                 .bind(to_json(definition))
                 .execute(&mut *transaction)
                 .await?;
-            let first_game = take_ids(&mut transaction, "games", games.len()).await?;
-            for (plan, game) in games.iter().zip(first_game..) {
-                insert_planned(&mut transaction, TournamentId(id), game, plan).await?;
-            }
+            insert_games(&mut transaction, TournamentId(id), games).await?;
             transaction.commit().await?;
             Ok(TournamentId(id))
+        })
+        .await
+    }
+
+    /// Adds games to a schedule, and gives their ids.
+    pub async fn extend_schedule(
+        &self,
+        tournament: TournamentId,
+        games: &[Planned],
+    ) -> Result<Vec<GameId>, StoreError> {
+        self.attempt(async {
+            let mut transaction = self.begin_writing().await?;
+            let ids = insert_games(&mut transaction, tournament, games).await?;
+            transaction.commit().await?;
+            Ok(ids)
         })
         .await
     }
@@ -215,6 +227,20 @@ pub(crate) async fn take_ids(
         "UPDATE counters SET next_id = next_id + $2 WHERE name = $1 RETURNING next_id - $2",
     );
     Ok(take.bind(counter).bind(signed(count)).fetch_one(&mut **transaction).await?)
+}
+
+async fn insert_games(
+    transaction: &mut Transaction,
+    tournament: TournamentId,
+    games: &[Planned],
+) -> Result<Vec<GameId>, Fault> {
+    let first = take_ids(transaction, "games", games.len()).await?;
+    let mut ids = Vec::new();
+    for (plan, id) in games.iter().zip(first..) {
+        insert_planned(transaction, tournament, id, plan).await?;
+        ids.push(GameId(unsigned(id)?));
+    }
+    Ok(ids)
 }
 
 async fn insert_planned(

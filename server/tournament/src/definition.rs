@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use banqi_analysis::Sprt;
 use banqi_rules::{DealMode, Rules, TimeControl};
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,10 @@ pub struct Definition {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
     pub format: Format,
+    /// In a match, the most pairs of games, which alone may change.
     pub cycles: u32,
+    /// The test that ends a match early.
+    pub sprt: Option<Sprt>,
     pub rules: Rules,
     #[serde(with = "time_text::stored_clock")]
     pub clock: TimeControl,
@@ -41,6 +45,8 @@ pub struct Terms {
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
     DoubleRoundRobin,
+    /// Two players. Its games are scheduled as it goes, and wait for an absent player for ever.
+    Match,
 }
 
 /// What is stored before it is announced.
@@ -56,9 +62,23 @@ pub enum Durability {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,
-    /// The built-in bot that plays, or `None` for a player that connects by itself.
-    pub bot: Option<String>,
+    /// `None` for a player that connects by itself.
+    pub local: Option<Local>,
     pub profile: Profile,
+}
+
+/// A player that the server starts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Local {
+    Bot(String),
+    Engine {
+        protocol: String,
+        /// As it was written.
+        command: Vec<String>,
+        /// Of the executable, in a match.
+        sha256: Option<String>,
+    },
 }
 
 /// For the table of participants. It may be corrected at any time.
@@ -75,6 +95,7 @@ impl Default for Terms {
         Self {
             format: Format::DoubleRoundRobin,
             cycles: 1,
+            sprt: None,
             rules: Rules::default(),
             clock: TimeControl::default(),
             lag: Duration::ZERO,
@@ -97,13 +118,18 @@ impl Terms {
     }
 
     /// Each setting under its key in the tournament file.
-    fn as_keys(&self) -> [(&'static str, String); 10] {
-        let Self { format, cycles, rules, clock, lag, paired, seed, durability, tiebreaks } = self;
-        let Format::DoubleRoundRobin = format;
+    fn as_keys(&self) -> [(&'static str, String); 11] {
+        let Self { format, cycles, sprt, rules, clock, lag, paired, seed, durability, tiebreaks } =
+            self;
+        let (format, cycles) = match format {
+            Format::DoubleRoundRobin => ("double-round-robin", cycles.to_string()),
+            Format::Match => ("a match", "open".into()),
+        };
         let tiebreaks: Vec<_> = tiebreaks.iter().map(|tiebreak| tiebreak.as_str()).collect();
         [
-            ("format", "double-round-robin".into()),
-            ("cycles", cycles.to_string()),
+            ("format", format.into()),
+            ("cycles", cycles),
+            ("sprt", sprt.map_or("not set".into(), |sprt| sprt.to_string())),
             ("no_progress", rules.no_progress.to_string()),
             ("repetition", rules.repetition.to_string()),
             ("clock", format_clock(*clock)),
@@ -118,7 +144,14 @@ impl Terms {
 
 impl Entrant {
     fn kind(&self) -> String {
-        self.bot.as_ref().map_or("remote".into(), |bot| format!("the bot {bot}"))
+        match &self.local {
+            None => "remote".into(),
+            Some(Local::Bot(spec)) => format!("the bot {spec}"),
+            Some(Local::Engine { protocol, command, sha256 }) => {
+                let build = sha256.as_ref().map(|hash| format!(" with SHA-256 {hash:.12}"));
+                format!("the {protocol} engine {command:?}{}", build.unwrap_or_default())
+            }
+        }
     }
 }
 
@@ -131,22 +164,22 @@ impl Definition {
         self.entrants.iter().find(|entrant| entrant.name == name)
     }
 
-    /// One sentence for each reason why this file cannot continue the `stored` tournament.
+    /// One sentence for each reason why this definition cannot continue the `stored` tournament.
     pub fn differences(&self, stored: &Self) -> Vec<String> {
         let mut differences = Vec::new();
         for ((key, now), (_, then)) in self.terms.as_keys().into_iter().zip(stored.terms.as_keys())
         {
             if now != then {
-                differences.push(format!("{key} is {now} in the file, but was {then}"));
+                differences.push(format!("{key} is now {now}, but was {then}"));
             }
         }
         for now in &self.entrants {
             match stored.entrant(&now.name) {
                 None => {
-                    differences.push(format!("{} is in the file, but was not entered", now.name));
+                    differences.push(format!("{} is new, and was not entered", now.name));
                 }
-                Some(then) if then.bot != now.bot => differences.push(format!(
-                    "{} is {} in the file, but was {}",
+                Some(then) if then.local != now.local => differences.push(format!(
+                    "{} is now {}, but was {}",
                     now.name,
                     now.kind(),
                     then.kind()
@@ -155,9 +188,8 @@ impl Definition {
             }
         }
         let dropped = stored.entrants.iter().filter(|then| self.entrant(&then.name).is_none());
-        differences.extend(
-            dropped.map(|then| format!("{} was entered, but is not in the file", then.name)),
-        );
+        differences
+            .extend(dropped.map(|then| format!("{} was entered, but is now missing", then.name)));
         differences
     }
 }

@@ -4,6 +4,7 @@
 //! to banqi and may change in any release.
 
 mod definition;
+mod head_to_head;
 mod pairing;
 mod referee;
 mod scheduler;
@@ -14,7 +15,8 @@ mod tests;
 mod time_text;
 mod token;
 
-pub use definition::{Definition, Durability, Entrant, Format, PlayerId, Profile, Terms};
+pub use definition::{Definition, Durability, Entrant, Format, Local, PlayerId, Profile, Terms};
+pub use head_to_head::{MatchScore, match_pair};
 pub use pairing::{Pairing, double_round_robin};
 pub use referee::{Effect, Ending, Input, Progress, Referee, ResumeError};
 pub use scheduler::{Concurrency, Fixture, Scheduler};

@@ -1,9 +1,13 @@
 mod analyze;
 mod bot;
+mod check_engine;
+mod connect;
 mod export;
 mod games;
+mod head_to_head;
 mod import;
 mod init;
+mod login;
 mod perft;
 mod replay;
 mod run;
@@ -24,6 +28,12 @@ pub(crate) enum Command {
     Init(init::Args),
     /// Play a tournament to its end and print the table; run it again to resume
     Run(run::Args),
+    /// Measure one player against another: Elo, or a sequential test
+    Match(Box<head_to_head::Args>),
+    /// Play an existing engine on any server
+    Connect(connect::Args),
+    /// Test an engine or a network bot, step by step
+    CheckEngine(check_engine::Args),
     /// Play a built-in bot on any server
     Bot(bot::Args),
     /// Print a new player token, and its line for the tournament file
@@ -53,6 +63,9 @@ impl Command {
         match self {
             Self::Init(args) => args.run(),
             Self::Run(args) => args.run(db).await,
+            Self::Match(args) => args.run(db).await,
+            Self::Connect(args) => args.run(db).await,
+            Self::CheckEngine(args) => args.run(db).await,
             Self::Bot(args) => args.run().await,
             Self::Token(args) => args.run(),
             Self::Games(args) => args.run(db).await,

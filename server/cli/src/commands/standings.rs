@@ -1,10 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use banqi_formats::Record;
 use banqi_rules::{BySeat, GameResult};
-use banqi_store::{Access, Scope, Store, StoredTournament};
+use banqi_store::{Access, Fault, Scope, Store, StoreError, StoredTournament};
 use banqi_tournament::{Scoreboard, Tiebreak, format_clock};
 
 use crate::draw::{counted, cross_table, printable};
@@ -74,14 +74,22 @@ impl Table {
     }
 
     pub(super) fn print(&self, json: bool) -> Result<()> {
-        let rows = self.scoreboard.ranked(&self.tiebreaks);
         if json {
-            return print_json(&Json {
-                tournament: self.name.as_deref(),
-                finished: self.is_finished,
-                standings: banqi_host::standings(&rows),
-            });
+            return print_json(&self.json());
         }
+        say!("{}", self.heading())?;
+        say!("{}", cross_table::draw(&self.scoreboard.ranked(&self.tiebreaks)))
+    }
+
+    pub(super) fn json(&self) -> Json<'_> {
+        Json {
+            tournament: self.name.as_deref(),
+            finished: self.is_finished,
+            standings: banqi_host::standings(&self.scoreboard.ranked(&self.tiebreaks)),
+        }
+    }
+
+    pub(super) fn heading(&self) -> String {
         let name = printable(self.name.as_deref().unwrap_or("Standings"));
         let so_far = if self.is_finished { "" } else { " so far" };
         let conditions: String = self
@@ -90,20 +98,34 @@ impl Table {
             .filter(|text| !text.is_empty())
             .flat_map(|text| ["; ", text])
             .collect();
-        say!(
-            "{}: {}{so_far}{conditions}",
-            console::style(name).bold(),
-            counted(self.games, "game")
-        )?;
-        say!("{}", cross_table::draw(&rows))
+        let (name, games) = (console::style(name).bold(), counted(self.games, "game"));
+        format!("{name}: {games}{so_far}{conditions}")
     }
 }
 
 #[derive(serde::Serialize)]
-struct Json<'a> {
+pub(super) struct Json<'a> {
     tournament: Option<&'a str>,
     finished: bool,
     standings: Vec<banqi_protocol::Standing>,
+}
+
+/// Only reads, so it needs neither a database nor the right to write one.
+pub(super) async fn stored_tournament(db: &Path, name: &str) -> Result<Option<StoredTournament>> {
+    let store = match Store::open(db, Access::Read).await {
+        Err(StoreError { fault: Fault::Missing, .. }) => return Ok(None),
+        opened => opened?,
+    };
+    let stored = store.tournament(Some(name)).await;
+    store.close().await;
+    Ok(stored?)
+}
+
+/// Opens the database for reading a tournament that is known to be there.
+pub(super) async fn open_hosted(db: &Path, name: &str) -> Result<(Store, StoredTournament)> {
+    let store = Store::open(db, Access::Read).await?;
+    let tournament = store.tournament(Some(name)).await?;
+    Ok((store, tournament.context("the tournament is no longer in the database")?))
 }
 
 /// The games played in a stored tournament, without imported ones of the same name.

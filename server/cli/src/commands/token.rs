@@ -1,6 +1,7 @@
 use anyhow::Result;
 use banqi_tournament::TokenHash;
 
+use crate::hosting::new_token;
 use crate::output::{note, print_json, say};
 
 #[derive(clap::Args)]
@@ -8,10 +9,6 @@ pub(crate) struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-pub(super) fn new_token() -> String {
-    hex::encode(rand::random::<[u8; 20]>())
 }
 
 impl Args {

@@ -33,7 +33,7 @@ fn times_are_read_as_people_write_them() {
 fn differences_name_what_changed() {
     let entrant = |name: &str, bot: Option<&str>| Entrant {
         name: name.into(),
-        bot: bot.map(Into::into),
+        local: bot.map(|bot| crate::Local::Bot(bot.into())),
         profile: Profile::default(),
     };
     let entrants = vec![entrant("A", None), entrant("B", Some("greedy")), entrant("C", None)];
@@ -49,10 +49,10 @@ fn differences_name_what_changed() {
     assert_eq!(
         file.differences(&stored),
         [
-            "no_progress is 60 in the file, but was 180",
-            "B is remote in the file, but was the bot greedy",
-            "D is in the file, but was not entered",
-            "C was entered, but is not in the file",
+            "no_progress is now 60, but was 180",
+            "B is now remote, but was the bot greedy",
+            "D is new, and was not entered",
+            "C was entered, but is now missing",
         ]
     );
 }

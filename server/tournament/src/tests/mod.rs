@@ -1,4 +1,5 @@
 mod definition;
+mod head_to_head;
 mod pairing;
 mod referee;
 mod scheduler;

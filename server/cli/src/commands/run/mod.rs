@@ -1,26 +1,19 @@
-mod listener;
 mod progress;
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use banqi_analysis::{Growth, Openings, View};
-use banqi_client::Client;
+use banqi_bridge::Engine;
 use banqi_config::{Player, TournamentFile};
-use banqi_host::{Host, Setup, check_unchanged};
-use banqi_store::{Access, Fault, Store, StoreError};
-use banqi_tournament::{Concurrency, TokenHash};
-use tokio::net::TcpListener;
-use tokio::sync::mpsc;
-use tokio::task::JoinSet;
+use banqi_host::check_unchanged;
 
 use self::progress::Progress;
-use super::bot::BuiltIn;
-use super::standings::{Table, hosted_games};
-use super::token::new_token;
+use super::standings::{Table, hosted_games, open_hosted, stored_tournament};
 use super::{DEFAULT_FILE, analyze};
+use crate::engines::{LogArgs, RulesSource, advise_on_rules};
+use crate::hosting::{Contestant, Ending, Plan, listener};
 use crate::input::Filter;
 use crate::output::{note, say};
 
@@ -33,9 +26,11 @@ pub(crate) struct Args {
     #[arg(default_value = DEFAULT_FILE)]
     file: PathBuf,
     /// Where players connect, such as 0.0.0.0:7733 [default: 127.0.0.1:7733, or any free port if
-    /// all are built in]
+    /// banqi starts them all]
     #[arg(long, value_name = "ADDR", value_parser = listener::parse_address)]
     listen: Option<SocketAddr>,
+    #[command(flatten)]
+    logs: LogArgs,
     /// Print only the table, as JSON
     #[arg(long)]
     json: bool,
@@ -44,18 +39,54 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) async fn run(self, db: &Path) -> Result<()> {
         let file = read(&self.file)?;
-        let name = file.definition.name.clone();
-        if is_finished(db, &file).await? {
-            note!("{name} is finished. To play it anew, change its `name` or give another --db.");
-        } else {
-            let listener = listener::bind(self.listen, &file, &self.file).await?;
-            let store = Store::open(db, Access::Serve).await?;
-            let played = play(store.clone(), file, listener, self.json).await;
-            // A database that has failed must not keep Ctrl-C from ending the command.
-            let _ = tokio::time::timeout(Duration::from_secs(10), store.close()).await;
-            played?;
+        let name = &file.definition.name;
+        let stored = stored_tournament(db, name).await?;
+        if let Some(stored) = &stored {
+            check_unchanged(&file.definition, &stored.definition)?;
         }
-        print_results(db, &name, self.json).await
+        if stored.is_some_and(|stored| stored.is_finished) {
+            note!("{name} is finished. To play it anew, change its `name` or give another --db.");
+        } else if self.play(&file, db).await? == Ending::Interrupted {
+            bail!("interrupted; nothing is lost, and the same command resumes the tournament");
+        }
+        print_results(db, name, self.json).await
+    }
+
+    async fn play(&self, file: &TournamentFile, db: &Path) -> Result<Ending> {
+        let TournamentFile { ref definition, ref players, concurrency, no_show, chosen } = *file;
+        let contestants = players.iter().map(|player| self.contestant(player));
+        let contestants: Vec<_> = contestants.collect::<Result<_>>()?;
+        let address = listener::address_for(self.listen, &contestants);
+        if let Some(open) = listener::unprotected(address, &contestants)
+            && let Player::Remote { line, .. } = players[open]
+        {
+            bail!(
+                "{}:{line}: {} has no token, so anyone who can reach {address} could play under \
+                 that name; add the line that `banqi token` prints",
+                self.file.display(),
+                definition.entrants[open].name
+            );
+        }
+        let listener = listener::bind(address).await?;
+        let protocols = Contestant::protocols(&contestants);
+        advise_on_rules(&protocols, definition.terms.rules, chosen, RulesSource::File);
+        let logs = &self.logs.folder;
+        Plan { definition, contestants, concurrency, no_show, db, logs }
+            .play(listener, |host, address| Progress::start(definition, host, address, self.json))
+            .await
+    }
+
+    fn contestant(&self, player: &Player) -> Result<Contestant> {
+        Ok(match player {
+            Player::Remote { token, .. } => Contestant::Remote(token.clone()),
+            Player::Bot(spec) => Contestant::Bot(*spec),
+            Player::Engine { protocol, command, dir, line } => {
+                let base = self.file.parent().unwrap_or(Path::new("."));
+                let engine = Engine::locate(*protocol, command, base, dir.as_deref())
+                    .with_context(|| format!("{}:{line}", self.file.display()))?;
+                Contestant::Engine(Box::new(engine), None)
+            }
+        })
     }
 }
 
@@ -70,87 +101,8 @@ fn read(path: &Path) -> Result<TournamentFile> {
         .map_err(|fault| anyhow!("{}:{}: {}", path.display(), fault.line, fault.message))
 }
 
-/// Only reads, so a finished table needs neither the port nor a writable database.
-async fn is_finished(db: &Path, file: &TournamentFile) -> Result<bool> {
-    let store = match Store::open(db, Access::Read).await {
-        Err(StoreError { fault: Fault::Missing, .. }) => return Ok(false),
-        opened => opened?,
-    };
-    let stored = store.tournament(Some(&file.definition.name)).await;
-    store.close().await;
-    let Some(stored) = stored? else { return Ok(false) };
-    check_unchanged(&file.definition, &stored.definition)?;
-    Ok(stored.is_finished)
-}
-
-async fn play(store: Store, file: TournamentFile, listener: TcpListener, json: bool) -> Result<()> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let concurrency = Concurrency {
-        all: file.concurrency.unwrap_or(usize::MAX),
-        local: file.concurrency.unwrap_or(cores),
-    };
-    let address = listener.local_addr()?;
-    let (mut tokens, mut bots) = (Vec::new(), Vec::new());
-    for (entrant, player) in file.definition.entrants.iter().zip(&file.players) {
-        tokens.push(match player {
-            Player::Remote { token, .. } => token.clone(),
-            Player::Bot(spec) => {
-                // So that nobody else can log in under the bot's name.
-                let token = new_token();
-                let client =
-                    Client::new(&listener::own_address(address).to_string(), &entrant.name)
-                        .token(token.clone())
-                        .max_games(concurrency.local.try_into().unwrap_or(u32::MAX));
-                bots.push((client, BuiltIn::new(*spec, file.definition.terms.seed)));
-                Some(TokenHash::of(&token))
-            }
-        });
-    }
-    let definition = file.definition.clone();
-    let host =
-        Host::prepare(store, Setup { definition, tokens, concurrency, no_show: file.no_show })
-            .await?;
-    let mut progress = Progress::start(&file.definition, &host, address, json);
-
-    let (events, mut happened) = mpsc::unbounded_channel();
-    // The host has tasks of its own, so that a slow terminal never delays a game.
-    let mut tasks = JoinSet::new();
-    tasks.spawn(async move { Ok(host.run(listener, events).await.map(|()| Finished::Host)?) });
-    for (client, bot) in bots {
-        tasks.spawn(async move {
-            client.play(move || bot).await.map(|_| Finished::Bot).context("a built-in bot stopped")
-        });
-    }
-    let mut interrupt = std::pin::pin!(tokio::signal::ctrl_c());
-    let outcome = loop {
-        tokio::select! {
-            biased;
-            Ok(()) = &mut interrupt => break Err(anyhow!("interrupted; nothing is lost, and the same command resumes the tournament")),
-            Some(event) = happened.recv() => if let Err(unprintable) = progress.show(&event) {
-                break Err(unprintable);
-            },
-            Some(joined) = tasks.join_next() => match joined.map_err(anyhow::Error::from).flatten() {
-                Ok(Finished::Bot) => {}
-                Ok(Finished::Host) => break Ok(()),
-                Err(error) => break Err(error),
-            },
-        }
-    };
-    tasks.shutdown().await;
-    outcome
-}
-
-enum Finished {
-    Host,
-    Bot,
-}
-
 async fn print_results(db: &Path, name: &str, json: bool) -> Result<()> {
-    let store = Store::open(db, Access::Read).await?;
-    let tournament = store
-        .tournament(Some(name))
-        .await?
-        .context("the tournament is no longer in the database")?;
+    let (store, tournament) = open_hosted(db, name).await?;
     let mut table = Table::of_hosted(&tournament);
     let mut openings = Openings::new(View::Decisions, true, OPENING_DEPTH);
     let mut games = hosted_games(store, &tournament, Filter::default());

@@ -1,27 +1,46 @@
 //! What `run` shows while the tournament is played.
 
 use std::net::SocketAddr;
-use std::time::Duration;
 
 use anyhow::Result;
+use banqi_bridge::Report;
 use banqi_formats::Record;
 use banqi_host::{Event, Host};
 use banqi_rules::Seat;
-use banqi_tournament::{Definition, format_clock, format_duration};
+use banqi_tournament::{Definition, format_clock};
 use console::{Alignment, measure_text_width, pad_str};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
 use crate::draw::{self, counted, printable};
+use crate::engines::EngineNews;
+use crate::hosting::{Display, status};
 use crate::output::{note, say};
 
-const MOST_NAMED: usize = 10;
-
 pub(super) struct Progress {
-    /// Hidden unless stderr is a terminal.
     bar: ProgressBar,
+    engine_news: EngineNews,
     name_width: usize,
     /// Whether stdout is kept for the JSON alone.
     json: bool,
+}
+
+impl Display for Progress {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        let mut remark = status::attendance(event);
+        if let Event::GameEnded { record, .. } = event {
+            self.bar.inc(1);
+            if !self.json {
+                return self.bar.suspend(|| say!("{}", self.result(record)));
+            }
+            remark = Some(self.result(record));
+        }
+        self.bar.suspend(|| remark.iter().for_each(|remark| note!("{remark}")));
+        Ok(())
+    }
+
+    fn report(&mut self, report: &Report) {
+        self.bar.suspend(|| self.engine_news.tell(report));
+    }
 }
 
 impl Progress {
@@ -34,43 +53,13 @@ impl Progress {
         let Definition { name, terms, entrants } = definition;
         let (players, games) = (counted(entrants.len(), "player"), counted(host.games(), "game"));
         note!("{name}: {players}, {games}; clock {}, {}", format_clock(terms.clock), terms.rules);
-        if host.games_ended() + host.games_open() > 0 {
-            note!(
-                "Resuming, with {} ended and {} open",
-                counted(host.games_ended(), "game"),
-                host.games_open()
-            );
-        }
+        status::resuming(host).inspect(|resuming| note!("{resuming}"));
         note!("Listening on {address}");
 
-        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} games, {elapsed}");
-        let bar = ProgressBar::new(host.games() as u64)
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-            .with_position(host.games_ended() as u64)
-            .with_finish(ProgressFinish::AndClear);
-        bar.enable_steady_tick(Duration::from_millis(500));
+        let bar = status::live_line("{bar:40} {pos}/{len} games, {elapsed}", host.games(), host);
         let name_width =
             entrants.iter().map(|entrant| measure_text_width(&entrant.name)).max().unwrap_or(0);
-        Self { bar, name_width, json }
-    }
-
-    pub(super) fn show(&mut self, event: &Event) -> Result<()> {
-        let remark = match event {
-            Event::Connected(name) => format!("{name} has connected"),
-            Event::Disconnected(name) => format!("{name} has disconnected"),
-            Event::Waiting { players, has_begun, patience } => {
-                waiting(players, *has_begun, *patience)
-            }
-            Event::GameEnded(record) => {
-                self.bar.inc(1);
-                if !self.json {
-                    return self.bar.suspend(|| say!("{}", self.result(record)));
-                }
-                self.result(record)
-            }
-        };
-        self.bar.suspend(|| note!("{remark}"));
-        Ok(())
+        Self { bar, engine_news: EngineNews::default(), name_width, json }
     }
 
     fn result(&self, record: &Record) -> String {
@@ -92,19 +81,4 @@ impl Progress {
             counted(record.plies.len(), "ply"),
         )
     }
-}
-
-fn waiting(players: &[String], has_begun: bool, patience: Option<Duration>) -> String {
-    let (named, others) = players.split_at(players.len().min(MOST_NAMED));
-    let others =
-        if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-    let patience = patience.map(|time| {
-        format_duration(Duration::from_secs((time + Duration::from_millis(500)).as_secs()))
-    });
-    let then = match patience {
-        None => String::new(),
-        Some(time) if has_begun => format!("; whoever is still absent in {time} forfeits"),
-        Some(time) => format!("; in {time} play starts without whoever is absent"),
-    };
-    format!("Waiting for {}{others}{then}", named.join(", "))
 }

@@ -1,14 +1,14 @@
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
-use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
-use banqi_config::{Player, TournamentFile};
+use anyhow::{Result, anyhow};
 use banqi_protocol::DEFAULT_PORT;
 use tokio::net::TcpListener;
 
+use super::Contestant;
+
 /// `HOST:PORT`, a host alone, or a port alone for loopback.
-pub(super) fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
+pub(crate) fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
     if let Ok(port) = text.parse() {
         return Ok(SocketAddr::new(Ipv4Addr::LOCALHOST.into(), port));
     }
@@ -18,26 +18,20 @@ pub(super) fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
     preferred.ok_or("write 127.0.0.1:7733 for this machine only, or 0.0.0.0:7733 for the network")
 }
 
-pub(super) async fn bind(
-    asked: Option<SocketAddr>,
-    file: &TournamentFile,
-    path: &Path,
-) -> Result<TcpListener> {
-    let has_remote = file.players.iter().any(|player| matches!(player, Player::Remote { .. }));
+/// With only local players any free port will do, so that several servers can run side by side.
+pub(crate) fn address_for(asked: Option<SocketAddr>, contestants: &[Contestant]) -> SocketAddr {
+    let has_remote = contestants.iter().any(|player| matches!(player, Contestant::Remote(_)));
     let port = if has_remote { DEFAULT_PORT } else { 0 };
-    let address = asked.unwrap_or(SocketAddr::new(Ipv4Addr::LOCALHOST.into(), port));
-    for (entrant, player) in file.definition.entrants.iter().zip(&file.players) {
-        if let Player::Remote { token: None, line } = player
-            && !address.ip().is_loopback()
-        {
-            bail!(
-                "{}:{line}: {} has no token, so anyone who can reach {address} could play under \
-                 that name; add the line that `banqi token` prints",
-                path.display(),
-                entrant.name
-            );
-        }
-    }
+    asked.unwrap_or(SocketAddr::new(Ipv4Addr::LOCALHOST.into(), port))
+}
+
+/// The first player under whose name a stranger could log in.
+pub(crate) fn unprotected(address: SocketAddr, contestants: &[Contestant]) -> Option<usize> {
+    let open = contestants.iter().position(|player| matches!(player, Contestant::Remote(None)));
+    open.filter(|_| !address.ip().is_loopback())
+}
+
+pub(crate) async fn bind(address: SocketAddr) -> Result<TcpListener> {
     TcpListener::bind(address).await.map_err(|cause| match cause.kind() {
         ErrorKind::AddrInUse => anyhow!(
             "{address} is already in use, perhaps by another banqi; stop that program, or choose \

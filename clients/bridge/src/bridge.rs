@@ -1,0 +1,85 @@
+//! A player that starts an engine for each of its games.
+
+use std::path::PathBuf;
+use std::pin::pin;
+use std::time::Duration;
+
+use banqi_client::{Client, Table};
+use banqi_protocol::Standing;
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+
+use crate::dialects::Launch;
+use crate::engine::Engine;
+use crate::game;
+use crate::logs::Logs;
+use crate::pin::Pin;
+use crate::report::{Report, Reports};
+use crate::transcript::Transcript;
+
+/// Longer than it takes the last games to part from their engines and complete their logs.
+const WINDING_UP: Duration = Duration::from_secs(2);
+
+#[derive(Debug)]
+pub struct Bridge {
+    pub player: String,
+    pub engine: Engine,
+    pub logs: Logs,
+    /// How many games it plays at once.
+    pub games: u32,
+    /// With a pin, the bridge stops rather than start an engine that has changed.
+    pub pin: Option<Pin>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BridgeError {
+    #[error(transparent)]
+    Client(#[from] banqi_client::Error),
+    #[error("{} has changed in mid-match, so further games would measure another engine", .0.display())]
+    Changed(PathBuf),
+}
+
+impl Bridge {
+    /// Plays the tournament. Dropping the future kills the engines and gives up no game.
+    pub async fn play(
+        mut self,
+        client: Client,
+        reports: mpsc::UnboundedSender<Report>,
+    ) -> Result<Vec<Standing>, BridgeError> {
+        let mut games = JoinSet::new();
+        let (to_bridge, mut tables) = mpsc::unbounded_channel();
+        let mut client =
+            pin!(client.max_games(self.games).play_tables(|table| drop(to_bridge.send(table))));
+        let standings = loop {
+            tokio::select! {
+                standings = &mut client => break standings?,
+                Some(table) = tables.recv() => {
+                    let launch = self.launch(&table, &reports)?;
+                    games.spawn(game::play(table, launch, reports.clone()));
+                }
+                Some(played) = games.join_next() => if let Ok(Some(files)) = played {
+                    self.logs.retire(files);
+                },
+            }
+        };
+        let _ = tokio::time::timeout(WINDING_UP, games.join_all()).await;
+        Ok(standings)
+    }
+
+    fn launch(&mut self, table: &Table, reports: &Reports) -> Result<Launch, BridgeError> {
+        if let Some(pin) = &mut self.pin
+            && !pin.holds()
+        {
+            return Err(BridgeError::Changed(pin.path().into()));
+        }
+        let start = table.start().clone();
+        let _ = reports.send(Report::Starting(start.rules));
+        Ok(Launch {
+            engine: self.engine.clone(),
+            player: self.player.clone(),
+            transcript: Transcript::new(self.logs.open(start.game)),
+            start,
+            shares_folder: self.games > 1,
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! A game's own copy of an engine's folder.
+
+use std::fs::{self, Metadata};
+use std::io;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use super::file::{BOARD, MOVE};
+use crate::engine::Engine;
+
+/// A larger file is taken for a table that the engine only reads.
+const LARGEST_COPY: u64 = 1 << 20;
+
+/// The copy, and the engine as it runs there.
+pub(super) fn copy(engine: &Engine) -> io::Result<(TempDir, Engine)> {
+    let copy = tempfile::Builder::new().prefix("banqi-engine-").tempdir()?;
+    for entry in engine.dir.canonicalize()?.read_dir()? {
+        let entry = entry?;
+        let (name, path) = (entry.file_name(), entry.path());
+        let is_private = engine.private.as_ref().is_some_and(|private| {
+            path.as_os_str().as_encoded_bytes().starts_with(private.as_os_str().as_encoded_bytes())
+        });
+        if is_private || name == BOARD || name == MOVE {
+            continue;
+        }
+        let (Ok(metadata), target) = (entry.metadata(), copy.path().join(name)) else { continue };
+        if !is_scratch(&metadata) || fs::copy(&path, &target).is_err() {
+            share(&path, &target)?;
+        }
+    }
+    let mut moved = engine.clone();
+    moved.dir = copy.path().into();
+    if let Ok(inside) = engine.program.strip_prefix(&engine.dir) {
+        moved.program = moved.dir.join(inside);
+    }
+    Ok((copy, moved))
+}
+
+/// Whether the engine may write this file. A program is not copied, since Linux refuses to run one
+/// that another thread's child briefly holds open for writing.
+fn is_scratch(metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0 {
+        return false;
+    }
+    metadata.is_file() && metadata.len() <= LARGEST_COPY
+}
+
+#[cfg(unix)]
+fn share(path: &Path, target: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(path, target)
+}
+
+/// Symbolic links need a privilege here.
+#[cfg(not(unix))]
+fn share(path: &Path, target: &Path) -> io::Result<()> {
+    if !path.is_dir() {
+        return fs::hard_link(path, target).or_else(|_| fs::copy(path, target).map(drop));
+    }
+    fs::create_dir(target)?;
+    path.read_dir()?.try_for_each(|entry| {
+        let entry = entry?;
+        share(&entry.path(), &target.join(entry.file_name()))
+    })
+}

@@ -1,0 +1,135 @@
+//! The platform's protocols up to 2020: the engine connects to the bridge, and moves unprompted.
+
+use std::io;
+use std::net::Ipv4Addr;
+
+use banqi_rules::Ply;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+
+use super::socket_messages::Spelling;
+use super::{Answer, Dialect, Launch, View};
+use crate::fault::Fault;
+use crate::process::Process;
+use crate::protocol::Protocol;
+use crate::transcript::{Transcript, quote};
+
+#[derive(Debug)]
+pub(crate) struct Socket {
+    process: Process,
+    spelling: Spelling,
+    transcript: Transcript,
+    listener: Option<TcpListener>,
+    stream: Option<TcpStream>,
+    has_sent_turn: bool,
+}
+
+impl Socket {
+    async fn send(&mut self, message: &str) -> Result<(), Fault> {
+        self.transcript.sent(message);
+        let length = [message.len() % 128, message.len() / 128];
+        let mut frame = length.map(|byte| u8::try_from(byte).unwrap_or(u8::MAX)).to_vec();
+        frame.extend(message.as_bytes());
+        let stream = self.stream.as_mut().ok_or(Fault::Closed("socket"))?;
+        match stream.write_all(&frame).await {
+            Ok(()) => Ok(()),
+            Err(_) => Err(self.process.why_closed("socket").await),
+        }
+    }
+
+    async fn receive(&mut self) -> Result<Vec<u8>, Fault> {
+        let stream = self.stream.as_mut().ok_or(Fault::Closed("socket"))?;
+        let frame = tokio::select! {
+            biased;
+            frame = read_frame(stream) => frame,
+            status = self.process.exit() => return Err(Fault::Ended(status?)),
+        };
+        let Ok(frame) = frame else { return Err(self.process.why_closed("socket").await) };
+        self.transcript.heard(&frame);
+        self.transcript.answered(&frame);
+        Ok(frame)
+    }
+
+    async fn exchange(&mut self, message: &str, wanted: &'static str) -> Result<(), Fault> {
+        self.send(message).await?;
+        match self.receive().await? {
+            frame if frame.starts_with(wanted.as_bytes()) => Ok(()),
+            frame => Err(Fault::Unexpected { got: quote(&frame), wanted }),
+        }
+    }
+
+    async fn send_turn(&mut self, view: View<'_>) -> Result<(), Fault> {
+        if std::mem::replace(&mut self.has_sent_turn, true) {
+            return Ok(());
+        }
+        self.exchange(&Spelling::turn(view), "/turn").await
+    }
+}
+
+impl Dialect for Socket {
+    const NEEDS_HISTORY: bool = false;
+
+    fn spawn(launch: &Launch) -> Result<Self, Fault> {
+        let (listener, port) = listen().map_err(Fault::io("listen for the engine"))?;
+        let address = [Ipv4Addr::LOCALHOST.to_string(), port.to_string()];
+        let is_text = launch.engine.protocol == Protocol::SocketText;
+        Ok(Self {
+            process: Process::spawn(&launch.engine, &address, |_| false, &launch.transcript)?,
+            spelling: if is_text { Spelling::Text } else { Spelling::Numeric },
+            transcript: launch.transcript.clone(),
+            listener: Some(listener),
+            stream: None,
+            has_sent_turn: false,
+        })
+    }
+
+    async fn greet(&mut self, view: View<'_>) -> Result<(), Fault> {
+        if let Some(listener) = self.listener.take() {
+            let (stream, _) = tokio::select! {
+                accepted = listener.accept() => accepted.map_err(Fault::io("accept the engine"))?,
+                status = self.process.exit() => return Err(Fault::Ended(status?)),
+            };
+            stream.set_nodelay(true).map_err(Fault::io("accept the engine"))?;
+            self.stream = Some(stream);
+        }
+        self.exchange(&self.spelling.start(view), "/start").await?;
+        // `/turn` sets the engine on turn thinking, so that one must wait for its clock.
+        if view.is_on_turn() { Ok(()) } else { self.send_turn(view).await }
+    }
+
+    async fn report(&mut self, ply: Ply, view: View<'_>) -> Result<(), Fault> {
+        self.send(&self.spelling.ply(ply, view)).await
+    }
+
+    async fn choose(&mut self, view: View<'_>) -> Result<Answer, Fault> {
+        self.send_turn(view).await?;
+        let frame = self.receive().await?;
+        let nonsense = || Answer::Nonsense(format!("frame: {}", quote(&frame)));
+        Ok(self.spelling.parse_answer(&frame).unwrap_or_else(nonsense))
+    }
+
+    async fn part(&mut self) {
+        if self.spelling == Spelling::Text && self.send("/exit").await.is_ok() {
+            let _ = self.process.exit().await;
+        }
+    }
+
+    async fn stop(&mut self) {
+        self.process.stop().await;
+    }
+}
+
+fn listen() -> io::Result<(TcpListener, u16)> {
+    let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    listener.set_nonblocking(true)?;
+    let port = listener.local_addr()?.port();
+    Ok((TcpListener::from_std(listener)?, port))
+}
+
+async fn read_frame(stream: &mut TcpStream) -> io::Result<Vec<u8>> {
+    let mut length = [0; 2];
+    stream.read_exact(&mut length).await?;
+    let mut frame = vec![0; usize::from(length[0]) + 128 * usize::from(length[1])];
+    stream.read_exact(&mut frame).await?;
+    Ok(frame)
+}

@@ -1,0 +1,124 @@
+//! A position a line, on a board that lies on its side.
+
+use banqi_rules::{Action, Color, Kind, Ply, Position, Seat, Square};
+
+use super::{Answer, Dialect, Launch, View, words};
+use crate::fault::Fault;
+use crate::process::Process;
+use crate::transcript::{Transcript, quote};
+
+/// The clocks of a line that asks for no answer.
+const NOT_ON_TURN: &str = "-9999 -9999";
+
+#[derive(Debug)]
+pub(crate) struct Wakasagi {
+    process: Process,
+    transcript: Transcript,
+    /// Engines learn what was revealed by comparing positions, so none may be left out.
+    unshown: Option<Position>,
+    /// How much of the next line the engine already has.
+    sent_ahead: usize,
+}
+
+impl Wakasagi {
+    async fn show(&mut self, position: &Position, clocks: &str) -> Result<(), Fault> {
+        let line = format!("{} {clocks}\n", board(position));
+        self.transcript.sent(line.trim_end());
+        self.process.write(&line.as_bytes()[std::mem::take(&mut self.sent_ahead)..]).await
+    }
+
+    async fn show_unasked(&mut self) -> Result<(), Fault> {
+        match self.unshown.take() {
+            Some(position) => self.show(&position, NOT_ON_TURN).await,
+            None => Ok(()),
+        }
+    }
+}
+
+impl Dialect for Wakasagi {
+    const NEEDS_HISTORY: bool = true;
+
+    fn spawn(launch: &Launch) -> Result<Self, Fault> {
+        let transcript = launch.transcript.clone();
+        let sieve = |line: &[u8]| line.starts_with(b"FLIP") || line.starts_with(b"MOVE");
+        let process = Process::spawn(&launch.engine, &[], sieve, &transcript)?;
+        Ok(Self { process, transcript, unshown: Some(Position::START), sent_ahead: 0 })
+    }
+
+    /// There is no handshake. The engine has started up once it reads, so it is given the start of
+    /// its first line, or all of it if that line asks for no answer.
+    async fn greet(&mut self, view: View<'_>) -> Result<(), Fault> {
+        if view.seat == Seat::First {
+            self.sent_ahead = 1;
+            self.process.write(b"?").await?;
+        } else {
+            self.show_unasked().await?;
+        }
+        self.process.has_read().await
+    }
+
+    async fn report(&mut self, _: Ply, view: View<'_>) -> Result<(), Fault> {
+        self.show_unasked().await?;
+        self.unshown = Some(*view.game.position());
+        if view.is_on_turn() || view.game.outcome().is_some() {
+            return Ok(());
+        }
+        self.show_unasked().await
+    }
+
+    async fn choose(&mut self, view: View<'_>) -> Result<Answer, Fault> {
+        let red = if view.color() == Some(Color::Black) { !view.seat } else { view.seat };
+        let clocks = format!("{} {}", view.milliseconds(red), view.milliseconds(!red));
+        self.unshown = None;
+        self.process.forget_answers();
+        self.show(view.game.position(), &clocks).await?;
+        let line = self.process.answer().await?;
+        Ok(parse_action(&line).map_or_else(|| Answer::Nonsense(quote(&line)), Answer::Action))
+    }
+
+    async fn stop(&mut self) {
+        self.process.stop().await;
+    }
+}
+
+/// The rows and the side to move. Its rows 1 to 4 are the files a to d, and A to H the ranks.
+pub(crate) fn board(position: &Position) -> String {
+    let row = |file| {
+        let mut row = String::new();
+        for square in Square::all().filter(|square| square.file() == file) {
+            let empty_before = row.chars().last().and_then(|last| last.to_digit(10));
+            match (letter(position, square), empty_before) {
+                (Some(letter), _) => row.push(letter),
+                (None, Some(run)) => row.replace_range(row.len() - 1.., &(run + 1).to_string()),
+                (None, None) => row.push('1'),
+            }
+        }
+        row
+    };
+    let side = if position.side_to_move() == Some(Color::Black) { 'b' } else { 'r' };
+    format!("{} {side}", [0, 1, 2, 3].map(row).join("/"))
+}
+
+fn letter(position: &Position, square: Square) -> Option<char> {
+    let Some(piece) = position.piece_at(square) else {
+        return position.face_down().contains(square).then_some('?');
+    };
+    let letter = match piece.kind {
+        Kind::Guard => 'a',
+        Kind::Minister => 'e',
+        _ => piece.letter().to_ascii_lowercase(),
+    };
+    Some(if piece.color == Color::Red { letter } else { letter.to_ascii_uppercase() })
+}
+
+pub(crate) fn parse_action(line: &[u8]) -> Option<Action> {
+    let square = |word: &String| match *word.as_bytes() {
+        [file, row] => Square::new(row.checked_sub(b'1')?, file.checked_sub(b'a')?),
+        _ => None,
+    };
+    match &words(line)[..] {
+        [verb, at, ..] if verb == "flip" => Some(Action::Flip(square(at)?)),
+        [verb, from, to, ..] if verb == "move" => Some(Action::Move(square(from)?, square(to)?)),
+        _ => None,
+    }
+}

@@ -1,0 +1,111 @@
+//! Finding an engine on the disk, before anything depends on it.
+
+use std::path::{Component, Path, PathBuf, absolute};
+
+use crate::protocol::Protocol;
+
+/// An engine that exists and may be started.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Engine {
+    pub(crate) protocol: Protocol,
+    /// Absolute, so that it means the same from `dir`.
+    pub(crate) program: PathBuf,
+    pub(crate) args: Vec<String>,
+    pub(crate) dir: PathBuf,
+    /// What an interpreter on the `PATH` is to run.
+    pub(crate) script: Option<PathBuf>,
+    /// The paths that a copy of `dir` leaves out begin with this.
+    pub(crate) private: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum EngineError {
+    #[error("the command is empty; name the program, then its arguments")]
+    Empty,
+    #[error("there is no program {}; build it, or correct the path", .0.display())]
+    Missing(PathBuf),
+    #[error("there is no program {0:?}; give each argument apart from the program's path")]
+    Unsplit(String),
+    #[error("there is no program {0:?} on the PATH; give its path, such as ./{0}")]
+    NotOnPath(String),
+    #[error("{} is a folder; name the program in it", .0.display())]
+    Folder(PathBuf),
+    #[error(
+        "{} is not executable; run `chmod +x` on it, or name its interpreter before it",
+        .0.display()
+    )]
+    NotExecutable(PathBuf),
+    #[error("there is no folder {} for the engine to run in", .0.display())]
+    NoDir(PathBuf),
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: std::io::Error },
+}
+
+impl Engine {
+    /// Paths in `command[0]` and `dir` are relative to `base`. Without `dir`, the engine runs
+    /// beside a program that is given by path, and otherwise in `base`.
+    pub fn locate(
+        protocol: Protocol,
+        command: &[String],
+        base: &Path,
+        dir: Option<&Path>,
+    ) -> Result<Self, EngineError> {
+        let (name, args) =
+            command.split_first().filter(|(name, _)| !name.is_empty()).ok_or(EngineError::Empty)?;
+        let base = absolute(base.join("."))
+            .map_err(|cause| EngineError::Unreadable { path: base.into(), cause })?;
+        let is_path = name.contains(std::path::is_separator);
+        let program = find(name, is_path, &base)?;
+        let dir = match dir {
+            Some(dir) => within(&base, dir),
+            None => program.parent().filter(|_| is_path).unwrap_or(&base).to_owned(),
+        };
+        if !dir.is_dir() {
+            return Err(EngineError::NoDir(dir));
+        }
+        let script = args.iter().find(|arg| !is_path && !arg.starts_with('-'));
+        let script = script.map(|script| within(&dir, script)).filter(|script| script.is_file());
+        Ok(Self { protocol, program, args: args.to_vec(), dir, script, private: None })
+    }
+
+    /// Keeps `database` and its side files out of any copy of the engine's folder. Merely opening
+    /// and closing it would drop the server's locks.
+    #[must_use]
+    pub fn away_from(self, database: &Path) -> Self {
+        let folder = absolute(database).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        let private = folder.zip(database.file_name()).map(|(folder, name)| folder.join(name));
+        Self { private, ..self }
+    }
+
+    pub const fn protocol(&self) -> Protocol {
+        self.protocol
+    }
+
+    /// The file that holds the engine's own code.
+    pub fn source(&self) -> &Path {
+        self.script.as_ref().unwrap_or(&self.program)
+    }
+}
+
+fn within(base: &Path, path: impl AsRef<Path>) -> PathBuf {
+    base.join(path).components().filter(|part| *part != Component::CurDir).collect()
+}
+
+fn find(name: &str, is_path: bool, base: &Path) -> Result<PathBuf, EngineError> {
+    let path = within(base, name);
+    // `which` adds Windows' extensions, and knows what is executable on each system.
+    match which::which(if is_path { &path } else { Path::new(name) }).map(absolute) {
+        Ok(Ok(program)) => Ok(program),
+        _ if is_path && path.is_dir() => Err(EngineError::Folder(path)),
+        _ if is_path && path.exists() => Err(EngineError::NotExecutable(path)),
+        _ if name.split_once(' ').is_some_and(|(first, _)| is_program(first, base)) => {
+            Err(EngineError::Unsplit(name.into()))
+        }
+        _ if is_path => Err(EngineError::Missing(path)),
+        _ => Err(EngineError::NotOnPath(name.into())),
+    }
+}
+
+fn is_program(name: &str, base: &Path) -> bool {
+    base.join(name).is_file() || which::which(name).is_ok()
+}

@@ -1,0 +1,27 @@
+use std::io;
+use std::process::ExitStatus;
+
+/// How an engine has failed. The text goes into the game's record, so it names no path.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("the engine could not be started: {0}")]
+    Start(io::Error),
+    #[error("the engine ended ({0})")]
+    Ended(ExitStatus),
+    #[error("the engine closed its {0}")]
+    Closed(&'static str),
+    #[error("the engine refused to move: {0}")]
+    Refused(String),
+    #[error("the engine answered {got:?} instead of {wanted}")]
+    Unexpected { got: String, wanted: &'static str },
+    #[error("the engine ended ({0}) without writing move.txt")]
+    NoMoveFile(ExitStatus),
+    #[error("cannot {0}: {1}")]
+    Io(&'static str, io::Error),
+}
+
+impl Fault {
+    pub(crate) fn io(what: &'static str) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Io(what, cause)
+    }
+}

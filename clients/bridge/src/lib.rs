@@ -1,0 +1,25 @@
+//! The bridge: plays engines that were written for other platforms on a banqi server.
+//!
+//! This crate is internal to banqi and may change in any release.
+
+mod bridge;
+pub mod check;
+mod dialects;
+mod engine;
+mod fault;
+mod game;
+mod logs;
+mod pin;
+mod process;
+mod protocol;
+mod report;
+#[cfg(test)]
+mod tests;
+mod transcript;
+
+pub use bridge::{Bridge, BridgeError};
+pub use engine::{Engine, EngineError};
+pub use logs::{LogError, Logs};
+pub use pin::Pin;
+pub use protocol::Protocol;
+pub use report::{Loss, Report};

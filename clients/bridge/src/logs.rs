@@ -1,0 +1,126 @@
+//! Log files: where they go, how large they grow, and how many are kept.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use banqi_rules::GameId;
+
+/// A file keeps this much from the start of its stream, and as much from the end.
+pub(crate) const HALF: usize = 512 << 10;
+/// Without a limit, a match of 50,000 games would fill the disk.
+const KEPT_GAMES: usize = 200;
+const LONGEST_NAME: usize = 100;
+
+/// The folder for one player's logs.
+#[derive(Debug)]
+pub struct Logs {
+    folder: PathBuf,
+    player: String,
+    /// The files of games in which nothing went wrong, oldest first.
+    uneventful: VecDeque<[PathBuf; 2]>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write logs in {}: {cause}; choose another folder with --logs", folder.display())]
+pub struct LogError {
+    folder: PathBuf,
+    cause: io::Error,
+}
+
+impl Logs {
+    /// Makes the folder `root/event`.
+    pub fn create(root: &Path, event: &str, player: &str) -> Result<Self, LogError> {
+        let folder = root.join(file_name(event));
+        match std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder)) {
+            Ok(_) => Ok(Self { folder, player: file_name(player), uneventful: VecDeque::new() }),
+            Err(cause) => Err(LogError { folder, cause }),
+        }
+    }
+
+    /// New files for a game's dialogue and its stderr. A game that is taken up again gets its own.
+    pub(crate) fn open(&self, game: GameId) -> [CappedFile; 2] {
+        let mut attempt = 1;
+        loop {
+            let again = if attempt > 1 { format!("-{attempt}") } else { String::new() };
+            let path = |kind| self.folder.join(format!("{game}-{}{again}.{kind}", self.player));
+            match File::create_new(path("log")) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
+                _ => return [path("log"), path("stderr.log")].map(CappedFile::new),
+            }
+        }
+    }
+
+    /// Lets these files be deleted once enough later games have been played.
+    pub(crate) fn retire(&mut self, files: [PathBuf; 2]) {
+        self.uneventful.push_back(files);
+        if self.uneventful.len() > KEPT_GAMES {
+            for file in self.uneventful.pop_front().into_iter().flatten() {
+                let _ = std::fs::remove_file(file);
+            }
+        }
+    }
+}
+
+/// A name that is one harmless part of a path on every system.
+fn file_name(name: &str) -> String {
+    let safe = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+    let safe = safe.split('-').filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
+    if safe.is_empty() { "_".into() } else { safe[..safe.floor_char_boundary(LONGEST_NAME)].into() }
+}
+
+/// The start of a stream, written as it comes, and its end, written on closing.
+///
+/// The file is made by the first write. A failure loses the log, and never the game.
+#[derive(Debug)]
+pub(crate) struct CappedFile {
+    path: PathBuf,
+    file: Option<io::Result<File>>,
+    length: usize,
+    tail: VecDeque<u8>,
+}
+
+impl CappedFile {
+    pub(crate) const fn new(path: PathBuf) -> Self {
+        Self { path, file: None, length: 0, tail: VecDeque::new() }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) const fn exists(&self) -> bool {
+        matches!(self.file, Some(Ok(_)))
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) {
+        let (head, rest) = bytes.split_at(HALF.saturating_sub(self.length).min(bytes.len()));
+        self.length = self.length.saturating_add(bytes.len());
+        if !head.is_empty()
+            && let Ok(file) = self.file.get_or_insert_with(|| File::create(&self.path))
+        {
+            let _ = file.write_all(head);
+        }
+        let rest = &rest[rest.len().saturating_sub(HALF)..];
+        self.tail.drain(..(self.tail.len() + rest.len()).saturating_sub(HALF));
+        self.tail.extend(rest);
+    }
+
+    /// Writes the end of the stream. Whatever comes later is lost.
+    pub(crate) fn close(&mut self) {
+        let tail = Vec::from(std::mem::take(&mut self.tail));
+        if let Some(Ok(mut file)) = self.file.replace(Err(io::ErrorKind::BrokenPipe.into())) {
+            if let left_out @ 1.. = self.length.saturating_sub(2 * HALF) {
+                let _ = write!(file, "\n[{left_out} bytes are left out here]\n");
+            }
+            let _ = file.write_all(&tail);
+        }
+    }
+}
+
+impl Drop for CappedFile {
+    fn drop(&mut self) {
+        self.close();
+    }
+}

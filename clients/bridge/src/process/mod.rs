@@ -1,0 +1,160 @@
+//! An engine's process and its pipes. Dropping it kills all that the engine has started.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod family;
+
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+
+use self::family::Family;
+use crate::engine::Engine;
+use crate::fault::Fault;
+use crate::transcript::Transcript;
+
+/// A longer line is logged in pieces, and only its first piece can be an answer.
+const LONGEST_LINE: u64 = 4096;
+const UNREAD_ANSWERS: usize = 64;
+/// An engine's exit and the closing of its pipes are seen in either order, this close together.
+const SETTLING: Duration = Duration::from_millis(500);
+
+/// Whether a line of stdout may be an answer. The others are only logged.
+pub(crate) type Sieve = fn(&[u8]) -> bool;
+
+#[derive(Debug)]
+pub(crate) struct Process {
+    // First, so that the engine is killed before its stdin closes: most crash when it does.
+    family: Family,
+    stdin: ChildStdin,
+    answers: mpsc::Receiver<Vec<u8>>,
+    readers: JoinSet<()>,
+    transcript: Transcript,
+}
+
+impl Process {
+    pub(crate) fn spawn(
+        engine: &Engine,
+        more_args: &[String],
+        sieve: Sieve,
+        transcript: &Transcript,
+    ) -> Result<Self, Fault> {
+        let mut command = Command::new(&engine.program);
+        command.args(&engine.args).args(more_args).current_dir(&engine.dir);
+        command.env_remove("BANQI_TOKEN").env_remove("BANQI_DB");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut family = Family::spawn(command).map_err(Fault::Start)?;
+        let (stdin, stdout, stderr) = family.pipes().ok_or(Fault::Closed("pipes"))?;
+        let (to_bridge, answers) = mpsc::channel(UNREAD_ANSWERS);
+        let mut readers = JoinSet::new();
+        readers.spawn(read_stdout(stdout, sieve, to_bridge, transcript.clone()));
+        readers.spawn(read_stderr(stderr, transcript.clone()));
+        Ok(Self { family, stdin, answers, readers, transcript: transcript.clone() })
+    }
+
+    pub(crate) async fn send(&mut self, line: &str) -> Result<(), Fault> {
+        self.transcript.sent(line);
+        self.write(format!("{line}\n").as_bytes()).await
+    }
+
+    pub(crate) async fn write(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+        // Windows' pipes are written by another thread, which only a flush waits for.
+        match self.stdin.write_all(bytes).await.and(self.stdin.flush().await) {
+            Ok(()) => Ok(()),
+            Err(_) => Err(self.why_closed("input").await),
+        }
+    }
+
+    /// Waits until the engine has read all that it was sent, where the system can tell.
+    pub(crate) async fn has_read(&mut self) -> Result<(), Fault> {
+        let mut pause = Duration::from_millis(1);
+        while family::is_unread(&self.stdin) {
+            if let Ok(status) = timeout(pause, self.exit()).await {
+                return Err(Fault::Ended(status?));
+            }
+            pause = (pause * 2).min(Duration::from_millis(50));
+        }
+        Ok(())
+    }
+
+    /// The next line that passed the sieve.
+    pub(crate) async fn answer(&mut self) -> Result<Vec<u8>, Fault> {
+        let answer = tokio::select! {
+            biased;
+            answer = self.answers.recv() => answer,
+            // A helper may keep the pipe open after the engine has gone.
+            () = async {
+                let _ = self.family.wait().await;
+                self.family.kill();
+                sleep(SETTLING).await;
+            } => None,
+        };
+        match answer {
+            Some(answer) => Ok(answer),
+            None => Err(self.why_closed("output").await),
+        }
+    }
+
+    pub(crate) fn forget_answers(&mut self) {
+        (0..UNREAD_ANSWERS).for_each(|_| drop(self.answers.try_recv()));
+    }
+
+    /// Waits for the engine to end by itself, and for the rest of its output.
+    pub(crate) async fn exit(&mut self) -> Result<ExitStatus, Fault> {
+        let status = self.family.wait().await.map_err(Fault::io("wait for the engine"))?;
+        self.stop().await;
+        Ok(status)
+    }
+
+    /// The fault behind a closed pipe or socket, which is most often the engine's end.
+    pub(crate) async fn why_closed(&mut self, what: &'static str) -> Fault {
+        match timeout(SETTLING, self.family.wait()).await {
+            Ok(Ok(status)) => {
+                self.stop().await;
+                Fault::Ended(status)
+            }
+            _ => Fault::Closed(what),
+        }
+    }
+
+    /// Kills the engine and its helpers, and logs what they had still written.
+    pub(crate) async fn stop(&mut self) {
+        self.family.kill();
+        self.answers.close();
+        let drained = async { while self.readers.join_next().await.is_some() {} };
+        let _ = timeout(SETTLING, drained).await;
+    }
+}
+
+async fn read_stdout(
+    stdout: ChildStdout,
+    sieve: Sieve,
+    answers: mpsc::Sender<Vec<u8>>,
+    transcript: Transcript,
+) {
+    let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
+    let mut starts_line = true;
+    while let Ok(1..) = (&mut stdout).take(LONGEST_LINE).read_until(b'\n', &mut line).await {
+        transcript.heard(&line);
+        if starts_line && sieve(line.trim_ascii()) {
+            transcript.answered(&line);
+            let _ = answers.send(line.trim_ascii().to_vec()).await;
+        }
+        starts_line = line.ends_with(b"\n");
+        line.clear();
+        // One read may hold thousands of lines, and other games' clocks are running.
+        tokio::task::coop::consume_budget().await;
+    }
+}
+
+async fn read_stderr(mut stderr: ChildStderr, transcript: Transcript) {
+    let mut buffer = vec![0; 1 << 16];
+    while let Ok(length @ 1..) = stderr.read(&mut buffer).await {
+        transcript.stderr(&buffer[..length]);
+    }
+}

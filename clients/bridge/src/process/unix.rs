@@ -1,0 +1,65 @@
+//! An engine and its descendants, as a process group.
+
+use std::io;
+use std::process::{ExitStatus, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+
+/// Leads the group, and kills it when its stdin closes. So the group goes with the bridge even if
+/// the bridge is killed outright, and the group's id cannot pass to a stranger meanwhile.
+const WATCHDOG: &str = "trap '' HUP INT TERM; read -r line; kill -s KILL 0";
+
+#[derive(Debug)]
+pub(super) struct Family {
+    engine: Child,
+    /// `None` once killed.
+    group: Option<Pid>,
+    _watchdog: Option<Child>,
+}
+
+impl Family {
+    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        // On a system without a shell, the engine leads the group itself.
+        let watchdog = shell.spawn().ok();
+        let leader = watchdog.as_ref().and_then(pid);
+        let engine = command.process_group(Pid::as_raw(leader)).spawn()?;
+        Ok(Self { group: leader.or_else(|| pid(&engine)), engine, _watchdog: watchdog })
+    }
+
+    pub(super) fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+        let engine = &mut self.engine;
+        Some((engine.stdin.take()?, engine.stdout.take()?, engine.stderr.take()?))
+    }
+
+    /// Waits for the engine alone.
+    pub(super) async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.engine.wait().await
+    }
+
+    pub(super) fn kill(&mut self) {
+        if let Some(group) = self.group.take() {
+            let _ = kill_process_group(group, Signal::KILL);
+            // It may have left the group.
+            let _ = self.engine.start_kill();
+        }
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn pid(child: &Child) -> Option<Pid> {
+    Pid::from_raw(child.id()?.try_into().ok()?)
+}
+
+/// Linux tells this of a pipe's writing end. Other systems say that nothing is left.
+pub(super) fn is_unread(stdin: &ChildStdin) -> bool {
+    rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
+}

@@ -1,0 +1,40 @@
+//! An engine and its descendants, as a job object. Windows kills the job when its last handle
+//! closes, so it goes with the bridge even if the bridge is killed outright.
+
+use std::io;
+use std::process::ExitStatus;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+
+#[derive(Debug)]
+pub(super) struct Family(Box<dyn ChildWrapper>);
+
+impl Family {
+    pub(super) fn spawn(command: Command) -> io::Result<Self> {
+        CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
+    }
+
+    pub(super) fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+        Some((self.0.stdin().take()?, self.0.stdout().take()?, self.0.stderr().take()?))
+    }
+
+    /// Waits for the engine alone.
+    pub(super) async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.0.inner_mut().wait().await
+    }
+
+    pub(super) fn kill(&mut self) {
+        let _ = self.0.start_kill();
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+pub(super) const fn is_unread(_: &ChildStdin) -> bool {
+    false
+}

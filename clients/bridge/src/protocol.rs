@@ -1,0 +1,54 @@
+use std::fmt;
+use std::str::FromStr;
+
+/// What an engine speaks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Mgtp,
+    SocketNumeric,
+    SocketText,
+    Wakasagi,
+    File,
+}
+
+impl Protocol {
+    pub const ALL: [Self; 5] =
+        [Self::Mgtp, Self::SocketNumeric, Self::SocketText, Self::Wakasagi, Self::File];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Mgtp => "mgtp",
+            Self::SocketNumeric => "socket-numeric",
+            Self::SocketText => "socket-text",
+            Self::Wakasagi => "wakasagi",
+            Self::File => "file",
+        }
+    }
+
+    /// How an engine writes an action.
+    pub(crate) const fn answers(self) -> &'static str {
+        match self {
+            Self::Mgtp => "`=12 a1 a2` for a move and `=12 a1 a1` for a flip",
+            Self::SocketNumeric => "`/move x1 y1 x2 y2` or `/flip x y`, with x to 3 and y to 7",
+            Self::SocketText => "`/move a1-a2` or `/flip a1`",
+            Self::Wakasagi => "`MOVE A1 A2` or `FLIP D2`, with files A to H and rows 1 to 4",
+            Self::File => "three lines in move.txt: 0 to move or 1 to flip, and two squares",
+        }
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let found = Self::ALL.into_iter().find(|known| known.as_str() == text.replace('_', "-"));
+        found.ok_or("the protocols are mgtp, socket-numeric, socket-text, wakasagi and file")
+    }
+}

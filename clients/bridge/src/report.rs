@@ -1,0 +1,176 @@
+//! What the bridge tells whoever runs it.
+
+use std::fmt;
+use std::time::Duration;
+
+use banqi_protocol::{GameEnd, clean_text};
+use banqi_rules::{BySeat, GameId, Reason, Rules};
+use tokio::sync::mpsc;
+
+use crate::dialects::Launch;
+use crate::fault::Fault;
+use crate::protocol::Protocol;
+use crate::transcript::LastWords;
+
+/// The clock that most of these engines were written for.
+const PLATFORM_CLOCK: Duration = Duration::from_mins(15);
+const LONGEST_USUAL_MOVE: Duration = Duration::from_secs(30);
+
+pub(crate) type Reports = mpsc::UnboundedSender<Report>;
+
+#[derive(Debug)]
+pub enum Report {
+    /// A game starts under these rules.
+    Starting(Rules),
+    /// The engine is not ready after ten seconds. The bridge goes on waiting.
+    SlowStart {
+        player: String,
+        hint: &'static str,
+    },
+    Lost(Box<Loss>),
+}
+
+/// A loss by crash, illegal move, time or never getting ready.
+#[derive(Debug)]
+pub struct Loss {
+    pub player: String,
+    pub game: GameId,
+    pub cause: String,
+    pub hint: Option<&'static str>,
+    pub(crate) last_words: LastWords,
+}
+
+/// How an engine has behaved in a game.
+#[derive(Debug, Default)]
+pub(crate) struct Conduct {
+    pub(crate) activity: Activity,
+    pub(crate) moves: usize,
+    pub(crate) longest_move: Duration,
+    pub(crate) spoke_nonsense: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Activity {
+    #[default]
+    Starting,
+    Idle,
+    Listening,
+    Thinking,
+}
+
+impl Loss {
+    pub(crate) fn of(
+        launch: &Launch,
+        end: &GameEnd,
+        fault: Option<&Fault>,
+        conduct: &Conduct,
+    ) -> Option<Self> {
+        let (protocol, seat) = (launch.engine.protocol, launch.start.seat);
+        if end.result.winner() == Some(seat) {
+            return None;
+        }
+        let note = end.note.as_deref().map_or_else(|| end.reason.to_string(), clean_text);
+        let (cause, hint) = match end.reason {
+            Reason::Crash => (note, fault.and_then(|fault| crash_hint(fault, conduct))),
+            Reason::IllegalMove if conduct.spoke_nonsense => {
+                (format!("its answer is no action; {protocol} takes {}", protocol.answers()), None)
+            }
+            Reason::IllegalMove => (note, Some(illegal_move_hint(launch))),
+            Reason::Forfeit => ("it never got ready".into(), Some(silence_hint(protocol))),
+            Reason::Timeout if conduct.activity == Activity::Listening => (
+                "its time ran out while it did not answer".into(),
+                Some("An engine must answer every request, those that report a ply too."),
+            ),
+            Reason::Timeout => {
+                let clock = BySeat::<Duration>::from(launch.start.clock)[seat];
+                let cause = format!(
+                    "its time ran out on its move {}; it had {:.1} s, and its longest move took \
+                     {:.1} s",
+                    conduct.moves + usize::from(conduct.activity == Activity::Thinking),
+                    clock.as_secs_f64(),
+                    conduct.longest_move.as_secs_f64(),
+                );
+                let is_mute = conduct.moves == 0 && conduct.longest_move > LONGEST_USUAL_MOVE;
+                let hint = if is_mute { silence_hint(protocol) } else { SHORT_CLOCK_HINT };
+                (cause, (is_mute || clock < PLATFORM_CLOCK).then_some(hint))
+            }
+            _ => return None,
+        };
+        let mut last_words = launch.transcript.last_words();
+        if end.reason == Reason::IllegalMove {
+            // Not whatever debug text came after the move.
+            let answer = last_words.dialogue.iter().rev().find_map(|line| line.strip_prefix("< "));
+            last_words.heard = answer.map(Into::into);
+        }
+        Some(Self { player: launch.player.clone(), game: end.game, cause, hint, last_words })
+    }
+}
+
+/// Several lines, without the hint.
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let LastWords { sent, heard, stderr, files, .. } = &self.last_words;
+        write!(f, "{} lost game {}: {}", self.player, self.game, self.cause)?;
+        if let Some(sent) = sent {
+            write!(f, "\n  last sent to it: {sent}")?;
+        }
+        write!(f, "\n  it last wrote:   {}", heard.as_deref().unwrap_or("(nothing)"))?;
+        if !stderr.is_empty() {
+            write!(f, "\n  and on stderr:   {}", stderr.join("\n                   "))?;
+        }
+        let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        if files.is_empty() {
+            return write!(f, "\n  log:             (it could not be written)");
+        }
+        write!(f, "\n  log:             {}", files.join(", "))
+    }
+}
+
+const SHORT_CLOCK_HINT: &str = "Most engines written for the Olympiad's platform search to a fixed \
+    depth, or think for about 10 s a move, whatever the clock. Give such an engine a longer clock, \
+    such as 15m.";
+
+pub(crate) const fn silence_hint(protocol: Protocol) -> &'static str {
+    match protocol {
+        Protocol::Mgtp => {
+            "An mgtp engine answers each request with one line, such as `=1 MyAI`, and flushes \
+             stdout. If this one speaks another protocol, name it."
+        }
+        Protocol::SocketNumeric | Protocol::SocketText => {
+            "A socket engine connects to the host and port in its last two arguments, and answers \
+             `/start` and `/turn`. If this one speaks another protocol, name it."
+        }
+        Protocol::Wakasagi => {
+            "A wakasagi engine reads positions from stdin, and flushes stdout after each answer. \
+             If this one speaks another protocol, name it."
+        }
+        Protocol::File => "A file engine reads board.txt, writes move.txt and exits.",
+    }
+}
+
+fn crash_hint(fault: &Fault, conduct: &Conduct) -> Option<&'static str> {
+    match fault {
+        Fault::Start(_) => Some(
+            "Check that the program was built for this system, or that its first line names an \
+             interpreter that exists.",
+        ),
+        Fault::Io(..) => None,
+        _ if conduct.moves == 0 => Some(
+            "Check the protocol, and that the engine finds its files: it runs in its program's \
+             folder unless `dir` names another.",
+        ),
+        _ => None,
+    }
+}
+
+fn illegal_move_hint(launch: &Launch) -> &'static str {
+    let is_socket =
+        matches!(launch.engine.protocol, Protocol::SocketNumeric | Protocol::SocketText);
+    if is_socket && !launch.start.plies.is_empty() {
+        "The engine joined this game in progress, and some socket engines ignore the board in \
+         `/start`."
+    } else {
+        "The engine's board may differ from the server's. Every ply is reported to it, its own \
+         too, so it must not also play a move when it chooses it."
+    }
+}

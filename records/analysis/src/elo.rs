@@ -1,0 +1,130 @@
+//! The difference in strength between two players, from their results against each other.
+
+use std::f64::consts::{LN_10, SQRT_2};
+
+/// The normal distribution's 97.5th percentile.
+const Z_95: f64 = 1.959_963_984_540_054;
+/// Normalized Elo for each standard deviation of one game by which the score exceeds a half.
+pub(crate) const NORMALIZED_SCALE: f64 = 800.0 / LN_10;
+
+/// One player's results against another, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Results {
+    /// Losses, draws and wins.
+    Games([u32; 3]),
+    /// Pairs of games on one deal, by the 0, ½, 1, 1½ or 2 points that they brought.
+    Pairs([u32; 5]),
+}
+
+/// Each figure is `None` where the results do not give it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    /// The share of the points.
+    pub score: Option<f64>,
+    pub elo: Option<f64>,
+    /// Half the width of the 95% interval.
+    pub elo_error: Option<f64>,
+    pub normalized_elo: Option<f64>,
+    /// The likelihood of superiority, from 0 to 1.
+    pub los: Option<f64>,
+}
+
+/// Why an [`Estimate`] lacks a figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    NoResults,
+    WonAll,
+    LostAll,
+    /// Every result is the same, so there is no spread to measure.
+    NoSpread,
+    /// The interval reaches a score of 0 or 1, where Elo is infinite.
+    TooFew,
+}
+
+impl Results {
+    pub(crate) fn counts(&self) -> &[u32] {
+        match self {
+            Self::Games(counts) => counts,
+            Self::Pairs(counts) => counts,
+        }
+    }
+
+    /// The score of each count, from 0 to 1.
+    pub(crate) const fn scores(&self) -> &'static [f64] {
+        match self {
+            Self::Games(_) => &[0.0, 0.5, 1.0],
+            Self::Pairs(_) => &[0.0, 0.25, 0.5, 0.75, 1.0],
+        }
+    }
+
+    /// What turns the deviation of one result into that of one game.
+    pub(crate) const fn spread_of_a_game(&self) -> f64 {
+        if let Self::Pairs(_) = self { SQRT_2 } else { 1.0 }
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        let counts: Vec<_> = self.counts().iter().copied().map(f64::from).collect();
+        let (mean, deviation) = moments(self.scores(), &counts);
+        let error = deviation / counts.iter().sum::<f64>().sqrt();
+        // Adding zero turns -0 into 0.
+        let finite = |figure: f64| figure.is_finite().then_some(figure + 0.0);
+        let spread = |figure: f64| finite(figure).filter(|_| deviation > 0.0);
+        Estimate {
+            score: finite(mean),
+            elo: finite(elo(mean)),
+            elo_error: spread((elo(mean + Z_95 * error) - elo(mean - Z_95 * error)) / 2.0),
+            normalized_elo: spread(
+                (mean - 0.5) / (deviation * self.spread_of_a_game()) * NORMALIZED_SCALE,
+            ),
+            los: spread(libm::erfc((0.5 - mean) / error / SQRT_2) / 2.0),
+        }
+    }
+}
+
+impl Estimate {
+    pub fn gap(&self) -> Option<Gap> {
+        match self {
+            Self { score: None, .. } => Some(Gap::NoResults),
+            Self { score: Some(1.0), .. } => Some(Gap::WonAll),
+            Self { score: Some(0.0), .. } => Some(Gap::LostAll),
+            Self { los: None, .. } => Some(Gap::NoSpread),
+            Self { elo_error: None, .. } => Some(Gap::TooFew),
+            _ => None,
+        }
+    }
+}
+
+/// One short line, with words in place of the figures that the results do not give.
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [elo, error, los] = [self.elo, self.elo_error, self.los].map(Option::unwrap_or_default);
+        let los = 100.0 * los;
+        match self.gap() {
+            None => write!(f, "Elo {elo:+.1} ± {error:.1}, LOS {los:.1}%"),
+            Some(Gap::NoResults) => f.write_str("no Elo yet, for want of results"),
+            Some(Gap::WonAll) => f.write_str("won every game, so its Elo has no upper bound"),
+            Some(Gap::LostAll) => f.write_str("lost every game, so its Elo has no lower bound"),
+            Some(Gap::NoSpread) => {
+                write!(f, "Elo {elo:+.1}; all results are alike, so its error is unknown")
+            }
+            Some(Gap::TooFew) => {
+                write!(f, "Elo {elo:+.1}, LOS {los:.1}%; too few games to bound its error")
+            }
+        }
+    }
+}
+
+fn elo(score: f64) -> f64 {
+    -400.0 * (1.0 / score - 1.0).log10()
+}
+
+/// The mean and the standard deviation of `scores`, each with its weight.
+pub(crate) fn moments(scores: &[f64], weights: &[f64]) -> (f64, f64) {
+    let total: f64 = weights.iter().sum();
+    let expect = |value: &dyn Fn(f64) -> f64| {
+        scores.iter().zip(weights).map(|(&score, weight)| weight * value(score)).sum::<f64>()
+            / total
+    };
+    let mean = expect(&|score| score);
+    (mean, expect(&|score| (score - mean).powi(2)).sqrt())
+}

@@ -1,0 +1,102 @@
+//! What the commands that start engines have in common.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use banqi_bridge::{Engine, Protocol, Report};
+use banqi_config::ChosenRules;
+use banqi_rules::{Repetition, Rules};
+
+use crate::output::note;
+
+const WAKASAGI_NO_PROGRESS: u32 = 30;
+
+#[derive(clap::Args)]
+pub(crate) struct LogArgs {
+    /// Where each game's dialogue with an engine, and the engine's stderr, are written
+    #[arg(long = "logs", value_name = "DIR", default_value = "banqi-logs")]
+    pub(crate) folder: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct EngineArgs {
+    /// What the engine speaks: mgtp, socket-numeric, socket-text, wakasagi or file
+    #[arg(long, value_name = "P", default_value_t)]
+    protocol: Protocol,
+    /// Where the engine runs [default: beside a program given by path, else here]
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) logs: LogArgs,
+}
+
+impl EngineArgs {
+    pub(crate) fn locate(&self, command: &[String]) -> Result<Engine> {
+        Ok(Engine::locate(self.protocol, command, Path::new("."), self.dir.as_deref())?)
+    }
+}
+
+/// Where the rules are set, for saying how to change them.
+#[derive(Clone, Copy)]
+pub(crate) enum RulesSource {
+    File,
+    Flags,
+    Server,
+}
+
+/// Says so if engines are to play under draw rules that they were not written for, and that nobody
+/// has chosen.
+pub(crate) fn advise_on_rules(
+    protocols: &[Protocol],
+    rules: Rules,
+    chosen: ChosenRules,
+    source: RulesSource,
+) {
+    let mend = |key: &str, value: &str| match source {
+        RulesSource::File => format!("set {key} = {value} under [rules]"),
+        RulesSource::Flags => {
+            format!("pass --{} {}", key.replace('_', "-"), value.trim_matches('"'))
+        }
+        RulesSource::Server => format!("the organizer can set {key} = {value}"),
+    };
+    if !protocols.is_empty() && !chosen.repetition && rules.repetition == Repetition::Position {
+        note!(
+            "Note: repetition is by `position` here, but these engines were written for `cycle`, \
+             and may walk into draws; {}.",
+            mend("repetition", "\"cycle\"")
+        );
+    }
+    let is_unusual = !chosen.no_progress && rules.no_progress != WAKASAGI_NO_PROGRESS;
+    if is_unusual && protocols.contains(&Protocol::Wakasagi) {
+        note!(
+            "Note: wakasagi engines expect a draw after {WAKASAGI_NO_PROGRESS} quiet plies, not {}; {}.",
+            rules.no_progress,
+            mend("no_progress", &WAKASAGI_NO_PROGRESS.to_string())
+        );
+    }
+}
+
+/// Puts the bridge's reports into words, and gives each hint once.
+#[derive(Default)]
+pub(crate) struct EngineNews {
+    given_hints: HashSet<&'static str>,
+    slow_starters: HashSet<String>,
+}
+
+impl EngineNews {
+    pub(crate) fn tell(&mut self, report: &Report) {
+        let (news, hint) = match report {
+            Report::SlowStart { player, hint } if self.slow_starters.insert(player.clone()) => (
+                format!("{player} is not ready after 10 s; waiting, with no clock running"),
+                Some(*hint),
+            ),
+            Report::Lost(loss) => (loss.to_string(), loss.hint),
+            _ => return,
+        };
+        note!("{news}");
+        if let Some(hint) = hint.filter(|hint| self.given_hints.insert(hint)) {
+            note!("  hint: {hint}");
+        }
+    }
+}

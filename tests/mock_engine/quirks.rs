@@ -1,0 +1,99 @@
+//! Ways to misbehave.
+//!
+//! `crash`, `hang`, `babble` and `stall` take the moment at which they strike: `start`, `move`,
+//! `ply10` for the turn after ten or eleven plies, or the number of an mgtp request.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{Read, Write, stderr, stdout};
+use std::net::TcpStream;
+use std::path::Path;
+use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
+
+pub(crate) struct Quirks(HashMap<String, String>);
+
+impl Quirks {
+    pub(crate) fn new(args: &[String]) -> Self {
+        let split = |arg: &String| {
+            let (name, value) = arg.split_once('=').unwrap_or((arg, ""));
+            (name.to_owned(), value.to_owned())
+        };
+        let mut quirks = Self(args.iter().map(split).collect());
+        if quirks.get("once").is_some_and(|marker| File::create_new(marker).is_err()) {
+            quirks.0.clear();
+        }
+        quirks.start_up();
+        quirks
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    fn start_up(&self) {
+        assert!(std::env::var_os("BANQI_TOKEN").is_none(), "the engine was given the token");
+        if let Some(path) = self.get("needs") {
+            std::fs::read(path).unwrap();
+        }
+        if let Some(address) = self.get("spawn") {
+            let helper =
+                Command::new(std::env::current_exe().unwrap()).args(["helper", address]).spawn();
+            std::mem::forget(helper.unwrap());
+            let mut own = TcpStream::connect(address).unwrap();
+            own.write_all(b"e").unwrap();
+            std::mem::forget(own);
+        }
+        if self.has("gigabyte") {
+            std::mem::forget(std::hint::black_box(Vec::<u8>::with_capacity(1 << 30)));
+        }
+        if let Some(ms) = self.get("slow-start") {
+            sleep(Duration::from_millis(ms.parse().unwrap()));
+        }
+        self.reach("start");
+    }
+
+    pub(crate) fn reach(&self, moment: &str) {
+        let strikes = |quirk| self.get(quirk) == Some(moment);
+        if strikes("crash") {
+            eprintln!("assertion failed: depth > 0");
+            std::process::exit(3);
+        }
+        if strikes("hang") {
+            println!("thinking hard");
+            sleep(Duration::from_mins(5));
+        }
+        while strikes("babble") {
+            stdout().write_all(b"=99 still here\nand so on\n").unwrap();
+        }
+        if strikes("flood") {
+            let chunk = vec![b'x'; 1 << 20];
+            (0..143).for_each(|_| stderr().write_all(&chunk).unwrap());
+            eprintln!("\nthe flood is over");
+            // One long line, whose later pieces look like a reply.
+            (0..1 << 19).for_each(|_| stdout().write_all(b"=77 a0 a0 xxxxxx").unwrap());
+            println!();
+        }
+        if strikes("stall") {
+            File::create("stalled").unwrap();
+            while !Path::new("go").exists() {
+                sleep(Duration::from_millis(5));
+            }
+        }
+        if let (Some(ms), "move") = (self.get("think"), moment) {
+            sleep(Duration::from_millis(ms.parse().unwrap()));
+        }
+    }
+}
+
+/// A grandchild. Its socket closes when it dies, and it ends by itself when the test has.
+pub(crate) fn help(address: &str) {
+    let mut socket = TcpStream::connect(address).unwrap();
+    socket.write_all(b"h").unwrap();
+    let _ = socket.read(&mut [0]);
+}
