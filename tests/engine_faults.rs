@@ -138,9 +138,13 @@ fn an_engine_that_cannot_run_is_reported_before_anything_starts() {
         ("command = ['no-such-program']", "on the PATH"),
         ("command = ['./notes.txt --fast']", "give each argument apart"),
         ("command = ['./']", "is a folder"),
+        ("command = ['sh', '-e', 'typo.sh']", "there is no script"),
         ("command = []", "the command is empty"),
         ("command = ['./mock'], dir = 'nowhere'", "there is no folder"),
     ] {
+        if keys.contains("'sh'") && !cfg!(unix) {
+            continue;
+        }
         let players = format!("player = [{{name = 'e', {keys}}}, {{name = 'r', bot = 'random'}}]");
         sandbox.write("tournament.toml", format!("name = 'T'\n{players}"));
         let ran = sandbox.run("run");

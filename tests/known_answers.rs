@@ -121,12 +121,12 @@ fn ratings_agree_with_fastchess_and_fishtest() {
     assert_eq!(
         in_words,
         [
-            "won every game, so its Elo has no upper bound",
+            "won every game: no upper bound on Elo",
             "Elo +0.0; all results are alike, so its error is unknown",
             "Elo +190.8, LOS 92.1%; too few games to bound its error",
             "no Elo yet, for want of results",
             "Elo +0.0; all results are alike, so its error is unknown",
-            "won every game, so its Elo has no upper bound",
+            "won every game: no upper bound on Elo",
         ]
     );
 }

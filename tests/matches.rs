@@ -111,7 +111,7 @@ fn a_rebuilt_engine_stops_the_match() {
         |version| sandbox.write("engine.sh", format!("exec ./mock mgtp stall=move # {version}"));
     let play = || {
         let mut command = sandbox.command("match --concurrency 1 --tournament T");
-        Process::spawn(command.args(["mgtp:sh engine.sh", "bot:random"]))
+        Process::spawn(command.args(["mgtp:sh -o nounset engine.sh", "bot:random"]))
     };
     build(1);
     let running = play();
@@ -141,4 +141,22 @@ fn wrong_usage_names_the_mend() {
         sandbox.run(&format!("match {arguments}")).assert_fails(code, message);
     }
     assert!(sandbox.files().is_empty());
+}
+
+#[test]
+fn a_test_gives_no_verdict_against_an_engine_that_never_moves() {
+    let sandbox = Sandbox::with_mock();
+    let ran = sandbox.spawn_match("mgtp", "crash=start", "--sprt 0,10").wait();
+    ran.assert_fails(1, "mock has failed 10 games without a move");
+    assert!(ran.stdout.contains("undecided"), "{ran:#?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn running_out_of_file_descriptors_costs_no_engine_a_game() {
+    let sandbox = Sandbox::with_mock();
+    let mut command = sandbox.limited("ulimit -n 60", "match --games 20 --concurrency 20");
+    let ran = Process::spawn(command.args(["mgtp:./mock mgtp hang=move", "bot:random"])).wait();
+    ran.assert_fails(1, "play fewer games at once");
+    assert!(sandbox.reasons().iter().all(|reason| reason == "open"));
 }

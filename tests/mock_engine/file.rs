@@ -8,6 +8,8 @@ use crate::Mind;
 pub(crate) fn serve(mind: &mut Mind) {
     assert!(!Path::new("move.txt").exists());
     assert!(!mind.quirks.has("alone") || !Path::new("banqi.db").exists());
+    let beside_itself = std::env::current_exe().unwrap().with_file_name("board.txt");
+    assert!(!mind.quirks.has("alone") || beside_itself.exists());
     let board = fs::read_to_string("board.txt").unwrap();
     let lines: Vec<_> = board.lines().collect();
     assert_eq!(lines[2], "* 1 2 2 2 2 2 5 1 2 2 2 2 2 5");

@@ -20,7 +20,7 @@ pub(crate) fn serve(mind: &mut Mind) {
         }
         assert!(red_ms.parse::<u32>().is_ok() && black_ms.parse::<u32>().is_ok());
         let name = |at: Square| format!("{}{}", char::from(b'A' + at.rank()), at.file() + 1);
-        println!("searching {rows}");
+        println!("MOVES searched in {rows}");
         match mind.choose() {
             Some(Action::Flip(at)) => println!("FLIP {}", name(at)),
             Some(Action::Move(from, to)) => println!("MOVE {} {}", name(from), name(to)),

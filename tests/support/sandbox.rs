@@ -56,6 +56,18 @@ impl Sandbox {
         command
     }
 
+    /// As [`Sandbox::command`], but after a shell has run `limit`.
+    #[cfg(unix)]
+    pub(crate) fn limited(&self, limit: &str, arguments: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("{limit}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_banqi")]);
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env_remove("BANQI_DB");
+        command
+    }
+
     pub(crate) fn spawn(&self, arguments: &str) -> Process {
         Process::spawn(&mut self.command(arguments))
     }

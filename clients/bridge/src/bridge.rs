@@ -11,7 +11,7 @@ use tokio::task::JoinSet;
 
 use crate::dialects::Launch;
 use crate::engine::Engine;
-use crate::game;
+use crate::game::{self, Played};
 use crate::logs::Logs;
 use crate::pin::Pin;
 use crate::report::{Report, Reports};
@@ -19,6 +19,7 @@ use crate::transcript::Transcript;
 
 /// Longer than it takes the last games to part from their engines and complete their logs.
 const WINDING_UP: Duration = Duration::from_secs(2);
+const HOPELESS_GAMES: usize = 10;
 
 #[derive(Debug)]
 pub struct Bridge {
@@ -29,6 +30,8 @@ pub struct Bridge {
     pub games: u32,
     /// With a pin, the bridge stops rather than start an engine that has changed.
     pub pin: Option<Pin>,
+    /// Whether to stop if the engine fails its first games without ever making a move.
+    pub must_move: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +40,12 @@ pub enum BridgeError {
     Client(#[from] banqi_client::Error),
     #[error("{} has changed in mid-match, so further games would measure another engine", .0.display())]
     Changed(PathBuf),
+    #[error(
+        "{0} has failed {HOPELESS_GAMES} games without a move; try it with `banqi check-engine`"
+    )]
+    NeverMoves(String),
+    #[error("{0}. That is this machine's limit, so no game is lost; play fewer games at once")]
+    Exhausted(String),
 }
 
 impl Bridge {
@@ -46,7 +55,7 @@ impl Bridge {
         client: Client,
         reports: mpsc::UnboundedSender<Report>,
     ) -> Result<Vec<Standing>, BridgeError> {
-        let mut games = JoinSet::new();
+        let (mut games, mut failures) = (JoinSet::new(), 0);
         let (to_bridge, mut tables) = mpsc::unbounded_channel();
         let mut client =
             pin!(client.max_games(self.games).play_tables(|table| drop(to_bridge.send(table))));
@@ -57,8 +66,19 @@ impl Bridge {
                     let launch = self.launch(&table, &reports)?;
                     games.spawn(game::play(table, launch, reports.clone()));
                 }
-                Some(played) = games.join_next() => if let Ok(Some(files)) = played {
-                    self.logs.retire(files);
+                Some(played) = games.join_next() => match played {
+                    Ok(Played::Over { logs, is_fault, has_moved }) => {
+                        self.logs.retire(logs, is_fault);
+                        self.must_move &= !has_moved;
+                        failures += usize::from(is_fault);
+                        if self.must_move && failures >= HOPELESS_GAMES {
+                            return Err(BridgeError::NeverMoves(self.player));
+                        }
+                    }
+                    Ok(Played::Exhausted(fault, _table)) => {
+                        return Err(BridgeError::Exhausted(fault.to_string()));
+                    }
+                    Ok(Played::Abandoned) | Err(_) => {}
                 },
             }
         };

@@ -4,6 +4,10 @@ use std::path::{Component, Path, PathBuf, absolute};
 
 use crate::protocol::Protocol;
 
+const INTERPRETERS: [&str; 11] =
+    ["python", "pypy", "py", "java", "node", "dotnet", "ruby", "perl", "lua", "sh", "bash"];
+const SCRIPT_EXTENSIONS: [&str; 8] = ["py", "jar", "js", "dll", "rb", "pl", "lua", "sh"];
+
 /// An engine that exists and may be started.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Engine {
@@ -12,7 +16,7 @@ pub struct Engine {
     pub(crate) program: PathBuf,
     pub(crate) args: Vec<String>,
     pub(crate) dir: PathBuf,
-    /// What an interpreter on the `PATH` is to run.
+    /// What an interpreter is to run.
     pub(crate) script: Option<PathBuf>,
     /// The paths that a copy of `dir` leaves out begin with this.
     pub(crate) private: Option<PathBuf>,
@@ -28,6 +32,8 @@ pub enum EngineError {
     Unsplit(String),
     #[error("there is no program {0:?} on the PATH; give its path, such as ./{0}")]
     NotOnPath(String),
+    #[error("there is no script {}; correct its path, or give the folder to run in as `dir`", .0.display())]
+    NoScript(PathBuf),
     #[error("{} is a folder; name the program in it", .0.display())]
     Folder(PathBuf),
     #[error(
@@ -63,8 +69,7 @@ impl Engine {
         if !dir.is_dir() {
             return Err(EngineError::NoDir(dir));
         }
-        let script = args.iter().find(|arg| !is_path && !arg.starts_with('-'));
-        let script = script.map(|script| within(&dir, script)).filter(|script| script.is_file());
+        let script = script(&program, is_path, args, &dir)?;
         Ok(Self { protocol, program, args: args.to_vec(), dir, script, private: None })
     }
 
@@ -103,6 +108,27 @@ fn find(name: &str, is_path: bool, base: &Path) -> Result<PathBuf, EngineError> 
         }
         _ if is_path => Err(EngineError::Missing(path)),
         _ => Err(EngineError::NotOnPath(name.into())),
+    }
+}
+
+/// The first argument that is a file, if `program` looks like something that runs one.
+fn script(
+    program: &Path,
+    is_path: bool,
+    args: &[String],
+    dir: &Path,
+) -> Result<Option<PathBuf>, EngineError> {
+    let stem = program.file_stem().unwrap_or_default().to_string_lossy();
+    let is_interpreter =
+        INTERPRETERS.contains(&stem.trim_end_matches(|c: char| !c.is_alphabetic()));
+    let paths = || args.iter().filter(|arg| !arg.contains(' ') || dir.join(arg).is_file());
+    let paths = || paths().map(|arg| within(dir, arg));
+    let is_script = |path: &PathBuf| {
+        path.extension().is_some_and(|own| SCRIPT_EXTENSIONS.iter().any(|known| own == *known))
+    };
+    match (paths().find(|path| path.is_file()), paths().find(is_script)) {
+        (None, Some(missing)) if is_interpreter => Err(EngineError::NoScript(missing)),
+        (file, _) => Ok(file.filter(|_| is_interpreter || !is_path)),
     }
 }
 

@@ -1,7 +1,7 @@
 //! One game: an engine's process on one side, and the server's table on the other.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
-use std::pin::pin;
 use std::time::Duration;
 
 use banqi_client::{Table, TableEvent};
@@ -21,9 +21,21 @@ use crate::report::{Activity, Conduct, Loss, Report, Reports, silence_hint};
 /// How long an engine may take over the last ply, and again over `quit`.
 const PARTING: Duration = Duration::from_millis(250);
 const SLOW_START: Duration = Duration::from_secs(10);
+const SLOW_FIRST_MOVE: Duration = Duration::from_secs(40);
 
-/// Plays the game, and gives its log files if nothing in them needs keeping.
-pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Option<[PathBuf; 2]> {
+pub(crate) enum Played {
+    Over {
+        logs: [PathBuf; 2],
+        is_fault: bool,
+        has_moved: bool,
+    },
+    /// The client has stopped, or the server has started the game anew.
+    Abandoned,
+    /// The table comes back too, since dropping it would give the game up.
+    Exhausted(Fault, Box<Table>),
+}
+
+pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Played {
     let Launch { engine, player, start, transcript, .. } = &launch;
     let GameStart { game, seat, opponent, .. } = start;
     transcript.remark(&format!("game {game}: {player}, {seat}, against {opponent}"));
@@ -34,41 +46,50 @@ pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Opti
         engine.args,
         engine.dir.display()
     ));
-    let mut session = Session { table, launch: &launch, conduct: Conduct::default() };
+    let mut session =
+        Session { table, launch: &launch, reports: &reports, conduct: Conduct::default() };
     let fault = match engine.protocol {
-        Protocol::Mgtp => session.run::<Mgtp>(&reports).await,
-        Protocol::SocketNumeric | Protocol::SocketText => session.run::<Socket>(&reports).await,
-        Protocol::Wakasagi => session.run::<Wakasagi>(&reports).await,
-        Protocol::File => session.run::<Files>(&reports).await,
+        Protocol::Mgtp => session.run::<Mgtp>().await,
+        Protocol::SocketNumeric | Protocol::SocketText => session.run::<Socket>().await,
+        Protocol::Wakasagi => session.run::<Wakasagi>().await,
+        Protocol::File => session.run::<Files>().await,
+    };
+    let fault = match fault {
+        Some(fault) if fault.is_exhaustion() => {
+            return Played::Exhausted(fault, Box::new(session.table));
+        }
+        fault => fault,
     };
     if let Some(fault) = &fault {
         transcript.remark(&fault.to_string());
         session.table.crash(&fault.to_string());
     }
-    let end = session.table.ending().await?;
+    let Some(end) = session.table.ending().await else { return Played::Abandoned };
     let note = end.note.as_ref().map_or_else(String::new, |note| format!(": {note}"));
     transcript.remark(&format!("{} by {}{note}", end.result, end.reason));
     let loss = Loss::of(&launch, &end, fault.as_ref(), &session.conduct);
-    let files = transcript.close();
-    let Some(loss) = loss else { return Some(files) };
-    let _ = reports.send(Report::Lost(Box::new(loss)));
-    None
+    let (files, is_fault) = (transcript.close(), loss.is_some());
+    if let Some(loss) = loss {
+        let _ = reports.send(Report::Lost(Box::new(loss)));
+    }
+    Played::Over { logs: files, is_fault, has_moved: session.conduct.moves > 0 }
 }
 
 struct Session<'a> {
     table: Table,
     launch: &'a Launch,
+    reports: &'a Reports,
     conduct: Conduct,
 }
 
 impl Session<'_> {
     /// Returns, with the engine gone, once it has failed or the game is over.
-    async fn run<D: Dialect>(&mut self, reports: &Reports) -> Option<Fault> {
+    async fn run<D: Dialect>(&mut self) -> Option<Fault> {
         let mut engine = match D::spawn(self.launch) {
             Ok(engine) => engine,
             Err(fault) => return Some(fault),
         };
-        let outcome = match self.start_up(&mut engine, reports).await {
+        let outcome = match self.start_up(&mut engine).await {
             Ok(true) => self.converse(&mut engine).await,
             stopped => stopped.map(drop),
         };
@@ -81,24 +102,11 @@ impl Session<'_> {
     }
 
     /// Whether the engine got ready before the game was over.
-    async fn start_up<D: Dialect>(
-        &mut self,
-        engine: &mut D,
-        reports: &Reports,
-    ) -> Result<bool, Fault> {
-        let Launch { start, player, engine: program, .. } = self.launch;
-        let ending = self.table.ending();
-        let mut greeting = pin!(greet(engine, start, self.table.game()));
-        let remarking = async {
-            sleep(SLOW_START).await;
-            let hint = silence_hint(program.protocol);
-            let _ = reports.send(Report::SlowStart { player: player.clone(), hint });
-            std::future::pending::<()>().await;
-        };
+    async fn start_up<D: Dialect>(&mut self, engine: &mut D) -> Result<bool, Fault> {
         tokio::select! {
-            greeted = &mut greeting => greeted?,
-            _ = ending => return Ok(false),
-            () = remarking => {}
+            greeted = greet(engine, &self.launch.start, self.table.game()) => greeted?,
+            _ = self.table.ending() => return Ok(false),
+            never = self.remark_on_silence(SLOW_START, "is not ready") => match never {},
         }
         self.table.ready();
         Ok(true)
@@ -126,6 +134,8 @@ impl Session<'_> {
                         biased;
                         _ = ending => None,
                         answer = engine.choose(View { game, seat, clocks }) => Some(answer?),
+                        never = self.remark_on_silence(SLOW_FIRST_MOVE, "has not made its first move"),
+                            if self.conduct.moves == 0 => match never {},
                     };
                     self.conduct.longest_move = self.conduct.longest_move.max(asked.elapsed());
                     let Some(answer) = answer else { return Ok(()) };
@@ -134,6 +144,14 @@ impl Session<'_> {
                 _ => {}
             }
         }
+    }
+
+    async fn remark_on_silence(&self, after: Duration, what: &'static str) -> Infallible {
+        sleep(after).await;
+        let (player, hint) =
+            (self.launch.player.clone(), silence_hint(self.launch.engine.protocol));
+        let _ = self.reports.send(Report::Silent { player, what, after, hint });
+        std::future::pending().await
     }
 
     fn pass_on(&mut self, answer: Answer) {

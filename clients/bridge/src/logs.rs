@@ -18,8 +18,8 @@ const LONGEST_NAME: usize = 100;
 pub struct Logs {
     folder: PathBuf,
     player: String,
-    /// The files of games in which nothing went wrong, oldest first.
-    uneventful: VecDeque<[PathBuf; 2]>,
+    /// The files of past games, oldest first: those that went well, and those lost by a fault.
+    past: [VecDeque<[PathBuf; 2]>; 2],
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -34,7 +34,7 @@ impl Logs {
     pub fn create(root: &Path, event: &str, player: &str) -> Result<Self, LogError> {
         let folder = root.join(file_name(event));
         match std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder)) {
-            Ok(_) => Ok(Self { folder, player: file_name(player), uneventful: VecDeque::new() }),
+            Ok(_) => Ok(Self { folder, player: file_name(player), past: Default::default() }),
             Err(cause) => Err(LogError { folder, cause }),
         }
     }
@@ -52,11 +52,12 @@ impl Logs {
         }
     }
 
-    /// Lets these files be deleted once enough later games have been played.
-    pub(crate) fn retire(&mut self, files: [PathBuf; 2]) {
-        self.uneventful.push_back(files);
-        if self.uneventful.len() > KEPT_GAMES {
-            for file in self.uneventful.pop_front().into_iter().flatten() {
+    /// Lets these files be deleted once enough later games of their kind have been played.
+    pub(crate) fn retire(&mut self, files: [PathBuf; 2], is_fault: bool) {
+        let past = &mut self.past[usize::from(is_fault)];
+        past.push_back(files);
+        if past.len() > KEPT_GAMES {
+            for file in past.pop_front().into_iter().flatten() {
                 let _ = std::fs::remove_file(file);
             }
         }

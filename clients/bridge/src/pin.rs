@@ -30,7 +30,7 @@ impl Pin {
         &self.sha256
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.path
     }
 

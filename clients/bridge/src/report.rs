@@ -14,7 +14,6 @@ use crate::transcript::LastWords;
 
 /// The clock that most of these engines were written for.
 const PLATFORM_CLOCK: Duration = Duration::from_mins(15);
-const LONGEST_USUAL_MOVE: Duration = Duration::from_secs(30);
 
 pub(crate) type Reports = mpsc::UnboundedSender<Report>;
 
@@ -22,9 +21,11 @@ pub(crate) type Reports = mpsc::UnboundedSender<Report>;
 pub enum Report {
     /// A game starts under these rules.
     Starting(Rules),
-    /// The engine is not ready after ten seconds. The bridge goes on waiting.
-    SlowStart {
+    /// The engine is slow to give a sign of life. The bridge goes on waiting.
+    Silent {
         player: String,
+        what: &'static str,
+        after: Duration,
         hint: &'static str,
     },
     Lost(Box<Loss>),
@@ -36,7 +37,7 @@ pub struct Loss {
     pub player: String,
     pub game: GameId,
     pub cause: String,
-    pub hint: Option<&'static str>,
+    pub hints: Vec<&'static str>,
     pub(crate) last_words: LastWords,
 }
 
@@ -70,6 +71,7 @@ impl Loss {
             return None;
         }
         let note = end.note.as_deref().map_or_else(|| end.reason.to_string(), clean_text);
+        let clock = BySeat::<Duration>::from(launch.start.clock)[seat];
         let (cause, hint) = match end.reason {
             Reason::Crash => (note, fault.and_then(|fault| crash_hint(fault, conduct))),
             Reason::IllegalMove if conduct.spoke_nonsense => {
@@ -82,7 +84,6 @@ impl Loss {
                 Some("An engine must answer every request, those that report a ply too."),
             ),
             Reason::Timeout => {
-                let clock = BySeat::<Duration>::from(launch.start.clock)[seat];
                 let cause = format!(
                     "its time ran out on its move {}; it had {:.1} s, and its longest move took \
                      {:.1} s",
@@ -90,23 +91,25 @@ impl Loss {
                     clock.as_secs_f64(),
                     conduct.longest_move.as_secs_f64(),
                 );
-                let is_mute = conduct.moves == 0 && conduct.longest_move > LONGEST_USUAL_MOVE;
-                let hint = if is_mute { silence_hint(protocol) } else { SHORT_CLOCK_HINT };
-                (cause, (is_mute || clock < PLATFORM_CLOCK).then_some(hint))
+                (cause, (conduct.moves == 0).then_some(silence_hint(protocol)))
             }
             _ => return None,
         };
+        let may_be_slow = end.reason == Reason::Timeout
+            && conduct.activity != Activity::Listening
+            && clock < PLATFORM_CLOCK;
+        let hints = hint.into_iter().chain(may_be_slow.then_some(SHORT_CLOCK_HINT)).collect();
         let mut last_words = launch.transcript.last_words();
         if end.reason == Reason::IllegalMove {
             // Not whatever debug text came after the move.
             let answer = last_words.dialogue.iter().rev().find_map(|line| line.strip_prefix("< "));
             last_words.heard = answer.map(Into::into);
         }
-        Some(Self { player: launch.player.clone(), game: end.game, cause, hint, last_words })
+        Some(Self { player: launch.player.clone(), game: end.game, cause, hints, last_words })
     }
 }
 
-/// Several lines, without the hint.
+/// Several lines, without the hints.
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let LastWords { sent, heard, stderr, files, .. } = &self.last_words;
@@ -133,7 +136,7 @@ const SHORT_CLOCK_HINT: &str = "Most engines written for the Olympiad's platform
 pub(crate) const fn silence_hint(protocol: Protocol) -> &'static str {
     match protocol {
         Protocol::Mgtp => {
-            "An mgtp engine answers each request with one line, such as `=1 MyAI`, and flushes \
+            "An mgtp engine answers each request with a line of its own, such as `=1 MyAI`, and flushes \
              stdout. If this one speaks another protocol, name it."
         }
         Protocol::SocketNumeric | Protocol::SocketText => {
@@ -156,10 +159,12 @@ fn crash_hint(fault: &Fault, conduct: &Conduct) -> Option<&'static str> {
         ),
         Fault::Io(..) => None,
         _ if conduct.moves == 0 => Some(
-            "Check the protocol, and that the engine finds its files: it runs in its program's \
-             folder unless `dir` names another.",
+            "Check the protocol, and that the engine finds its files: the log's second line says \
+             where it ran, and `--dir`, or `dir` in a tournament file, names another folder.",
         ),
-        _ => None,
+        _ => {
+            Some("To crash it again under a debugger, give it the log's lines that are marked `>`.")
+        }
     }
 }
 

@@ -102,8 +102,8 @@ impl std::fmt::Display for Estimate {
         match self.gap() {
             None => write!(f, "Elo {elo:+.1} ± {error:.1}, LOS {los:.1}%"),
             Some(Gap::NoResults) => f.write_str("no Elo yet, for want of results"),
-            Some(Gap::WonAll) => f.write_str("won every game, so its Elo has no upper bound"),
-            Some(Gap::LostAll) => f.write_str("lost every game, so its Elo has no lower bound"),
+            Some(Gap::WonAll) => f.write_str("won every game: no upper bound on Elo"),
+            Some(Gap::LostAll) => f.write_str("lost every game: no lower bound on Elo"),
             Some(Gap::NoSpread) => {
                 write!(f, "Elo {elo:+.1}; all results are alike, so its error is unknown")
             }

@@ -81,21 +81,22 @@ pub(crate) fn advise_on_rules(
 #[derive(Default)]
 pub(crate) struct EngineNews {
     given_hints: HashSet<&'static str>,
-    slow_starters: HashSet<String>,
+    silences: HashSet<(String, &'static str)>,
 }
 
 impl EngineNews {
     pub(crate) fn tell(&mut self, report: &Report) {
-        let (news, hint) = match report {
-            Report::SlowStart { player, hint } if self.slow_starters.insert(player.clone()) => (
-                format!("{player} is not ready after 10 s; waiting, with no clock running"),
-                Some(*hint),
-            ),
-            Report::Lost(loss) => (loss.to_string(), loss.hint),
+        let (news, hints) = match report {
+            Report::Silent { player, what, after, hint }
+                if self.silences.insert((player.clone(), what)) =>
+            {
+                (format!("{player} {what} after {} s; still waiting", after.as_secs()), vec![*hint])
+            }
+            Report::Lost(loss) => (loss.to_string(), loss.hints.clone()),
             _ => return,
         };
         note!("{news}");
-        if let Some(hint) = hint.filter(|hint| self.given_hints.insert(hint)) {
+        for hint in hints.into_iter().filter(|hint| self.given_hints.insert(hint)) {
             note!("  hint: {hint}");
         }
     }

@@ -231,9 +231,10 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         let is_open = |step| !self.checklist.has_passed(step);
         match (&round.nonces, round.seat) {
             (None, _) if is_open(Step::Handshake) => Step::Handshake,
+            (None, _) => Step::GameEnd,
             (Some(_), Seat::First) if is_open(Step::FirstSeat) => Step::FirstSeat,
             (Some(_), Seat::Second) if is_open(Step::SecondSeat) => Step::SecondSeat,
-            _ => self.checklist.in_doubt().unwrap_or(Step::GameEnd),
+            _ => self.checklist.in_doubt().unwrap_or(Step::PlayingOn),
         }
     }
 

@@ -28,7 +28,7 @@ pub struct Failure {
     pub dialogue: Vec<String>,
     /// An engine's last output, where it is not in the dialogue.
     pub last_words: Vec<String>,
-    pub hint: Option<&'static str>,
+    pub hints: Vec<&'static str>,
     pub logs: Vec<PathBuf>,
 }
 
@@ -53,7 +53,8 @@ pub async fn engine(
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?.to_string();
     let (to_checker, mut inbox) = mpsc::unbounded_channel();
-    let bridge = Bridge { player: "engine".into(), engine, logs, games: 1, pin: None };
+    let bridge =
+        Bridge { player: "engine".into(), engine, logs, games: 1, pin: None, must_move: false };
     let client = Client::new(&address, &bridge.player).patience(Duration::ZERO);
     // The login is the bridge's doing, not the engine's.
     let on_pass = |step, detail: &str| {
@@ -63,7 +64,7 @@ pub async fn engine(
     };
     let (verdict, _) = tokio::join!(bot(listener, clock, on_pass), bridge.play(client, to_checker));
     verdict.map_err(|mut failure| {
-        (failure.dialogue, failure.hint) = (Vec::new(), None);
+        (failure.dialogue, failure.hints) = (Vec::new(), Vec::new());
         while let Ok(report) = inbox.try_recv() {
             let Report::Lost(lost_game) = report else { continue };
             let words = lost_game.last_words;
@@ -72,7 +73,7 @@ pub async fn engine(
             let stderr = words.stderr.iter().map(|line| format!("stderr: {line}"));
             failure.last_words =
                 stdout.iter().map(|line| format!("stdout: {line}")).chain(stderr).collect();
-            (failure.cause, failure.hint) = (lost_game.cause, lost_game.hint);
+            (failure.cause, failure.hints) = (lost_game.cause, lost_game.hints);
             (failure.dialogue, failure.logs) = (words.dialogue, words.files);
         }
         failure
@@ -85,7 +86,8 @@ fn cannot_listen(cause: std::io::Error) -> Box<Failure> {
 }
 
 impl Failure {
-    const fn new(step: Step, cause: String, hint: Option<&'static str>) -> Self {
-        Self { step, cause, dialogue: Vec::new(), last_words: Vec::new(), hint, logs: Vec::new() }
+    fn new(step: Step, cause: String, hint: Option<&'static str>) -> Self {
+        let hints = hint.into_iter().collect();
+        Self { step, cause, dialogue: Vec::new(), last_words: Vec::new(), hints, logs: Vec::new() }
     }
 }

@@ -17,6 +17,8 @@ pub enum Step {
     CannonJump,
     GameEnd,
     SecondSeat,
+    /// No step of its own: any ply that is not under test.
+    PlayingOn,
 }
 
 impl Step {
@@ -41,6 +43,7 @@ impl Step {
             Self::CannonJump => "cannon jump",
             Self::GameEnd => "end of a game",
             Self::SecondSeat => "second seat",
+            Self::PlayingOn => "playing on",
         }
     }
 
@@ -94,9 +97,9 @@ impl Checklist {
         confirmed.map(|(step, (ply, _))| (step, ply)).collect()
     }
 
-    /// The latest kind of ply that the player has not yet shown that it understood.
+    /// The kind of ply under test that the player was told of just now.
     pub(crate) fn in_doubt(&self) -> Option<Step> {
-        self.unconfirmed.iter().min_by_key(|(_, (_, moves))| *moves).map(|(&step, _)| step)
+        self.unconfirmed.iter().find(|(_, (_, moves))| *moves == 0).map(|(&step, _)| step)
     }
 
     pub(crate) fn first_open(&self) -> Option<Step> {

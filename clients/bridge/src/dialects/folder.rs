@@ -1,6 +1,6 @@
 //! A game's own copy of an engine's folder.
 
-use std::fs::{self, Metadata};
+use std::fs;
 use std::io;
 use std::path::Path;
 
@@ -25,7 +25,10 @@ pub(super) fn copy(engine: &Engine) -> io::Result<(TempDir, Engine)> {
             continue;
         }
         let (Ok(metadata), target) = (entry.metadata(), copy.path().join(name)) else { continue };
-        if !is_scratch(&metadata) || fs::copy(&path, &target).is_err() {
+        // An engine may look for its files beside its own real path.
+        let is_own_code = engine.source() == engine.dir.join(entry.file_name());
+        let is_copied = is_own_code || (metadata.is_file() && metadata.len() <= LARGEST_COPY);
+        if !is_copied || fs::copy(&path, &target).is_err() {
             share(&path, &target)?;
         }
     }
@@ -35,16 +38,6 @@ pub(super) fn copy(engine: &Engine) -> io::Result<(TempDir, Engine)> {
         moved.program = moved.dir.join(inside);
     }
     Ok((copy, moved))
-}
-
-/// Whether the engine may write this file. A program is not copied, since Linux refuses to run one
-/// that another thread's child briefly holds open for writing.
-fn is_scratch(metadata: &Metadata) -> bool {
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0 {
-        return false;
-    }
-    metadata.is_file() && metadata.len() <= LARGEST_COPY
 }
 
 #[cfg(unix)]

@@ -40,7 +40,9 @@ impl Dialect for Wakasagi {
 
     fn spawn(launch: &Launch) -> Result<Self, Fault> {
         let transcript = launch.transcript.clone();
-        let sieve = |line: &[u8]| line.starts_with(b"FLIP") || line.starts_with(b"MOVE");
+        let sieve = |line: &[u8]| {
+            line.starts_with(b"FLIP ") || line.starts_with(b"MOVE ") || parse_action(line).is_some()
+        };
         let process = Process::spawn(&launch.engine, &[], sieve, &transcript)?;
         Ok(Self { process, transcript, unshown: Some(Position::START), sent_ahead: 0 })
     }

@@ -26,7 +26,7 @@ impl Family {
         // On a system without a shell, the engine leads the group itself.
         let watchdog = shell.spawn().ok();
         let leader = watchdog.as_ref().and_then(pid);
-        let engine = command.process_group(Pid::as_raw(leader)).spawn()?;
+        let engine = spawn_patiently(command.process_group(Pid::as_raw(leader)))?;
         Ok(Self { group: leader.or_else(|| pid(&engine)), engine, _watchdog: watchdog })
     }
 
@@ -53,6 +53,19 @@ impl Drop for Family {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// A program that was just copied is busy while another thread's new child still has it open.
+fn spawn_patiently(command: &mut Command) -> io::Result<Child> {
+    for _ in 0..50 {
+        match command.spawn() {
+            Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            spawned => return spawned,
+        }
+    }
+    command.spawn()
 }
 
 fn pid(child: &Child) -> Option<Pid> {

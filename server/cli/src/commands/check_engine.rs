@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     clock: Duration,
     /// The engine and its arguments
-    #[arg(last = true, required_unless_present = "listen", value_name = "ENGINE")]
+    #[arg(trailing_var_arg = true, required_unless_present = "listen", value_name = "ENGINE")]
     command: Vec<String>,
 }
 
@@ -57,14 +57,14 @@ impl Args {
 }
 
 fn print_failure(failure: &Failure) -> Result<()> {
-    let Failure { step, cause, dialogue, last_words, hint, logs } = failure;
+    let Failure { step, cause, dialogue, last_words, hints, logs } = failure;
     say!("{}  {:<14} {cause}", style("FAIL").red().bold(), step.as_str())?;
     for (heading, lines) in [("The last dialogue:", dialogue), ("It last wrote:", last_words)] {
         if !lines.is_empty() {
             say!("\n{heading}\n  {}", lines.join("\n  "))?;
         }
     }
-    if let Some(hint) = hint {
+    for hint in hints {
         say!("\nHint: {hint}")?;
     }
     logs.iter().try_for_each(|log| say!("Log:  {}", log.display()))

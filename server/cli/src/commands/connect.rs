@@ -18,7 +18,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     /// The engine and its arguments
-    #[arg(last = true, required = true, value_name = "ENGINE")]
+    #[arg(trailing_var_arg = true, required = true, value_name = "ENGINE")]
     command: Vec<String>,
 }
 
@@ -29,8 +29,14 @@ impl Args {
         let mut unadvised = Some(engine.protocol());
         let event = login.tournament.as_ref().unwrap_or(&address);
         let logs = Logs::create(&args.logs.folder, event, &login.name)?;
-        let bridge =
-            Bridge { player: login.name.clone(), engine, logs, games: login.games, pin: None };
+        let bridge = Bridge {
+            player: login.name.clone(),
+            engine,
+            logs,
+            games: login.games,
+            pin: None,
+            must_move: false,
+        };
 
         let (reports, mut reported) = mpsc::unbounded_channel();
         let mut news = EngineNews::default();

@@ -122,6 +122,8 @@ impl Plan<'_> {
                     logs: Logs::create(self.logs, &definition.name, &entrant.name)?,
                     games,
                     pin,
+                    // A test would take a broken opponent for a gain.
+                    must_move: definition.terms.sprt.is_some(),
                 })),
             };
             // So that nobody else can log in under a local player's name.

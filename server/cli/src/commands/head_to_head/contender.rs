@@ -54,12 +54,16 @@ fn split_command(text: &str) -> Result<Vec<String>, String> {
 
 impl Contender {
     /// Finds an engine on the disk. `token` is for a remote player.
-    pub(super) fn prepare(&self, token: Option<&str>) -> Result<(Contestant, Option<Local>)> {
+    pub(super) fn prepare(
+        &self,
+        token: Option<&str>,
+        dir: Option<&Path>,
+    ) -> Result<(Contestant, Option<Local>)> {
         Ok(match self {
             Self::Bot(spec, _) => (Contestant::Bot(*spec), Some(Local::Bot(spec.to_string()))),
             Self::Remote(_) => (Contestant::Remote(token.map(TokenHash::of)), None),
             Self::Engine(protocol, command) => {
-                let engine = Engine::locate(*protocol, command, Path::new("."), None)?;
+                let engine = Engine::locate(*protocol, command, Path::new("."), dir)?;
                 let pin = Pin::of(&engine)?;
                 let (protocol, sha256) = (protocol.to_string(), Some(pin.sha256().into()));
                 let local = Local::Engine { protocol, command: command.clone(), sha256 };

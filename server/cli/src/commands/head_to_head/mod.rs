@@ -5,7 +5,7 @@ mod progress;
 mod summary;
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -57,7 +57,7 @@ pub(crate) struct Args {
     /// Make the deals and the built-in bots repeatable
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
-    /// The players' names in the records
+    /// The players' names, under which a remote one also logs in
     #[arg(long, value_name = "A,B", value_parser = parse_names)]
     names: Option<[String; 2]>,
     /// Name the match, so that the same command resumes it, or with more --games extends it
@@ -75,6 +75,9 @@ pub(crate) struct Args {
     /// The token that a remote player must give
     #[arg(long, env = "BANQI_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Where the engines run [default: beside a program given by path, else here]
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
     #[command(flatten)]
     logs: LogArgs,
     /// Print the result as JSON
@@ -102,7 +105,9 @@ fn parse_durability(text: &str) -> Result<Durability, &'static str> {
 impl Args {
     pub(crate) async fn run(self, db: &Path) -> Result<()> {
         let token = self.token.as_deref().filter(|token| !token.is_empty());
-        let ((a, local_a), (b, local_b)) = (self.a.prepare(token)?, self.b.prepare(token)?);
+        let dir = self.dir.as_deref();
+        let ((a, local_a), (b, local_b)) =
+            (self.a.prepare(token, dir)?, self.b.prepare(token, dir)?);
         let names =
             self.names.clone().unwrap_or_else(|| default_names([(&self.a, &a), (&self.b, &b)]));
         if names[0] == names[1] {
@@ -124,6 +129,11 @@ impl Args {
         }
         let listener = listener::bind(address).await?;
         let protocols = Contestant::protocols(&contestants);
+        for contestant in &contestants {
+            if let Contestant::Engine(_, Some(pin)) = contestant {
+                note!("Measuring {}, which must not change meanwhile", pin.path().display());
+            }
+        }
         let (concurrency, no_show, logs) = (self.concurrency, self.no_show, &self.logs.folder);
         let plan = Plan { definition: &definition, contestants, concurrency, no_show, db, logs };
         let mut has_started = false;
