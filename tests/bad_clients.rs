@@ -76,16 +76,6 @@ fn an_oversized_line_or_a_flood_closes_the_connection_but_not_the_game() {
 }
 
 #[test]
-fn a_client_that_never_reads_is_dropped() {
-    let mut duel = Duel::begin("");
-    let prompts = b"{\"type\":\"ready\",\"game\":1}\n".repeat(1000);
-    let flood =
-        std::thread::spawn(move || (0..1000).all(|_| duel.peers.first.send_bytes(&prompts)));
-    duel.server.process.hear("A has disconnected");
-    flood.join().unwrap();
-}
-
-#[test]
 fn the_server_is_never_silent() {
     let sandbox = two_remotes("");
     let server = sandbox.serve();

@@ -1,20 +1,24 @@
 //! End-to-end tests: the real binary, real sockets and real files.
 
 // The helpers here are test code too, though no `#[test]` marks them.
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::needless_pass_by_value)]
 
 mod absence;
+mod admin;
 mod bad_clients;
 mod bad_input;
 mod check_engine;
 mod coming_back;
 mod commands;
+mod doors;
 mod endings;
 mod engine_dialects;
 mod engine_faults;
+mod formats;
 mod known_answers;
 mod library;
 mod matches;
+mod resuming;
 mod secrecy;
 mod support;
 mod tournament;

@@ -6,8 +6,12 @@ use super::{Peer, Sandbox, Server};
 
 /// A tournament of the remote players A and B, with these lines at the top of its file.
 pub(crate) fn two_remotes(settings: &str) -> Sandbox {
+    Sandbox::with_tournament(&file_with(settings))
+}
+
+fn file_with(settings: &str) -> String {
     let players = "[[player]]\nname = 'A'\n[[player]]\nname = 'B'";
-    Sandbox::with_tournament(&format!("name = 'Duel'\ntrusted = true\n{settings}\n{players}"))
+    format!("name = 'Duel'\ntrusted = true\n{settings}\n{players}")
 }
 
 /// The deal of the first game of a tournament with this seed.
@@ -34,6 +38,10 @@ impl Duel {
     pub(crate) fn gather(settings: &str) -> Self {
         let sandbox = two_remotes(settings);
         let server = sandbox.serve();
+        Self::gather_at(sandbox, server)
+    }
+
+    pub(crate) fn gather_at(sandbox: Sandbox, server: Server) -> Self {
         let mut peers = Self::NAMES.map(|name| Peer::login(&server.address, name));
         for seat in Seat::ALL {
             assert_eq!(peers[seat].expect("game_start")["seat"], seat.as_str());
@@ -43,7 +51,17 @@ impl Duel {
 
     /// The first player has read its first `your_turn`.
     pub(crate) fn begin(settings: &str) -> Self {
-        let mut duel = Self::gather(settings);
+        Self::gather(settings).ready()
+    }
+
+    pub(crate) fn begin_in(sandbox: Sandbox, settings: &str) -> Self {
+        sandbox.write("tournament.toml", file_with(settings));
+        let server = sandbox.serve();
+        Self::gather_at(sandbox, server).ready()
+    }
+
+    pub(crate) fn ready(self) -> Self {
+        let mut duel = self;
         for seat in Seat::ALL {
             duel.peers[seat].send(&json!({"type": "ready", "game": 1, "nonce": seat}));
         }

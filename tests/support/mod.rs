@@ -1,17 +1,25 @@
+mod database;
 mod duel;
 mod engine;
 mod peer;
+mod player;
 mod process;
 mod sandbox;
+mod server;
+mod siege;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use database::on_both_databases;
 pub(crate) use duel::{Duel, first_deal, two_remotes};
 pub(crate) use engine::{Lifelines, PROTOCOLS};
 pub(crate) use peer::Peer;
-pub(crate) use process::{Process, Server};
+pub(crate) use player::{Then, play_on};
+pub(crate) use process::Process;
 pub(crate) use sandbox::{Ran, Sandbox};
+pub(crate) use server::Server;
+pub(crate) use siege::besieged_tournament;
 
 /// No test waits this long unless something hangs.
 const PATIENCE: Duration = Duration::from_mins(2);

@@ -39,6 +39,10 @@ impl Peer {
         peer
     }
 
+    pub(crate) fn into_socket(self) -> TcpStream {
+        self.socket.into_inner()
+    }
+
     /// False if the server has closed the connection.
     pub(crate) fn send_bytes(&mut self, bytes: &[u8]) -> bool {
         self.socket.get_mut().write_all(bytes).is_ok()

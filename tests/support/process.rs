@@ -3,8 +3,6 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 
-use serde_json::Value;
-
 use super::{PATIENCE, Ran};
 
 /// A running program. Dropping it kills it without warning.
@@ -61,9 +59,23 @@ impl Process {
         let _ = self.child.wait();
     }
 
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// What has been read of stderr so far.
+    pub(crate) fn heard(&self) -> &str {
+        &self.heard
+    }
+
     #[cfg(unix)]
     pub(crate) fn interrupt(&self) {
-        let kill = format!("kill -INT {}", self.child.id());
+        self.signal("INT");
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
@@ -82,26 +94,5 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
-    }
-}
-
-/// `banqi run --json`, listening.
-pub(crate) struct Server {
-    pub(crate) process: Process,
-    pub(crate) address: String,
-}
-
-impl Server {
-    pub(super) fn new(mut process: Process) -> Self {
-        let address = process.hear("Listening on ").replace("Listening on ", "");
-        Self { process, address }
-    }
-
-    /// Waits for the tournament to end, and gives each name with its points, best first.
-    pub(crate) fn table(self) -> String {
-        let table = self.process.wait().json();
-        assert_eq!(table["finished"], true);
-        let row = |row: &Value| format!("{} {}", row["name"].as_str().unwrap(), row["points"]);
-        table["standings"].as_array().unwrap().iter().map(row).collect::<Vec<_>>().join(", ")
     }
 }

@@ -7,7 +7,11 @@ use tempfile::TempDir;
 use super::{Process, Server};
 
 /// An empty folder in which to run `banqi`.
-pub(crate) struct Sandbox(TempDir);
+pub(crate) struct Sandbox {
+    folder: TempDir,
+    /// A PostgreSQL URL, in place of `banqi.db`.
+    pub(super) database: Option<String>,
+}
 
 /// A command that has ended.
 #[derive(Debug)]
@@ -19,7 +23,7 @@ pub(crate) struct Ran {
 
 impl Sandbox {
     pub(crate) fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), database: None }
     }
 
     pub(crate) fn with_tournament(text: &str) -> Self {
@@ -29,7 +33,7 @@ impl Sandbox {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -41,7 +45,7 @@ impl Sandbox {
     }
 
     pub(crate) fn files(&self) -> Vec<String> {
-        let entries = self.0.path().read_dir().unwrap();
+        let entries = self.folder.path().read_dir().unwrap();
         let mut names: Vec<_> =
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
@@ -51,8 +55,9 @@ impl Sandbox {
     /// `banqi` with these arguments, split at spaces.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_banqi"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.args(arguments.split_whitespace()).current_dir(self.folder.path());
         command.env_remove("BANQI_DB").env_remove("BANQI_TOKEN").env_remove("CLICOLOR_FORCE");
+        command.envs(self.database.iter().map(|url| ("BANQI_DB", url)));
         command
     }
 
@@ -63,7 +68,7 @@ impl Sandbox {
         command.args(["-c", &format!("{limit}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_banqi")]);
         command
             .args(arguments.split_whitespace())
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .env_remove("BANQI_DB");
         command
     }
@@ -82,7 +87,14 @@ impl Sandbox {
     }
 
     pub(crate) fn serve_on(&self, address: &str) -> Server {
-        Server::new(self.spawn(&format!("run --json --listen {address}")))
+        Server::new(self.spawn(&format!("run --json --http 127.0.0.1:0 --listen {address}")))
+    }
+
+    /// `banqi serve` on free ports.
+    pub(crate) fn serve_many(&self, arguments: &str) -> Server {
+        Server::new(
+            self.spawn(&format!("serve --listen 127.0.0.1:0 --http 127.0.0.1:0 {arguments}")),
+        )
     }
 
     /// The stored games.

@@ -76,7 +76,8 @@ impl Engine {
     /// Keeps `database` and its side files out of any copy of the engine's folder. Merely opening
     /// and closing it would drop the server's locks.
     #[must_use]
-    pub fn away_from(self, database: &Path) -> Self {
+    pub fn away_from(self, database: Option<&Path>) -> Self {
+        let Some(database) = database else { return self };
         let folder = absolute(database).ok().and_then(|path| path.parent()?.canonicalize().ok());
         let private = folder.zip(database.file_name()).map(|(folder, name)| folder.join(name));
         Self { private, ..self }

@@ -14,7 +14,7 @@ const KEPT_GAMES: usize = 200;
 const LONGEST_NAME: usize = 100;
 
 /// The folder for one player's logs.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Logs {
     folder: PathBuf,
     player: String,

@@ -74,7 +74,7 @@ class Server:
 
     def start(self):
         self.process = subprocess.Popen(
-            [banqi(), "run", "--db", "test.db", "--listen", "127.0.0.1:0"],
+            [banqi(), "run", "--db", "test.db", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"],
             cwd=self.folder,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,

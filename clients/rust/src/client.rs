@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::notice::Notice;
 use crate::seating::{Seating, Step};
 use crate::table::{Answer, Table, TableKey};
+use crate::tls::Trust;
 
 /// A wrong address should fail soon, but a server in mid-tournament is worth waiting for.
 const FIRST_PATIENCE: Duration = Duration::from_secs(10);
@@ -34,16 +35,22 @@ const LONGEST_DELAY: Duration = Duration::from_secs(1);
 /// ```
 pub struct Client {
     address: String,
+    wants_tls: bool,
+    trust: Option<Trust>,
     hello: Hello,
     patience: Option<Duration>,
     on_notice: Box<dyn FnMut(&Notice) + Send>,
 }
 
 impl Client {
-    /// A client for the player `name`. `address` is `HOST:PORT`, or `HOST` for port 7733.
+    /// A client for the player `name`. `address` is `HOST:PORT`, or `HOST` for port 7733. With
+    /// `tls://` before it, the client uses TLS and trusts the authorities that the system does.
     pub fn new(address: &str, name: impl Into<String>) -> Self {
+        let secure = address.strip_prefix("tls://");
         Self {
-            address: with_port(address),
+            address: with_port(secure.unwrap_or(address)),
+            wants_tls: secure.is_some(),
+            trust: None,
             hello: Hello::new(name),
             patience: None,
             on_notice: Box::new(|_| {}),
@@ -54,6 +61,13 @@ impl Client {
     #[must_use]
     pub fn token(mut self, token: impl Into<Option<String>>) -> Self {
         self.hello.token = token.into();
+        self
+    }
+
+    /// Uses TLS, whatever the address, and believes what `trust` does.
+    #[must_use]
+    pub fn tls(mut self, trust: impl Into<Option<Trust>>) -> Self {
+        self.trust = trust.into();
         self
     }
 
@@ -107,13 +121,22 @@ impl Client {
         mut self,
         mut on_table: impl FnMut(Table),
     ) -> Result<Vec<Standing>, Error> {
+        if self.wants_tls && self.trust.is_none() {
+            self.trust = Some(Trust::system()?);
+        }
         let (to_client, mut answers) = mpsc::unbounded_channel();
         let mut seating = Seating::new(to_client);
         let mut patience = FIRST_PATIENCE;
         let mut outage: Option<(Instant, Duration)> = None;
         loop {
             self.hello.open = seating.reconnect();
-            let ended = match Connection::open(&self.address, self.hello.clone()).await {
+            let ended = match Connection::open(
+                &self.address,
+                self.trust.as_ref(),
+                self.hello.clone(),
+            )
+            .await
+            {
                 Ok((connection, welcome)) => {
                     (patience, outage) = (LATER_PATIENCE, None);
                     (self.on_notice)(&Notice::Connected(welcome));

@@ -7,9 +7,12 @@ use futures_util::StreamExt;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout, timeout_at};
+use tokio_rustls::client::TlsStream;
 use tokio_util::codec::FramedRead;
+use tokio_util::either::Either;
 
 use crate::error::Error;
+use crate::tls::Trust;
 
 const TIME_TO_LOG_IN: Duration = Duration::from_secs(10);
 
@@ -33,7 +36,7 @@ fn lost(cause: impl std::fmt::Display) -> Break {
 
 #[derive(Debug)]
 pub(crate) struct Connection {
-    lines: FramedRead<TcpStream, LineCodec>,
+    lines: FramedRead<Either<TcpStream, Box<TlsStream<TcpStream>>>, LineCodec>,
     longest_silence: Duration,
     last_heard: Instant,
 }
@@ -49,13 +52,33 @@ pub(crate) fn with_port(address: &str) -> String {
     }
 }
 
+pub(crate) async fn dial(address: &str) -> Result<TcpStream, Break> {
+    let dialled = timeout(TIME_TO_LOG_IN, TcpStream::connect(address)).await;
+    let socket = dialled.map_err(|_| lost("no answer"))?.map_err(lost)?;
+    // Without this a move may wait 40 ms for an acknowledgement, on the bot's clock.
+    socket.set_nodelay(true).map_err(lost)?;
+    Ok(socket)
+}
+
 impl Connection {
-    pub(crate) async fn open(address: &str, hello: Hello) -> Result<(Self, Welcome), Break> {
-        let dialled = timeout(TIME_TO_LOG_IN, TcpStream::connect(address)).await;
-        let socket = dialled.map_err(|_| lost("no answer"))?.map_err(lost)?;
-        // Without this a move may wait 40 ms for an acknowledgement, on the bot's clock.
-        socket.set_nodelay(true).map_err(lost)?;
-        let lines = FramedRead::new(socket, LineCodec::for_client());
+    pub(crate) async fn open(
+        address: &str,
+        trust: Option<&Trust>,
+        hello: Hello,
+    ) -> Result<(Self, Welcome), Break> {
+        let socket = dial(address).await?;
+        let stream = match trust {
+            None => Either::Left(socket),
+            Some(trust) => match timeout(TIME_TO_LOG_IN, trust.secure(address, socket)).await {
+                Ok(Ok(stream)) => Either::Right(Box::new(stream)),
+                Ok(Err(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
+                    return Err(Error::Tls(cause.to_string()).into());
+                }
+                Ok(Err(cause)) => return Err(lost(cause)),
+                Err(_) => return Err(lost("no TLS handshake; check that the server uses TLS")),
+            },
+        };
+        let lines = FramedRead::new(stream, LineCodec::for_client());
         let mut connection =
             Self { lines, longest_silence: TIME_TO_LOG_IN, last_heard: Instant::now() };
         connection.send(&ClientMessage::Hello(hello)).await?;
@@ -76,7 +99,9 @@ impl Connection {
     pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), Break> {
         let mut line = Vec::new();
         message.write_line(&mut line);
-        let written = timeout(self.longest_silence, self.lines.get_mut().write_all(&line)).await;
+        let stream = self.lines.get_mut();
+        let write = async { stream.write_all(&line).await.and(stream.flush().await) };
+        let written = timeout(self.longest_silence, write).await;
         written.map_err(|_| lost("the server stopped reading"))?.map_err(lost)
     }
 

@@ -16,6 +16,9 @@ pub enum Error {
     /// The server closed the connection, and logging in again would not help.
     #[error("the server closed the connection: {}", clean_text(&.0.message))]
     Refused(ErrorReply),
+    /// The server could not be told from an impostor, or does not use TLS.
+    #[error("TLS failed: {0}")]
+    Tls(String),
     /// The server sent something that the protocol or the rules do not allow.
     #[error("the server does not follow the banqi protocol: {}", clean_text(.0))]
     Protocol(String),

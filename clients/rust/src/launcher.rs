@@ -6,14 +6,18 @@ use clap::Parser;
 
 use crate::bot::Bot;
 use crate::client::Client;
+use crate::tls::Trust;
 
 /// Plays Chinese dark chess on a banqi server.
 #[derive(Parser)]
 #[command(name = "bot")]
 struct Arguments {
-    /// The server, as HOST or HOST:PORT
+    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7733")]
     connect: String,
+    /// Use TLS, and trust only the certificate or authority in this PEM file
+    #[arg(long, env = "BANQI_TLS_CA", value_name = "FILE", value_parser = |path: &str| Trust::from_pem_file(path))]
+    tls_ca: Option<Trust>,
     /// The player's name in the tournament
     #[arg(long)]
     name: String,
@@ -37,6 +41,7 @@ pub fn main<B: Bot>(new_bot: impl Fn() -> B + Send + Sync + 'static) -> ExitCode
     let arguments = Arguments::parse();
     let say = |line: &dyn std::fmt::Display| drop(writeln!(std::io::stderr(), "{line}"));
     let client = Client::new(&arguments.connect, &arguments.name)
+        .tls(arguments.tls_ca)
         .token(arguments.token)
         .tournament(arguments.tournament)
         .max_games(arguments.games)

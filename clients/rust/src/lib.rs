@@ -20,6 +20,7 @@ mod seating;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tls;
 
 pub use banqi_protocol as protocol;
 pub use banqi_rules as rules;
@@ -30,3 +31,4 @@ pub use error::Error;
 pub use launcher::main;
 pub use notice::Notice;
 pub use table::{Table, TableEvent};
+pub use tls::Trust;

@@ -141,3 +141,11 @@ fn an_address_without_a_port_gets_the_default() {
         ["host:7733", "host:1", "127.0.0.1:7733", "[::1]:7733", "[::1]:7733", "[::1]:1"]
     );
 }
+
+#[tokio::test]
+async fn the_socket_does_not_delay_small_writes() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let socket =
+        crate::connection::dial(&listener.local_addr().unwrap().to_string()).await.unwrap();
+    assert!(socket.nodelay().unwrap());
+}

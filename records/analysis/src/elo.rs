@@ -3,7 +3,7 @@
 use std::f64::consts::{LN_10, SQRT_2};
 
 /// The normal distribution's 97.5th percentile.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 /// Normalized Elo for each standard deviation of one game by which the score exceeds a half.
 pub(crate) const NORMALIZED_SCALE: f64 = 800.0 / LN_10;
 

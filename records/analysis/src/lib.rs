@@ -3,6 +3,7 @@
 //! This crate is internal to banqi and may change in any release.
 
 mod elo;
+mod ratings;
 mod sprt;
 mod tally;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tree;
 mod view;
 
 pub use elo::{Estimate, Gap, Results};
+pub use ratings::{Rating, Ratings};
 pub use sprt::{Sprt, Verdict};
 pub use tally::Tally;
 pub use tree::{Branch, Growth, OpeningTree, Openings};

@@ -71,7 +71,10 @@ impl Record {
     /// stated draw is then explained by whichever reading of that rule fits.
     pub fn verify(&self) -> Result<Verified, VerifyError> {
         let game = self.replay()?;
-        let board_ending = game.outcome().or_else(|| self.unnamed_draw(&game));
+        // An organizer may overrule the board.
+        let is_overruled = self.reason == Some(Reason::Adjudication);
+        let board_ending =
+            game.outcome().or_else(|| self.unnamed_draw(&game)).filter(|_| !is_overruled);
         match (board_ending, self.outcome()) {
             (Some(found), Some(stated)) if found != stated => {
                 return Err(VerifyError::WrongEnding { found, stated: stated.to_string() });

@@ -6,17 +6,19 @@ mod draw;
 mod engines;
 mod hosting;
 mod input;
+mod logging;
 mod output;
+mod stop;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
+use banqi_store::Location;
 use clap::Parser;
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use tracing_subscriber::filter::LevelFilter;
 
 use crate::commands::Command;
-use crate::output::{ClosedPipe, note};
+use crate::output::ClosedPipe;
 
 /// The open match server for Chinese dark chess.
 ///
@@ -26,17 +28,29 @@ use crate::output::{ClosedPipe, note};
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// The SQLite database
-    #[arg(long, global = true, env = "BANQI_DB", default_value = "banqi.db", value_name = "PATH")]
-    #[arg(hide_env_values = true, display_order = 900)]
-    db: PathBuf,
+    /// The database: a SQLite file, or a postgres:// URL
+    #[arg(
+        long,
+        global = true,
+        env = "BANQI_DB",
+        default_value = "banqi.db",
+        value_name = "PATH|URL"
+    )]
+    #[arg(hide_env_values = true, display_order = 900, value_parser = location_parser())]
+    db: Location,
+    #[command(flatten)]
+    logging: logging::LogArgs,
+}
+
+fn location_parser() -> impl TypedValueParser<Value = Location> {
+    OsStringValueParser::new().map(Location::from)
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
-    let own_warnings = Targets::new().with_target("banqi", LevelFilter::WARN);
-    tracing_subscriber::registry().with(log.log_internal_errors(false)).with(own_warnings).init();
+    let is_service = matches!(cli.command, Command::Serve(_));
+    let log = cli.logging.start(if is_service { LevelFilter::INFO } else { LevelFilter::WARN });
+    banqi_host::raise_file_limit();
 
     let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let outcome = runtime.block_on(cli.command.run(&cli.db));
@@ -44,12 +58,14 @@ fn main() -> ExitCode {
         runtime.shutdown_background();
         outcome
     });
-    match outcome {
+    let code = match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<ClosedPipe>() => ExitCode::SUCCESS,
         Err(error) => {
-            note!("{} {error:#}", console::style("error:").for_stderr().red().bold());
+            output::print_error(&error);
             ExitCode::FAILURE
         }
-    }
+    };
+    drop(log);
+    code
 }

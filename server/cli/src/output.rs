@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 
@@ -37,12 +38,35 @@ macro_rules! say {
     ($($format:tt)*) => { $crate::output::print_line(format_args!($($format)*)) };
 }
 
+static NOTES_ARE_LOGGED: AtomicBool = AtomicBool::new(false);
+
+/// Makes every remark a line of the log, so that stderr holds nothing but JSON.
+pub(crate) fn send_notes_to_the_log() {
+    NOTES_ARE_LOGGED.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn print_note(line: std::fmt::Arguments) {
+    if NOTES_ARE_LOGGED.load(Ordering::Relaxed) {
+        tracing::info!(target: "notes", "{line}");
+    } else {
+        let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    }
+}
+
+pub(crate) fn print_error(error: &anyhow::Error) {
+    if NOTES_ARE_LOGGED.load(Ordering::Relaxed) {
+        tracing::error!(target: "notes", "{error:#}");
+    } else {
+        print_note(format_args!(
+            "{} {error:#}",
+            console::style("error:").for_stderr().red().bold()
+        ));
+    }
+}
+
 /// Prints a line to stderr.
 macro_rules! note {
-    ($($format:tt)*) => {{
-        use std::io::Write;
-        let _ = writeln!(std::io::stderr(), $($format)*);
-    }};
+    ($($format:tt)*) => { $crate::output::print_note(format_args!($($format)*)) };
 }
 
 pub(crate) use {note, say};

@@ -9,14 +9,12 @@ mod settings;
 mod tests;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use banqi_bots::BotSpec;
 use banqi_bridge::Protocol;
-use banqi_tournament::{Definition, TokenHash};
+use banqi_tournament::{Definition, Hosting};
 
-pub use players::check_name;
-pub use settings::{DEFAULT_NO_SHOW, MOST_GAMES, MOST_NO_PROGRESS};
+pub use settings::{MOST_GAMES, MOST_NO_PROGRESS};
 
 /// What `banqi init` writes: a commented file that runs as it is.
 pub const TEMPLATE: &str = include_str!("template.toml");
@@ -26,8 +24,7 @@ pub struct TournamentFile {
     pub definition: Definition,
     /// One for each of the definition's entrants.
     pub players: Vec<Player>,
-    pub concurrency: Option<usize>,
-    pub no_show: Duration,
+    pub hosting: Hosting,
     pub chosen: ChosenRules,
 }
 
@@ -50,7 +47,6 @@ pub enum Player {
         line: usize,
     },
     Remote {
-        token: Option<TokenHash>,
         line: usize,
     },
 }

@@ -1,16 +1,15 @@
 //! The `[[player]]` tables.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use banqi_bots::BotSpec;
 use banqi_bridge::Protocol;
-use banqi_tournament::{Entrant, Local, Profile, TokenHash};
+use banqi_tournament::{Entrant, Key, Local, Profile, TokenHash, check_name};
 
 use crate::section::{Section, Shape, Value};
 use crate::settings::SHAPES;
 use crate::{FileError, Player};
 
-const LONGEST_NAME: usize = 64;
 const FORM: &str = "a line [[player]], in double brackets, for each player";
 
 pub(crate) const PLAYER: Shape = Shape {
@@ -21,6 +20,7 @@ pub(crate) const PLAYER: Shape = Shape {
         "command",
         "protocol",
         "dir",
+        "anchor",
         "token",
         "token_sha256",
         "short",
@@ -30,8 +30,14 @@ pub(crate) const PLAYER: Shape = Shape {
     ],
 };
 
-pub(crate) fn read(top: &Section) -> Result<(Vec<Entrant>, Vec<Player>), FileError> {
-    let (mut entrants, mut players) = (Vec::new(), Vec::new());
+pub(crate) struct Field {
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) players: Vec<Player>,
+    pub(crate) keys: BTreeMap<String, Key>,
+}
+
+pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Field, FileError> {
+    let (mut entrants, mut players, mut keys) = (Vec::new(), Vec::new(), BTreeMap::new());
     let mut entered = HashMap::new();
     for item in top.read("player", |value| value.list(FORM))?.unwrap_or_default() {
         let section = item.section(FORM)?;
@@ -47,7 +53,16 @@ pub(crate) fn read(top: &Section) -> Result<(Vec<Entrant>, Vec<Player>), FileErr
         }
         entered.insert(name.clone(), value);
         let player = player(&section)?;
-        entrants.push(Entrant { name, local: local(&player), profile: profile(&section)? });
+        if let Player::Remote { .. } = player {
+            keys.insert(name.clone(), Key::new(token(&section)?));
+        }
+        let is_anchor = section.read("anchor", |value| match value.boolean()? {
+            true if !is_gauntlet => Err(value.error("this needs format = \"gauntlet\" at the top")),
+            is_anchor => Ok(is_anchor),
+        })?;
+        let (local, profile, is_anchor) =
+            (local(&player), profile(&section)?, is_anchor.unwrap_or(false));
+        entrants.push(Entrant { name, local, is_anchor, profile, ..Entrant::default() });
         players.push(player);
     }
     if players.len() < 2 {
@@ -55,20 +70,15 @@ pub(crate) fn read(top: &Section) -> Result<(Vec<Entrant>, Vec<Player>), FileErr
             format!("a tournament needs two players, and this has {}; add {FORM}", players.len());
         return Err(top.error(cause));
     }
-    Ok((entrants, players))
-}
-
-/// Checks the name of a player or a tournament.
-pub fn check_name(name: &str) -> Result<String, String> {
-    if name.contains(char::is_control) {
-        Err(format!("{name:?} holds a control character; remove it"))
-    } else if name.is_empty() || name.chars().count() > LONGEST_NAME {
-        Err(format!("a name has 1 to {LONGEST_NAME} characters"))
-    } else if name.trim() != name {
-        Err(format!("{name:?} starts or ends with a space; remove it"))
-    } else {
-        Ok(name.into())
+    let anchors = entrants.iter().filter(|entrant| entrant.is_anchor).count();
+    if is_gauntlet && !(1..entrants.len()).contains(&anchors) {
+        let cause =
+            "put anchor = true under the player whom all others are to play, and not under those";
+        return Err(top
+            .get("format")
+            .map_or_else(|| top.error(cause), |format| format.error(cause)));
     }
+    Ok(Field { entrants, players, keys })
 }
 
 pub(crate) fn name(value: &Value) -> Result<String, FileError> {
@@ -101,6 +111,10 @@ fn player(section: &Section) -> Result<Player, FileError> {
     if let Some(bot) = section.read("bot", |value| value.parsed("greedy", str::parse::<BotSpec>))? {
         return Ok(Player::Bot(bot));
     }
+    Ok(Player::Remote { line: section.line() })
+}
+
+fn token(section: &Section) -> Result<Option<TokenHash>, FileError> {
     let plain = section.read("token", |value| match value.string()? {
         "" => Err(value.error("an empty token protects nothing; `banqi token` makes one")),
         token => Ok(TokenHash::of(token)),
@@ -109,7 +123,7 @@ fn player(section: &Section) -> Result<Player, FileError> {
         TokenHash::from_hex(value.string()?)
             .ok_or_else(|| value.error("write the 64 hex digits that `banqi token` prints"))
     })?;
-    Ok(Player::Remote { token: plain.or(hashed), line: section.line() })
+    Ok(plain.or(hashed))
 }
 
 fn engine(section: &Section, command: &Value) -> Result<Player, FileError> {

@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use banqi_rules::{Repetition, Rules};
 use banqi_tournament::{
-    Definition, Durability, Format, Terms, Tiebreak, parse_clock, parse_duration,
+    Definition, Durability, Entrant, Format, Hosting, Terms, Tiebreak, parse_clock, parse_duration,
 };
 
-use crate::players::{self, PLAYER};
+use crate::players::{self, Field, PLAYER};
 use crate::section::{Section, Shape, Value};
-use crate::{ChosenRules, FileError, Player, TournamentFile};
+use crate::{ChosenRules, FileError, TournamentFile};
 
-pub const DEFAULT_NO_SHOW: Duration = Duration::from_mins(5);
 pub const MOST_GAMES: usize = 1_000_000;
 /// Keeps the longest possible game within one line of the protocol.
 pub const MOST_NO_PROGRESS: u32 = 10_000;
@@ -22,6 +21,7 @@ const TOP: Shape = Shape {
         "name",
         "format",
         "clock",
+        "rounds",
         "start",
         "cycles",
         "concurrency",
@@ -42,26 +42,40 @@ pub(crate) const SHAPES: [&Shape; 3] = [&TOP, &RULES, &PLAYER];
 
 pub(crate) fn read(top: &Section) -> Result<TournamentFile, FileError> {
     top.check_keys(&TOP, &SHAPES)?;
-    let terms = terms(top)?;
-    let (entrants, players) = players::read(top)?;
+    let mut terms = terms(top)?;
+    let Field { entrants, players, keys } = players::read(top, terms.format == Format::Gauntlet)?;
+    terms.format = with_rounds(top, &terms, players.len())?;
     let name = top.read("name", players::name)?.ok_or_else(|| {
         top.error("the tournament has no name; add a line like name = \"Olympiad\" at the top")
     })?;
-    top.read("start", |start| start.choice(&[("auto", ())]))?;
-    check_size(top, &terms, players.len())?;
-    check_trust(top, &terms, &players)?;
+    let start = top.read("start", |start| start.choice(&[("auto", false), ("manual", true)]))?;
+    let is_trusted = top.read("trusted", Value::boolean)?.unwrap_or(false);
+    check_size(top, &terms, &entrants)?;
+    if !is_trusted && !keys.is_empty() {
+        check_deals_are_secret(top, &terms)?;
+    }
     Ok(TournamentFile {
         definition: Definition { name, terms, entrants },
         players,
-        concurrency: top.read("concurrency", |games| games.integer(1..=MOST_GAMES))?,
-        no_show: top.read("no_show", no_show)?.unwrap_or(DEFAULT_NO_SHOW),
+        hosting: Hosting {
+            concurrency: top.read("concurrency", |games| games.integer(1..=MOST_GAMES))?,
+            no_show: top.read("no_show", no_show)?.unwrap_or(Hosting::default().no_show),
+            starts_manually: start.unwrap_or(false),
+            is_fileless: false,
+            is_trusted,
+            keys,
+        },
         chosen: top.read("rules", chosen_rules)?.unwrap_or_default(),
     })
 }
 
 fn terms(top: &Section) -> Result<Terms, FileError> {
     let default = Terms::default();
-    let formats = [("double-round-robin", Format::DoubleRoundRobin)];
+    let formats = [
+        ("double-round-robin", Format::DoubleRoundRobin),
+        ("gauntlet", Format::Gauntlet),
+        ("swiss", Format::Swiss { rounds: 0 }),
+    ];
     let deals = [("independent", false), ("paired", true)];
     let durabilities = [("ply", Durability::Ply), ("game", Durability::Game)];
     Ok(Terms {
@@ -121,8 +135,29 @@ fn no_show(value: &Value) -> Result<Duration, FileError> {
     }
 }
 
-fn check_size(top: &Section, terms: &Terms, players: usize) -> Result<(), FileError> {
-    let games = players.saturating_mul(players - 1).saturating_mul(terms.cycles as usize);
+/// By default a Swiss has just enough rounds to leave one player who has won them all.
+fn with_rounds(top: &Section, terms: &Terms, players: usize) -> Result<Format, FileError> {
+    let Format::Swiss { .. } = terms.format else {
+        let stray = top.get("rounds").map(|rounds| rounds.error("this needs format = \"swiss\""));
+        return stray.map_or(Ok(terms.format), Err);
+    };
+    if let Some(cycles) = top.get("cycles").filter(|_| terms.cycles != 1) {
+        return Err(cycles.error("a Swiss has `rounds` instead"));
+    }
+    // In more rounds somebody would have to meet an opponent twice.
+    let most = u32::try_from(players.next_multiple_of(2) - 1).unwrap_or(u32::MAX);
+    let rounds = top.read("rounds", |rounds| rounds.integer(1..=most))?;
+    Ok(Format::Swiss { rounds: rounds.unwrap_or(players.next_power_of_two().ilog2()) })
+}
+
+fn check_size(top: &Section, terms: &Terms, entrants: &[Entrant]) -> Result<(), FileError> {
+    let (players, anchors) = (entrants.len(), entrants.iter().filter(|one| one.is_anchor).count());
+    let meetings = match terms.format {
+        Format::Gauntlet => anchors * (players - anchors),
+        Format::Swiss { rounds } => players / 2 * rounds as usize,
+        Format::DoubleRoundRobin | Format::Match => players * (players - 1) / 2,
+    };
+    let games = meetings.saturating_mul(2 * terms.cycles as usize);
     if games <= MOST_GAMES {
         return Ok(());
     }
@@ -130,11 +165,7 @@ fn check_size(top: &Section, terms: &Terms, players: usize) -> Result<(), FileEr
     Err(top.get("cycles").map_or_else(|| top.error(&cause), |cycles| cycles.error(&cause)))
 }
 
-fn check_trust(top: &Section, terms: &Terms, players: &[Player]) -> Result<(), FileError> {
-    let is_trusted = top.read("trusted", Value::boolean)?.unwrap_or(false);
-    if is_trusted || !players.iter().any(|player| matches!(player, Player::Remote { .. })) {
-        return Ok(());
-    }
+fn check_deals_are_secret(top: &Section, terms: &Terms) -> Result<(), FileError> {
     let seed = top.get("seed").map(|value| (value, "guess the seed"));
     let paired = top
         .get("deals")

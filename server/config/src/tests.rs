@@ -44,9 +44,13 @@ fn every_key_is_read() {
         tiebreaks: vec![Tiebreak::Wins, Tiebreak::HeadToHead],
     };
     assert_eq!(file.definition.terms, terms);
-    assert_eq!((file.concurrency, file.no_show), (Some(4), Duration::from_mins(1)));
+    assert_eq!((file.hosting.concurrency, file.hosting.no_show), (Some(4), Duration::from_mins(1)));
     assert_eq!(file.definition.entrants[1].profile.authors.as_deref(), Some("X, Y"));
-    assert_eq!(file.players[1], Player::Remote { token: Some(TokenHash::of("t")), line: 20 });
+    assert_eq!(file.players[1], Player::Remote { line: 20 });
+    assert_eq!(
+        file.hosting.keys[&file.definition.entrants[1].name].token,
+        Some(TokenHash::of("t"))
+    );
 }
 
 #[test]
@@ -72,6 +76,11 @@ fn a_fault_is_given_with_its_line_and_its_mend() {
         ("clock = 15m", "", "line 2: this is not TOML"),
         ("cycles = 0", "", "line 2: cycles: write a whole number from 1"),
         ("format = 'knockout'", "", "line 2: format: use \"double-round-robin\""),
+        ("rounds = 1", "", "line 2: rounds: this needs format = \"swiss\""),
+        ("format = 'swiss'\nrounds = 2", "", "line 3: rounds: write a whole number from 1 to 1"),
+        ("format = 'swiss'\ncycles = 2", "", "line 3: cycles: a Swiss has `rounds` instead"),
+        ("format = 'gauntlet'", "", "line 2: format: put anchor = true under"),
+        ("", "anchor = true", "line 8: anchor: this needs format = \"gauntlet\""),
         ("no_show = '0s'", "", "line 2: no_show: nobody could be ready"),
         ("tiebreaks = ['wins', 'wins']", "", "line 2: tiebreaks: wins is listed twice"),
         ("seed = 1", "", "line 2: seed: a remote player could guess the seed"),

@@ -1,97 +1,144 @@
 //! One client's socket: its login, then its messages, stamped and handed to their games.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use banqi_protocol::{
-    ClientMessage, DecodeError, ErrorCode, LineCodec, LineError, ServerMessage, clean_text,
+    ClientMessage, DecodeError, ErrorCode, Hello, LineCodec, LineError, ServerMessage,
 };
 use futures_util::StreamExt;
-use tokio::net::TcpStream;
-use tokio::net::tcp::OwnedReadHalf;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::oneshot;
+use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::codec::FramedRead;
+use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
 
-use crate::door::Door;
-use crate::link::{Act, Link};
-use crate::lobby::Visit;
+use crate::allowance::Allowance;
+use crate::crowd::Ticket;
+use crate::door::{Admission, Door};
+use crate::gate::Visitor;
+use crate::link::{Link, Request};
+use crate::lobby::{Arrival, Visit};
 use crate::outbox::Outbox;
 use crate::wire;
 
 const TIME_TO_LOG_IN: Duration = Duration::from_secs(30);
 /// How long a closing connection may take to read its last lines.
 const LINGER: Duration = Duration::from_secs(2);
-/// A client may send this many bad lines in a burst, and one more every `BAD_LINE_FORGIVEN`.
-const BAD_LINES: u32 = 100;
-const BAD_LINE_FORGIVEN: Duration = Duration::from_millis(100);
+const BAD_LINES: Allowance = Allowance::new(100, Duration::from_millis(100));
+/// Lines that answer nothing of the server's. More than this are read no faster.
+const UNASKED_LINES: Allowance = Allowance::new(1000, Duration::from_millis(10));
+/// Most lines are short, and a server may have ten thousand connections.
+const FIRST_BUFFER: usize = 512;
 
 pub(crate) async fn serve(
-    socket: TcpStream,
-    peer: SocketAddr,
+    visitor: Visitor,
+    ticket: Ticket,
     door: Arc<Door>,
-    closed: CancellationToken,
+    closing: CancellationToken,
 ) {
-    // Without this a small write may wait 40 ms for an acknowledgement, on a player's clock.
-    let _ = socket.set_nodelay(true);
-    let (reader, writer) = socket.into_split();
-    let outbox = Arc::new(Outbox::new(closed));
-    let mut client = Client {
-        lines: FramedRead::new(reader, LineCodec::for_server()),
-        outbox: Arc::clone(&outbox),
-        peer,
-        all_forgiven_at: crate::now(),
+    let (peer, deadline) = (visitor.address, Instant::now() + TIME_TO_LOG_IN);
+    let message = "this server takes only TLS; put tls:// before its address";
+    let without_tls = wire::line(&wire::error(ErrorCode::UnsupportedProtocol, message));
+    let evicted = ticket.evicted();
+    let stream = tokio::select! {
+        // Boxed, since a handshake's state is larger than all the rest.
+        stream = Box::pin(timeout_at(deadline, visitor.secure(&without_tls))) => stream.ok().flatten(),
+        () = evicted.cancelled() => None,
+        () = closing.cancelled() => None,
     };
-    let listen = async {
-        client.converse(&door).await;
-        outbox.close();
-        // Closing a socket with unread input resets it, and the client could lose the last lines.
-        let _ = tokio::io::copy(client.lines.get_mut(), &mut tokio::io::sink()).await;
-    };
-    let speak = async {
-        let _ = outbox.write_to(writer).await;
-        outbox.close();
-    };
-    let linger = async {
-        outbox.closed().await;
-        tokio::time::sleep(LINGER).await;
-    };
-    tokio::select! {
-        biased;
-        _ = async { tokio::join!(listen, speak) } => {}
-        () = linger => {}
+    let visit = Guest { peer, deadline, ticket, door, closing };
+    match stream {
+        Some(Either::Left(plain)) => visit.serve(plain.into_split()).await,
+        Some(Either::Right(secure)) => visit.serve(tokio::io::split(secure)).await,
+        None => {}
     }
 }
 
-struct Client {
-    lines: FramedRead<OwnedReadHalf, LineCodec>,
+struct Guest {
+    peer: SocketAddr,
+    deadline: Instant,
+    ticket: Ticket,
+    door: Arc<Door>,
+    closing: CancellationToken,
+}
+
+impl Guest {
+    async fn serve(self, (reader, writer): (impl AsyncRead + Unpin, impl AsyncWrite + Unpin)) {
+        let Self { peer, deadline, ticket, door, closing } = self;
+        let outbox = Arc::new(Outbox::new(closing));
+        let (evicted, reentry) = (ticket.evicted(), ticket.reentry());
+        let mut client = Client {
+            lines: FramedRead::with_capacity(reader, LineCodec::for_server(), FIRST_BUFFER),
+            outbox: Arc::clone(&outbox),
+            peer,
+            ticket: Some(ticket),
+            bad_lines: BAD_LINES,
+            unasked_lines: UNASKED_LINES,
+        };
+        let listen = async {
+            client.converse(&door, deadline).await;
+            outbox.close();
+            let _ticket = client.ticket.take().unwrap_or_else(reentry);
+            // Closing a socket with unread input resets it, and the client could lose the last lines.
+            let _ = tokio::io::copy(client.lines.get_mut(), &mut tokio::io::sink()).await;
+        };
+        let speak = async {
+            let _ = outbox.write_to(writer).await;
+            outbox.close();
+        };
+        let linger = async {
+            outbox.closed().await;
+            sleep(LINGER).await;
+        };
+        let make_room = async {
+            evicted.cancelled().await;
+            door.metrics.evictions.inc();
+            let message = "too many connections have not logged in; send hello at once";
+            outbox.close_with(&wire::error(ErrorCode::Busy, message));
+            // One turn for the writer, and no wait for a client that may never read.
+            tokio::task::yield_now().await;
+        };
+        tokio::select! {
+            biased;
+            _ = async { tokio::join!(listen, speak) } => {}
+            () = linger => {}
+            () = make_room => {}
+        }
+    }
+}
+
+struct Client<R> {
+    lines: FramedRead<R, LineCodec>,
     outbox: Arc<Outbox>,
     peer: SocketAddr,
-    /// Each bad line moves this later.
-    all_forgiven_at: Instant,
+    /// Until the login.
+    ticket: Option<Ticket>,
+    bad_lines: Allowance,
+    unasked_lines: Allowance,
 }
 
 /// Tells the lobby that a link is gone, however its task ends.
-struct Presence<'a>(&'a Door, Arc<Link>);
+struct Presence(Admission, Arc<Link>);
 
-impl Drop for Presence<'_> {
+impl Drop for Presence {
     fn drop(&mut self) {
+        self.0.context.metrics.players.dec();
         let _ = self.0.lobby.send(Visit::Leave(Arc::clone(&self.1)));
     }
 }
 
-impl Client {
-    async fn converse(&mut self, door: &Door) -> Option<()> {
-        let Ok(login) = tokio::time::timeout(TIME_TO_LOG_IN, self.log_in(door)).await else {
+impl<R: AsyncRead + Unpin> Client<R> {
+    async fn converse(&mut self, door: &Door, deadline: Instant) -> Option<()> {
+        let Ok(hello) = timeout_at(deadline, self.hello()).await else {
             let message =
                 format!("no hello came within {} s; send it first", TIME_TO_LOG_IN.as_secs());
-            self.outbox.close_with(&wire::error(ErrorCode::Busy, message));
-            return None;
+            return self.refuse(ErrorCode::Busy, message);
         };
-        let (presence, seated) = login?;
-        // The next lines may be for open games, which the link must know first.
-        seated.await.ok()?;
+        let presence = Box::pin(self.log_in(door, hello?)).await?;
         let outbox = Arc::clone(&self.outbox);
         tokio::select! {
             biased;
@@ -100,49 +147,70 @@ impl Client {
         }
     }
 
-    async fn log_in<'a>(
-        &mut self,
-        door: &'a Door,
-    ) -> Option<(Presence<'a>, oneshot::Receiver<()>)> {
-        let hello = loop {
-            match self.next().await? {
-                (ClientMessage::Hello(hello), _) => break hello,
-                (_, at) => self.complain("log in with hello first", at),
-            }
-        };
-        let Some(player) = door.identify(&hello) else {
-            tracing::warn!(
-                "{} was refused as {:?}: unknown name or wrong token",
-                self.peer,
-                clean_text(&hello.name)
-            );
-            let message =
-                "unknown name or wrong token; check both, and the tournament, with the organizer";
-            self.outbox.close_with(&wire::error(ErrorCode::Unauthorized, message));
-            return None;
-        };
-        let link = Arc::new(Link::new(player, &hello, Arc::clone(&self.outbox)));
-        let (done, seated) = oneshot::channel();
-        door.lobby.send(Visit::Arrive { link: Arc::clone(&link), open: hello.open, done }).ok()?;
-        Some((Presence(door, link), seated))
-    }
-
-    async fn play(&mut self, link: &Arc<Link>) -> Option<()> {
+    async fn hello(&mut self) -> Option<Hello> {
         loop {
-            let (message, at) = self.next().await?;
-            match message {
-                ClientMessage::Ready(ready) => link.act(ready.game, Act::Ready(ready), at).await,
-                ClientMessage::Move(play) => link.act(play.game, Act::Move(play), at).await,
-                ClientMessage::Resign(resign) => {
-                    link.act(resign.game, Act::Resign(resign), at).await;
-                }
-                _ => self.complain("you are logged in already; send ready, move or resign", at),
+            match self.next().await? {
+                ClientMessage::Hello(hello) => return Some(hello),
+                ClientMessage::Ping | ClientMessage::Pong => self.slow_down().await,
+                _ => self.complain("log in with hello first"),
             }
         }
     }
 
-    /// The next message that is not a ping or a pong, and when it was read. `None` at the end.
-    async fn next(&mut self) -> Option<(ClientMessage, Instant)> {
+    async fn log_in(&mut self, door: &Door, hello: Hello) -> Option<Presence> {
+        let admission = match door.identify(&hello, self.peer).await {
+            Ok(admission) => admission,
+            Err(message) => return self.refuse(ErrorCode::Unauthorized, message),
+        };
+        // Looked up here, so that a long list costs only its sender's time.
+        let context = &admission.context;
+        let (mut open, mut ended) = (BTreeSet::new(), Vec::new());
+        for game in hello.open.iter().copied().collect::<BTreeSet<_>>() {
+            if context.boards.is_playing(game, &hello.name) {
+                open.insert(game);
+                continue;
+            }
+            self.slow_down().await;
+            let Ok(record) = context.own_record(game, &hello.name).await else {
+                return self.refuse(ErrorCode::Busy, "the database failed; log in again");
+            };
+            ended.push(wire::game_end(game, &record));
+        }
+        self.ticket = None;
+        self.outbox.enlarge();
+        let link = Arc::new(Link::new(&admission, &hello, self.peer, Arc::clone(&self.outbox)));
+        context.metrics.players.inc();
+        let presence = Presence(admission, Arc::clone(&link));
+        let (done, seated) = oneshot::channel();
+        presence.0.lobby.send(Visit::Arrive(Arrival { link, open, ended, done })).ok()?;
+        // The next lines may be for open games, which the link must know first.
+        seated.await.ok().map(|()| presence)
+    }
+
+    async fn play(&mut self, link: &Arc<Link>) -> Option<()> {
+        loop {
+            let message = self.next().await?;
+            let at = link.context.pace.now();
+            let is_asked_for = matches!(message, ClientMessage::Ready(_) | ClientMessage::Move(_));
+            match message {
+                ClientMessage::Ready(ready) => {
+                    link.request(ready.game, Request::Ready(ready), at).await;
+                }
+                ClientMessage::Move(play) => link.request(play.game, Request::Move(play), at).await,
+                ClientMessage::Resign(resign) => {
+                    link.request(resign.game, Request::Resign(resign), at).await;
+                }
+                ClientMessage::Ping | ClientMessage::Pong => {}
+                _ => self.complain("you are logged in already; send ready, move or resign"),
+            }
+            if !(is_asked_for && link.take_prompt()) {
+                self.slow_down().await;
+            }
+        }
+    }
+
+    /// The next message, with any ping already answered. `None` at the end.
+    async fn next(&mut self) -> Option<ClientMessage> {
         loop {
             // Buffered lines are read without waiting, so a flood would keep this thread.
             tokio::task::coop::consume_budget().await;
@@ -151,34 +219,44 @@ impl Client {
                 () = self.outbox.closed() => return None,
                 line = self.lines.next() => line?,
             };
-            let at = crate::now();
             match line.map(|line| ClientMessage::parse(&line)) {
-                Ok(Ok(ClientMessage::Ping)) => self.outbox.send(&ServerMessage::Pong),
-                Ok(Ok(ClientMessage::Pong)) => {}
-                Ok(Ok(message)) => return Some((message, at)),
-                Ok(Err(fault @ DecodeError::UnsupportedProtocol(_))) => {
-                    self.outbox.close_with(&wire::error(
-                        ErrorCode::UnsupportedProtocol,
-                        fault.to_string(),
-                    ));
+                Ok(Ok(message)) => {
+                    if message == ClientMessage::Ping {
+                        self.outbox.send(&ServerMessage::Pong);
+                    }
+                    return Some(message);
                 }
-                Ok(Err(fault)) => self.complain(&fault.to_string(), at),
+                Ok(Err(fault @ DecodeError::UnsupportedProtocol(_))) => {
+                    return self.refuse(ErrorCode::UnsupportedProtocol, fault.to_string());
+                }
+                Ok(Err(fault)) => self.complain(&fault.to_string()),
                 Err(fault @ LineError::TooLong(_)) => {
                     let message = format!("{fault}; end each message with a line feed");
-                    self.outbox.close_with(&wire::error(ErrorCode::LineTooLong, message));
+                    return self.refuse(ErrorCode::LineTooLong, message);
                 }
                 Err(_) => return None,
             }
         }
     }
 
-    fn complain(&mut self, message: &str, at: Instant) {
-        self.all_forgiven_at = self.all_forgiven_at.max(at) + BAD_LINE_FORGIVEN;
-        if self.all_forgiven_at > at + BAD_LINES * BAD_LINE_FORGIVEN {
-            let message = format!("too many bad lines; the last one: {message}");
-            self.outbox.close_with(&wire::error(ErrorCode::TooManyErrors, message));
-        } else {
+    async fn slow_down(&mut self) {
+        let early = self.unasked_lines.spend(crate::real_now());
+        if !early.is_zero() {
+            sleep(early).await;
+        }
+    }
+
+    fn refuse<T>(&self, code: ErrorCode, message: impl Into<String>) -> Option<T> {
+        self.outbox.close_with(&wire::error(code, message));
+        None
+    }
+
+    fn complain(&mut self, message: &str) {
+        if self.bad_lines.allows(crate::real_now()) {
             self.outbox.send(&wire::error(ErrorCode::BadMessage, message));
+        } else {
+            let message = format!("too many bad lines; the last one: {message}");
+            self.refuse::<()>(ErrorCode::TooManyErrors, message);
         }
     }
 }

@@ -1,70 +1,111 @@
-//! Accepting connections, and deciding who may log in.
+//! Who may log in, and to which tournament.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use banqi_protocol::Hello;
+use banqi_protocol::{Hello, clean_text};
 use banqi_tournament::{PlayerId, TokenHash};
-use tokio::net::TcpListener;
 use tokio::sync::mpsc;
-use tokio::task::JoinSet;
-use tokio_util::sync::CancellationToken;
 
+use crate::allowance::Allowance;
+use crate::context::Context;
+use crate::crowd::network_of;
 use crate::lobby::Visit;
-use crate::{Setup, connection};
+use crate::metrics::Metrics;
 
-/// Running out of file descriptors passes only as connections close, so do not spin on it.
-const ACCEPT_RETRY: Duration = Duration::from_millis(250);
+/// Beyond this an address's failures are answered late and not logged. A right token always gets
+/// in at once, so that a stranger behind the same address cannot lock a player out.
+const FAILED_LOGINS: Allowance = Allowance::new(10, Duration::from_secs(6));
+const FAILURE_DELAY: Duration = Duration::from_secs(2);
+const MOST_REMEMBERED: usize = 4096;
+/// Of one player, since each costs its lobby some work.
+const LOGINS: Allowance = Allowance::new(1000, Duration::from_millis(10));
+
+#[derive(Clone, Debug)]
+pub(crate) struct Admission {
+    pub(crate) context: Arc<Context>,
+    pub(crate) lobby: mpsc::UnboundedSender<Visit>,
+    pub(crate) player: PlayerId,
+    /// Without one, the name alone lets the player in.
+    pub(crate) token: Option<TokenHash>,
+}
 
 #[derive(Debug)]
 pub(crate) struct Door {
-    tournament: String,
-    players: HashMap<String, (PlayerId, Option<TokenHash>)>,
-    pub(crate) lobby: mpsc::UnboundedSender<Visit>,
+    /// By name, oldest tournament first.
+    players: Mutex<HashMap<String, Vec<(Admission, Allowance)>>>,
+    failures: Mutex<HashMap<IpAddr, Allowance>>,
+    pub(crate) metrics: Arc<Metrics>,
 }
 
 impl Door {
-    pub(crate) fn new(setup: &Setup, lobby: mpsc::UnboundedSender<Visit>) -> Self {
-        let names = setup.definition.entrants.iter().map(|entrant| entrant.name.clone());
-        let players = names.zip((0..).map(PlayerId).zip(setup.tokens.iter().cloned())).collect();
-        Self { tournament: setup.definition.name.clone(), players, lobby }
+    pub(crate) fn new(metrics: Arc<Metrics>) -> Self {
+        Self { players: Mutex::default(), failures: Mutex::default(), metrics }
     }
 
-    pub(crate) fn identify(&self, hello: &Hello) -> Option<PlayerId> {
+    /// Lets `name` in, in place of any earlier admission to that tournament.
+    pub(crate) fn enrol(&self, name: &str, admission: Admission) {
+        let mut players = crate::lock(&self.players);
+        let entered = players.entry(name.into()).or_default();
+        entered.retain(|(other, _)| other.context.id != admission.context.id);
+        entered.push((admission, LOGINS));
+        entered.sort_by_key(|(admission, _)| admission.context.id);
+    }
+
+    /// On failure, what to tell the client.
+    pub(crate) async fn identify(
+        &self,
+        hello: &Hello,
+        peer: SocketAddr,
+    ) -> Result<Admission, String> {
+        if let Some(found) = self.find(hello) {
+            let (admission, delay) = found?;
+            if !delay.is_zero() {
+                tokio::time::sleep(delay).await;
+            }
+            return Ok(admission);
+        }
+        self.metrics.failed_logins.inc();
+        if self.allows_failure(peer.ip()) {
+            let name = clean_text(&hello.name);
+            tracing::warn!("{peer} was refused as {name:?}: unknown name or wrong token");
+        } else {
+            tokio::time::sleep(FAILURE_DELAY).await;
+        }
+        Err("unknown name or wrong token; check both, and the tournament, with the organizer"
+            .into())
+    }
+
+    fn find(&self, hello: &Hello) -> Option<Result<(Admission, Duration), String>> {
         // Hashed first, so that an unknown name takes as long as a wrong token.
         let offered = hello.token.as_deref().map(TokenHash::of);
-        let (player, token) = self.players.get(&hello.name)?;
-        let is_here = hello.tournament.as_ref().is_none_or(|name| *name == self.tournament);
-        (is_here && (token.is_none() || *token == offered)).then_some(*player)
+        let fits = |Admission { context, token, .. }: &Admission| {
+            hello.tournament.as_ref().is_none_or(|name| *name == context.name)
+                && (token.is_none() || *token == offered)
+        };
+        let mut players = crate::lock(&self.players);
+        let fitting = players.get_mut(&hello.name)?.iter_mut().filter(|(entry, _)| fits(entry));
+        let (mut finished, mut running): (Vec<_>, Vec<_>) =
+            fitting.partition(|(entry, _)| entry.context.is_finished.load(Ordering::Relaxed));
+        if running.len() > 1 {
+            let names: Vec<_> = running.iter().map(|(entry, _)| &entry.context.name).collect();
+            return Some(Err(format!(
+                "this player is entered in {names:?}; name one as `tournament`"
+            )));
+        }
+        let (admission, logins) = running.pop().or_else(|| finished.pop())?;
+        Some(Ok((admission.clone(), logins.spend(crate::real_now()))))
     }
 
-    /// Serves connections until `closing`, then waits for their last lines to leave.
-    pub(crate) async fn admit(self, listener: TcpListener, closing: &CancellationToken) {
-        let door = Arc::new(self);
-        let mut connections = JoinSet::new();
-        let mut is_failing = false;
-        while let Some(accepted) = closing.run_until_cancelled(listener.accept()).await {
-            while connections.try_join_next().is_some() {}
-            let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
-            match accepted {
-                Ok((socket, peer)) => {
-                    connections.spawn(connection::serve(
-                        socket,
-                        peer,
-                        Arc::clone(&door),
-                        closing.child_token(),
-                    ));
-                }
-                Err(cause) => {
-                    if !was_failing {
-                        tracing::warn!("cannot accept connections: {cause}");
-                    }
-                    tokio::time::sleep(ACCEPT_RETRY).await;
-                }
-            }
+    fn allows_failure(&self, address: IpAddr) -> bool {
+        let (mut failures, now) = (crate::lock(&self.failures), crate::real_now());
+        if failures.len() >= MOST_REMEMBERED {
+            failures.retain(|_, allowance| !allowance.is_restored(now));
         }
-        drop(listener);
-        while connections.join_next().await.is_some() {}
+        failures.len() < MOST_REMEMBERED
+            && failures.entry(network_of(address)).or_insert(FAILED_LOGINS).allows(now)
     }
 }

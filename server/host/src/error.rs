@@ -10,6 +10,13 @@ pub enum HostError {
         differences.join("\n  ")
     )]
     Changed { name: String, differences: Vec<String> },
+    #[error("{0:?} is being hosted already; give the new tournament another name")]
+    AlreadyHosted(String),
+    #[error(
+        "{0} has no token, so anyone who can reach the server could play under that name; add the \
+         line that `banqi token` prints"
+    )]
+    NoToken(String),
     #[error("a game stopped through a fault in banqi ({0}); run the same command again to resume")]
     Fault(#[from] tokio::task::JoinError),
 }

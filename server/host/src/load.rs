@@ -3,62 +3,22 @@
 use std::collections::HashMap;
 
 use banqi_formats::Record;
-use banqi_rules::BySeat;
-use banqi_store::{Fault, GameState, Planned, Store, StoreError, TournamentId};
-use banqi_tournament::{
-    Definition, Durability, Fixture, Format, MatchScore, Pairing, PlayerId, Scoreboard, Secrets,
-    double_round_robin, match_pair,
-};
+use banqi_rules::GameId;
+use banqi_store::{Counter, Entry, Fault, GameState, Planned, Scheduled, StoredTournament};
+use banqi_tournament::{Course, Definition, Durability, Format, Hosting, Secrets};
 
 use crate::error::HostError;
-
-/// A game that is still to end.
-#[derive(Debug)]
-pub(crate) struct Pending {
-    pub(crate) fixture: Fixture,
-    pub(crate) plan: Planned,
-}
+use crate::planning::{Pending, Tally, first_pairings};
+use crate::server::Server;
+use crate::table::ABORTED;
+use crate::tournament::Setup;
 
 #[derive(Debug)]
 pub(crate) struct Loaded {
+    pub(crate) tournament: StoredTournament,
     pub(crate) waiting: Vec<Pending>,
     pub(crate) open: Vec<(Pending, Record)>,
-    pub(crate) ended: usize,
-    pub(crate) scoreboard: Scoreboard,
-    pub(crate) course: Option<MatchCourse>,
-    pub(crate) has_begun: bool,
-}
-
-/// How far a match has come.
-#[derive(Debug)]
-pub(crate) struct MatchCourse {
-    tournament: TournamentId,
-    scheduled_pairs: usize,
-    pub(crate) score: MatchScore,
-}
-
-impl MatchCourse {
-    /// Stores and gives the next games, if the match needs more.
-    pub(crate) async fn extend(
-        &mut self,
-        store: &Store,
-        definition: &Definition,
-    ) -> Result<Vec<Pending>, StoreError> {
-        let terms = &definition.terms;
-        let pairs = self.score.next_pairs(self.scheduled_pairs, terms.cycles as usize, terms.sprt);
-        if pairs.is_empty() {
-            return Ok(Vec::new());
-        }
-        self.scheduled_pairs = pairs.end;
-        let pairings: Vec<_> = pairs.flat_map(match_pair).collect();
-        let plans = plan(definition, pairings.iter().copied());
-        let ids = store.extend_schedule(self.tournament, &plans).await?;
-        let pending = |((id, plan), (number, pairing)): ((_, _), (_, Pairing))| Pending {
-            fixture: Fixture { number, id, players: pairing.players },
-            plan,
-        };
-        Ok(ids.into_iter().zip(plans).zip(pairings).map(pending).collect())
-    }
+    pub(crate) tally: Tally,
 }
 
 /// Checks that a file may continue the stored tournament of its name.
@@ -69,84 +29,89 @@ pub fn check_unchanged(file: &Definition, stored: &Definition) -> Result<(), Hos
     }
 }
 
-pub(crate) async fn load(store: &Store, definition: &Definition) -> Result<Loaded, HostError> {
-    let tournament = find_or_create(store, definition).await?;
-    let names = || definition.entrants.iter().map(|entrant| entrant.name.as_str());
-    let ids: HashMap<_, _> = names().zip((0..).map(PlayerId)).collect();
-    let schedule = store.schedule(tournament).await?;
-    let course = (definition.terms.format == Format::Match).then(|| MatchCourse {
-        tournament,
-        scheduled_pairs: schedule.len() / 2,
-        score: MatchScore::default(),
-    });
-    let mut loaded = Loaded {
-        waiting: Vec::new(),
-        open: Vec::new(),
-        ended: 0,
-        scoreboard: Scoreboard::new(names()),
-        course,
-        has_begun: false,
+pub(crate) async fn load(server: &Server, setup: &Setup) -> Result<Loaded, HostError> {
+    let store = &server.store;
+    let tournament = match store.tournament(Some(&setup.definition.name)).await? {
+        Some(stored) => take_up(server, setup, stored).await?,
+        None => create(server, setup).await?,
     };
-    for game in schedule {
-        let seated = game.plan.players.as_ref().map(String::as_str);
-        let (Some(&first), Some(&second)) = (ids.get(seated.first), ids.get(seated.second)) else {
-            let cause = format!("game {} has a player who is not entered", game.id);
-            return Err(store.error(Fault::Damaged(cause)).into());
-        };
-        let fixture =
-            Fixture { number: game.plan.place, id: game.id, players: BySeat::new(first, second) };
-        loaded.has_begun |= game.state != GameState::Scheduled;
-        match game.state {
-            GameState::Scheduled => loaded.waiting.push(Pending { fixture, plan: game.plan }),
-            GameState::Open => {
-                loaded
-                    .open
-                    .push((Pending { fixture, plan: game.plan }, store.open_game(game.id).await?));
+    let (mut waiting, mut open, mut tally) = (Vec::new(), Vec::new(), Tally::default());
+    for Scheduled { id, plan, state } in store.schedule(tournament.id).await? {
+        tally.add_planned(&plan);
+        if let GameState::Ended(outcome) = state {
+            tally.ended += 1;
+            if tournament.definition.terms.format == Format::Match {
+                tally.score.add(plan.place, outcome.result);
             }
-            GameState::Ended(result) => {
-                loaded.scoreboard.add(seated, result);
-                loaded.ended += 1;
-                if let Some(course) = &mut loaded.course {
-                    course.score.add(game.plan.place, result);
-                }
-            }
+            continue;
+        }
+        let stranger =
+            || store.error(Fault::Damaged(format!("game {id} has a player who is not entered")));
+        let game = Pending::new(&tournament.definition, id, plan).ok_or_else(stranger)?;
+        if state == GameState::Open {
+            open.push((game, store.private_record(id).await?));
+        } else {
+            waiting.push(game);
         }
     }
-    Ok(loaded)
+    Ok(Loaded { tournament, waiting, open, tally })
 }
 
-async fn find_or_create(store: &Store, definition: &Definition) -> Result<TournamentId, HostError> {
-    let terms = &definition.terms;
-    if let Some(stored) = store.tournament(Some(&definition.name)).await? {
-        check_unchanged(definition, &stored.definition)?;
-        store.correct_tournament(stored.id, definition).await?;
-        if terms.durability == Durability::Game {
-            let mut secrets = Secrets::new(terms, rand::random);
-            store.restart_open_games(stored.id, |old| secrets.after(old)).await?;
-        }
-        return Ok(stored.id);
+async fn create(server: &Server, setup: &Setup) -> Result<StoredTournament, HostError> {
+    check_tokens(server, &setup.hosting)?;
+    let (definition, mut course) = (setup.definition.clone(), Course::default());
+    let games = Tally::default().plan(&definition, first_pairings(&definition, &mut course), 0);
+    Ok(server.store.create_tournament(definition, course, setup.hosting.clone(), &games).await?)
+}
+
+async fn take_up(
+    server: &Server,
+    setup: &Setup,
+    stored: StoredTournament,
+) -> Result<StoredTournament, HostError> {
+    check_unchanged(&setup.definition, &stored.definition)?;
+    let tournament = StoredTournament {
+        definition: setup.definition.continuing(stored.definition),
+        hosting: setup.hosting.clone().continuing(stored.hosting),
+        ..stored
+    };
+    check_tokens(server, &tournament.hosting)?;
+    let mut entries = vec![Entry::tournament(&tournament)];
+    if tournament.definition.terms.durability == Durability::Game {
+        entries.extend(restart_open_games(server, &tournament).await?);
     }
-    let games = match terms.format {
-        Format::DoubleRoundRobin => {
-            let pairings = double_round_robin(definition.entrants.len(), terms.cycles);
-            plan(definition, pairings.into_iter().enumerate())
-        }
-        Format::Match => plan(definition, match_pair(0)),
-    };
-    Ok(store.create_tournament(definition, &games).await?)
+    server.store.commit(Entry::from_iter(entries)).await?;
+    Ok(tournament)
 }
 
-/// Gives each pairing, at its place in the schedule, a secret.
-fn plan(
-    definition: &Definition,
-    pairings: impl IntoIterator<Item = (usize, Pairing)>,
-) -> Vec<Planned> {
-    let mut secrets = Secrets::new(&definition.terms, rand::random);
-    let plan = |(place, pairing): (usize, Pairing)| Planned {
-        place,
-        round: pairing.round,
-        players: pairing.players.map(|player| definition.name_of(player).to_owned()),
-        secret: secrets.for_game(place, &pairing),
-    };
-    pairings.into_iter().map(plan).collect()
+fn check_tokens(server: &Server, hosting: &Hosting) -> Result<(), HostError> {
+    match hosting.keys.iter().find(|(_, key)| server.is_public && key.token.is_none()) {
+        Some((player, _)) => Err(HostError::NoToken(player.clone())),
+        None => Ok(()),
+    }
+}
+
+/// Aborts the open games and schedules a successor for each, with a new secret. A game that shares
+/// an aborted one's secret and is still to be played gets it too, so that the two remain a pair.
+async fn restart_open_games(
+    server: &Server,
+    tournament: &StoredTournament,
+) -> Result<Vec<Entry>, HostError> {
+    let schedule = server.store.schedule(tournament.id).await?;
+    let in_state = |state| schedule.iter().filter(move |game| game.state == state);
+    let ids = server.store.reserve(Counter::Games, in_state(GameState::Open).count()).await?;
+    let mut secrets = Secrets::new(&tournament.definition.terms, rand::random);
+    let (mut renewed, mut entries) = (HashMap::new(), Vec::new());
+    for (Scheduled { id, plan, .. }, successor) in in_state(GameState::Open).zip(ids.map(GameId)) {
+        let secret =
+            renewed.entry(&plan.secret).or_insert_with(|| secrets.after(&plan.secret)).clone();
+        entries.push(Entry::planned(tournament.id, successor, &Planned { secret, ..plan.clone() }));
+        let mut record = server.store.private_record(*id).await?;
+        record.set_outcome(ABORTED);
+        record.superseded_by = Some(successor);
+        entries.push(Entry::ended(*id, &record, &plan.secret));
+    }
+    let redealt = |game: &Scheduled| Some(Entry::redealt(game.id, renewed.get(&game.plan.secret)?));
+    entries.extend(in_state(GameState::Scheduled).filter_map(redealt));
+    Ok(entries)
 }

@@ -1,7 +1,7 @@
 //! A connection's queued output. Sending never waits, so no client can hold up a game.
 
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use banqi_protocol::ServerMessage;
@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 /// A client that lets this much pile up is not reading, and is disconnected.
 const MOST_QUEUED: usize = 8 << 20;
+const MOST_QUEUED_BEFORE_LOGIN: usize = 32 << 10;
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(5);
 /// Two checks fit into a heartbeat, so no silence lasts as long as one.
 const SILENCE_CHECK: Duration = Duration::from_secs(2);
@@ -26,11 +27,17 @@ pub(crate) struct Outbox {
 struct Queue {
     bytes: Vec<u8>,
     was_used: bool,
+    is_logged_in: bool,
 }
 
 impl Outbox {
     pub(crate) fn new(closed: CancellationToken) -> Self {
         Self { queue: Mutex::default(), filled: Notify::new(), closed }
+    }
+
+    /// Gives a client that has logged in its full room.
+    pub(crate) fn enlarge(&self) {
+        self.queue().is_logged_in = true;
     }
 
     pub(crate) fn send(&self, message: &ServerMessage) {
@@ -40,7 +47,9 @@ impl Outbox {
     /// Queues the messages so that they leave in one write.
     pub(crate) fn send_all<'a>(&self, messages: impl IntoIterator<Item = &'a ServerMessage>) {
         let mut queue = self.queue();
-        if queue.bytes.len() > MOST_QUEUED {
+        if queue.bytes.len()
+            > if queue.is_logged_in { MOST_QUEUED } else { MOST_QUEUED_BEFORE_LOGIN }
+        {
             self.close();
         }
         if self.closed.is_cancelled() {
@@ -75,6 +84,7 @@ impl Outbox {
             let is_last = self.closed.run_until_cancelled(self.filled.notified()).await.is_none();
             std::mem::swap(&mut writing, &mut self.queue().bytes);
             socket.write_all(&writing).await?;
+            socket.flush().await?;
             writing.clear();
             if is_last {
                 return socket.shutdown().await;
@@ -93,6 +103,6 @@ impl Outbox {
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.queue)
     }
 }

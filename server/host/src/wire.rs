@@ -8,7 +8,7 @@ use banqi_rules::{Deal, GameId, Reason, Secret};
 use banqi_tournament::Row;
 
 /// A table as `tournament_end` and `--json` give it.
-pub fn standings(rows: &[Row]) -> Vec<Standing> {
+pub(crate) fn standings(rows: &[Row]) -> Vec<Standing> {
     let standing = |row: &Row| {
         let mut standing = Standing::default();
         standing.rank = row.rank;
@@ -50,6 +50,12 @@ pub(crate) fn game_error(
 
 pub(crate) fn not_playing(game: GameId) -> ServerMessage {
     game_error(ErrorCode::NotYourTurn, game, format!("game {game} is over, or is not yours"))
+}
+
+pub(crate) fn line(message: &ServerMessage) -> Vec<u8> {
+    let mut line = Vec::new();
+    message.write_line(&mut line);
+    line
 }
 
 pub(crate) fn milliseconds(time: Duration) -> u64 {

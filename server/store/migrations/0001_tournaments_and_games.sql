@@ -5,13 +5,27 @@ CREATE TABLE counters (
     next_id BIGINT NOT NULL
 );
 
-INSERT INTO counters (name, next_id) VALUES ('tournaments', 1), ('games', 1);
+INSERT INTO counters (name, next_id) VALUES ('tournaments', 1), ('games', 1), ('acts', 1);
 
 CREATE TABLE tournaments (
     id BIGINT PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
-    -- JSON: the terms and the entrants, without tokens.
-    definition TEXT NOT NULL
+    -- JSON: the terms and the entrants.
+    definition TEXT NOT NULL,
+    -- JSON: whether it is paused or finished, its byes and its play-offs.
+    course TEXT NOT NULL,
+    -- JSON: the server's settings for it, with the hashes of the tokens.
+    hosting TEXT NOT NULL
+);
+
+-- What the organizer has done.
+CREATE TABLE acts (
+    id BIGINT PRIMARY KEY,
+    tournament_id BIGINT NOT NULL REFERENCES tournaments (id),
+    time_ms BIGINT NOT NULL,
+    act TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    reason TEXT
 );
 
 CREATE TABLE games (
@@ -19,10 +33,13 @@ CREATE TABLE games (
     state TEXT NOT NULL CHECK (state IN ('scheduled', 'open', 'ended')),
     -- The tournament's name, which an imported game may have too.
     event TEXT,
+    first_player TEXT,
+    second_player TEXT,
     -- JSON, as `export` writes it, once the game has started. A hosted game's secret and deal are
     -- never in it, and its plies only once it has ended.
     record TEXT,
     result TEXT,
+    reason TEXT,
     fingerprint TEXT,
     superseded_by BIGINT,
 
@@ -30,8 +47,8 @@ CREATE TABLE games (
     tournament_id BIGINT REFERENCES tournaments (id),
     place BIGINT,
     round BIGINT,
-    first_player TEXT,
-    second_player TEXT,
+    -- 0 for a game of the tournament itself.
+    playoff BIGINT,
     secret TEXT
 );
 

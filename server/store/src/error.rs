@@ -1,9 +1,10 @@
-use std::path::PathBuf;
+use crate::location::Location;
+use crate::{postgres, sqlite};
 
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {fault}", path.display())]
+#[error("{location}: {fault}")]
 pub struct StoreError {
-    pub path: PathBuf,
+    pub location: Location,
     pub fault: Fault,
 }
 
@@ -34,8 +35,12 @@ pub enum Fault {
     Full,
     #[error("cannot open the database: {0}")]
     Unreachable(String),
-    #[error("this version stores in SQLite only; give --db a file's path")]
+    #[error("write a file's path, or postgres://USER:PASSWORD@HOST/DATABASE")]
     Url,
+    #[error("there is something here already; copy to a new file or an empty database")]
+    NotEmpty,
+    #[error("the database does not answer")]
+    Silent,
     #[error("the database's writer has stopped")]
     Stopped,
     #[error("the database failed: {0}")]
@@ -52,17 +57,10 @@ impl From<sqlx::Error> for Fault {
                 _ => Self::Other(error.to_string()),
             };
         };
-        // The low byte of SQLite's extended result code is the primary code.
-        match cause.code().and_then(|code| code.parse::<u32>().ok()).map(|code| code & 0xff) {
-            Some(5 | 6) => Self::Locked,
-            Some(8) => Self::ReadOnly,
-            Some(11) => Self::Damaged(cause.message().to_owned()),
-            Some(13) => Self::Full,
-            Some(14) => {
-                Self::Unreachable("check that you may read and write it and its folder".into())
-            }
-            Some(26) => Self::Foreign,
-            _ => Self::Other(cause.message().to_owned()),
+        let (code, message) = (cause.code().unwrap_or_default(), cause.message());
+        match cause.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
+            Some(_) => sqlite::fault(code.parse().unwrap_or(0), message),
+            None => postgres::fault(&code, message),
         }
     }
 }

@@ -1,10 +1,11 @@
 use banqi_formats::Record;
-use banqi_rules::{GameId, GameResult};
+use banqi_rules::{GameId, GameResult, Reason};
 
 use crate::columns::{fingerprint, signed, to_json, unsigned};
 use crate::error::{Fault, StoreError};
-use crate::open::{Store, Transaction};
-use crate::tournaments::take_ids;
+use crate::open::Store;
+use crate::sql::{Transaction, values};
+use crate::tournaments::{Counter, take_ids};
 
 /// Larger ids are not kept, so that later ones stay exact in JavaScript and spreadsheets.
 const LARGEST_KEPT_ID: u64 = 1 << 32;
@@ -26,7 +27,9 @@ impl Store {
         count: &mut Imported,
     ) -> Result<(), StoreError> {
         self.attempt(async {
-            let mut transaction = self.begin_writing().await?;
+            let mut transaction = self.pool.begin_writing().await?;
+            // Holding the counter keeps a second import from storing the same game meanwhile.
+            take_ids(&mut transaction, Counter::Games, 0).await?;
             let mut after = *count;
             for record in records {
                 import_one(&mut transaction, record, &mut after).await?;
@@ -45,11 +48,13 @@ async fn import_one(
     count: &mut Imported,
 ) -> Result<(), Fault> {
     let fingerprint = fingerprint(&record);
+    // An adjudicated game and the one that it supersedes differ in their results alone.
+    let sql = "SELECT id, result = '*' AND tournament_id IS NULL FROM games
+               WHERE fingerprint = $1 AND (superseded_by IS NULL OR $2 = 1)
+               ORDER BY superseded_by IS NULL LIMIT 1";
+    let is_superseded = i64::from(record.superseded_by.is_some());
     let copy: Option<(i64, bool)> =
-        sqlx::query_as("SELECT id, result = '*' AND tournament_id IS NULL FROM games WHERE fingerprint = $1 LIMIT 1")
-            .bind(&fingerprint)
-            .fetch_optional(&mut **transaction)
-            .await?;
+        transaction.fetch(sql, values![&*fingerprint, is_superseded]).await?.pop();
     let id = match copy {
         Some((id, true)) if record.result != GameResult::Unfinished => {
             count.completed += 1;
@@ -63,27 +68,27 @@ async fn import_one(
             count.new += 1;
             let wanted =
                 record.id.map_or(0, |id| if id.0 <= LARGEST_KEPT_ID { signed(id.0) } else { 0 });
-            sqlx::query("UPDATE counters SET next_id = $1 WHERE name = 'games' AND next_id < $1")
-                .bind(wanted)
-                .execute(&mut **transaction)
-                .await?;
-            take_ids(transaction, "games", 1).await?
+            let sql = "UPDATE counters SET next_id = $1 WHERE name = 'games' AND next_id < $1";
+            transaction.execute(sql, values![wanted]).await?;
+            signed(take_ids(transaction, Counter::Games, 1).await?.start)
         }
     };
     record.id = Some(GameId(unsigned(id)?));
-    sqlx::query(
-        "INSERT INTO games (id, state, event, record, result, fingerprint, superseded_by)
-         VALUES ($1, 'ended', $2, $3, $4, $5, $6)
-         ON CONFLICT (id) DO UPDATE SET event = $2, record = $3, result = $4, superseded_by = $6",
-    )
-    .bind(id)
-    // PostgreSQL refuses NUL in text. The record keeps it, escaped.
-    .bind(record.tournament.as_ref().map(|name| name.replace('\0', " ")))
-    .bind(to_json(&record))
-    .bind(record.result.as_str())
-    .bind(&fingerprint)
-    .bind(record.superseded_by.map(|id| signed(id.0)))
-    .execute(&mut **transaction)
-    .await?;
-    Ok(())
+    let sql = "
+        INSERT INTO games (id, state, event, first_player, second_player, record, result, reason, fingerprint, superseded_by)
+        VALUES ($1, 'ended', $2, $3, $4, $5, $6, $7, $8, $9)
+        ON CONFLICT (id) DO UPDATE SET event = $2, first_player = $3, second_player = $4, record = $5,
+                                       result = $6, reason = $7, superseded_by = $9";
+    let values = values![
+        id,
+        record.tournament.as_deref(),
+        record.players.first.as_deref(),
+        record.players.second.as_deref(),
+        to_json(&record),
+        record.result.as_str(),
+        record.reason.map(Reason::as_str),
+        fingerprint,
+        record.superseded_by.map(|id| signed(id.0)),
+    ];
+    transaction.execute(sql, values).await.map(drop)
 }

@@ -1,21 +1,30 @@
-//! The database: tournaments, their schedules and every game.
+//! The database: tournaments, their schedules and every game, in SQLite or PostgreSQL.
 //!
-//! Only `open` and `error` know that it is SQLite; every query is SQL that PostgreSQL takes too.
-//! This crate is internal to banqi and may change in any release.
+//! Each query is written once. This crate is internal to banqi and may change in any release.
 
+mod acts;
 mod columns;
+mod copy;
+mod entry;
 mod error;
 mod import;
 mod journal;
+mod location;
 mod open;
+mod postgres;
 mod records;
+mod sql;
+mod sqlite;
 #[cfg(test)]
 mod tests;
 mod tournaments;
 
+pub use acts::StoredAct;
+pub use entry::Entry;
 pub use error::{Fault, StoreError};
 pub use import::Imported;
-pub use journal::{Entry, Journal};
+pub use journal::Journal;
+pub use location::Location;
 pub use open::{Access, Store};
 pub use records::{Records, Scope};
-pub use tournaments::{GameState, Planned, Scheduled, StoredTournament, TournamentId};
+pub use tournaments::{Counter, GameState, Planned, Scheduled, StoredTournament, TournamentId};

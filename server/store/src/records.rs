@@ -9,6 +9,7 @@ use banqi_rules::{GameId, Ply};
 use crate::columns::{duration, from_json, parsed, signed};
 use crate::error::{Fault, StoreError};
 use crate::open::Store;
+use crate::sql::values;
 use crate::tournaments::TournamentId;
 
 /// Games are read a page at a time, so that a slow reader does not make a server's log grow.
@@ -64,12 +65,10 @@ impl Records {
 
     async fn advance(&mut self) -> Result<Option<Record>, Fault> {
         if self.page.len() == 0 {
-            let page = sqlx::query_as(PAGE)
-                .bind(self.next_id)
-                .bind(self.scope.ids.as_ref().map_or(i64::MAX, |ids| signed(ids.end().0)))
-                .bind(&self.scope.event)
-                .bind(self.scope.hosted_in.map(|tournament| tournament.0));
-            self.page = page.fetch_all(&self.store.pool).await?.into_iter();
+            let Scope { ids, event, hosted_in } = &self.scope;
+            let last = ids.as_ref().map_or(i64::MAX, |ids| signed(ids.end().0));
+            let values = values![self.next_id, last, event.as_deref(), hosted_in.map(|id| id.0)];
+            self.page = self.store.pool.fetch(PAGE, values).await?.into_iter();
         }
         let Some(row @ (id, ..)) = self.page.next() else { return Ok(None) };
         self.next_id = id.saturating_add(1);

@@ -70,11 +70,10 @@ impl MatchScore {
     }
 }
 
-/// A pair's two games with their places. The first entrant moves first in the first.
-pub fn match_pair(pair: usize) -> [(usize, Pairing); 2] {
+/// A pair's two games, each a round of its own. The first entrant moves first in the first.
+pub fn match_pair(pair: usize) -> [Pairing; 2] {
     [0, 1].map(|game| {
-        let place = 2 * pair + game;
-        let round = u32::try_from(place + 1).unwrap_or(u32::MAX);
-        (place, Pairing { round, players: BySeat::new(game, 1 - game).map(PlayerId), pair })
+        let round = u32::try_from(2 * pair + game + 1).unwrap_or(u32::MAX);
+        Pairing { round, players: BySeat::new(game, 1 - game).map(PlayerId), pair }
     })
 }

@@ -236,22 +236,26 @@ impl Referee {
         }
     }
 
-    fn play(&mut self, seat: Seat, number: usize, action: &str, at: Instant) -> Effect {
-        let clock = self.clocks(at)[seat] + self.increment;
+    /// Why `seat` may not play ply `number` at `at`, if it may not.
+    pub fn refusal(&self, seat: Seat, number: usize, at: Instant) -> Option<String> {
         let expected = self.game.plies().len() + 1;
-        let (deal, turn) = match &mut self.phase {
-            Phase::Over => return Effect::NotYourTurn("the game is over".into()),
-            Phase::Playing { deal, turn }
-                if seat == self.game.seat_to_move()
-                    && matches!(*turn, Turn::Open { since } if at >= since) =>
+        match self.phase {
+            Phase::Over => Some("the game is over".into()),
+            Phase::Playing { turn: Turn::Open { since }, .. }
+                if seat == self.game.seat_to_move() && at >= since =>
             {
-                (deal, turn)
+                (number != expected).then(|| format!("the ply to play is {expected}, not {number}"))
             }
-            _ => return Effect::NotYourTurn("your turn is not open; wait for your_turn".into()),
-        };
-        if number != expected {
-            return Effect::NotYourTurn(format!("the ply to play is {expected}, not {number}"));
+            _ => Some("your turn is not open; wait for your_turn".into()),
         }
+    }
+
+    fn play(&mut self, seat: Seat, number: usize, action: &str, at: Instant) -> Effect {
+        if let Some(why) = self.refusal(seat, number, at) {
+            return Effect::NotYourTurn(why);
+        }
+        let clock = self.clocks(at)[seat] + self.increment;
+        let Phase::Playing { deal, turn } = &mut self.phase else { return Effect::None };
         let played =
             action.parse::<Action>().map_err(|cause| cause.to_string()).and_then(|action| {
                 let ply = deal.resolve(action);

@@ -40,8 +40,21 @@ struct Player {
 }
 
 impl Player {
+    const fn absent(is_local: bool, since: Instant) -> Self {
+        Self {
+            presence: Presence::Absent { since },
+            is_local,
+            playing: 0,
+            opponents: BTreeSet::new(),
+        }
+    }
+
     const fn is_free(&self) -> bool {
         matches!(self.presence, Presence::Present { max_games } if self.playing < max_games)
+    }
+
+    fn is_awaited(&self) -> bool {
+        !self.is_present() && !self.opponents.is_empty()
     }
 
     const fn is_present(&self) -> bool {
@@ -70,6 +83,8 @@ pub struct Scheduler {
     limit: Concurrency,
     no_show: Duration,
     has_begun: bool,
+    /// Whether only [`Scheduler::begin`] starts play.
+    is_held: bool,
     /// Since when no game has run. A tournament to which nobody has come yet is not idle.
     idle_since: Option<Instant>,
 }
@@ -82,11 +97,8 @@ impl Scheduler {
         no_show: Duration,
         now: Instant,
     ) -> Self {
-        let presence = Presence::Absent { since: now };
-        let player =
-            |is_local| Player { presence, is_local, playing: 0, opponents: BTreeSet::new() };
         Self {
-            players: is_local.into_iter().map(player).collect(),
+            players: is_local.into_iter().map(|is_local| Player::absent(is_local, now)).collect(),
             queues: BTreeMap::new(),
             playable_local: BTreeSet::new(),
             playable_remote: BTreeSet::new(),
@@ -94,6 +106,7 @@ impl Scheduler {
             limit,
             no_show,
             has_begun: false,
+            is_held: false,
             idle_since: None,
         }
     }
@@ -107,18 +120,45 @@ impl Scheduler {
         self.refresh(pair(first, second));
     }
 
+    /// Takes a game that is still to start out of the schedule.
+    pub fn cancel(&mut self, fixture: Fixture) {
+        let pair = pair(fixture.players.first, fixture.players.second);
+        let mut others = Vec::new();
+        while let Some(queued) = self.pop(pair) {
+            others.extend((queued != fixture).then_some(queued));
+        }
+        for other in others {
+            self.schedule(other);
+        }
+    }
+
+    /// Enters a remote player, who gets the next id.
+    pub fn add_player(&mut self, now: Instant) {
+        self.players.push(Player::absent(false, now));
+    }
+
+    /// Keeps play from starting by itself.
+    pub const fn hold(&mut self) {
+        self.is_held = true;
+    }
+
+    /// Starts play, whoever is absent. If nothing is being played, `no_show` runs anew.
+    pub fn begin(&mut self, now: Instant) {
+        (self.has_begun, self.is_held) = (true, false);
+        self.idle_since = self.is_idle().then_some(now);
+    }
+
     /// Takes over a tournament that began before the server restarted, with its open games.
     pub fn resume(&mut self, open: impl IntoIterator<Item = BySeat<PlayerId>>, now: Instant) {
-        self.has_begun = true;
-        self.idle_since = Some(now);
+        self.begin(now);
         open.into_iter().for_each(|players| self.occupy(players));
     }
 
     pub fn arrive(&mut self, player: PlayerId, max_games: usize, now: Instant) {
         self.update(player, |player| player.presence = Presence::Present { max_games });
-        if !self.has_begun {
+        if !self.has_begun && !self.is_held {
             self.idle_since.get_or_insert(now);
-            self.has_begun = self.players.iter().all(Player::is_present);
+            self.has_begun = !self.players.iter().any(Player::is_awaited);
         }
     }
 
@@ -198,15 +238,18 @@ impl Scheduler {
 
     /// The absent players who still have games to start.
     pub fn awaited(&self) -> Vec<PlayerId> {
-        let is_awaited = |player: &Player| !player.is_present() && !player.opponents.is_empty();
         (0..self.players.len())
-            .filter(|&index| is_awaited(&self.players[index]))
+            .filter(|&index| self.players[index].is_awaited())
             .map(PlayerId)
             .collect()
     }
 
     pub const fn has_begun(&self) -> bool {
         self.has_begun
+    }
+
+    pub const fn is_held(&self) -> bool {
+        self.is_held
     }
 
     pub const fn is_idle(&self) -> bool {

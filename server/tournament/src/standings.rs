@@ -1,11 +1,20 @@
 //! Results to a ranked table.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use banqi_formats::Record;
 use banqi_rules::{BySeat, GameResult, Seat};
 use serde::{Deserialize, Serialize};
+
+use crate::course::Course;
+use crate::definition::Definition;
+
+/// The tag that gives a game's play-off, from 1.
+pub const PLAYOFF_TAG: &str = "Playoff";
+/// The tag that names who had the bye in a game's round, so that records alone give the table.
+pub const BYE_TAG: &str = "Bye";
 
 /// A score in quarter points, so that every tie-break compares exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +23,8 @@ pub struct Points(u64);
 impl Points {
     const WIN: Self = Self(4);
     const DRAW: Self = Self(2);
+    /// As much as winning both games of the round.
+    const BYE: Self = Self(8);
 
     #[expect(clippy::cast_precision_loss, reason = "scores are far below 2^52")]
     pub fn as_f64(self) -> f64 {
@@ -56,6 +67,34 @@ impl Tiebreak {
     }
 }
 
+/// What separates players who are level on points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Criterion {
+    /// The points in that play-off, from 1.
+    Playoff(u32),
+    Tiebreak(Tiebreak),
+}
+
+impl Criterion {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Playoff(_) => "playoff",
+            Self::Tiebreak(tiebreak) => tiebreak.as_str(),
+        }
+    }
+}
+
+impl fmt::Display for Criterion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Playoff(_) => "play-off",
+            Self::Tiebreak(Tiebreak::HeadToHead) => "head to head",
+            Self::Tiebreak(Tiebreak::SonnebornBerger) => "Sonneborn-Berger",
+            Self::Tiebreak(Tiebreak::Wins) => "wins",
+        })
+    }
+}
+
 /// One player's line of the table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Row {
@@ -65,16 +104,31 @@ pub struct Row {
     pub wins: u32,
     pub draws: u32,
     pub losses: u32,
+    /// The Swiss rounds in which it had the bye.
+    pub byes: BTreeSet<u32>,
     /// The points taken from each opponent with whom a game has ended.
     pub against: BTreeMap<String, Points>,
     /// The tie-breaks that were applied to this player, in order, with its value in each.
-    pub tiebreaks: Vec<(Tiebreak, Points)>,
+    pub tiebreaks: Vec<(Criterion, Points)>,
 }
 
-/// The results so far. A forfeit counts as any other win or loss, and a bye counts nothing.
+impl Row {
+    /// Its tie-breaks in words.
+    pub fn working(&self) -> String {
+        let values = self.tiebreaks.iter().map(|(criterion, value)| format!("{criterion} {value}"));
+        values.collect::<Vec<_>>().join(", ")
+    }
+}
+
+pub(crate) fn players(record: &Record) -> BySeat<&str> {
+    BySeat::from_fn(|seat| record.players[seat].as_deref().unwrap_or("?"))
+}
+
+/// The results so far. A forfeit counts as any other win or loss.
 #[derive(Clone, Debug, Default)]
 pub struct Scoreboard {
     rows: BTreeMap<String, Row>,
+    playoffs: BTreeMap<u32, Scoreboard>,
 }
 
 impl Scoreboard {
@@ -83,6 +137,15 @@ impl Scoreboard {
         let mut board = Self::default();
         for name in names {
             board.row(name);
+        }
+        board
+    }
+
+    /// A tournament's table before any game is counted.
+    pub fn of(definition: &Definition, course: &Course) -> Self {
+        let mut board = Self::new(definition.entrants.iter().map(|entrant| entrant.name.as_str()));
+        for (round, name) in &course.byes {
+            board.add_bye(*round, name);
         }
         board
     }
@@ -103,13 +166,45 @@ impl Scoreboard {
         }
     }
 
+    /// Counts a game of that play-off, or with 0 of the tournament itself.
+    pub fn add_in(&mut self, playoff: u32, players: BySeat<&str>, result: GameResult) {
+        match playoff {
+            0 => self.add(players, result),
+            _ => self.playoffs.entry(playoff).or_default().add(players, result),
+        }
+    }
+
+    /// A Swiss bye scores as two wins, but counts for no tie-break of the player's own. Adding it
+    /// again changes nothing.
+    pub fn add_bye(&mut self, round: u32, name: &str) {
+        let row = self.row(name);
+        if row.byes.insert(round) {
+            row.points.0 += Points::BYE.0;
+        }
+    }
+
+    /// Counts a record, unless it is superseded or has no result.
+    pub fn add_record(&mut self, record: &Record) {
+        if !record.counts() {
+            return;
+        }
+        let playoff = record.tags.get(PLAYOFF_TAG).and_then(|number| number.parse().ok());
+        self.add_in(playoff.unwrap_or(0), players(record), record.result);
+        if let Some((round, name)) = record.round.zip(record.tags.get(BYE_TAG)) {
+            self.add_bye(round, name);
+        }
+    }
+
     /// The table, best first. Players who stay level share a rank, and are listed by name.
     pub fn ranked(&self, tiebreaks: &[Tiebreak]) -> Vec<Row> {
         let mut rows: Vec<_> = self.rows.values().cloned().collect();
         rows.sort_by_key(|row| Reverse(row.points));
+        let playoffs = self.playoffs.keys().copied().map(Criterion::Playoff);
+        let criteria: Vec<_> =
+            playoffs.chain(tiebreaks.iter().copied().map(Criterion::Tiebreak)).collect();
         let mut rank = 1;
         for tied in rows.chunk_by_mut(|a, b| a.points == b.points) {
-            self.break_ties(tied, tiebreaks, &mut rank);
+            self.break_ties(tied, &criteria, &mut rank);
         }
         rows
     }
@@ -120,17 +215,24 @@ impl Scoreboard {
             .or_insert_with(|| Row { name: name.to_owned(), ..Row::default() })
     }
 
-    fn break_ties(&self, tied: &mut [Row], tiebreaks: &[Tiebreak], rank: &mut usize) {
-        let Some((&tiebreak, later)) = tiebreaks.split_first().filter(|_| tied.len() > 1) else {
+    fn break_ties(&self, tied: &mut [Row], criteria: &[Criterion], rank: &mut usize) {
+        let Some((&criterion, later)) = criteria.split_first().filter(|_| tied.len() > 1) else {
             for row in &mut *tied {
                 row.rank = *rank;
             }
             *rank += tied.len();
             return;
         };
-        for place in 0..tied.len() {
-            let value = self.value(tiebreak, &tied[place], tied);
-            tied[place].tiebreaks.push((tiebreak, value));
+        let values = tied.iter().map(|row| match criterion {
+            Criterion::Playoff(number) => Some(self.playoffs[&number].rows.get(&row.name)?.points),
+            Criterion::Tiebreak(tiebreak) => Some(self.value(tiebreak, row, tied)),
+        });
+        // A play-off separates only players who all took part in it.
+        let Some(values) = values.collect::<Option<Vec<_>>>() else {
+            return self.break_ties(tied, later, rank);
+        };
+        for (row, value) in tied.iter_mut().zip(values) {
+            row.tiebreaks.push((criterion, value));
         }
         let value = |row: &Row| row.tiebreaks.last().map(|&(_, value)| value);
         tied.sort_by_key(|row| Reverse(value(row)));

@@ -11,7 +11,7 @@ inside your own program, use `play`.
 
 from ._bot import Bot, Decision, Info, Resignation, Rules, Turn
 from ._client import play
-from ._errors import ClientError, ProtocolError, RefusedError, UnreachableError
+from ._errors import ClientError, ProtocolError, RefusedError, TlsError, UnreachableError
 from ._launcher import main
 from ._reports import Notice, Outcome, Standing
 
@@ -27,6 +27,7 @@ __all__ = [
     "Resignation",
     "Rules",
     "Standing",
+    "TlsError",
     "Turn",
     "UnreachableError",
     "main",

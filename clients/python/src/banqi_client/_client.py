@@ -1,14 +1,17 @@
 """Keeps one player connected until its tournament ends."""
 
+import os
+import ssl
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 
-from ._connection import Connection, split_address
+from ._connection import TLS_PREFIX, Connection, split_address
 from ._errors import UnreachableError
 from ._reports import Notice, Standing, say
 from ._seating import Seating
 from ._thinker import Player, bot_maker
+from ._tls import trusting
 from ._wire import Message, clean_text, field, items
 
 DEFAULT_ADDRESS = "127.0.0.1:7733"
@@ -27,6 +30,7 @@ def play(
     *,
     name: str,
     connect: str = DEFAULT_ADDRESS,
+    tls_ca: str | os.PathLike[str] | None = None,
     token: str | None = None,
     tournament: str | None = None,
     games: int = 1,
@@ -39,7 +43,9 @@ def play(
         bot: A function of the `Turn`; or a class, or a function without arguments, that makes a
             `Bot` for each game.
         name: The player's name in the tournament.
-        connect: The server, as "HOST:PORT", or "HOST" for port 7733.
+        connect: The server, as "HOST:PORT", or "HOST" for port 7733. With "tls://" before it,
+            the client uses TLS and trusts the authorities that the system does.
+        tls_ca: Use TLS, and trust only the certificate or authority in this PEM file.
         token: The player's token.
         tournament: The tournament, if the name is entered in several.
         games: How many games to play at once.
@@ -62,10 +68,11 @@ def play(
         "legal": True,
         "max_games": games,
     }
+    tls = trusting(tls_ca) if tls_ca or connect.startswith(TLS_PREFIX) else None
     seating = Seating(bot_maker(bot))
     try:
         # The listener runs out here, so that its own `OSError` is not taken for a lost connection.
-        with closing(_news(connect, hello, seating, patience)) as news:
+        with closing(_news(connect, tls, hello, seating, patience)) as news:
             while isinstance(item := next(news), Notice):
                 (on_notice or say)(item)
             return item
@@ -74,14 +81,18 @@ def play(
 
 
 def _news(
-    address: str, hello: Message, seating: Seating, patience: float | None
+    address: str,
+    tls: ssl.SSLContext | None,
+    hello: Message,
+    seating: Seating,
+    patience: float | None,
 ) -> Generator[Notice | list[Standing], None, None]:
     """Notices from one connection after another, and at last the final table."""
     host_and_port = split_address(address)
     default_patience, delay, lost_at = FIRST_PATIENCE, FIRST_DELAY, None
     while True:
         try:
-            with closing(Connection(host_and_port)) as connection:
+            with closing(Connection(host_and_port, tls)) as connection:
                 welcome = connection.log_in({**hello, "open": seating.open_games()})
                 default_patience, delay, lost_at = LATER_PATIENCE, FIRST_DELAY, None
                 tournament = clean_text(field(welcome, "tournament", str))

@@ -1,18 +1,23 @@
 """One socket to the server."""
 
+import io
 import re
 import socket
+import ssl
 from contextlib import suppress
 
 from ._errors import RefusedError
+from ._tls import TlsStream
 from ._wire import Message, clean_text, decode, encode, field
 
 DEFAULT_PORT = 7733
+TLS_PREFIX = "tls://"
 TIME_TO_LOG_IN = 10.0
 LONGEST_LINE = 16 * 1024 * 1024
 
 
 def split_address(address: str) -> tuple[str, int]:
+    address = address.removeprefix(TLS_PREFIX)
     found = re.fullmatch(r"(?:\[([^]]+)\]|([^]:[/\s]+))(?::([0-9]{1,5}))?", address)
     if found and 0 < (port := int(found[3] or DEFAULT_PORT)) < 65536:
         host = found[1] or found[2]
@@ -35,13 +40,16 @@ def refusal(error: Message) -> RefusedError:
 class Connection:
     """Raises `OSError` where another connection may do better, and `ClientError` where not."""
 
-    def __init__(self, address: tuple[str, int]) -> None:
+    def __init__(self, address: tuple[str, int], tls: ssl.SSLContext | None) -> None:
         self._socket = socket.create_connection(address, timeout=TIME_TO_LOG_IN)
-        self._lines = self._socket.makefile("rb")
+        self._tls = TlsStream(self._socket, tls, address[0]) if tls else None
+        self._lines = io.BufferedReader(self._tls or self._socket.makefile("rb", buffering=0))
 
     def log_in(self, hello: Message) -> Message:
         # Without this a move may wait 40 ms for an acknowledgement, on the bot's clock.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if self._tls:
+            self._tls.shake_hands()
         self.send(hello)
         while (message := self.receive())["type"] != "welcome":
             if message["type"] == "error":
@@ -53,7 +61,7 @@ class Connection:
     def send(self, message: Message) -> None:
         """Never fails: the sender may be a bot's thread, so `receive` is left to find the loss."""
         try:
-            self._socket.sendall(encode(message))
+            (self._tls or self._socket).sendall(encode(message))
         except OSError:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)

@@ -24,3 +24,7 @@ class ProtocolError(ClientError):
             f"the server does not follow the banqi protocol: {super().__str__()}; "
             "check that the address and port are those of a banqi server"
         )
+
+
+class TlsError(ClientError):
+    """The server could not be told from an impostor, or does not use TLS."""

@@ -58,7 +58,13 @@ def _parse(argv: Sequence[str] | None) -> Namespace:
         "--connect",
         metavar="ADDR",
         default=DEFAULT_ADDRESS,
-        help="the server, as HOST or HOST:PORT (default: %(default)s)",
+        help="the server, as [tls://]HOST[:PORT] (default: %(default)s)",
+    )
+    flag(
+        "--tls-ca",
+        metavar="FILE",
+        default=os.environ.get("BANQI_TLS_CA") or None,
+        help="use TLS, and trust only the certificate or authority in this PEM file",
     )
     flag("--name", required=True, help="the player's name in the tournament")
     flag(

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
-use std::path::Path;
 
 use anyhow::Result;
 use banqi_analysis::{Branch, Growth, OpeningTree, Openings, Tally, View};
+use banqi_store::Location;
 use clap::value_parser;
 use serde::{Serialize, Serializer};
 
@@ -64,7 +64,7 @@ fn weights<S: Serializer>(branches: &[Branch], serializer: S) -> Result<S::Ok, S
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let depth = self.depth.unwrap_or(if self.json { JSON_DEPTH } else { TEXT_DEPTH });
         let view = match self.view {
             ViewName::Decisions => View::Decisions,

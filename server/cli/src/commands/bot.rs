@@ -9,7 +9,7 @@ pub(crate) struct Args {
     /// random, greedy or alphabeta; options as alphabeta:depth=3
     #[arg(value_name = "KIND")]
     spec: BotSpec,
-    /// The server, as HOST or HOST:PORT
+    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7733")]
     connect: String,
     #[command(flatten)]

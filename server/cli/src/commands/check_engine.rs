@@ -1,21 +1,21 @@
 use std::net::SocketAddr;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use banqi_bridge::Logs;
 use banqi_bridge::check::{self, Failure, Step};
+use banqi_store::Location;
 use banqi_tournament::parse_duration;
 use console::style;
 
 use crate::engines::EngineArgs;
-use crate::hosting::listener;
+use crate::hosting::doors;
 use crate::output::{note, say};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Instead of starting an engine, wait at this address for a bot, under any name
-    #[arg(long, value_name = "ADDR", value_parser = listener::parse_address)]
+    #[arg(long, value_name = "ADDR", value_parser = doors::parse_address)]
     #[arg(conflicts_with_all = ["command", "protocol", "dir"])]
     listen: Option<SocketAddr>,
     #[command(flatten)]
@@ -29,10 +29,10 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let verdict = tokio::select! {
             verdict = self.check(db) => verdict?,
-            Ok(()) = tokio::signal::ctrl_c() => bail!("interrupted"),
+            () = crate::stop::on_signal()?.cancelled_owned() => bail!("interrupted"),
         };
         let Err(failure) = verdict else { return say!("Every step passed.") };
         // The exit status must tell of the failure, even through a closed pipe.
@@ -40,16 +40,16 @@ impl Args {
         bail!("the check failed at: {}", failure.step.as_str())
     }
 
-    async fn check(&self, db: &Path) -> Result<Result<(), Box<Failure>>> {
+    async fn check(&self, db: &Location) -> Result<Result<(), Box<Failure>>> {
         let on_pass = |step: Step, detail: &str| {
             let _ = say!("{}    {:<14} {detail}", style("ok").green(), step.as_str());
         };
         if let Some(address) = self.listen {
-            let listener = listener::bind(address).await?;
+            let listener = doors::bind(address, "--listen")?;
             note!("Listening on {}", listener.local_addr()?);
             return Ok(check::bot(listener, self.clock, on_pass).await);
         }
-        let engine = self.engine.locate(&self.command)?.away_from(db);
+        let engine = self.engine.locate(&self.command)?.away_from(db.path());
         let name = engine.source().file_stem().unwrap_or_default().to_string_lossy();
         let logs = Logs::create(&self.engine.logs.folder, "check-engine", &name)?;
         Ok(check::engine(engine, logs, self.clock, on_pass).await)

@@ -1,8 +1,7 @@
-use std::path::Path;
-
 use anyhow::{Result, bail};
 use banqi_bridge::{Bridge, Logs, Report};
 use banqi_config::ChosenRules;
+use banqi_store::Location;
 use tokio::sync::mpsc;
 
 use super::login::Login;
@@ -10,7 +9,7 @@ use crate::engines::{EngineArgs, EngineNews, RulesSource, advise_on_rules};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The server, as HOST or HOST:PORT
+    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS
     #[arg(value_name = "ADDR")]
     address: String,
     #[command(flatten)]
@@ -23,9 +22,9 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let Self { address, login, engine: args, command } = self;
-        let engine = args.locate(&command)?.away_from(db);
+        let engine = args.locate(&command)?.away_from(db.path());
         let mut unadvised = Some(engine.protocol());
         let event = login.tournament.as_ref().unwrap_or(&address);
         let logs = Logs::create(&args.logs.folder, event, &login.name)?;
@@ -58,7 +57,7 @@ impl Args {
         let play = async { tokio::join!(bridge.play(login.client(&address), reports), tell).0 };
         tokio::select! {
             standings = play => login.print_result(&standings?),
-            Ok(()) = tokio::signal::ctrl_c() => {
+            () = crate::stop::on_signal()?.cancelled_owned() => {
                 bail!("interrupted; the same command goes on with any open game, whose clock still runs")
             }
         }

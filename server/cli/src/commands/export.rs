@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use banqi_formats::Format;
 use banqi_rules::GameResult;
+use banqi_store::Location;
 
 use crate::draw::counted;
 use crate::input::{FileFormat, Games, Input};
@@ -23,7 +24,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let output = self.output.filter(|path| path != Path::new("-"));
         let is_jsonl =
             output.as_ref().and_then(|path| path.extension()).is_some_and(|end| end == "jsonl");
@@ -31,7 +32,7 @@ impl Args {
             .format
             .map_or(if is_jsonl { Format::JsonLines } else { Format::Cdc }, Format::from);
         if let Some(output) = output.as_ref().and_then(|path| path.canonicalize().ok()) {
-            let mut sources = self.input.paths.iter().map(PathBuf::as_path).chain([db]);
+            let mut sources = self.input.paths.iter().map(PathBuf::as_path).chain(db.path());
             if sources.any(|source| source.canonicalize().is_ok_and(|source| source == output)) {
                 bail!(
                     "--output would overwrite {}, which holds the games; name another file",

@@ -1,7 +1,6 @@
-use std::path::Path;
-
 use anyhow::Result;
 use banqi_rules::Seat;
+use banqi_store::Location;
 
 use crate::draw::{self, printable};
 use crate::input::{Found, Input};
@@ -17,7 +16,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let mut games = self.input.open(db).await?;
         let (mut rows, mut objects) = (Vec::new(), Vec::new());
         while let Some(mut found) = games.next().await? {

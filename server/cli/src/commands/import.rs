@@ -1,7 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use banqi_store::{Access, Imported, Store};
+use banqi_store::{Access, Imported, Location, Store};
 
 use crate::draw::counted;
 use crate::input::{FileFormat, Filter, Input};
@@ -24,7 +24,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let input =
             Input { paths: self.paths, format: self.input_format, filter: Filter::default() };
         let mut games = input.open(db).await?;

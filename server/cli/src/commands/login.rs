@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use banqi_client::Client;
+use banqi_client::{Client, Trust};
 use banqi_protocol::Standing;
 use banqi_tournament::parse_duration;
 
@@ -17,6 +17,9 @@ pub(super) struct Login {
     /// The player's token
     #[arg(long, env = "BANQI_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Use TLS, and trust only the certificate or authority in this PEM file
+    #[arg(long, env = "BANQI_TLS_CA", value_name = "FILE", value_parser = |path: &str| Trust::from_pem_file(path))]
+    tls_ca: Option<Trust>,
     /// The tournament, if the name is entered in several
     #[arg(long, value_name = "NAME")]
     pub(super) tournament: Option<String>,
@@ -34,6 +37,7 @@ pub(super) struct Login {
 impl Login {
     pub(super) fn client(&self, address: &str) -> Client {
         Client::new(address, &self.name)
+            .tls(self.tls_ca.clone())
             .token(self.token.clone())
             .tournament(self.tournament.clone())
             .max_games(self.games)

@@ -1,4 +1,6 @@
+mod admin;
 mod analyze;
+mod backup;
 mod bot;
 mod check_engine;
 mod connect;
@@ -11,13 +13,13 @@ mod login;
 mod perft;
 mod replay;
 mod run;
+mod serve;
 mod standings;
 mod token;
 mod verify;
 
-use std::path::Path;
-
 use anyhow::Result;
+use banqi_store::Location;
 use clap::CommandFactory;
 
 const DEFAULT_FILE: &str = "tournament.toml";
@@ -28,6 +30,12 @@ pub(crate) enum Command {
     Init(init::Args),
     /// Play a tournament to its end and print the table; run it again to resume
     Run(run::Args),
+    /// Stay up, and host any number of tournaments
+    Serve(serve::Args),
+    /// Steer a running `serve` or `run`
+    Admin(Box<admin::Args>),
+    /// Copy the whole database, even while a server is using it
+    Backup(backup::Args),
     /// Measure one player against another: Elo, or a sequential test
     Match(Box<head_to_head::Args>),
     /// Play an existing engine on any server
@@ -59,10 +67,13 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         match self {
             Self::Init(args) => args.run(),
             Self::Run(args) => args.run(db).await,
+            Self::Serve(args) => args.run(db).await,
+            Self::Admin(args) => args.run(db).await,
+            Self::Backup(args) => args.run(db).await,
             Self::Match(args) => args.run(db).await,
             Self::Connect(args) => args.run(db).await,
             Self::CheckEngine(args) => args.run(db).await,

@@ -1,9 +1,9 @@
 use std::io::IsTerminal;
-use std::path::Path;
 
 use anyhow::{Result, bail};
 use banqi_formats::Record;
 use banqi_rules::{Game, Seat};
+use banqi_store::Location;
 use console::{Key, Term, style};
 
 use crate::draw::board::{self, Pieces};
@@ -30,7 +30,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let wants_newest = self.input.paths.is_empty();
         let mut games = self.input.open(db).await?;
         let (mut chosen, mut matches) = (None, 0);

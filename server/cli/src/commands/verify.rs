@@ -1,7 +1,6 @@
-use std::path::Path;
-
 use anyhow::{Result, bail};
 use banqi_rules::GameResult;
+use banqi_store::Location;
 
 use crate::draw::{self, counted};
 use crate::input::Input;
@@ -32,7 +31,7 @@ struct Counts {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let mut games = self.input.open(db).await?;
         let mut counts = Counts::default();
         while let Some((found, verified)) = games.next_verified().await? {

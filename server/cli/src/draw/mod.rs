@@ -1,7 +1,6 @@
 //! Values to text for a terminal. Nothing here prints.
 
 pub(crate) mod board;
-pub(crate) mod cross_table;
 pub(crate) mod openings;
 
 use banqi_formats::Record;
@@ -11,6 +10,13 @@ use comfy_table::{CellAlignment, Table, presets};
 /// Text from a file, made safe for a terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// Text that a spreadsheet will not take for a formula.
+pub(crate) fn spreadsheet_text(text: &str) -> String {
+    let is_formula =
+        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
+    if is_formula { format!("'{text}") } else { text.into() }
 }
 
 /// `1 game`, `2 games`, `3 plies`.

@@ -1,46 +1,35 @@
 //! Running a server together with the players that it starts.
 
-pub(crate) mod listener;
+pub(crate) mod admin_token;
+pub(crate) mod doors;
+mod local;
+mod plan;
 pub(crate) mod status;
 
 use std::net::SocketAddr;
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use banqi_bots::BotSpec;
-use banqi_bridge::{Bridge, Engine, Logs, Pin, Protocol, Report};
-use banqi_client::Client;
-use banqi_host::{Event, Host, Setup};
-use banqi_store::{Access, Store};
-use banqi_tournament::{Concurrency, Definition, TokenHash};
+use anyhow::Result;
+use banqi_bridge::Report;
+use banqi_host::{AtTheEnd, Event, Gate, Host, Server, Setup};
+use banqi_store::{Access, Location, Store};
+use banqi_tournament::{Concurrency, TokenHash};
+use banqi_web::{App, Creation};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
 
-use crate::built_in::BuiltIn;
+use self::doors::Doors;
+pub(crate) use self::local::LocalPlayer;
+use self::local::Login;
+pub(crate) use self::plan::Plan;
+use crate::output::note;
 
 /// How long the local players may take to hear of the end and complete their logs.
 const WINDING_UP: Duration = Duration::from_secs(5);
 /// A database that has failed must not keep Ctrl-C from ending the command.
-const CLOSING: Duration = Duration::from_secs(10);
-
-/// How an entrant comes to the board.
-pub(crate) enum Contestant {
-    Remote(Option<TokenHash>),
-    Bot(BotSpec),
-    Engine(Box<Engine>, Option<Pin>),
-}
-
-pub(crate) struct Plan<'a> {
-    pub(crate) definition: &'a Definition,
-    /// One for each entrant.
-    pub(crate) contestants: Vec<Contestant>,
-    pub(crate) concurrency: Option<usize>,
-    pub(crate) no_show: Duration,
-    pub(crate) db: &'a Path,
-    pub(crate) logs: &'a Path,
-}
+const CLOSING: Duration = Duration::from_secs(5);
 
 /// Whatever shows a tournament's progress.
 pub(crate) trait Display {
@@ -54,136 +43,164 @@ pub(crate) enum Ending {
     Interrupted,
 }
 
-enum LocalPlayer {
-    Bot(BuiltIn),
-    Engine(Box<Bridge>),
-}
-
 pub(crate) fn new_token() -> String {
     hex::encode(rand::random::<[u8; 20]>())
 }
 
-impl Contestant {
-    /// Those of the engines among `contestants`.
-    pub(crate) fn protocols(contestants: &[Self]) -> Vec<Protocol> {
-        let protocol = |contestant: &Self| match contestant {
-            Self::Engine(engine, _) => Some(engine.protocol()),
-            _ => None,
-        };
-        contestants.iter().filter_map(protocol).collect()
-    }
+/// A server with its database and its ports.
+pub(crate) struct Venue {
+    pub(crate) server: Server,
+    pub(crate) store: Store,
+    /// Where remote players connect.
+    pub(crate) address: SocketAddr,
+    /// Where the players that banqi starts connect, without TLS.
+    own_address: SocketAddr,
+    /// Until they are opened.
+    gates: Vec<Gate>,
+    doors: Option<(TcpListener, Option<banqi_host::Tls>, std::path::PathBuf)>,
+    closing: CancellationToken,
+    tasks: JoinSet<()>,
 }
 
-impl Plan<'_> {
-    /// Plays until the end or a Ctrl-C. `display` is called once the tournament is stored.
+/// A stored tournament, and the players that banqi starts for it.
+pub(crate) struct Hosted {
+    pub(crate) host: Host,
+    logins: Vec<Login>,
+}
+
+impl Venue {
+    pub(crate) async fn new(db: &Location, doors: Doors) -> Result<Self> {
+        let Doors { players, http, tls, token_file } = doors;
+        let address = players.local_addr()?;
+        let mut gates = vec![Gate::new(players, tls.clone(), Server::MOST_STRANGERS)];
+        let mut own_address = doors::own_address(address);
+        if tls.is_some() {
+            let plain = doors::bind(doors::ANY_PORT, "--listen")?;
+            own_address = plain.local_addr()?;
+            gates.push(Gate::new(plain, None, Server::MOST_STRANGERS));
+        }
+        let store = Store::open(db, Access::Serve).await?;
+        Ok(Self {
+            server: Server::new(store.clone(), !address.ip().is_loopback()),
+            doors: http.map(|http| (http, tls, token_file)),
+            closing: CancellationToken::new(),
+            tasks: JoinSet::new(),
+            store,
+            address,
+            own_address,
+            gates,
+        })
+    }
+
+    pub(crate) async fn prepare(
+        &self,
+        Plan { definition, hosting, locals }: Plan,
+    ) -> Result<Hosted> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let (all, local) =
+            (hosting.concurrency.unwrap_or(usize::MAX), hosting.concurrency.unwrap_or(cores));
+        let games = local.try_into().unwrap_or(u32::MAX);
+        // Each has a token, so that nobody else can log in under its name.
+        let login = |(name, player)| Login {
+            address: self.own_address,
+            tournament: definition.name.clone(),
+            token: new_token(),
+            name,
+            games,
+            player,
+        };
+        let logins: Vec<_> = locals.into_iter().map(login).collect();
+        let local_tokens =
+            logins.iter().map(|login| (login.name.clone(), TokenHash::of(&login.token))).collect();
+        let setup =
+            Setup { definition, hosting, concurrency: Concurrency { all, local }, local_tokens };
+        Ok(Hosted { host: self.server.prepare(setup).await?, logins })
+    }
+
+    /// Starts taking connections. Before its tournament is prepared, a returning player would be
+    /// turned away for good.
+    pub(crate) fn open(&mut self, creations: Option<mpsc::Sender<Creation>>) -> Result<()> {
+        if let Some((listener, tls, token_file)) = self.doors.take() {
+            let admin_token = TokenHash::of(&admin_token::read_or_make(&token_file)?);
+            let (address, scheme) =
+                (listener.local_addr()?, if tls.is_some() { "https" } else { "http" });
+            note!("Serving {scheme}://{address}; the admin token is in {}", token_file.display());
+            let gate = Gate::new(listener, tls, banqi_web::MOST_CONNECTIONS);
+            let app = App { server: self.server.clone(), admin_token, creations };
+            self.tasks.spawn(app.serve(gate, self.closing.clone()));
+        }
+        for gate in self.gates.drain(..) {
+            self.tasks.spawn(self.server.clone().admit(gate, self.closing.clone()));
+        }
+        Ok(())
+    }
+
+    /// Hosts one tournament until it ends or `stop` is cancelled.
     pub(crate) async fn play<D: Display>(
-        self,
-        listener: TcpListener,
+        mut self,
+        plan: Plan,
+        stop: &CancellationToken,
         display: impl FnOnce(&Host, SocketAddr) -> D,
     ) -> Result<Ending> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let concurrency = Concurrency {
-            all: self.concurrency.unwrap_or(usize::MAX),
-            local: self.concurrency.unwrap_or(cores),
-        };
-        let (address, db) = (listener.local_addr()?, self.db);
-        let (setup, players) = self.seat(concurrency, listener::own_address(address))?;
-        let store = Store::open(db, Access::Serve).await?;
         let played = async {
-            let host = Host::prepare(store.clone(), setup).await?;
-            let display = display(&host, address);
-            run(host, listener, players, display).await
+            let hosted = self.prepare(plan).await?;
+            self.open(None)?;
+            let display = display(&hosted.host, self.address);
+            hosted.play(AtTheEnd::Stop, display, stop.clone()).await
         };
         let ending = played.await;
-        let _ = tokio::time::timeout(CLOSING, store.close()).await;
+        self.close().await;
         ending
     }
 
-    fn seat(
+    pub(crate) async fn close(self) {
+        self.closing.cancel();
+        let closed = async { tokio::join!(self.tasks.join_all(), self.store.close()) };
+        let _ = tokio::time::timeout(CLOSING, closed).await;
+    }
+}
+
+impl Hosted {
+    pub(crate) async fn play(
         self,
-        concurrency: Concurrency,
-        address: SocketAddr,
-    ) -> Result<(Setup, Vec<(Client, LocalPlayer)>)> {
-        let definition = self.definition.clone();
-        let games = concurrency.local.try_into().unwrap_or(u32::MAX);
-        let (mut tokens, mut players) = (Vec::new(), Vec::new());
-        for (entrant, contestant) in definition.entrants.iter().zip(self.contestants) {
-            let player = match contestant {
-                Contestant::Remote(token) => {
-                    tokens.push(token);
-                    continue;
+        at_the_end: AtTheEnd,
+        mut display: impl Display,
+        stop: CancellationToken,
+    ) -> Result<Ending> {
+        let (events, mut happened) = mpsc::unbounded_channel();
+        let (reports, mut reported) = mpsc::unbounded_channel();
+        // These have tasks of their own, so that a slow terminal never delays a game.
+        let (mut lobby, mut clients) = (JoinSet::new(), JoinSet::new());
+        lobby.spawn(self.host.run(at_the_end, events));
+        let watch = async {
+            loop {
+                tokio::select! {
+                    biased;
+                    Some(event) = happened.recv() => {
+                        if let Event::Opened = event {
+                            clients.shutdown().await;
+                            for login in &self.logins {
+                                clients.spawn(login.clone().play(reports.clone()));
+                            }
+                        }
+                        display.event(&event)?;
+                    }
+                    Some(report) = reported.recv() => display.report(&report),
+                    Some(hosted) = lobby.join_next() => break hosted??,
+                    Some(played) = clients.join_next() => played??,
                 }
-                Contestant::Bot(spec) => {
-                    LocalPlayer::Bot(BuiltIn::new(spec, definition.terms.seed))
-                }
-                Contestant::Engine(engine, pin) => LocalPlayer::Engine(Box::new(Bridge {
-                    player: entrant.name.clone(),
-                    engine: engine.away_from(self.db),
-                    logs: Logs::create(self.logs, &definition.name, &entrant.name)?,
-                    games,
-                    pin,
-                    // A test would take a broken opponent for a gain.
-                    must_move: definition.terms.sprt.is_some(),
-                })),
-            };
-            // So that nobody else can log in under a local player's name.
-            let token = new_token();
-            tokens.push(Some(TokenHash::of(&token)));
-            let client = Client::new(&address.to_string(), &entrant.name);
-            players.push((client.token(token).max_games(games), player));
-        }
-        Ok((Setup { definition, tokens, concurrency, no_show: self.no_show }, players))
-    }
-}
-
-async fn run(
-    host: Host,
-    listener: TcpListener,
-    players: Vec<(Client, LocalPlayer)>,
-    mut display: impl Display,
-) -> Result<Ending> {
-    let (events, mut happened) = mpsc::unbounded_channel();
-    let (reports, mut reported) = mpsc::unbounded_channel();
-    // These have tasks of their own, so that a slow terminal never delays a game.
-    let (mut server, mut clients) = (JoinSet::new(), JoinSet::new());
-    server.spawn(host.run(listener, events));
-    for (client, player) in players {
-        clients.spawn(player.play(client, reports.clone()));
-    }
-    let watch = async {
-        loop {
-            tokio::select! {
-                biased;
-                Some(event) = happened.recv() => display.event(&event)?,
-                Some(report) = reported.recv() => display.report(&report),
-                Some(hosted) = server.join_next() => break hosted??,
-                Some(played) = clients.join_next() => played??,
             }
-        }
-        let wound_up = async { while clients.join_next().await.is_some() {} };
-        let _ = tokio::time::timeout(WINDING_UP, wound_up).await;
-        Ok(Ending::Finished)
-    };
-    let ending = tokio::select! {
-        biased;
-        Ok(()) = tokio::signal::ctrl_c() => Ok(Ending::Interrupted),
-        ending = watch => ending,
-    };
-    // The server first, so that no game is decided by the players' going.
-    server.shutdown().await;
-    clients.shutdown().await;
-    while let Ok(report) = reported.try_recv() {
-        display.report(&report);
-    }
-    ending
-}
-
-impl LocalPlayer {
-    async fn play(self, client: Client, reports: mpsc::UnboundedSender<Report>) -> Result<()> {
-        match self {
-            Self::Bot(bot) => client.play(move || bot).await.context("a built-in bot stopped")?,
-            Self::Engine(bridge) => bridge.play(client, reports).await?,
+            let wound_up = async { while clients.join_next().await.is_some() {} };
+            let _ = tokio::time::timeout(WINDING_UP, wound_up).await;
+            Ok(Ending::Finished)
         };
-        Ok(())
+        let ending = stop.run_until_cancelled(watch).await.unwrap_or(Ok(Ending::Interrupted));
+        // The lobby first, so that no game is decided by the players' going.
+        lobby.shutdown().await;
+        clients.shutdown().await;
+        while let Ok(report) = reported.try_recv() {
+            display.report(&report);
+        }
+        ending
     }
 }

@@ -27,15 +27,18 @@ pub(crate) fn resuming(host: &Host) -> Option<String> {
         .then(|| format!("Resuming, with {} ended and {open} open", counted(ended, "game")))
 }
 
-/// The news of players' coming and going.
-pub(crate) fn attendance(event: &Event) -> Option<String> {
+/// Any news but a result.
+pub(crate) fn remark(event: &Event) -> Option<String> {
     match event {
         Event::Connected(name) => Some(format!("{name} has connected")),
         Event::Disconnected(name) => Some(format!("{name} has disconnected")),
         Event::Waiting { players, has_begun, patience } => {
             Some(waiting(players, *has_begun, *patience))
         }
-        Event::GameEnded { .. } => None,
+        Event::Held { is_paused: true } => Some("Waiting for `banqi admin resume`".into()),
+        Event::Held { is_paused: false } => Some("Waiting for `banqi admin start`".into()),
+        Event::Acted { summary, .. } => Some(summary.clone()),
+        Event::GameEnded { .. } | Event::Opened => None,
     }
 }
 

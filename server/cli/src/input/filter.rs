@@ -9,9 +9,9 @@ use super::Found;
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Filters")]
 pub(crate) struct Filter {
-    /// Only games of this tournament
-    #[arg(long, value_name = "NAME")]
-    pub(crate) tournament: Option<String>,
+    /// Only games of this tournament; it may be repeated
+    #[arg(long = "tournament", value_name = "NAME")]
+    pub(crate) tournaments: Vec<String>,
     /// Only games of this player; give it twice for the games between two
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
@@ -49,7 +49,7 @@ impl Filter {
         let (least, most) = (self.id.iter().min(), self.id.iter().max());
         Scope {
             ids: least.zip(most).map(|(&least, &most)| GameId(least)..=GameId(most)),
-            event: self.tournament.clone(),
+            event: self.tournaments.first().filter(|_| self.tournaments.len() == 1).cloned(),
             hosted_in: None,
         }
     }
@@ -57,7 +57,8 @@ impl Filter {
     pub(super) fn matches(&self, Found { id, record, .. }: &Found) -> bool {
         let plays =
             |name| Seat::ALL.into_iter().any(|seat| record.players[seat].as_ref() == Some(name));
-        (self.tournament.is_none() || self.tournament == record.tournament)
+        (self.tournaments.is_empty()
+            || record.tournament.as_ref().is_some_and(|name| self.tournaments.contains(name)))
             && self.player.iter().all(plays)
             && (self.id.is_empty() || self.id.contains(&id.0))
             && self.result.is_none_or(|result| result == record.result)

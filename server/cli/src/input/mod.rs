@@ -3,12 +3,12 @@
 mod files;
 mod filter;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use banqi_formats::{Record, Verified};
 use banqi_rules::GameId;
-use banqi_store::{Access, Records, Scope, Store};
+use banqi_store::{Access, Location, Records, Scope, Store};
 
 pub(crate) use self::files::FileFormat;
 use self::files::Files;
@@ -59,7 +59,7 @@ pub(crate) struct Games {
 }
 
 impl Input {
-    pub(crate) async fn open(self, db: &Path) -> Result<Games> {
+    pub(crate) async fn open(self, db: &Location) -> Result<Games> {
         if self.paths.is_empty() {
             let scope = self.filter.scope();
             return Ok(Games::in_database(

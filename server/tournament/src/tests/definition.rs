@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use crate::{
-    Definition, Entrant, Profile, Secrets, Terms, double_round_robin, format_clock, parse_clock,
+    Definition, Entrant, Secrets, Terms, double_round_robin, format_clock, parse_clock,
     parse_duration,
 };
 
@@ -34,7 +34,7 @@ fn differences_name_what_changed() {
     let entrant = |name: &str, bot: Option<&str>| Entrant {
         name: name.into(),
         local: bot.map(|bot| crate::Local::Bot(bot.into())),
-        profile: Profile::default(),
+        ..Entrant::default()
     };
     let entrants = vec![entrant("A", None), entrant("B", Some("greedy")), entrant("C", None)];
     let stored = Definition { name: "T".into(), terms: Terms::default(), entrants };

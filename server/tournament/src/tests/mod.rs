@@ -4,6 +4,8 @@ mod pairing;
 mod referee;
 mod scheduler;
 mod standings;
+mod swiss;
+mod timeline;
 
 use proptest::test_runner::{Config, RngSeed};
 

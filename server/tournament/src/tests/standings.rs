@@ -95,3 +95,31 @@ proptest! {
         prop_assert_eq!(ranks(&names), ranks(&["A", "B", "C", "D", "E"]));
     }
 }
+
+#[test]
+fn byes_and_forfeits_follow_the_written_rule_and_a_playoff_goes_first() {
+    let mut board = Scoreboard::default();
+    let game = |board: &mut Scoreboard, playoff, first, second| {
+        board.add_in(playoff, BySeat::new(first, second), banqi_rules::GameResult::FirstWins);
+    };
+    for loser in ["B", "B"] {
+        game(&mut board, 0, "A", loser);
+    }
+    board.add_bye(1, "C");
+    board.add_bye(1, "C");
+    board.add_bye(2, "B");
+    let working = |board: &Scoreboard| {
+        board
+            .ranked(&[Tiebreak::SonnebornBerger])
+            .iter()
+            .map(|row| format!("{} {}: {}", row.name, row.points, row.working()))
+            .collect::<Vec<_>>()
+    };
+    let by_tiebreak =
+        ["A 2: Sonneborn-Berger 4", "B 2: Sonneborn-Berger 0", "C 2: Sonneborn-Berger 0"];
+    assert_eq!(working(&board), by_tiebreak);
+    game(&mut board, 1, "C", "A");
+    assert_eq!(working(&board), by_tiebreak, "B took no part");
+    game(&mut board, 1, "C", "B");
+    assert_eq!(working(&board)[..2], ["C 2: play-off 2", "A 2: play-off 0, Sonneborn-Berger 4"]);
+}

@@ -6,10 +6,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use banqi_bots::BotSpec;
 use banqi_bridge::{Engine, Pin, Protocol};
-use banqi_config::check_name;
-use banqi_tournament::{Local, TokenHash};
-
-use crate::hosting::Contestant;
+use banqi_tournament::{Local, check_name};
 
 /// Leaves room for two in the match's name.
 const LONGEST_DEFAULT_NAME: usize = 24;
@@ -19,6 +16,12 @@ pub(super) enum Contender {
     Bot(BotSpec, String),
     Engine(Protocol, Vec<String>),
     Remote(String),
+}
+
+pub(super) struct Located {
+    pub(super) local: Option<Local>,
+    pub(super) engine: Option<(Engine, Pin)>,
+    names: [String; 2],
 }
 
 impl FromStr for Contender {
@@ -53,33 +56,32 @@ fn split_command(text: &str) -> Result<Vec<String>, String> {
 }
 
 impl Contender {
-    /// Finds an engine on the disk. `token` is for a remote player.
-    pub(super) fn prepare(
-        &self,
-        token: Option<&str>,
-        dir: Option<&Path>,
-    ) -> Result<(Contestant, Option<Local>)> {
-        Ok(match self {
-            Self::Bot(spec, _) => (Contestant::Bot(*spec), Some(Local::Bot(spec.to_string()))),
-            Self::Remote(_) => (Contestant::Remote(token.map(TokenHash::of)), None),
+    /// Finds an engine on the disk.
+    pub(super) fn locate(&self, dir: Option<&Path>) -> Result<Located> {
+        let (local, engine) = match self {
+            Self::Bot(spec, _) => (Some(Local::Bot(spec.to_string())), None),
+            Self::Remote(_) => (None, None),
             Self::Engine(protocol, command) => {
                 let engine = Engine::locate(*protocol, command, Path::new("."), dir)?;
                 let pin = Pin::of(&engine)?;
                 let (protocol, sha256) = (protocol.to_string(), Some(pin.sha256().into()));
-                let local = Local::Engine { protocol, command: command.clone(), sha256 };
-                (Contestant::Engine(Box::new(engine), Some(pin)), Some(local))
+                (
+                    Some(Local::Engine { protocol, command: command.clone(), sha256 }),
+                    Some((engine, pin)),
+                )
             }
-        })
+        };
+        Ok(Located { names: self.names(engine.as_ref().map(|(engine, _)| engine)), local, engine })
     }
 
     /// Names that it might go by, the best first.
-    fn names(&self, contestant: &Contestant) -> [String; 2] {
+    fn names(&self, engine: Option<&Engine>) -> [String; 2] {
         let shortened = |name: Option<&std::ffi::OsStr>| {
             let name = name.unwrap_or_default().to_string_lossy();
             name.chars().take(LONGEST_DEFAULT_NAME).collect::<String>()
         };
-        match (self, contestant) {
-            (_, Contestant::Engine(engine, _)) => {
+        match (self, engine) {
+            (_, Some(engine)) => {
                 let source = engine.source();
                 [source.file_name(), source.parent().and_then(Path::file_name)].map(shortened)
             }
@@ -90,15 +92,13 @@ impl Contender {
 }
 
 /// Two different names: the programs', or else their folders', or else with `-A` and `-B`.
-pub(super) fn default_names(players: [(&Contender, &Contestant); 2]) -> [String; 2] {
-    let [a, b] = players.map(|(contender, contestant)| contender.names(contestant));
+pub(super) fn default_names([a, b]: &[Located; 2]) -> [String; 2] {
     let is_fit = |&(a, b): &(&String, &String)| a != b && check_name(a).and(check_name(b)).is_ok();
-    if let Some((a, b)) = a.iter().zip(&b).find(is_fit) {
+    if let Some((a, b)) = a.names.iter().zip(&b.names).find(is_fit) {
         return [a.clone(), b.clone()];
     }
-    let name = |(contender, _): (&Contender, _), name: &str, side| match contender {
-        Contender::Remote(name) => name.clone(),
-        _ => check_name(&format!("{name}-{side}")).unwrap_or_else(|_| String::from(side)),
-    };
-    [name(players[0], &a[0], 'A'), name(players[1], &b[0], 'B')]
+    [(a, 'A'), (b, 'B')].map(|(Located { local, names: [name, _], .. }, side)| match local {
+        None => name.clone(),
+        Some(_) => check_name(&format!("{name}-{side}")).unwrap_or_else(|_| side.into()),
+    })
 }

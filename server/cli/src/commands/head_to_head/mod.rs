@@ -5,17 +5,18 @@ mod progress;
 mod summary;
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use banqi_analysis::Sprt;
-use banqi_config::{ChosenRules, MOST_GAMES, MOST_NO_PROGRESS, check_name};
+use banqi_config::{ChosenRules, MOST_GAMES, MOST_NO_PROGRESS};
 use banqi_host::Host;
 use banqi_rules::{Repetition, Rules, TimeControl};
+use banqi_store::Location;
 use banqi_tournament::{
-    Definition, Durability, Entrant, Format, Profile, Terms, format_clock, parse_clock,
-    parse_duration,
+    Definition, Durability, Entrant, Format, Hosting, Key, Terms, TokenHash, check_name,
+    format_clock, parse_clock, parse_duration,
 };
 use clap::builder::RangedU64ValueParser;
 
@@ -24,7 +25,8 @@ use self::progress::Progress;
 use self::summary::Summary;
 use super::standings::stored_tournament;
 use crate::engines::{LogArgs, RulesSource, advise_on_rules};
-use crate::hosting::{Contestant, Ending, Plan, listener, status};
+use crate::hosting::doors::{self, Doors};
+use crate::hosting::{Ending, Plan, Venue, status};
 use crate::output::note;
 
 const DEFAULT_GAMES: usize = 100;
@@ -70,7 +72,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     no_show: Duration,
     /// Where a remote player connects [default: 127.0.0.1:7733]
-    #[arg(long, value_name = "ADDR", value_parser = listener::parse_address)]
+    #[arg(long, value_name = "ADDR", value_parser = doors::parse_address)]
     listen: Option<SocketAddr>,
     /// The token that a remote player must give
     #[arg(long, env = "BANQI_TOKEN", hide_env_values = true)]
@@ -103,13 +105,44 @@ fn parse_durability(text: &str) -> Result<Durability, &'static str> {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Path) -> Result<()> {
-        let token = self.token.as_deref().filter(|token| !token.is_empty());
-        let dir = self.dir.as_deref();
-        let ((a, local_a), (b, local_b)) =
-            (self.a.prepare(token, dir)?, self.b.prepare(token, dir)?);
-        let names =
-            self.names.clone().unwrap_or_else(|| default_names([(&self.a, &a), (&self.b, &b)]));
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
+        let plan = self.plan(db).await?;
+        let name = plan.definition.name.clone();
+        // With only local players any free port will do, so that several can run side by side.
+        let usual = if plan.hosting.keys.is_empty() { doors::ANY_PORT } else { doors::PLAYERS };
+        let address = self.listen.unwrap_or(usual);
+        let open = plan.hosting.keys.iter().find(|(_, key)| key.token.is_none());
+        if let Some((player, _)) = open.filter(|_| !address.ip().is_loopback()) {
+            bail!("anyone who can reach {address} could play as {player}; give --token");
+        }
+        let venue = Venue::new(db, Doors::for_players(address)?).await?;
+        let (protocols, stop, mut has_started) =
+            (plan.protocols(), crate::stop::on_signal()?, false);
+        let ending = venue.play(plan, &stop, |host, address| {
+            has_started = true;
+            self.announce(host, address);
+            advise_on_rules(
+                &protocols,
+                host.definition().terms.rules,
+                self.chosen(),
+                RulesSource::Flags,
+            );
+            Progress::start(host)
+        });
+        let ending = ending.await;
+        if has_started {
+            let printed = async { Summary::read(db, &name).await?.print(self.json) }.await;
+            ending.as_ref().map_or(Ok(()), |_| printed)?;
+        }
+        if ending? == Ending::Interrupted {
+            bail!("interrupted; the same command with --tournament {name:?} resumes the match");
+        }
+        Ok(())
+    }
+
+    async fn plan(&self, db: &Location) -> Result<Plan> {
+        let players = [self.a.locate(self.dir.as_deref())?, self.b.locate(self.dir.as_deref())?];
+        let names = self.names.clone().unwrap_or_else(|| default_names(&players));
         if names[0] == names[1] {
             bail!("both players are named {}; tell them apart with --names", names[0]);
         }
@@ -117,43 +150,28 @@ impl Args {
             Some(name) => name.clone(),
             None => unused_name(db, &names).await?,
         };
-        let entrant = |(name, local)| Entrant { name, local, profile: Profile::default() };
-        let entrants = names.into_iter().zip([local_a, local_b]).map(entrant).collect();
-        let definition = Definition { name, terms: self.terms(), entrants };
-        let contestants = vec![a, b];
-
-        let address = listener::address_for(self.listen, &contestants);
-        if let Some(open) = listener::unprotected(address, &contestants) {
-            let name = &definition.entrants[open].name;
-            bail!("anyone who can reach {address} could play as {name}; give --token");
+        let token = self.token.as_deref().filter(|token| !token.is_empty()).map(TokenHash::of);
+        let mut hosting =
+            Hosting { concurrency: self.concurrency, no_show: self.no_show, ..Hosting::default() };
+        let mut definition = Definition { name, terms: self.terms(), entrants: Vec::new() };
+        for (name, player) in names.iter().zip(&players) {
+            if player.local.is_none() {
+                hosting.keys.insert(name.clone(), Key::new(token.clone()));
+            }
+            definition.entrants.push(Entrant {
+                name: name.clone(),
+                local: player.local.clone(),
+                ..Entrant::default()
+            });
         }
-        let listener = listener::bind(address).await?;
-        let protocols = Contestant::protocols(&contestants);
-        for contestant in &contestants {
-            if let Contestant::Engine(_, Some(pin)) = contestant {
+        let mut plan = Plan::with_bots(definition, hosting)?;
+        for (name, player) in names.into_iter().zip(players) {
+            if let Some((engine, pin)) = player.engine {
                 note!("Measuring {}, which must not change meanwhile", pin.path().display());
+                plan.add_engine(name, engine, Some(pin), db, &self.logs.folder)?;
             }
         }
-        let (concurrency, no_show, logs) = (self.concurrency, self.no_show, &self.logs.folder);
-        let plan = Plan { definition: &definition, contestants, concurrency, no_show, db, logs };
-        let mut has_started = false;
-        let ending = plan.play(listener, |host, address| {
-            has_started = true;
-            self.announce(&definition, host, address);
-            advise_on_rules(&protocols, definition.terms.rules, self.chosen(), RulesSource::Flags);
-            Progress::start(&definition, host)
-        });
-        let ending = ending.await;
-        if has_started {
-            let printed =
-                async { Summary::read(db, &definition.name).await?.print(self.json) }.await;
-            ending.as_ref().map_or(Ok(()), |_| printed)?;
-        }
-        if ending? == Ending::Interrupted {
-            let name = &definition.name;
-            bail!("interrupted; the same command with --tournament {name:?} resumes the match");
-        }
-        Ok(())
+        Ok(plan)
     }
 
     fn terms(&self) -> Terms {
@@ -183,8 +201,8 @@ impl Args {
         }
     }
 
-    fn announce(&self, definition: &Definition, host: &Host, address: SocketAddr) {
-        let Definition { name, terms, entrants } = definition;
+    fn announce(&self, host: &Host, address: SocketAddr) {
+        let Definition { name, terms, entrants } = host.definition();
         let games = 2 * terms.cycles;
         let length = match (terms.sprt, self.games) {
             (None, _) => format!("{games} games in pairs"),
@@ -200,7 +218,7 @@ impl Args {
 }
 
 /// `A vs B`, with a number if the two have met before.
-async fn unused_name(db: &Path, [a, b]: &[String; 2]) -> Result<String> {
+async fn unused_name(db: &Location, [a, b]: &[String; 2]) -> Result<String> {
     let stem: String = format!("{a} vs {b}").chars().take(56).collect();
     let (mut name, mut meeting) = (stem.trim_end().to_owned(), 1);
     while stored_tournament(db, &name).await?.is_some() {

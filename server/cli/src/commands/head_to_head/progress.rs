@@ -6,9 +6,10 @@ use anyhow::Result;
 use banqi_analysis::Sprt;
 use banqi_bridge::Report;
 use banqi_host::{Event, Host};
-use banqi_tournament::{Definition, MatchScore};
+use banqi_tournament::MatchScore;
 use indicatif::ProgressBar;
 
+use crate::draw::counted;
 use crate::engines::EngineNews;
 use crate::hosting::{Display, status};
 use crate::output::note;
@@ -26,7 +27,8 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn start(definition: &Definition, host: &Host) -> Self {
+    pub(super) fn start(host: &Host) -> Self {
+        let definition = host.definition();
         let terms = &definition.terms;
         let template = match terms.sprt {
             Some(_) => "{elapsed:>3} {pos} games; {wide_msg}",
@@ -37,7 +39,7 @@ impl Progress {
             engine_news: EngineNews::default(),
             player: definition.entrants[0].name.clone(),
             sprt: terms.sprt,
-            score: host.match_score().cloned().unwrap_or_default(),
+            score: host.match_score().clone(),
             last_line: Instant::now(),
         };
         progress.bar.set_message(progress.line());
@@ -55,7 +57,7 @@ impl Progress {
 
 impl Display for Progress {
     fn event(&mut self, event: &Event) -> Result<()> {
-        if let Some(remark) = status::attendance(event) {
+        if let Some(remark) = status::remark(event) {
             self.bar.suspend(|| note!("{remark}"));
         }
         let Event::GameEnded { place, record } = event else { return Ok(()) };
@@ -65,7 +67,7 @@ impl Display for Progress {
             self.bar.set_message(self.line());
         } else if self.last_line.elapsed() >= BETWEEN_LINES {
             self.last_line = Instant::now();
-            note!("{} games; {}", self.score.games(), self.line());
+            note!("{}; {}", counted(self.score.games(), "game"), self.line());
         }
         Ok(())
     }

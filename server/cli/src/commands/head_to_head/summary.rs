@@ -1,17 +1,17 @@
 //! A match's result, from the stored games.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::Result;
 use banqi_analysis::{Sprt, Verdict};
 use banqi_formats::Record;
+use banqi_host::TableJson;
 use banqi_rules::{Reason, Seat};
-use banqi_store::GameState;
-use banqi_tournament::{Definition, MatchScore};
+use banqi_store::{GameState, Location};
+use banqi_tournament::{Definition, MatchScore, Results};
 use console::style;
 
-use crate::commands::standings::{Json, Table, hosted_games, open_hosted};
+use crate::commands::standings::{heading, hosted_games, open_hosted};
 use crate::draw::{self, counted};
 use crate::input::Filter;
 use crate::output::{print_json, say};
@@ -21,16 +21,16 @@ const FAULTS: [Reason; 4] = [Reason::Timeout, Reason::IllegalMove, Reason::Crash
 
 pub(super) struct Summary {
     definition: Definition,
-    table: Table,
+    table: Results,
     score: MatchScore,
     /// How often each player lost for each of the `FAULTS`.
     faults: BTreeMap<(String, &'static str), usize>,
 }
 
 #[derive(serde::Serialize)]
-struct MatchJson<'a> {
+struct MatchJson {
     #[serde(flatten)]
-    table: Json<'a>,
+    table: TableJson,
     elo: Option<f64>,
     elo_error: Option<f64>,
     normalized_elo: Option<f64>,
@@ -41,17 +41,17 @@ struct MatchJson<'a> {
 }
 
 impl Summary {
-    pub(super) async fn read(db: &Path, name: &str) -> Result<Self> {
+    pub(super) async fn read(db: &Location, name: &str) -> Result<Self> {
         let (store, tournament) = open_hosted(db, name).await?;
         let mut summary = Self {
             definition: tournament.definition.clone(),
-            table: Table::of_hosted(&tournament),
+            table: Results::of_hosted(&tournament.definition, &tournament.course),
             score: MatchScore::default(),
             faults: BTreeMap::new(),
         };
         for game in store.schedule(tournament.id).await? {
-            if let GameState::Ended(result) = game.state {
-                summary.score.add(game.plan.place, result);
+            if let GameState::Ended(outcome) = game.state {
+                summary.score.add(game.plan.place, outcome.result);
             }
         }
         let mut games = hosted_games(store, &tournament, Filter::default());
@@ -75,7 +75,7 @@ impl Summary {
         let estimate = results.estimate();
         if json {
             return print_json(&MatchJson {
-                table: self.table.json(),
+                table: TableJson::new(&self.table, false),
                 elo: estimate.elo,
                 elo_error: estimate.elo_error,
                 normalized_elo: estimate.normalized_elo,
@@ -88,7 +88,7 @@ impl Summary {
         let (a, b) = (&self.definition.entrants[0].name, &self.definition.entrants[1].name);
         let MatchScore { wins, draws, losses, .. } = self.score;
         let [none, half, one, one_and_half, two] = self.score.pairs();
-        say!("{}", self.table.heading())?;
+        say!("{}", heading(&self.table))?;
         say!("{a} against {b}:")?;
         say!("  W-D-L   {wins}-{draws}-{losses}")?;
         say!(

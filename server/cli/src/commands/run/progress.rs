@@ -26,7 +26,10 @@ pub(super) struct Progress {
 
 impl Display for Progress {
     fn event(&mut self, event: &Event) -> Result<()> {
-        let mut remark = status::attendance(event);
+        let mut remark = status::remark(event);
+        if let Event::Acted { games_left, .. } = event {
+            self.bar.set_length(self.bar.position() + *games_left as u64);
+        }
         if let Event::GameEnded { record, .. } = event {
             self.bar.inc(1);
             if !self.json {
@@ -44,13 +47,8 @@ impl Display for Progress {
 }
 
 impl Progress {
-    pub(super) fn start(
-        definition: &Definition,
-        host: &Host,
-        address: SocketAddr,
-        json: bool,
-    ) -> Self {
-        let Definition { name, terms, entrants } = definition;
+    pub(super) fn start(host: &Host, address: SocketAddr, json: bool) -> Self {
+        let Definition { name, terms, entrants } = host.definition();
         let (players, games) = (counted(entrants.len(), "player"), counted(host.games(), "game"));
         note!("{name}: {players}, {games}; clock {}, {}", format_clock(terms.clock), terms.rules);
         status::resuming(host).inspect(|resuming| note!("{resuming}"));

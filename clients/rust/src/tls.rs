@@ -1,0 +1,136 @@
+use std::fmt;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use tokio::net::TcpStream;
+use tokio_rustls::TlsConnector;
+use tokio_rustls::client::TlsStream;
+use tokio_rustls::rustls::client::WebPkiServerVerifier;
+use tokio_rustls::rustls::client::danger::{
+    HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier,
+};
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use tokio_rustls::rustls::{
+    self, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
+};
+
+use crate::error::Error;
+
+/// Which servers' certificates a client believes.
+#[derive(Clone)]
+pub struct Trust(TlsConnector);
+
+impl Trust {
+    /// Those of the authorities that this system trusts.
+    pub fn system() -> Result<Self, Error> {
+        Self::of(rustls_native_certs::load_native_certs().certs, Vec::new())
+            .ok_or_else(|| Error::Tls("this system trusts no authority; give --tls-ca".into()))
+    }
+
+    /// Only those that are in this PEM file, or are signed by one that is.
+    pub fn from_pem_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let fault = |cause: &dyn fmt::Display| {
+            let path = path.as_ref().display();
+            Error::Tls(format!("{path}: {cause}; give a PEM file with BEGIN CERTIFICATE"))
+        };
+        let listed: Vec<_> = CertificateDer::pem_file_iter(&path)
+            .and_then(Iterator::collect)
+            .map_err(|cause| fault(&cause))?;
+        Self::of(listed.clone(), listed).ok_or_else(|| fault(&"it holds no certificate"))
+    }
+
+    fn of(
+        authorities: Vec<CertificateDer<'static>>,
+        pinned: Vec<CertificateDer<'static>>,
+    ) -> Option<Self> {
+        #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(authorities);
+        let usual =
+            WebPkiServerVerifier::builder_with_provider(roots.into(), Arc::clone(&provider));
+        let verifier = Arc::new(Verifier { usual: usual.build().ok()?, pinned });
+        let config = ClientConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .ok()?;
+        let config =
+            config.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth();
+        Some(Self(Arc::new(config).into()))
+    }
+
+    /// For banqi's own commands, and no part of the stable interface.
+    #[doc(hidden)]
+    pub async fn secure(
+        &self,
+        address: &str,
+        socket: TcpStream,
+    ) -> io::Result<TlsStream<TcpStream>> {
+        let host =
+            address.rsplit_once(':').map_or(address, |(host, _)| host).trim_matches(['[', ']']);
+        let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
+        self.0.connect(name, socket).await.map_err(|cause| {
+            let mend = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
+                Some(rustls::Error::InvalidCertificate(_)) => {
+                    "if the organizer has given you the server's certificate, name it with --tls-ca"
+                }
+                Some(_) => "check that the server uses TLS",
+                None => return cause,
+            };
+            io::Error::new(io::ErrorKind::InvalidData, format!("{cause}; {mend}"))
+        })
+    }
+}
+
+impl fmt::Debug for Trust {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Trust(..)")
+    }
+}
+
+/// The usual checks refuse a self-signed certificate as `openssl req -x509` makes it, since it is
+/// marked as an authority. So one that the user has listed is believed as it stands.
+#[derive(Debug)]
+struct Verifier {
+    usual: Arc<WebPkiServerVerifier>,
+    pinned: Vec<CertificateDer<'static>>,
+}
+
+impl ServerCertVerifier for Verifier {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer,
+        chain: &[CertificateDer],
+        name: &ServerName,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        if self.pinned.contains(certificate) {
+            return Ok(ServerCertVerified::assertion());
+        }
+        self.usual.verify_server_cert(certificate, chain, name, ocsp, now)
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        self.usual.verify_tls12_signature(message, certificate, signature)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        self.usual.verify_tls13_signature(message, certificate, signature)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.usual.supported_verify_schemes()
+    }
+}

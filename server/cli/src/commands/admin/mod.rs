@@ -1,0 +1,180 @@
+mod remote;
+mod status;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use banqi_host::admin::{Act, Status};
+use banqi_rules::{GameId, GameResult};
+use banqi_store::{Location, StoredAct};
+use banqi_tournament::{Profile, TokenHash, check_name, parse_clock};
+use banqi_web::Order;
+use serde_json::{Value, json};
+
+use self::remote::Remote;
+use crate::draw::printable;
+use crate::hosting::{Plan, new_token};
+use crate::output::{note, print_json, say};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// The tournament, if the server hosts several
+    #[arg(long, global = true, value_name = "NAME")]
+    tournament: Option<String>,
+    /// Why; it is stored with the act
+    #[arg(long, global = true, value_name = "TEXT")]
+    reason: Option<String>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Show who is connected, what is being played, and what waits for whom
+    Status,
+    /// List the acts so far, with their times and reasons
+    Log,
+    /// Host a new tournament on a running `serve`
+    Create { file: PathBuf },
+    #[command(flatten)]
+    Act(ActCommand),
+}
+
+#[derive(clap::Subcommand)]
+enum ActCommand {
+    /// Start play now, whoever is absent
+    Start,
+    /// Stop every clock, and start no game
+    Pause,
+    /// End a pause
+    Resume,
+    /// Enter a remote player and print its token, or take a withdrawn one back
+    Add {
+        #[arg(value_parser = check_name)]
+        player: String,
+        #[arg(long)]
+        authors: Option<String>,
+        #[arg(long)]
+        operator: Option<String>,
+        #[arg(long)]
+        country: Option<String>,
+    },
+    /// Forfeit a player's open and remaining games
+    Withdraw { player: String },
+    /// Print a new token for a player, and shut the old one out
+    Token { player: String },
+    /// Set a game's result, whether it is open, over or still to start
+    Adjudicate {
+        game: u64,
+        /// 1-0, 0-1, 1/2-1/2 or 0-0
+        result: GameResult,
+    },
+    /// Have a game, or all of a player's forfeits, played anew
+    Replay {
+        #[arg(required_unless_present = "forfeits_of")]
+        game: Option<u64>,
+        #[arg(long, value_name = "PLAYER", conflicts_with = "game")]
+        forfeits_of: Option<String>,
+    },
+    /// Hold a play-off between players who are level on points
+    Playoff {
+        /// All who are level [default: the best such group]
+        players: Vec<String>,
+        /// Each player's time for a game
+        #[arg(long, value_name = "C", value_parser = |text: &str| parse_clock(text).map(|_| text.to_owned()))]
+        clock: String,
+        /// How often each two play both ways
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        cycles: u32,
+    },
+}
+
+impl Args {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
+        let Self { command, tournament, reason, json, remote } = self;
+        let choice = serde_urlencoded::to_string([("tournament", &tournament)])?;
+        match command {
+            Command::Status => {
+                let statuses: Vec<Status> =
+                    remote.ask(db, &format!("status?{choice}"), None).await?;
+                match &statuses[..] {
+                    _ if json => print_json(&statuses),
+                    [] => say!("No tournament is hosted; `banqi admin create FILE` adds one."),
+                    _ => say!(
+                        "{}",
+                        statuses.iter().map(status::status).collect::<Vec<_>>().join("\n\n")
+                    ),
+                }
+            }
+            Command::Log => {
+                let acts: Vec<StoredAct> = remote.ask(db, &format!("acts?{choice}"), None).await?;
+                if json { print_json(&acts) } else { say!("{}", status::log(&acts)) }
+            }
+            Command::Create { file } => {
+                let name = Plan::read_file(&file)?.definition.name;
+                let body = ("application/toml", std::fs::read(&file)?);
+                let reply: Value = remote.ask(db, "tournaments", Some(body)).await?;
+                if json { print_json(&reply) } else { say!("Hosting {name}") }
+            }
+            Command::Act(command) => {
+                // Made here, so that the server only ever sees its hash.
+                let token = new_token();
+                let act = command.into_act(TokenHash::of(&token));
+                let changes_results = matches!(
+                    act,
+                    Act::Withdraw { .. }
+                        | Act::Adjudicate { .. }
+                        | Act::Replay { .. }
+                        | Act::ReplayForfeits { .. }
+                );
+                if changes_results && reason.is_none() {
+                    note!("Note: no --reason is stored with this.");
+                }
+                let token = matches!(act, Act::Add { .. } | Act::Token { .. }).then_some(token);
+                let body =
+                    ("application/json", serde_json::to_vec(&Order { tournament, reason, act })?);
+                let act: StoredAct = remote.ask(db, "acts", Some(body)).await?;
+                print_act(&act, token, json)
+            }
+        }
+    }
+}
+
+fn print_act(act: &StoredAct, token: Option<String>, json: bool) -> Result<()> {
+    if json {
+        let Value::Object(mut fields) = json!(act) else { bail!("an act is no JSON object") };
+        fields.extend(token.map(|token| ("token".into(), token.into())));
+        return print_json(&fields);
+    }
+    let Some(token) = token else { return say!("{}", printable(&act.summary)) };
+    note!("{}. Give it this token:", printable(&act.summary));
+    say!("{token}")
+}
+
+impl ActCommand {
+    fn into_act(self, token_sha256: TokenHash) -> Act {
+        match self {
+            Self::Start => Act::Start,
+            Self::Pause => Act::Pause,
+            Self::Resume => Act::Resume,
+            Self::Add { player, authors, operator, country } => Act::Add {
+                player,
+                token_sha256,
+                profile: Profile { short: None, authors, operator, country },
+            },
+            Self::Withdraw { player } => Act::Withdraw { player },
+            Self::Token { player } => Act::Token { player, token_sha256 },
+            Self::Adjudicate { game, result } => Act::Adjudicate { game: GameId(game), result },
+            Self::Replay { forfeits_of: Some(player), .. } => Act::ReplayForfeits { player },
+            Self::Replay { game, .. } => Act::Replay { game: GameId(game.unwrap_or_default()) },
+            Self::Playoff { players, clock, cycles } => {
+                Act::Playoff { players, clock, cycles: Some(cycles) }
+            }
+        }
+    }
+}

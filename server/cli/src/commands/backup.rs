@@ -1,0 +1,21 @@
+use anyhow::Result;
+use banqi_store::{Access, Location, Store};
+
+use crate::draw::counted;
+use crate::output::say;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A new SQLite file, or the URL of an empty PostgreSQL database
+    #[arg(value_name = "TO", value_parser = crate::location_parser())]
+    target: Location,
+}
+
+impl Args {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
+        let store = Store::open(db, Access::Read).await?;
+        let games = store.copy_to(&self.target).await;
+        store.close().await;
+        say!("Copied {} to {}", counted(games?.try_into()?, "game"), self.target)
+    }
+}

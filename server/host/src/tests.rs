@@ -1,0 +1,85 @@
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+
+use banqi_protocol::ServerMessage;
+use banqi_tournament::PauseCause;
+use futures_util::FutureExt;
+use tokio_util::sync::CancellationToken;
+
+use crate::allowance::Allowance;
+use crate::crowd::Crowd;
+use crate::outbox::Outbox;
+use crate::pace::Pace;
+
+#[test]
+fn an_allowance_gives_its_burst_and_then_one_an_interval() {
+    let (start, second) = (Instant::now(), Duration::from_secs(1));
+    let mut allowance = Allowance::new(2, second);
+    assert_eq!([(); 4].map(|()| allowance.allows(start)), [true, true, false, false]);
+    assert_eq!([(); 2].map(|()| allowance.allows(start + second)), [true, false]);
+    assert_eq!(allowance.spend(start + second), second);
+    assert!(allowance.is_restored(start + 4 * second));
+}
+
+#[test]
+fn the_oldest_stranger_of_the_busiest_network_makes_room() {
+    let crowd = Crowd::new(3);
+    let enter =
+        |address: &str| crowd.enter(address.parse::<IpAddr>().unwrap(), CancellationToken::new());
+    let tickets = ["192.0.2.1", "2001:db8::1", "2001:db8::2", "192.0.2.2"].map(enter);
+    let evicted = || tickets.each_ref().map(|ticket| ticket.evicted().is_cancelled());
+    assert_eq!(evicted(), [false, true, false, false]);
+    drop(enter("192.0.2.3"));
+    let _in_the_freed_place = enter("192.0.2.3");
+    assert_eq!(evicted(), [true, true, false, false]);
+}
+
+#[test]
+fn a_client_that_never_reads_is_dropped_at_its_limit() {
+    for (is_logged_in, limit) in [(false, 32 << 10), (true, 8 << 20)] {
+        let outbox = Outbox::new(CancellationToken::new());
+        if is_logged_in {
+            outbox.enlarge();
+        }
+        let send = |_: &usize| {
+            outbox.send(&ServerMessage::Ping);
+            outbox.closed().now_or_never().is_none()
+        };
+        assert_eq!(
+            (0..1 << 20).take_while(send).count(),
+            limit / "{\"type\":\"ping\"}\n".len() + 1
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_flag_falls_on_time_but_not_in_a_pause() {
+    let (pace, (is_failing, health)) = (Pace::new(), tokio::sync::watch::channel(false));
+    let (start, minutes) = (tokio::time::Instant::now(), Duration::from_mins);
+    let deadline = pace.now() + minutes(15);
+    let interruptions = async {
+        tokio::time::sleep(minutes(1)).await;
+        pace.set(PauseCause::Organizer, true);
+        tokio::time::sleep(minutes(60)).await;
+        pace.set(PauseCause::Organizer, false);
+        is_failing.send_replace(true);
+        tokio::time::sleep(minutes(20)).await;
+        is_failing.send_replace(false);
+    };
+    tokio::select! {
+        _ = async { tokio::join!(pace.reach(Some(deadline)), interruptions) } => {}
+        never = pace.keep(health) => match never {},
+    }
+    assert_eq!(start.elapsed(), minutes(15 + 60 + 20));
+}
+
+#[tokio::test]
+async fn an_accepted_socket_does_not_delay_small_writes() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let _client = tokio::net::TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+    let (visitor, _) = crate::Gate::new(listener, None, 1).accept(b"").await;
+    let Some(crate::Stream::Left(socket)) = visitor.secure(b"").await else {
+        panic!("no plain socket")
+    };
+    assert!(socket.nodelay().unwrap());
+}

@@ -1,0 +1,59 @@
+//! What is particular to PostgreSQL: a server that may be away, and its error codes.
+
+use std::time::Duration;
+
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
+use tokio::time::timeout;
+
+use crate::error::Fault;
+
+pub(crate) const TABLES: &str =
+    "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
+const TIME_TO_CONNECT: Duration = Duration::from_secs(10);
+/// The lock of a server that was just killed lingers until PostgreSQL notices.
+const LOCK: &str =
+    "SET lock_timeout = '2s'; SELECT pg_advisory_lock(1650552433, hashtext(current_schema()))";
+
+pub(crate) async fn pool(url: &str) -> Result<PgPool, Fault> {
+    if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
+        return Err(Fault::Url);
+    }
+    let options: PgConnectOptions = url.parse().map_err(|_| Fault::Url)?;
+    // A ply must be on disk before it is announced, whatever the server's default.
+    let options = options.options([("synchronous_commit", "on"), ("client_min_messages", "error")]);
+    // A pool would go on trying, and then only say that it had timed out.
+    connect(&options).await?.close().await?;
+    let pool = PgPoolOptions::new().max_connections(4).test_before_acquire(false);
+    Ok(pool.acquire_timeout(TIME_TO_CONNECT).connect_lazy_with(options))
+}
+
+/// The lock lasts as long as this connection.
+pub(crate) async fn lock(pool: &PgPool) -> Result<PgConnection, Fault> {
+    let mut connection = connect(&pool.connect_options()).await?;
+    match sqlx::raw_sql(LOCK).execute(&mut connection).await.map_err(Fault::from) {
+        Err(Fault::Locked) => Err(Fault::AlreadyServed),
+        locked => locked.map(|_| connection),
+    }
+}
+
+async fn connect(options: &PgConnectOptions) -> Result<PgConnection, Fault> {
+    let cause = match timeout(TIME_TO_CONNECT, options.connect()).await {
+        Ok(Ok(connection)) => return Ok(connection),
+        Ok(Err(sqlx::Error::Database(cause))) => cause.message().to_owned(),
+        Ok(Err(sqlx::Error::Io(cause))) => cause.to_string(),
+        Ok(Err(cause)) => cause.to_string(),
+        Err(_) => "no answer".into(),
+    };
+    let mend = "check the URL, that PostgreSQL is running, and that the database has been created";
+    Err(Fault::Unreachable(format!("{cause}; {mend}")))
+}
+
+pub(crate) fn fault(code: &str, message: &str) -> Fault {
+    match code {
+        "55P03" => Fault::Locked,
+        "53100" => Fault::Full,
+        "XX001" | "XX002" => Fault::Damaged(message.into()),
+        _ => Fault::Other(message.into()),
+    }
+}

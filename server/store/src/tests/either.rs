@@ -1,0 +1,158 @@
+//! What must hold in both databases.
+
+use std::time::Duration;
+
+use banqi_formats::{Reader, Record};
+use banqi_rules::{GameId, GameResult, Info};
+
+use super::{Fixture, SECRET, Site, first_ply, plan};
+use crate::{Access, Counter, Entry, Fault, GameState, Imported, Store, StoredAct};
+
+macro_rules! on_both {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use super::{Fixture, Site};
+
+            #[tokio::test]
+            async fn sqlite() {
+                super::$test(Fixture::new(Site::sqlite()).await).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn postgres() {
+                super::$test(Fixture::new(Site::postgres().await).await).await;
+            }
+        }
+    )*};
+}
+
+on_both!(
+    an_open_game_shows_its_plies_but_not_its_secret_or_info,
+    a_shared_secret_is_hidden_until_both_games_have_ended,
+    entries_may_be_written_twice,
+    a_commit_that_fails_waits_and_is_tried_again,
+    a_second_server_is_refused_but_an_import_is_not,
+    a_newer_database_is_refused,
+    a_copy_holds_everything_and_overwrites_nothing,
+);
+
+fn olympiad() -> Vec<Record> {
+    let text = include_str!("../../../../examples/olympiad-2022.txt");
+    Reader::new(text.as_bytes()).map(Result::unwrap).collect()
+}
+
+fn act() -> StoredAct {
+    let time = jiff::Timestamp::from_millisecond(1234).unwrap();
+    StoredAct { time, act: "pause".into(), summary: "暫停".into(), reason: None }
+}
+
+async fn an_open_game_shows_its_plies_but_not_its_secret_or_info(fixture: Fixture) {
+    fixture.open(1).await;
+    let mut info = Info::default();
+    info.comment = Some("my\0plan".into());
+    fixture.journal.commit(first_ply(Some(&info))).await.unwrap();
+    let reader = Store::open(&fixture.site.location, Access::Read).await.unwrap();
+    let mut public = reader.record(GameId(1)).await.unwrap().unwrap();
+    assert_eq!((&public.secret, &public.deal, &public.plies[0].info), (&None, &None, &None));
+    public.plies[0].info = Some(Box::new(info));
+    assert_eq!(fixture.store.private_record(GameId(1)).await.unwrap(), public);
+    assert_eq!((public.plies.len(), public.plies[0].clock), (1, Some(Duration::from_millis(5))));
+    assert_eq!(reader.record(GameId(2)).await.unwrap(), None);
+}
+
+async fn a_shared_secret_is_hidden_until_both_games_have_ended(fixture: Fixture) {
+    fixture.play(1).await;
+    assert_eq!(fixture.record(1).await.secret, None);
+    fixture.play(2).await;
+    assert_eq!(fixture.record(1).await.secret, Some(SECRET));
+    assert!(fixture.record(1).await.deal.is_some());
+}
+
+async fn entries_may_be_written_twice(fixture: Fixture) {
+    let (store, mut tournament) = (&fixture.store, fixture.tournament.clone());
+    tournament.course.is_paused = true;
+    let id = GameId(store.reserve(Counter::Games, 1).await.unwrap().start);
+    fixture.open(1).await;
+    fixture.play(2).await;
+    for _ in 0..2 {
+        let entries = [
+            Entry::tournament(&tournament),
+            Entry::planned(tournament.id, id, &plan(2)),
+            Entry::act(tournament.id, 1, &act()),
+            Entry::opened(GameId(2), &Record::default()),
+            first_ply(None),
+        ];
+        fixture.journal.commit(Entry::from_iter(entries)).await.unwrap();
+    }
+    let states: Vec<_> =
+        store.schedule(tournament.id).await.unwrap().iter().map(|game| game.state).collect();
+    assert!(matches!(states[..], [GameState::Open, GameState::Ended(_), GameState::Scheduled]));
+    assert_eq!(fixture.record(1).await.plies.len(), 1);
+    assert_eq!(store.acts(tournament.id).await.unwrap(), [act()]);
+    assert_eq!(store.tournaments().await.unwrap(), [tournament]);
+}
+
+async fn a_commit_that_fails_waits_and_is_tried_again(fixture: Fixture) {
+    fixture.open(1).await;
+    fixture.run("ALTER TABLE plies RENAME TO away").await;
+    let (mut is_failing, journal) = (fixture.journal.is_failing(), fixture.journal.clone());
+    let commit = tokio::spawn(async move { journal.commit(first_ply(None)).await });
+    is_failing.wait_for(|is_failing| *is_failing).await.unwrap();
+    assert!(!commit.is_finished());
+    fixture.run("ALTER TABLE away RENAME TO plies").await;
+    commit.await.unwrap().unwrap();
+    assert_eq!((fixture.record(1).await.plies.len(), *is_failing.borrow()), (1, false));
+}
+
+async fn a_second_server_is_refused_but_an_import_is_not(fixture: Fixture) {
+    let second = Store::open(&fixture.site.location, Access::Serve).await;
+    assert!(matches!(second.unwrap_err().fault, Fault::AlreadyServed));
+
+    let (mut unfinished, mut overruled) = (olympiad().remove(0), olympiad().remove(1));
+    (unfinished.result, unfinished.tournament) = (GameResult::Unfinished, Some("a\0b".into()));
+    overruled.superseded_by = Some(GameId(9));
+    let importer = Store::open(&fixture.site.location, Access::Write).await.unwrap();
+    let mut count = Imported::default();
+    let odd = vec![unfinished, overruled];
+    for batch in [odd.clone(), olympiad(), olympiad(), odd] {
+        importer.import(batch, &mut count).await.unwrap();
+    }
+    assert_eq!(count, Imported { new: 3, completed: 1, already_there: 4 });
+    assert_eq!(fixture.record(3).await.result, GameResult::FirstWins);
+    assert!(fixture.record(5).await.counts());
+}
+
+async fn a_newer_database_is_refused(fixture: Fixture) {
+    fixture.run(super::files::NEWER).await;
+    let opened = Store::open(&fixture.site.location, Access::Write).await;
+    assert!(matches!(opened.unwrap_err().fault, Fault::Newer { found: 999, .. }));
+}
+
+async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
+    let (store, id) = (&fixture.store, fixture.tournament.id);
+    fixture.open(1).await;
+    let many = (2..2500).zip(store.reserve(Counter::Games, 2498).await.unwrap());
+    let many = many.map(|(place, game)| Entry::planned(id, GameId(game), &plan(place)));
+    let entries = many.chain([first_ply(None), Entry::act(id, 1, &act())]);
+    fixture.journal.commit(entries.collect()).await.unwrap();
+    store.import(olympiad(), &mut Imported::default()).await.unwrap();
+
+    let file = Site::sqlite();
+    let back =
+        if store.location().path().is_some() { Site::sqlite() } else { Site::postgres().await };
+    assert_eq!(store.copy_to(&file.location).await.unwrap(), 2502);
+    assert_eq!(file.folder.path().read_dir().unwrap().count(), 1);
+    let between = Store::open(&file.location, Access::Read).await.unwrap();
+    between.copy_to(&back.location).await.unwrap();
+    assert!(matches!(between.copy_to(&back.location).await.unwrap_err().fault, Fault::NotEmpty));
+
+    let copy = Store::open(&back.location, Access::Serve).await.unwrap();
+    assert_eq!(copy.tournaments().await.unwrap(), store.tournaments().await.unwrap());
+    assert_eq!(copy.schedule(id).await.unwrap(), store.schedule(id).await.unwrap());
+    assert_eq!(copy.acts(id).await.unwrap(), [act()]);
+    for game in [1, 2502] {
+        assert_eq!(copy.record(GameId(game)).await.unwrap(), Some(fixture.record(game).await));
+    }
+    assert_eq!(copy.reserve(Counter::Games, 1).await.unwrap().start, 2503);
+}

@@ -1,0 +1,155 @@
+//! TLS, the limits on strangers, and load.
+
+use std::net::TcpStream;
+
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use serde_json::json;
+
+use crate::support::{Duel, Peer, Sandbox, Server, besieged_tournament};
+
+/// Writes `NAME.pem`, an authority, and `NAME-leaf.pem` which it has signed, each with its key.
+fn write_certificates(sandbox: &Sandbox, name: &str) {
+    let for_loopback = || CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+    let mut params = for_loopback();
+    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    let authority = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
+    let key = KeyPair::generate().unwrap();
+    sandbox.write(&format!("{name}.pem"), authority.pem());
+    sandbox.write(&format!("{name}.key"), authority.key().serialize_pem());
+    sandbox.write(
+        &format!("{name}-leaf.pem"),
+        for_loopback().signed_by(&key, &authority).unwrap().pem(),
+    );
+    sandbox.write(&format!("{name}-leaf.key"), key.serialize_pem());
+}
+
+#[test]
+fn both_ports_take_tls_and_clients_check_the_certificate() {
+    for certificate in ["own", "own-leaf"] {
+        let sandbox = Sandbox::with_mock();
+        sandbox.write(
+            "t.toml",
+            "name = 'T'\nplayer = [{name = 'b'}, {name = 'e'}, {name = 'r', bot = 'random'}]",
+        );
+        write_certificates(&sandbox, "own");
+        write_certificates(&sandbox, "other");
+        sandbox.run("serve --tls-cert own.pem --tls-key other.key").assert_fails(1, "does not fit");
+        sandbox
+            .run("serve --tls-cert t.toml --tls-key own.key")
+            .assert_fails(1, "cannot read a certificate");
+        let server = sandbox.serve_many(&format!(
+            "t.toml --tls-cert {certificate}.pem --tls-key {certificate}.key"
+        ));
+        let address = &server.address;
+        let bot = |flags: &str| sandbox.run(&format!("bot greedy --name b --connect {flags}"));
+        bot(address).assert_fails(1, "put tls:// before");
+        bot(&format!("tls://{address}")).assert_fails(1, "--tls-ca");
+        bot(&format!("{address} --tls-ca other.pem")).assert_fails(1, "invalid peer certificate");
+        server.admin(&sandbox, "status").assert_fails(1, "put https:// before");
+        server
+            .admin(&sandbox, "status --tls-ca other.pem")
+            .assert_fails(1, "invalid peer certificate");
+        server.admin(&sandbox, "status --tls-ca own.pem").ok();
+
+        let engine = sandbox
+            .spawn(&format!("connect tls://{address} --tls-ca own.pem --name e -- ./mock mgtp"));
+        bot(&format!("tls://{address} --tls-ca own.pem")).ok();
+        engine.wait().ok();
+        assert_eq!(sandbox.reasons(), ["board"; 6]);
+    }
+}
+
+#[test]
+fn honest_bots_lose_no_time_to_a_siege() {
+    let games = besieged_tournament(|_| {}).games();
+    let is_honest = |game: &&serde_json::Value| {
+        ["first", "second"].iter().all(|seat| game[seat].as_str().unwrap().len() == 1)
+    };
+    assert_eq!(
+        games
+            .iter()
+            .filter(is_honest)
+            .filter(|game| game["plies"].as_array().unwrap().len() > 20)
+            .count(),
+        18
+    );
+    assert!(games.iter().all(|game| game["reason"] != "timeout"));
+}
+
+#[test]
+fn hundreds_of_games_at_once_cost_nobody_the_game_on_time() {
+    let players = "player = [{name = 'a', bot = 'random'}, {name = 'b', bot = 'random'}]";
+    let sandbox = Sandbox::with_tournament(&format!(
+        "name = 'T'\nclock = '1m'\ncycles = 150\nconcurrency = 300\nrules.no_progress = 4\n{players}"
+    ));
+    sandbox.run("run --json").ok();
+    assert_eq!(sandbox.reasons(), ["board"; 300]);
+}
+
+#[test]
+fn lag_is_free_and_no_clock_is_negative() {
+    let mut duel = Duel::begin("clock = '1ms'\nlag = '3s'");
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    assert_eq!(duel.play("a1")["clock"], json!({"first_ms": 1, "second_ms": 1}));
+    duel.assert_ends("1-0", "timeout");
+}
+
+#[cfg(unix)]
+#[test]
+fn strangers_crowd_nobody_out_and_without_descriptors_games_go_on() {
+    let names: Vec<_> = (0..80).map(|number| format!("{{name = 'p{number}'}}")).collect();
+    let sandbox = Sandbox::with_tournament("name = 'Duel'\nplayer = [{name = 'A'}, {name = 'B'}]");
+    sandbox.write(
+        "many.toml",
+        format!(
+            "name = 'Many'\nstart = 'manual'\nformat = 'swiss'\nplayer = [{}]",
+            names.join(",")
+        ),
+    );
+    let command = "serve tournament.toml many.toml --listen 127.0.0.1:0 --http 127.0.0.1:0";
+    let server =
+        Server::new(crate::support::Process::spawn(&mut sandbox.limited("ulimit -n 64", command)));
+
+    let mut oldest = Peer::connect(&server.address);
+    let strangers: Vec<_> =
+        (0..200).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
+    assert_eq!(oldest.expect_error("busy")["retry"], true);
+    let mut duel = Duel::gather_at(sandbox, server).ready();
+    drop(strangers);
+
+    let mut guests = Vec::new();
+    let refusal = (0..80).find_map(|number| {
+        let mut guest = Peer::hello(&duel.server.address, &json!({"name": format!("p{number}")}));
+        let answer = guest.next().unwrap();
+        guests.push(guest);
+        (answer["type"] == "error").then_some(answer)
+    });
+    assert_eq!(
+        refusal.map(|error| json!([error["code"], error["retry"]])),
+        Some(json!(["busy", true]))
+    );
+    duel.server.process.hear("ulimit -n");
+    assert_eq!(duel.play("a1")["ply"], 1);
+}
+
+#[test]
+fn failed_logins_do_not_lock_a_player_out_or_reach_the_log() {
+    let sandbox = Sandbox::with_tournament(
+        "name = 'T'\nplayer = [{name = 'a', token = 'right'}, {name = 'b'}]",
+    );
+    let mut server = sandbox.serve();
+    let guesses: Vec<_> = (0..40)
+        .map(|_| Peer::hello(&server.address, &json!({"name": "a", "token": "guessed"})))
+        .collect();
+    let player = Peer::login_with(&server.address, &json!({"name": "a", "token": "right"}));
+    for mut guess in guesses {
+        guess.expect_error("unauthorized");
+    }
+    drop(player);
+    server.process.hear("a has disconnected");
+    let log = server.process.heard();
+    assert!(
+        (10..20).contains(&log.matches("was refused").count()) && !log.contains("guessed"),
+        "{log}"
+    );
+}
