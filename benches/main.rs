@@ -1,26 +1,40 @@
-//! Measurements of the real binary, which are no part of the tests: `cargo bench -p banqi`.
+//! Measurements of the real binary on Linux, which are no part of the tests.
+//!
+//! `cargo bench -p banqi -- NAME…` runs those named, or all.
 
-#![allow(clippy::unwrap_used, dead_code, unused_imports, unused_macros)]
+#![allow(clippy::unwrap_used, clippy::cast_precision_loss)]
 
+mod analysis;
+#[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
-
-/// The most memory that a process has had resident so far, in KiB. It needs Linux.
-fn peak_memory(process: u32) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    line.trim_end_matches("kB").trim().parse().unwrap()
-}
+mod usage;
 
 fn main() {
+    let benchmarks: [(&str, fn()); 3] = [
+        ("siege", siege),
+        ("chess", analysis::beside_the_reference),
+        ("million", analysis::a_million_games),
+    ];
+    let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in benchmarks {
+        if named.is_empty() || named.iter().any(|word| word == name) {
+            println!("== {name}");
+            run();
+        }
+    }
+}
+
+fn siege() {
     let mut peaks = Vec::new();
     let games =
-        support::besieged_tournament(|server| peaks.push(peak_memory(server.process.id()))).games();
+        support::besieged_tournament(|server| peaks.extend(usage::peak_mib(server.process.id())))
+            .games();
     let timeouts = games.iter().filter(|game| game["reason"] == "timeout").count();
     println!(
-        "siege: {} games, {timeouts} lost on time; the server grew from {} to {} MiB",
+        "{} games, {timeouts} lost on time; the server grew from {} to {} MiB",
         games.len(),
-        peaks[0] >> 10,
-        peaks[1] >> 10
+        peaks[0],
+        peaks[1]
     );
 }

@@ -233,3 +233,34 @@ fn serve_takes_its_tournaments_up_again(sandbox: Sandbox) {
         "4"
     );
 }
+
+#[test]
+fn a_player_who_is_taken_back_meets_those_who_came_meanwhile() {
+    let duel = Duel::gather("");
+    for act in ["pause", "withdraw A", "add C", "add A"] {
+        duel.server.admin(&duel.sandbox, act).ok();
+    }
+    assert_eq!(duel.server.admin(&duel.sandbox, "status --json").json()[0]["games_left"], 4);
+}
+
+#[test]
+fn a_changed_token_stops_a_login_that_is_under_way() {
+    let duel = Duel::gather("");
+    let mut slow = Peer::hello(
+        &duel.server.address,
+        &json!({"name": "A", "open": (100..1500).collect::<Vec<_>>()}),
+    );
+    duel.server.admin(&duel.sandbox, "token A").ok();
+    slow.expect_error("unauthorized");
+}
+
+#[test]
+fn a_reopened_tournament_waits_for_its_players() {
+    let sandbox = crate::support::two_remotes("no_show = '1ms'");
+    let mut server = sandbox.serve_many("tournament.toml");
+    Peer::login(&server.address, "A").expect("tournament_end");
+    assert!(server.admin(&sandbox, "replay 1").ok().contains("must connect again"));
+    server.process.hear("is to be replayed");
+    server.process.hear("Waiting for A, B");
+    assert_eq!(server.admin(&sandbox, "status --json").json()[0]["no_show_in_ms"], Value::Null);
+}

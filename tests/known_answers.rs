@@ -49,9 +49,7 @@ fn play(plies: &str, repetition: Repetition) -> Game {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_platforms_games_end_where_each_repetition_rule_says() {
-    let mut table = Vec::new();
-    lzma_rs::xz_decompress(&mut shared_data("platform/games.tsv.xz").as_slice(), &mut table)
-        .unwrap();
+    let table = liblzma::decode_all(&shared_data("platform/games.tsv.xz")[..]).unwrap();
     let mut counts = BTreeMap::new();
     for row in rows(&String::from_utf8(table).unwrap()) {
         let [_, _, result, reason, third_occurrence, plies] = row[..] else { panic!("{row:?}") };

@@ -5,6 +5,7 @@
 
 mod absence;
 mod admin;
+mod analysis;
 mod bad_clients;
 mod bad_input;
 mod check_engine;

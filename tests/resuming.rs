@@ -9,7 +9,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use crate::support::{Duel, Sandbox, Then, on_both_databases, play_on};
+use crate::support::{Duel, Peer, Sandbox, Then, on_both_databases, play_on};
 
 on_both_databases!(fifty_kills_lose_nothing, a_failing_database_pauses_play);
 
@@ -188,13 +188,23 @@ fn sigterm_says_how_to_resume() {
 }
 
 #[test]
-fn a_backup_of_a_live_database_resumes() {
+fn a_backup_of_a_live_database_is_served_with_new_deals() {
     let mut duel = Duel::begin("");
     let moved = duel.play("a1");
     assert_eq!(duel.sandbox.run("backup copy.db").ok(), "Copied 2 games to copy.db\n");
     duel.sandbox.run("backup copy.db").assert_fails(1, "there is something here already");
-    duel.play("b1");
-    duel.server = duel.sandbox.serve_on("127.0.0.1:0 --db copy.db");
-    duel.plies = 1;
-    assert_eq!(duel.come_back(banqi_rules::Seat::Second)["plies"], json!([moved["move"]]));
+    duel.peers.first.send(&json!({"type": "resign", "game": 1}));
+    duel.peers.first.resign_the_rest();
+
+    let restored = duel.sandbox.serve_on("127.0.0.1:0 --db copy.db");
+    let _second = Peer::login(&restored.address, "B");
+    Peer::login(&restored.address, "A").resign_the_rest();
+    let (original, copy) =
+        (duel.sandbox.games(), duel.sandbox.run("games --json --db copy.db").json());
+    assert_eq!(
+        (&copy[0]["plies"], &copy[0]["superseded_by"]),
+        (&json!([moved["move"]]), &json!(3))
+    );
+    let is_new = |game: &Value| original.iter().all(|known| known["secret"] != game["secret"]);
+    assert!(is_new(&copy[1]) && is_new(&copy[2]) && copy[2]["secret"].is_string(), "{copy}");
 }

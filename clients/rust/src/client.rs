@@ -139,6 +139,8 @@ impl Client {
             {
                 Ok((connection, welcome)) => {
                     (patience, outage) = (LATER_PATIENCE, None);
+                    // The name may be entered in another by the time that it comes back.
+                    self.hello.tournament = Some(welcome.tournament.clone());
                     (self.on_notice)(&Notice::Connected(welcome));
                     self.converse(connection, &mut seating, &mut answers, &mut on_table).await
                 }

@@ -9,6 +9,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
 use crate::elo::Z_95;
+use crate::matrix::invert;
 
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;
 const MOST_STEPS: usize = 200;
@@ -128,21 +129,4 @@ fn maximize(players: usize, meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
         }
     }
     (strengths, inverse)
-}
-
-/// Gauss-Jordan in place. A positive definite matrix needs no choice of pivots.
-fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for pivot in 0..matrix.len() {
-        let mut pivot_row = std::mem::take(&mut matrix[pivot]);
-        let scale = std::mem::replace(&mut pivot_row[pivot], 1.0);
-        for cell in &mut pivot_row {
-            *cell /= scale;
-        }
-        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
-            let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&pivot_row).for_each(|(cell, term)| *cell -= factor * term);
-        }
-        matrix[pivot] = pivot_row;
-    }
-    matrix
 }

@@ -16,9 +16,10 @@ pub enum ReadErrorKind {
     /// One game cannot be read. The reader goes on with the next.
     #[error("{0}")]
     Damaged(String),
-    /// The file holds neither format. Reading ends.
+    /// The file holds no known format. Reading ends.
     #[error(
-        "this is no dark chess record: expected tags and move text like `1. d1(g)`, or JSON Lines"
+        "this is no dark chess record: expected tags and move text like `1. d1(g)`, JSON Lines, a \
+         file of the platform's, or a table with a column `plies`"
     )]
     UnknownFormat,
     /// The file is one JSON array. Reading ends.

@@ -37,6 +37,7 @@ impl Record {
                 self.started
             ]),
         };
-        Fingerprint(Sha256::digest(serde_json::json!([plies, rest]).to_string()).into())
+        let text = serde_json::to_vec(&(plies, rest)).unwrap_or_default();
+        Fingerprint(Sha256::digest(text).into())
     }
 }

@@ -14,18 +14,26 @@
 #![warn(missing_docs)]
 
 mod cdc;
+mod encoding;
 mod error;
+mod format;
 mod identity;
 mod jsonl;
+mod lenient;
 mod lines;
+mod platform;
 mod reader;
 mod record;
+mod table;
 #[cfg(test)]
 mod tests;
 mod verify;
 
+pub use encoding::{Encoding, UnknownEncoding};
 pub use error::{ReadError, ReadErrorKind};
+pub use format::Format;
 pub use identity::Fingerprint;
-pub use reader::{Format, Reader};
+pub use reader::Reader;
 pub use record::{Record, RecordedPly};
+pub use table::spreadsheet_text;
 pub use verify::{Verified, VerifyError};

@@ -1,43 +1,68 @@
-//! Bytes to lines of text: byte-order marks, any line ends, bounded length.
+//! Bytes to lines of text: any encoding, any line ends, bounded length.
 
-use std::borrow::Cow;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use crate::encoding::{self, Encoding};
 use crate::error::{ReadError, ReadErrorKind};
 
 const LONGEST_LINE: usize = 64 << 20;
+/// How much of a file is looked at to tell its encoding.
+const HEAD: u64 = 64 << 10;
 
 pub(crate) struct Line {
     /// From 1.
     pub(crate) number: usize,
     /// Without surrounding white space.
     pub(crate) text: String,
-    /// Whether bytes that are not UTF-8 were replaced.
+    /// The tabs before the text, each of which ends an empty cell of a table.
+    pub(crate) tabs: usize,
+    /// Whether bytes that fit no encoding were replaced.
     pub(crate) garbled: bool,
 }
 
 impl Line {
     pub(crate) fn check_encoding(&self) -> Result<(), String> {
         if self.garbled {
-            return Err("the text is not UTF-8; save the file as UTF-8".into());
+            return Err("the text is not UTF-8, and its encoding cannot be told; name it, or save the file as UTF-8".into());
         }
         Ok(())
     }
 }
 
+type Decoded<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
+
 pub(crate) struct Lines<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: BufReader<Decoded<R>>,
+    /// For a line that is not UTF-8, once there has been one.
+    fallback: Option<&'static encoding_rs::Encoding>,
     read: usize,
     after_carriage_return: bool,
 }
 
 impl<R: Read> Lines<R> {
-    pub(crate) fn new(input: R) -> Self {
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        Self { input: BufReader::new(decoded), read: 0, after_carriage_return: false }
+    pub(crate) fn new(mut input: R, named: Option<Encoding>) -> io::Result<Self> {
+        let mut head = Vec::new();
+        (&mut input).take(HEAD).read_to_end(&mut head)?;
+        let marked = encoding_rs::Encoding::for_bom(&head).map(|(marked, _)| marked);
+        let known =
+            marked.or(named.map(|named| named.0)).or_else(|| encoding::unmarked_utf16(&head));
+        let fallback = known.map(|_| UTF_8).or_else(|| guess_from_head(&head));
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(known.filter(|&known| {
+                known != UTF_8 && (marked.is_none() || [UTF_16LE, UTF_16BE].contains(&known))
+            }))
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(Cursor::new(head).chain(input));
+        Ok(Self {
+            input: BufReader::with_capacity(1 << 16, decoded),
+            fallback,
+            read: 0,
+            after_carriage_return: false,
+        })
     }
 
     /// The next line that is not blank.
@@ -49,13 +74,22 @@ impl<R: Read> Lines<R> {
             else {
                 return Ok(None);
             };
-            let decoded = String::from_utf8_lossy(&bytes);
+            let (decoded, garbled) = match String::from_utf8(bytes) {
+                Ok(text) => (text, false),
+                Err(fault) => {
+                    let fallback =
+                        self.fallback.get_or_insert_with(|| encoding::guess(fault.as_bytes()));
+                    let (text, garbled) = fallback.decode_without_bom_handling(fault.as_bytes());
+                    (text.into_owned(), garbled)
+                }
+            };
             // Files joined end to end have marks in the middle, and DOS ends one with Ctrl-Z.
             let text =
                 decoded.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
             if !text.is_empty() {
-                let garbled = matches!(decoded, Cow::Owned(_));
-                return Ok(Some(Line { number, text: text.to_owned(), garbled }));
+                let tabs = decoded.len() - decoded.trim_start_matches('\t').len();
+                let text = if text.len() == decoded.len() { decoded } else { text.to_owned() };
+                return Ok(Some(Line { number, text, tabs, garbled }));
             }
         }
     }
@@ -67,11 +101,15 @@ impl<R: Read> Lines<R> {
             if buffered.is_empty() {
                 return Ok(Some(line).filter(|line| !line.is_empty()));
             }
-            if std::mem::take(&mut self.after_carriage_return) && buffered[0] == b'\n' {
-                self.input.consume(1);
+            // The old platform ended its lines with CR CR LF.
+            if std::mem::take(&mut self.after_carriage_return)
+                && let Some(rest) =
+                    [&b"\n"[..], b"\r\n"].iter().find(|rest| buffered.starts_with(rest))
+            {
+                self.input.consume(rest.len());
                 continue;
             }
-            let end = buffered.iter().position(|byte| b"\r\n".contains(byte));
+            let end = memchr::memchr2(b'\r', b'\n', buffered);
             let taken = end.unwrap_or(buffered.len());
             line.extend_from_slice(&buffered[..taken]);
             self.after_carriage_return = buffered.get(taken) == Some(&b'\r');
@@ -84,4 +122,15 @@ impl<R: Read> Lines<R> {
             }
         }
     }
+}
+
+/// From the lines that are not UTF-8, up to any engine's output, which may hold anything.
+fn guess_from_head(head: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let whole_lines = head
+        .split_inclusive(|byte| b"\r\n".contains(byte))
+        .filter(|line| line.last().is_some_and(u8::is_ascii));
+    let own = whole_lines.take_while(|line| !line.starts_with(b"#"));
+    let sample: Vec<u8> =
+        own.filter(|line| str::from_utf8(line).is_err()).flatten().copied().collect();
+    (!sample.is_empty()).then(|| encoding::guess(&sample))
 }

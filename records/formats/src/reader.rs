@@ -1,68 +1,54 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
+use std::path::PathBuf;
 
+use crate::encoding::Encoding;
 use crate::error::{ReadError, ReadErrorKind};
+use crate::format::Format;
 use crate::lines::{Line, Lines};
 use crate::record::Record;
-use crate::{cdc, jsonl};
+use crate::{cdc, jsonl, platform, table};
 
 /// How many lines of a file may come before the one that shows its format.
 const SNIFFED_LINES: usize = 100;
 
-/// A file format for records. Each holds any number of games and loses nothing of a [`Record`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// The native `.cdc`: PGN's shape with dark chess move text.
-    Cdc,
-    /// One JSON object a line.
-    JsonLines,
-}
-
-impl Format {
-    /// One record as text. A file is such texts, end to end.
-    pub fn write(self, record: &Record) -> String {
-        match self {
-            Self::Cdc => cdc::write(record),
-            Self::JsonLines => jsonl::write(record),
-        }
-    }
-
-    fn shown_by(line: &str) -> Option<Self> {
-        if jsonl::recognizes(line) {
-            Some(Self::JsonLines)
-        } else {
-            cdc::recognizes(line).then_some(Self::Cdc)
-        }
-    }
-}
-
 /// A game, and the line on which it starts.
 pub(crate) type Parsed = Result<(usize, Record), ReadError>;
 
-/// Reads records one by one from UTF-8, or from UTF-16 with a byte-order mark.
+/// Reads records one by one.
 ///
-/// A damaged game is an `Err`, and the games after it are still read.
+/// The encoding is that of a byte-order mark, or else UTF-8, or else a guess that favours Big5 and
+/// GBK. A damaged game is an `Err`, and the games after it are still read.
 pub struct Reader<R> {
-    lines: Lines<R>,
+    /// Until the first record is asked for.
+    input: Option<R>,
+    open: Option<(Lines<R>, Parser)>,
     format: Option<Format>,
-    cdc: cdc::Parser,
+    encoding: Option<Encoding>,
+    path: Option<PathBuf>,
     parsed: VecDeque<Parsed>,
     line: usize,
-    ended: bool,
+}
+
+enum Parser {
+    Cdc(Box<cdc::Parser>),
+    JsonLines,
+    Platform(Box<platform::Parser>),
+    Table(table::Parser),
 }
 
 impl<R: Read> Reader<R> {
     /// A reader that tells the format from the content.
     pub fn new(input: R) -> Self {
         Self {
-            lines: Lines::new(input),
+            input: Some(input),
+            open: None,
             format: None,
-            cdc: cdc::Parser::default(),
+            encoding: None,
+            path: None,
             parsed: VecDeque::new(),
             line: 0,
-            ended: false,
         }
     }
 
@@ -71,46 +57,103 @@ impl<R: Read> Reader<R> {
         Self { format: Some(format), ..Self::new(input) }
     }
 
+    /// Takes text without a byte-order mark as in this encoding, instead of guessing.
+    #[must_use]
+    pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> Self {
+        Self { encoding: encoding.into(), ..self }
+    }
+
+    /// Says where the input is from. A game of the platform's takes its source, its tournament and
+    /// perhaps its reason from the path.
+    #[must_use]
+    pub fn path(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
     /// The line on which the last record read starts.
     pub const fn line(&self) -> usize {
         self.line
     }
 
-    fn advance(&mut self) -> Result<(), ReadError> {
-        let Some(format) = self.format else { return self.sniff() };
-        if let Some(line) = self.lines.next()? {
-            self.parse(format, &line);
-        } else {
-            self.ended = true;
-            self.cdc.finish(&mut self.parsed);
-        }
-        Ok(())
-    }
-
-    fn sniff(&mut self) -> Result<(), ReadError> {
-        let mut seen = Vec::new();
-        while self.format.is_none() && seen.len() < SNIFFED_LINES {
-            let Some(line) = self.lines.next()? else { break };
-            if seen.is_empty() && jsonl::opens_array(&line.text) {
-                return Err(ReadError { line: line.number, kind: ReadErrorKind::JsonArray });
-            }
-            self.format = Format::shown_by(&line.text);
-            seen.push(line);
-        }
-        match (self.format, seen.first()) {
-            (Some(format), _) => seen.iter().for_each(|line| self.parse(format, line)),
-            (None, None) => self.ended = true,
+    fn start(&mut self, input: R) -> Result<(), ReadError> {
+        let mut lines = Lines::new(input, self.encoding)
+            .map_err(|cause| ReadError { line: 1, kind: cause.into() })?;
+        let (format, seen) = match self.format {
+            Some(format) => (Some(format), Vec::new()),
+            None => sniff(&mut lines)?,
+        };
+        let mut parser = match (format, seen.first()) {
+            (None, None) => return Ok(()),
             (None, Some(first)) => {
                 return Err(ReadError { line: first.number, kind: ReadErrorKind::UnknownFormat });
             }
-        }
+            (Some(Format::Cdc), _) => Parser::Cdc(Box::default()),
+            (Some(Format::JsonLines), _) => Parser::JsonLines,
+            (Some(Format::Platform), _) => {
+                Parser::Platform(Box::new(platform::Parser::new(self.path.as_deref())))
+            }
+            (Some(Format::Csv), _) => Parser::Table(table::Parser::default()),
+        };
+        // What stands above the first game of JSON Lines is a title.
+        let title = if format == Some(Format::JsonLines) {
+            seen.iter().take_while(|line| !line.text.contains('{')).count()
+        } else {
+            0
+        };
+        seen[title..].iter().for_each(|line| parser.feed(line, &mut self.parsed));
+        self.open = Some((lines, parser));
         Ok(())
     }
 
-    fn parse(&mut self, format: Format, line: &Line) {
-        match format {
-            Format::Cdc => self.cdc.feed(line, &mut self.parsed),
-            Format::JsonLines => self.parsed.push_back(jsonl::read(line)),
+    fn advance(&mut self) -> Result<(), ReadError> {
+        if let Some(input) = self.input.take() {
+            return self.start(input);
+        }
+        let Some((lines, parser)) = &mut self.open else { return Ok(()) };
+        let is_done = matches!(parser, Parser::Platform(platform) if platform.is_done);
+        let line = if is_done { None } else { lines.next()? };
+        if let Some(line) = line {
+            parser.feed(&line, &mut self.parsed);
+        } else {
+            parser.finish(&mut self.parsed);
+            self.open = None;
+        }
+        Ok(())
+    }
+}
+
+/// The format, and the lines up to the one that shows it.
+pub(crate) fn sniff(
+    lines: &mut Lines<impl Read>,
+) -> Result<(Option<Format>, Vec<Line>), ReadError> {
+    let (mut format, mut seen) = (None, Vec::new());
+    while format.is_none() && seen.len() < SNIFFED_LINES {
+        let Some(line) = lines.next()? else { break };
+        if seen.is_empty() && jsonl::opens_array(&line.text) {
+            return Err(ReadError { line: line.number, kind: ReadErrorKind::JsonArray });
+        }
+        format = Format::shown_by(&line.text);
+        seen.push(line);
+    }
+    Ok((format, seen))
+}
+
+impl Parser {
+    fn feed(&mut self, line: &Line, parsed: &mut VecDeque<Parsed>) {
+        match self {
+            Self::Cdc(parser) => parser.feed(line, parsed),
+            Self::JsonLines => parsed.push_back(jsonl::read(line)),
+            Self::Platform(parser) => parser.feed(line, parsed),
+            Self::Table(parser) => parser.feed(line, parsed),
+        }
+    }
+
+    fn finish(&mut self, parsed: &mut VecDeque<Parsed>) {
+        match self {
+            Self::Cdc(parser) => parser.finish(parsed),
+            Self::JsonLines => {}
+            Self::Platform(parser) => parser.finish(parsed),
+            Self::Table(parser) => parser.finish(parsed),
         }
     }
 }
@@ -119,9 +162,9 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.parsed.is_empty() && !self.ended {
+        while self.parsed.is_empty() && (self.input.is_some() || self.open.is_some()) {
             if let Err(fatal) = self.advance() {
-                self.ended = true;
+                self.open = None;
                 return Some(Err(fatal));
             }
         }

@@ -72,7 +72,33 @@ impl From<Ply> for RecordedPly {
     }
 }
 
+/// Above the longest game that the largest no-progress limit allows.
+const MOST_PLIES: usize = 1_000_000;
+
 impl Record {
+    /// Adds a ply as a file writes it.
+    pub(crate) fn push_word(&mut self, word: &str) -> Result<(), String> {
+        let number = self.plies.len() + 1;
+        if number > MOST_PLIES {
+            return Err(format!("the game has over {MOST_PLIES} plies"));
+        }
+        self.plies.push(
+            crate::lenient::ply(word).map_err(|cause| format!("ply {number}: {cause}"))?.into(),
+        );
+        Ok(())
+    }
+
+    /// The time charged for each ply, if the time control and every clock are known.
+    pub fn thinking_times(&self) -> Option<Vec<Duration>> {
+        let control = self.time_control?;
+        let mut clocks = BySeat::from_fn(|_| control.base);
+        let spent = |(before, ply): (usize, &RecordedPly)| {
+            let earlier = std::mem::replace(&mut clocks[Seat::after(before)], ply.clock?);
+            Some(earlier.saturating_add(control.increment).saturating_sub(ply.clock?))
+        };
+        self.plies.iter().enumerate().map(spent).collect()
+    }
+
     /// The plies alone.
     pub fn bare_plies(&self) -> impl ExactSizeIterator<Item = Ply> + '_ {
         self.plies.iter().map(|recorded| recorded.ply)

@@ -99,10 +99,18 @@ impl Record {
         };
         let quiet = game.quiet_plies();
         let at_limit = USUAL_LIMITS.contains(&quiet) || (self.reason.is_some() && quiet > 0);
-        let repeats = game.repeats(Repetition::Cycle) || game.repeats(Repetition::Position);
+        let has_repeated =
+            |game: &Game| game.repeats(Repetition::Cycle) || game.repeats(Repetition::Position);
+        // The old platform called a repetition one ply late.
+        let one_ply_earlier = || {
+            let mut earlier = Game::with_draws(None, None);
+            let plies = game.plies().split_last().map_or(&[][..], |(_, earlier)| earlier);
+            plies.iter().all(|&ply| earlier.play(ply).is_ok()) && has_repeated(&earlier)
+        };
+        let repeats = || has_repeated(game) || (self.reason.is_some() && one_ply_earlier());
         if self.no_progress.is_none() && may_be(Reason::NoProgress) && at_limit {
             Some(Outcome::draw(Reason::NoProgress))
-        } else if self.repetition.is_none() && may_be(Reason::Repetition) && repeats {
+        } else if self.repetition.is_none() && may_be(Reason::Repetition) && repeats() {
             Some(Outcome::draw(Reason::Repetition))
         } else {
             None

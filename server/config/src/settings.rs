@@ -62,6 +62,7 @@ pub(crate) fn read(top: &Section) -> Result<TournamentFile, FileError> {
             no_show: top.read("no_show", no_show)?.unwrap_or(Hosting::default().no_show),
             starts_manually: start.unwrap_or(false),
             is_fileless: false,
+            is_copy: false,
             is_trusted,
             keys,
         },

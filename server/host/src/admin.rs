@@ -38,7 +38,7 @@ pub enum Act {
         player: String,
     },
     Playoff {
-        /// With none, the best players who are level.
+        /// With none, those who are level with the leader.
         #[serde(default)]
         players: Vec<String>,
         clock: String,

@@ -182,7 +182,8 @@ impl<R: AsyncRead + Unpin> Client<R> {
         context.metrics.players.inc();
         let presence = Presence(admission, Arc::clone(&link));
         let (done, seated) = oneshot::channel();
-        presence.0.lobby.send(Visit::Arrive(Arrival { link, open, ended, done })).ok()?;
+        let token = presence.0.token.clone();
+        presence.0.lobby.send(Visit::Arrive(Arrival { link, token, open, ended, done })).ok()?;
         // The next lines may be for open games, which the link must know first.
         seated.await.ok().map(|()| presence)
     }

@@ -87,9 +87,21 @@ impl Door {
                 && (token.is_none() || *token == offered)
         };
         let mut players = crate::lock(&self.players);
-        let fitting = players.get_mut(&hello.name)?.iter_mut().filter(|(entry, _)| fits(entry));
+        let entered = players.get_mut(&hello.name)?;
+        let is_finished = |entry: &Admission| entry.context.is_finished.load(Ordering::Relaxed);
+        // An old token that still fits a finished tournament must not hide that it is wrong now.
+        let must_be_running =
+            hello.tournament.is_none() && entered.iter().any(|(entry, _)| !is_finished(entry));
+        let fitting = entered
+            .iter_mut()
+            .filter(|(entry, _)| fits(entry) && !(must_be_running && is_finished(entry)));
         let (mut finished, mut running): (Vec<_>, Vec<_>) =
-            fitting.partition(|(entry, _)| entry.context.is_finished.load(Ordering::Relaxed));
+            fitting.partition(|(entry, _)| is_finished(entry));
+        // A player who comes back in mid-game means the tournament that it is playing in.
+        let is_playing = |entry: &Admission| entry.context.boards.has_player(&hello.name);
+        if running.len() > 1 && running.iter().any(|(entry, _)| is_playing(entry)) {
+            running.retain(|(entry, _)| is_playing(entry));
+        }
         if running.len() > 1 {
             let names: Vec<_> = running.iter().map(|(entry, _)| &entry.context.name).collect();
             return Some(Err(format!(

@@ -48,10 +48,11 @@ impl Boards {
     }
 
     pub(crate) fn is_playing(&self, game: GameId, player: &str) -> bool {
-        crate::lock(&self.0).get(&game).is_some_and(|board| {
-            let players = &crate::lock(board).players;
-            players.first == player || players.second == player
-        })
+        crate::lock(&self.0).get(&game).is_some_and(|board| seats(board, player))
+    }
+
+    pub(crate) fn has_player(&self, player: &str) -> bool {
+        crate::lock(&self.0).values().any(|board| seats(board, player))
     }
 
     /// The first `most` games, with their clocks as they stand at `now`.
@@ -64,6 +65,11 @@ impl Boards {
         let board = crate::lock(&self.0).get(&game).cloned()?;
         Some(as_of(&board, now))
     }
+}
+
+fn seats(board: &Board, player: &str) -> bool {
+    let players = &crate::lock(board).players;
+    players.first == player || players.second == player
 }
 
 fn as_of(board: &Board, now: Instant) -> LiveGame {

@@ -70,15 +70,16 @@ async fn take_up(
     stored: StoredTournament,
 ) -> Result<StoredTournament, HostError> {
     check_unchanged(&setup.definition, &stored.definition)?;
+    let is_exposed = stored.hosting.is_copy && setup.definition.terms.seed.is_none();
     let tournament = StoredTournament {
         definition: setup.definition.continuing(stored.definition),
-        hosting: setup.hosting.clone().continuing(stored.hosting),
+        hosting: Hosting { is_copy: false, ..setup.hosting.clone().continuing(stored.hosting) },
         ..stored
     };
     check_tokens(server, &tournament.hosting)?;
     let mut entries = vec![Entry::tournament(&tournament)];
-    if tournament.definition.terms.durability == Durability::Game {
-        entries.extend(restart_open_games(server, &tournament).await?);
+    if tournament.definition.terms.durability == Durability::Game || is_exposed {
+        entries.extend(restart_open_games(server, &tournament, is_exposed).await?);
     }
     server.store.commit(Entry::from_iter(entries)).await?;
     Ok(tournament)
@@ -93,9 +94,11 @@ fn check_tokens(server: &Server, hosting: &Hosting) -> Result<(), HostError> {
 
 /// Aborts the open games and schedules a successor for each, with a new secret. A game that shares
 /// an aborted one's secret and is still to be played gets it too, so that the two remain a pair.
+/// If the secrets are exposed, every game to come gets a new one.
 async fn restart_open_games(
     server: &Server,
     tournament: &StoredTournament,
+    is_exposed: bool,
 ) -> Result<Vec<Entry>, HostError> {
     let schedule = server.store.schedule(tournament.id).await?;
     let in_state = |state| schedule.iter().filter(move |game| game.state == state);
@@ -110,6 +113,9 @@ async fn restart_open_games(
         record.set_outcome(ABORTED);
         record.superseded_by = Some(successor);
         entries.push(Entry::ended(*id, &record, &plan.secret));
+    }
+    for game in in_state(GameState::Scheduled).filter(|_| is_exposed) {
+        renewed.entry(&game.plan.secret).or_insert_with(|| secrets.after(&game.plan.secret));
     }
     let redealt = |game: &Scheduled| Some(Entry::redealt(game.id, renewed.get(&game.plan.secret)?));
     entries.extend(in_state(GameState::Scheduled).filter_map(redealt));

@@ -80,15 +80,22 @@ pub(crate) fn first_pairings(definition: &Definition, course: &mut Course) -> Ve
     }
 }
 
-/// The games that an added player owes. In a Swiss it just joins the next round.
-pub(crate) fn newcomer_pairings(definition: &Definition, newcomer: PlayerId) -> Vec<Pairing> {
-    let mut opponents = match definition.terms.format {
-        Format::DoubleRoundRobin => definition.active(|_| true),
-        Format::Gauntlet => definition.active(|entrant| entrant.is_anchor),
-        Format::Swiss { .. } | Format::Match => Vec::new(),
-    };
-    opponents.retain(|&opponent| opponent != newcomer);
-    gauntlet(&[newcomer], &opponents, definition.terms.cycles)
+/// The games that a player who is added, or taken back, owes. In a Swiss it joins the next round.
+pub(crate) fn owed_pairings(
+    definition: &Definition,
+    player: PlayerId,
+    has_met: impl Fn(&str) -> bool,
+) -> Vec<Pairing> {
+    let own = &definition.entrants[player.0];
+    let opponents = definition.active(|other| {
+        let is_due = match definition.terms.format {
+            Format::DoubleRoundRobin => other.name != own.name,
+            Format::Gauntlet => other.is_anchor != own.is_anchor,
+            Format::Swiss { .. } | Format::Match => false,
+        };
+        is_due && !has_met(&other.name)
+    });
+    gauntlet(&[player], &opponents, definition.terms.cycles)
 }
 
 /// Pairs `round` by the results in `schedule`, and notes its bye in `course`.

@@ -1,6 +1,5 @@
 //! One database, one door, and any number of tournaments.
 
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use banqi_protocol::ErrorCode;
@@ -50,13 +49,10 @@ impl Server {
         crate::lock(&self.hosted).clone()
     }
 
-    /// The one of that name; or with no name, the only one, or the only unfinished one.
+    /// The one of that name; or with no name, the only one.
     pub fn tournament(&self, name: Option<&str>) -> Result<Handle, AdminError> {
         let all = self.tournaments();
-        let is_meant = |hosted: &&Handle| match name {
-            Some(name) => hosted.name() == name,
-            None => all.len() == 1 || !hosted.context.is_finished.load(Ordering::Relaxed),
-        };
+        let is_meant = |hosted: &&Handle| name.is_none_or(|name| hosted.name() == name);
         let names = || all.iter().map(Handle::name).collect::<Vec<_>>();
         match all.iter().filter(is_meant).collect::<Vec<_>>()[..] {
             [only] => Ok(only.clone()),

@@ -48,6 +48,13 @@ pub(crate) fn game_error(
     ServerMessage::Error(ErrorReply::new(code, message).about(game))
 }
 
+pub(crate) fn token_changed() -> ServerMessage {
+    error(
+        ErrorCode::Unauthorized,
+        "the organizer has changed this player's token; log in with the new one",
+    )
+}
+
 pub(crate) fn not_playing(game: GameId) -> ServerMessage {
     game_error(ErrorCode::NotYourTurn, game, format!("game {game} is over, or is not yours"))
 }

@@ -5,7 +5,7 @@ CREATE TABLE counters (
     next_id BIGINT NOT NULL
 );
 
-INSERT INTO counters (name, next_id) VALUES ('tournaments', 1), ('games', 1), ('acts', 1);
+INSERT INTO counters (name, next_id) VALUES ('tournaments', 1), ('games', 1), ('acts', 1), ('servers', 1);
 
 CREATE TABLE tournaments (
     id BIGINT PRIMARY KEY,

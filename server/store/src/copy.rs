@@ -4,11 +4,13 @@ use std::path::Path;
 
 use sqlx::{AssertSqlSafe, Row};
 
+use crate::entry::Entry;
 use crate::error::{Fault, StoreError};
 use crate::location::Location;
 use crate::open::{Access, Store};
 use crate::sql::{Either, Transaction, Value, on_either, only};
 use crate::sqlite::{io_fault, with_suffix};
+use crate::tournaments;
 
 const PAGE: usize = 1000;
 
@@ -62,6 +64,7 @@ impl Store {
                     };
                 }
             }
+            target.attempt(mark_as_copy(&mut writing)).await?;
             target.attempt(writing.commit()).await.map(|()| games)
         };
         let filled = filled.await;
@@ -76,6 +79,15 @@ async fn begin_filling(target: &Store) -> Result<Transaction, Fault> {
     let sql = "SELECT EXISTS (SELECT 1 FROM games) OR EXISTS (SELECT 1 FROM tournaments)";
     let (is_used,) = only(writing.fetch(sql, &[]).await?)?;
     if is_used { Err(Fault::NotEmpty) } else { Ok(writing) }
+}
+
+async fn mark_as_copy(writing: &mut Transaction) -> Result<(), Fault> {
+    for row in writing.fetch(tournaments::ALL, &[]).await? {
+        let mut tournament = tournaments::decode(row)?;
+        tournament.hosting.is_copy = true;
+        Entry::tournament(&tournament).write(writing).await?;
+    }
+    Ok(())
 }
 
 /// The tables without an id stay small.

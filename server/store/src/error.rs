@@ -39,6 +39,8 @@ pub enum Fault {
     Url,
     #[error("there is something here already; copy to a new file or an empty database")]
     NotEmpty,
+    #[error("another banqi server has taken this database over; keep only that one")]
+    Replaced,
     #[error("the database does not answer")]
     Silent,
     #[error("the database's writer has stopped")]

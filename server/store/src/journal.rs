@@ -75,6 +75,9 @@ async fn write_batches(
                 },
                 () = stuck => Fault::Silent,
             };
+            if let Fault::Replaced = fault {
+                return tracing::error!("{}", store.error(fault));
+            }
             if queued.is_closed() || store.pool.is_closed() {
                 return;
             }
@@ -91,7 +94,7 @@ async fn write_batches(
 }
 
 async fn write_batch(store: &Store, batch: &[Queued]) -> Result<(), Fault> {
-    let mut transaction = store.pool.begin_writing().await?;
+    let mut transaction = store.begin_hosting().await?;
     for (entry, _) in batch {
         entry.write(&mut transaction).await?;
     }

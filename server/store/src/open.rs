@@ -6,9 +6,11 @@ use std::sync::{Arc, Mutex};
 use sqlx::migrate::{Migration, MigrationType, Migrator};
 use sqlx::{PgConnection, SqlStr};
 
+use crate::columns::signed;
 use crate::error::{Fault, StoreError};
 use crate::location::Location;
-use crate::sql::{Either, Pool, on_either};
+use crate::sql::{Either, Pool, Transaction, on_either, only};
+use crate::tournaments::{Counter, take_ids};
 use crate::{postgres, sqlite};
 
 const MIGRATIONS: [(i64, &str, &str); 1] =
@@ -31,6 +33,8 @@ pub struct Store {
     location: Arc<Location>,
     /// The lock goes with the process, however that ends.
     server_lock: Option<Arc<Either<File, Mutex<PgConnection>>>>,
+    /// What the counter of servers was once this one had started.
+    epoch: Option<u64>,
 }
 
 impl Store {
@@ -40,7 +44,8 @@ impl Store {
             Location::Url(url) => postgres::pool(url).await.map(Pool::Postgres),
         };
         let pool = pool.map_err(|fault| StoreError { location: location.clone(), fault })?;
-        let mut store = Self { pool, location: Arc::new(location.clone()), server_lock: None };
+        let mut store =
+            Self { pool, location: Arc::new(location.clone()), server_lock: None, epoch: None };
         match store.prepare(access).await {
             Ok(()) => Ok(store),
             Err(fault) => {
@@ -97,7 +102,24 @@ impl Store {
             transaction.execute("SELECT pg_advisory_xact_lock(1650552433)", &[]).await?;
         }
         on_either!(&mut transaction, open => migrator().run_direct(None, &mut **open, false).await?);
+        if access == Access::Serve {
+            self.epoch = Some(take_ids(&mut transaction, Counter::Servers, 1).await?.end);
+        }
         transaction.commit().await
+    }
+
+    /// A transaction in which to change tournaments. PostgreSQL forgets a server's lock when it
+    /// restarts, and a second server may then start: from that moment the first writes nothing.
+    pub(crate) async fn begin_hosting(&self) -> Result<Transaction, Fault> {
+        let mut transaction = self.pool.begin_writing().await?;
+        if let (Either::Postgres(_), Some(own)) = (&transaction, self.epoch) {
+            let sql = "SELECT next_id FROM counters WHERE name = 'servers' FOR SHARE";
+            let (latest,): (i64,) = only(transaction.fetch(sql, &[]).await?)?;
+            if latest != signed(own) {
+                return Err(Fault::Replaced);
+            }
+        }
+        Ok(transaction)
     }
 
     /// The last migration applied, or 0 in an empty database.

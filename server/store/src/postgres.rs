@@ -10,6 +10,7 @@ use crate::error::Fault;
 
 pub(crate) const TABLES: &str =
     "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
+const IDLE: Duration = Duration::from_millis(100);
 const TIME_TO_CONNECT: Duration = Duration::from_secs(10);
 /// The lock of a server that was just killed lingers until PostgreSQL notices.
 const LOCK: &str =
@@ -25,6 +26,10 @@ pub(crate) async fn pool(url: &str) -> Result<PgPool, Fault> {
     // A pool would go on trying, and then only say that it had timed out.
     connect(&options).await?.close().await?;
     let pool = PgPoolOptions::new().max_connections(4).test_before_acquire(false);
+    // An idle connection may have been cut. A busy one is spared the round trip.
+    let pool = pool.before_acquire(|connection, state| {
+        Box::pin(async move { Ok(state.idle_for < IDLE || connection.ping().await.is_ok()) })
+    });
     Ok(pool.acquire_timeout(TIME_TO_CONNECT).connect_lazy_with(options))
 }
 

@@ -66,6 +66,12 @@ fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
     if is_read_only && access != Access::Read {
         return Err(Fault::ReadOnly);
     }
+    // It will hold the secrets of the games to come. SQLite gives its log the same permissions.
+    #[cfg(unix)]
+    if !path.exists() {
+        use std::os::unix::fs::OpenOptionsExt;
+        let _ = File::options().write(true).create_new(true).mode(0o600).open(&path);
+    }
     Ok(SqliteConnectOptions::new()
         .filename(&path)
         .create_if_missing(access != Access::Read)

@@ -55,7 +55,11 @@ pub enum Counter {
     Tournaments,
     Games,
     Acts,
+    /// One for each start of a server.
+    Servers,
 }
+
+pub(crate) const ALL: &str = "SELECT id, definition, course, hosting FROM tournaments ORDER BY id";
 
 impl Store {
     /// The tournament of that name, or with no name the one created last.
@@ -73,8 +77,7 @@ impl Store {
 
     /// Oldest first.
     pub async fn tournaments(&self) -> Result<Vec<StoredTournament>, StoreError> {
-        let sql = "SELECT id, definition, course, hosting FROM tournaments ORDER BY id";
-        self.attempt(async { self.pool.fetch(sql, &[]).await?.into_iter().map(decode).collect() })
+        self.attempt(async { self.pool.fetch(ALL, &[]).await?.into_iter().map(decode).collect() })
             .await
     }
 
@@ -87,7 +90,7 @@ impl Store {
         games: &[Planned],
     ) -> Result<StoredTournament, StoreError> {
         self.attempt(async {
-            let mut transaction = self.pool.begin_writing().await?;
+            let mut transaction = self.begin_hosting().await?;
             let id = take_ids(&mut transaction, Counter::Tournaments, 1).await?.start;
             let id = TournamentId(signed(id));
             let tournament = StoredTournament { id, definition, course, hosting };
@@ -105,7 +108,7 @@ impl Store {
     /// Stores `entry`, and fails where the journal would wait.
     pub async fn commit(&self, entry: Entry) -> Result<(), StoreError> {
         self.attempt(async {
-            let mut transaction = self.pool.begin_writing().await?;
+            let mut transaction = self.begin_hosting().await?;
             entry.write(&mut transaction).await?;
             transaction.commit().await
         })
@@ -115,7 +118,7 @@ impl Store {
     /// Ids that nobody else will be given. Some may go unused.
     pub async fn reserve(&self, counter: Counter, count: usize) -> Result<Range<u64>, StoreError> {
         self.attempt(async {
-            let mut transaction = self.pool.begin_writing().await?;
+            let mut transaction = self.begin_hosting().await?;
             let ids = take_ids(&mut transaction, counter, count).await?;
             transaction.commit().await.map(|()| ids)
         })
@@ -175,7 +178,7 @@ impl Store {
     }
 }
 
-fn decode(
+pub(crate) fn decode(
     (id, definition, course, hosting): (i64, String, String, String),
 ) -> Result<StoredTournament, Fault> {
     Ok(StoredTournament {
@@ -195,6 +198,7 @@ pub(crate) async fn take_ids(
         Counter::Tournaments => "tournaments",
         Counter::Games => "games",
         Counter::Acts => "acts",
+        Counter::Servers => "servers",
     };
     let sql = "UPDATE counters SET next_id = next_id + $2 WHERE name = $1 RETURNING next_id - $2, next_id";
     let (first, next) = only(transaction.fetch(sql, values![name, signed(count)]).await?)?;

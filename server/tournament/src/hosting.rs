@@ -10,6 +10,7 @@ use crate::token::TokenHash;
 
 /// Stored as JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "each may hold with any other")]
 pub struct Hosting {
     pub concurrency: Option<usize>,
     #[serde(with = "time_text::stored_duration")]
@@ -20,6 +21,8 @@ pub struct Hosting {
     pub is_trusted: bool,
     /// Whether it has no file, so that `serve` takes it up from the database.
     pub is_fileless: bool,
+    /// Whether it is from a backup, so that players may since have been told its secrets.
+    pub is_copy: bool,
     /// One for each remote player.
     pub keys: BTreeMap<String, Key>,
 }
@@ -47,6 +50,7 @@ impl Default for Hosting {
             starts_manually: false,
             is_trusted: false,
             is_fileless: false,
+            is_copy: false,
             keys: BTreeMap::new(),
         }
     }

@@ -137,9 +137,9 @@ impl Scheduler {
         self.players.push(Player::absent(false, now));
     }
 
-    /// Keeps play from starting by itself.
-    pub const fn hold(&mut self) {
-        self.is_held = true;
+    /// Goes back to waiting for the start, which if `is_held` does not come by itself.
+    pub const fn rewind(&mut self, is_held: bool) {
+        (self.has_begun, self.is_held, self.idle_since) = (false, is_held, None);
     }
 
     /// Starts play, whoever is absent. If nothing is being played, `no_show` runs anew.
@@ -158,7 +158,6 @@ impl Scheduler {
         self.update(player, |player| player.presence = Presence::Present { max_games });
         if !self.has_begun && !self.is_held {
             self.idle_since.get_or_insert(now);
-            self.has_begun = !self.players.iter().any(Player::is_awaited);
         }
     }
 
@@ -181,7 +180,12 @@ impl Scheduler {
     ///
     /// The first starts once every player has connected, or `no_show` after the first did.
     pub fn start_next(&mut self, now: Instant) -> Option<Fixture> {
-        self.has_begun |= self.idle_since.is_some_and(|since| now >= since + self.no_show);
+        if !self.has_begun
+            && let Some(since) = self.idle_since
+        {
+            self.has_begun =
+                now >= since + self.no_show || !self.players.iter().any(Player::is_awaited);
+        }
         if !self.has_begun || self.running.all >= self.limit.all {
             return None;
         }

@@ -129,6 +129,7 @@ pub(crate) fn players(record: &Record) -> BySeat<&str> {
 pub struct Scoreboard {
     rows: BTreeMap<String, Row>,
     playoffs: BTreeMap<u32, Scoreboard>,
+    withdrawn: BTreeSet<String>,
 }
 
 impl Scoreboard {
@@ -144,6 +145,8 @@ impl Scoreboard {
     /// A tournament's table before any game is counted.
     pub fn of(definition: &Definition, course: &Course) -> Self {
         let mut board = Self::new(definition.entrants.iter().map(|entrant| entrant.name.as_str()));
+        let withdrawn = definition.entrants.iter().filter(|entrant| entrant.is_withdrawn);
+        board.withdrawn = withdrawn.map(|entrant| entrant.name.clone()).collect();
         for (round, name) in &course.byes {
             board.add_bye(*round, name);
         }
@@ -224,10 +227,13 @@ impl Scoreboard {
             return;
         };
         let values = tied.iter().map(|row| match criterion {
-            Criterion::Playoff(number) => Some(self.playoffs[&number].rows.get(&row.name)?.points),
+            Criterion::Playoff(number) => {
+                let played = self.playoffs[&number].rows.get(&row.name).map(|row| row.points);
+                played.or_else(|| self.withdrawn.contains(&row.name).then(Points::default))
+            }
             Criterion::Tiebreak(tiebreak) => Some(self.value(tiebreak, row, tied)),
         });
-        // A play-off separates only players who all took part in it.
+        // A play-off separates only players who all took part in it, or have withdrawn.
         let Some(values) = values.collect::<Option<Vec<_>>>() else {
             return self.break_ties(tied, later, rank);
         };

@@ -95,6 +95,8 @@ def _news(
             with closing(Connection(host_and_port, tls)) as connection:
                 welcome = connection.log_in({**hello, "open": seating.open_games()})
                 default_patience, delay, lost_at = LATER_PATIENCE, FIRST_DELAY, None
+                # The name may be entered in another by the time that it comes back.
+                hello = {**hello, "tournament": field(welcome, "tournament", str)}
                 tournament = clean_text(field(welcome, "tournament", str))
                 yield Notice(kind="connected", text=f"Logged in to {tournament}")
                 yield from _converse(connection, seating)

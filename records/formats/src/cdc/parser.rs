@@ -2,16 +2,15 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use banqi_rules::{GameResult, Ply};
+use banqi_rules::GameResult;
 
 use super::{comment, heading, tags};
 use crate::error::ReadError;
+use crate::lenient::{self, without_number};
 use crate::lines::Line;
 use crate::reader::Parsed;
 use crate::record::Record;
 
-/// Above the longest game that the largest no-progress limit allows.
-const MOST_PLIES: usize = 1_000_000;
 const LONGEST_COMMENT: usize = 1 << 20;
 
 #[derive(Default)]
@@ -38,16 +37,8 @@ impl Parser {
         if self.comment.is_some() && tags::split(rest).is_ok() {
             self.finish(parsed);
         }
-        if self.comment.is_none() {
-            if let Some(heading) = heading::parse(rest) {
-                self.finish(parsed);
-                let record = &mut self.draft(number).record;
-                record.players = heading.players.map(Some);
-                record.result = heading.result.unwrap_or_default();
-                rest = "";
-            } else if self.is_prose(rest) {
-                return;
-            }
+        if self.comment.is_none() && heading::parse(rest).is_none() && self.is_prose(rest) {
+            return;
         }
         while !rest.is_empty() {
             rest = self.step(number, rest, parsed).trim_start();
@@ -72,7 +63,7 @@ impl Parser {
     fn is_prose(&self, text: &str) -> bool {
         self.draft.is_none() && !text.starts_with(['[', '{']) && !super::recognizes(text) && {
             let first_word = text.split_whitespace().next().map_or("", without_number);
-            !first_word.is_empty() && first_word.parse::<Ply>().is_err()
+            !first_word.is_empty() && lenient::ply(first_word).is_err()
         }
     }
 
@@ -97,6 +88,12 @@ impl Parser {
         } else if let Some(rest) = text.strip_prefix('{') {
             self.comment = Some((line, String::new()));
             rest
+        } else if let Some((heading, moves)) = heading::parse(text) {
+            self.finish(parsed);
+            let record = &mut self.draft(line).record;
+            record.players = heading.players.map(Some);
+            record.result = heading.result.unwrap_or_default();
+            moves
         } else if text.starts_with(';') {
             ""
         } else if text.starts_with('[') {
@@ -137,7 +134,7 @@ impl Parser {
         }
         let draft = self.draft(line);
         draft.has_move_text = true;
-        if let Some(result) = tags::parse_result(word) {
+        if let Some(result) = lenient::result(word) {
             draft.end_with(line, result);
             self.finish(parsed);
         } else if !without_number(word).is_empty() {
@@ -152,11 +149,8 @@ impl Draft {
     }
 
     fn push(&mut self, line: usize, word: &str) {
-        let number = self.record.plies.len() + 1;
-        match word.parse::<Ply>() {
-            _ if number > MOST_PLIES => self.fail(line, format!("over {MOST_PLIES} plies")),
-            Ok(ply) => self.record.plies.push(ply.into()),
-            Err(cause) => self.fail(line, format!("ply {number}: {cause}")),
+        if let Err(cause) = self.record.push_word(word) {
+            self.fail(line, cause);
         }
     }
 
@@ -173,10 +167,4 @@ impl Draft {
             }
         }
     }
-}
-
-/// `word` without a leading move number such as `12.` or `12...`.
-fn without_number(word: &str) -> &str {
-    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    if after_digits.starts_with('.') { after_digits.trim_start_matches('.') } else { word }
 }

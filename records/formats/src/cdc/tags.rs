@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use banqi_rules::{Deal, GameId, GameResult, Seat, Secret};
+use banqi_rules::{Deal, GameId, Seat, Secret};
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
@@ -48,19 +48,12 @@ pub(super) fn write(name: &str, value: &str) -> String {
 }
 
 /// A result as tags, move text and tournament reports write it.
-pub(super) fn parse_result(text: &str) -> Option<GameResult> {
-    match text {
-        "0.5-0.5" | "½-½" => Some(GameResult::Draw),
-        _ => text.parse().ok(),
-    }
-}
-
 fn text(value: Option<impl Display>) -> Option<String> {
     value.map(|value| value.to_string())
 }
 
 /// The tags of `record`, in the order in which they are written.
-pub(super) fn of(record: &Record) -> Vec<(&str, String)> {
+pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
     let started = record.started.map(|started| Offset::UTC.to_datetime(started));
     let nonce = |seat| text(record.nonces.as_ref().map(|nonces| &nonces[seat]));
     let fields = [
@@ -110,14 +103,16 @@ fn number<T: FromStr>(value: &str) -> Result<T, String> {
 
 /// Puts one tag into `record`. A value that bears on the game must parse; other odd values,
 /// such as PGN's `?` for a round, are kept as they are.
-pub(super) fn apply(record: &mut Record, name: &str, value: String) -> Result<(), String> {
+pub(crate) fn apply(record: &mut Record, name: &str, value: String) -> Result<(), String> {
     match name {
         "Event" => record.tournament = Some(value),
         "First" => record.players.first = Some(value),
         "Second" => record.players.second = Some(value),
         "Note" => record.note = Some(value),
         "Source" => record.source = Some(value),
-        "Result" => record.result = parse_result(&value).map_or_else(|| parsed(&value), Ok)?,
+        "Result" => {
+            record.result = crate::lenient::result(&value).map_or_else(|| parsed(&value), Ok)?
+        }
         "Reason" => record.reason = Some(parsed(&value)?),
         "NoProgress" => record.no_progress = Some(number(&value)?),
         "Repetition" => record.repetition = Some(parsed(&value)?),
@@ -141,7 +136,7 @@ pub(super) fn apply(record: &mut Record, name: &str, value: String) -> Result<()
 }
 
 /// Takes the start out of the tags `Date` and `UTCTime`, if they give one.
-pub(super) fn take_start(tags: &mut BTreeMap<String, String>) -> Option<Timestamp> {
+pub(crate) fn take_start(tags: &mut BTreeMap<String, String>) -> Option<Timestamp> {
     let date = tags.get("Date")?.replace(['-', '/'], ".");
     // A date that starts with its day or month is ambiguous, and stays a plain tag.
     date.find('.').filter(|&year_digits| year_digits == 4)?;

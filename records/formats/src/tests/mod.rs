@@ -1,3 +1,4 @@
+mod other_formats;
 mod reading;
 mod round_trip;
 mod verifying;

@@ -80,9 +80,9 @@ fn other_files_are_refused() {
             matches!(&read_all(text)[..], [Err(error)] if error.contains("no dark chess record"))
         );
     }
-    let big5 = read_all(b"[First \"\xb6\x48\"]\n1. a1(K) *");
+    let garbled = read_all(b"\xef\xbb\xbf[First \"\xb6\x48\"]\n1. a1(K) *");
     assert!(
-        matches!(&big5[..], [Err(error)] if error.starts_with("line 1: the text is not UTF-8"))
+        matches!(&garbled[..], [Err(error)] if error.starts_with("line 1: the text is not UTF-8"))
     );
 }
 

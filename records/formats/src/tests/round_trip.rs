@@ -88,12 +88,32 @@ proptest! {
     }
 
     #[test]
+    fn the_platform_and_csv_keep_names_plies_and_results(
+        mut records in prop::collection::vec(record(), 1..3),
+        names in prop::array::uniform2(r#"(vs|[=a帥*",']|wins|Draw|1\.|Resign|#)( ?(vs|[a,]|wins|0,1)){0,3}"#),
+        is_self_play: bool,
+    ) {
+        records[0].players = BySeat::new(&names[0], &names[usize::from(!is_self_play)]).map(|name| Some(name.clone()));
+        records[0].reason = None;
+        for format in [Format::Platform, Format::Csv] {
+            let text = format.header() + &records.iter().map(|record| format.write(record)).collect::<String>();
+            let read: Vec<_> = read_all(&text).into_iter().map(Result::unwrap).collect();
+            prop_assert_eq!(read.len(), records.len());
+            prop_assert_eq!(&read[0].players, &records[0].players, "{}", text);
+            if format == Format::Csv || records[0].result != banqi_rules::GameResult::BothLose {
+                prop_assert_eq!(read[0].result, records[0].result, "{}", text);
+            }
+            prop_assert!(read.iter().zip(&records).all(|(read, record)| read.bare_plies().eq(record.bare_plies())));
+        }
+    }
+
+    #[test]
     fn whatever_is_read_from_a_mangled_file_can_be_written_again(
         record in record(),
         edits in prop::collection::vec((any::<usize>(), any::<u8>()), 1..6),
     ) {
-        for format in [Format::Cdc, Format::JsonLines] {
-            let mut bytes = format.write(&record).into_bytes();
+        for format in [Format::Cdc, Format::JsonLines, Format::Platform, Format::Csv] {
+            let mut bytes = (format.header() + &format.write(&record)).into_bytes();
             let length = bytes.len();
             for &(at, byte) in &edits {
                 bytes[at % length] = byte;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use banqi_store::{Access, Imported, Location, Store};
 
 use crate::draw::counted;
-use crate::input::{FileFormat, Filter, Input};
+use crate::input::{Filter, Input, Reading};
 use crate::output::{print_json, say};
 
 /// Small, since a server's moves wait while a batch is written.
@@ -15,9 +15,8 @@ pub(crate) struct Args {
     /// Files or folders of records, or - for stdin
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Take the files as this format, whatever they seem to hold
-    #[arg(long, value_name = "FORMAT")]
-    input_format: Option<FileFormat>,
+    #[command(flatten)]
+    reading: Reading,
     /// Print the counts as JSON
     #[arg(long)]
     json: bool,
@@ -25,8 +24,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let input =
-            Input { paths: self.paths, format: self.input_format, filter: Filter::default() };
+        let input = Input { paths: self.paths, reading: self.reading, filter: Filter::default() };
         let mut games = input.open(db).await?;
         let store = Store::open(db, Access::Write).await?;
         let (mut batch, mut count) = (Vec::new(), Imported::default());

@@ -15,6 +15,7 @@ mod replay;
 mod run;
 mod serve;
 mod standings;
+mod stats;
 mod token;
 mod verify;
 
@@ -54,12 +55,14 @@ pub(crate) enum Command {
     Replay(replay::Args),
     /// Referee games again, and check their deals
     Verify(verify::Args),
-    /// Write finished games as cdc or JSON Lines
+    /// Write finished games as cdc, JSON Lines, CSV, the platform's records or Parquet
     Export(export::Args),
     /// Store records from files; a game already there is not stored twice
     Import(import::Args),
-    /// Print the opening tree, with weights and scores
+    /// Study the opening tree of dark chess, chess or Go games
     Analyze(analyze::Args),
+    /// Count results, endings, lengths, habits and time use in a pile of games
+    Stats(stats::Args),
     /// Count the leaves of the game tree, to test a move generator
     Perft(perft::Args),
     /// Print a script that completes banqi's commands in a shell
@@ -86,6 +89,7 @@ impl Command {
             Self::Export(args) => args.run(db).await,
             Self::Import(args) => args.run(db).await,
             Self::Analyze(args) => args.run(db).await,
+            Self::Stats(args) => args.run(db).await,
             Self::Perft(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

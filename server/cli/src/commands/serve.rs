@@ -46,6 +46,15 @@ async fn serve(venue: &mut Venue, mut plans: Vec<Plan>, stop: CancellationToken)
     for stored in venue.store.tournaments().await? {
         let has_file = plans.iter().any(|plan| plan.definition.name == stored.definition.name);
         if stored.hosting.is_fileless && !has_file {
+            if !venue.address.ip().is_loopback()
+                && stored.hosting.keys.values().any(|key| key.token.is_none())
+            {
+                note!(
+                    "{} is not hosted beyond loopback, since a player of it has no token.",
+                    stored.definition.name
+                );
+                continue;
+            }
             plans.push(Plan::with_bots(stored.definition, stored.hosting)?);
         }
     }

@@ -12,11 +12,13 @@ pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// Text that a spreadsheet will not take for a formula.
-pub(crate) fn spreadsheet_text(text: &str) -> String {
-    let is_formula =
-        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
-    if is_formula { format!("'{text}") } else { text.into() }
+pub(crate) fn percent(share: Option<f64>) -> String {
+    share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+}
+
+/// In percent.
+pub(crate) fn interval(ends: Option<banqi_analysis::Interval>) -> String {
+    ends.map_or("-".into(), |[low, high]| format!("{:.1} to {:.1}", 100.0 * low, 100.0 * high))
 }
 
 /// `1 game`, `2 games`, `3 plies`.

@@ -1,12 +1,13 @@
-use banqi_analysis::{Branch, OpeningTree, Tally};
+use banqi_analysis::Tally;
+use banqi_analysis::openings::{Branch, OpeningTree};
 
-use super::columns;
+use super::{columns, interval, percent, printable};
 
 /// The tree, with the `top` commonest continuations of each line and the rest summed up.
 pub(crate) fn draw(tree: &OpeningTree, top: usize) -> String {
     let mut rows = vec![row("all games".into(), tree.tally, tree.tally)];
     add_rows(&mut rows, &tree.branches, tree.tally, top, 0);
-    columns(["Opening", "Games", "Share", "W-D-L", "Score"], rows, &[0])
+    columns(["Opening", "Games", "Share", "W-D-L", "Score", "95% range"], rows, &[0])
 }
 
 fn add_rows(
@@ -24,7 +25,7 @@ fn add_rows(
     });
     let indent = "  ".repeat(depth + 1);
     for branch in shown {
-        rows.push(row(format!("{indent}{}", branch.token), branch.tally, all));
+        rows.push(row(format!("{indent}{}", printable(&branch.name)), branch.tally, all));
         add_rows(rows, &branch.children, all, top, depth + 1);
     }
     if !rest.is_empty() {
@@ -34,12 +35,12 @@ fn add_rows(
 }
 
 fn row(line: String, tally: Tally, all: Tally) -> Vec<String> {
-    let percent = |share: f64| format!("{:.1}%", 100.0 * share);
     vec![
         line,
         tally.games.to_string(),
-        percent(f64::from(tally.games) / f64::from(all.games.max(1))),
+        percent(Some(f64::from(tally.games) / f64::from(all.games.max(1)))),
         format!("{}-{}-{}", tally.wins, tally.draws, tally.losses),
-        tally.score().map_or_else(String::new, percent),
+        percent(tally.score()),
+        interval(tally.score_interval()),
     ]
 }

@@ -1,10 +1,9 @@
+use banqi_formats::Record;
 use banqi_rules::{GameId, GameResult, Reason, Seat};
 use banqi_store::Scope;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
-
-use super::Found;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Filters")]
@@ -15,6 +14,9 @@ pub(crate) struct Filter {
     /// Only games of this player; give it twice for the games between two
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
+    /// Only games in which the first --player had this seat: first or second
+    #[arg(long, requires = "player")]
+    seat: Option<Seat>,
     /// Only these games, as `banqi games` numbers them
     #[arg(long, value_name = "N", value_delimiter = ',')]
     id: Vec<u64>,
@@ -54,12 +56,13 @@ impl Filter {
         }
     }
 
-    pub(super) fn matches(&self, Found { id, record, .. }: &Found) -> bool {
+    pub(crate) fn matches(&self, id: GameId, record: &Record) -> bool {
         let plays =
             |name| Seat::ALL.into_iter().any(|seat| record.players[seat].as_ref() == Some(name));
         (self.tournaments.is_empty()
             || record.tournament.as_ref().is_some_and(|name| self.tournaments.contains(name)))
             && self.player.iter().all(plays)
+            && self.seat.is_none_or(|seat| record.players[seat].as_ref() == self.player.first())
             && (self.id.is_empty() || self.id.contains(&id.0))
             && self.result.is_none_or(|result| result == record.result)
             && (self.reason.is_none() || self.reason == record.reason)

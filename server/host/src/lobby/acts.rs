@@ -1,6 +1,6 @@
 //! The organizer's acts. Each is checked, stored together with its record, and then takes effect.
 
-use banqi_protocol::{ErrorCode, clean_text};
+use banqi_protocol::clean_text;
 use banqi_store::{Counter, Entry, StoredAct};
 use banqi_tournament::{
     Entrant, Format, Key, PauseCause, PlayerId, Playoff, Profile, Row, TokenHash, check_name,
@@ -11,7 +11,7 @@ use super::Lobby;
 use super::change::Change;
 use crate::admin::{Act, AdminError};
 use crate::error::HostError;
-use crate::planning::{newcomer_pairings, table_of};
+use crate::planning::{owed_pairings, table_of};
 use crate::tournament::Event;
 use crate::wire;
 
@@ -50,6 +50,9 @@ impl Lobby {
             Err(Failure::Admin(error)) => return Ok(Err(error)),
             Err(Failure::Fatal(error)) => return Err(*error),
         };
+        let is_reopened = self.tournament.course.is_finished && !change.new_games.is_empty();
+        let summary =
+            if is_reopened { summary + ". The players must connect again" } else { summary };
         let time = super::now_in_milliseconds();
         let stored = StoredAct { time, act: act.name().into(), summary: summary.clone(), reason };
         change.entries.push(Entry::act(self.context.id, id, &stored));
@@ -116,9 +119,7 @@ impl Lobby {
                 };
                 self.handle.enrol(&self.server.door, &self.tournament, player, None);
                 if let (Act::Token { .. }, Some(link)) = (act, &self.players[id.0].link) {
-                    let message =
-                        "the organizer has changed this player's token; log in with the new one";
-                    link.outbox.close_with(&wire::error(ErrorCode::Unauthorized, message));
+                    link.outbox.close_with(&wire::token_changed());
                 }
             }
             _ => {}
@@ -149,6 +150,14 @@ impl Lobby {
             if let Some(key) = tournament.hosting.keys.get_mut(name) {
                 key.token = Some(token.clone());
             }
+            let schedule = self.stored_schedule().await;
+            let has_met = |other: &str| {
+                schedule.iter().any(|game| {
+                    game.plan.players.first == name && game.plan.players.second == other
+                })
+            };
+            let pairings = owed_pairings(&tournament.definition, player, has_met);
+            self.append(change, pairings, 0).await;
             return Ok(format!("Took {name} back; its forfeits stand unless they are replayed"));
         }
         let Profile { short, authors, operator, country } = profile;
@@ -182,9 +191,9 @@ impl Lobby {
         };
         tournament.definition.entrants.push(entrant);
         tournament.hosting.keys.insert(name.into(), Key::new(Some(token.clone())));
-        let pairings = newcomer_pairings(&tournament.definition, newcomer);
+        let pairings = owed_pairings(&tournament.definition, newcomer, |_| false);
         Ok(match self.append(change, pairings, 0).await {
-            0 => format!("Added {name}, from the next round"),
+            0 => format!("Added {name}, with no game yet"),
             games => format!("Added {name}, with {games} games"),
         })
     }
@@ -220,12 +229,13 @@ impl Lobby {
     /// A whole group that is level on points and after any earlier play-offs.
     async fn tied_players(&self, names: &[String]) -> Result<Vec<PlayerId>, Failure> {
         names.iter().try_for_each(|name| self.find(name).map(drop))?;
-        let rows = table_of(&self.tournament, &self.stored_schedule().await).ranked(&[]);
+        let mut rows = table_of(&self.tournament, &self.stored_schedule().await).ranked(&[]);
+        rows.retain(|row| self.find_active(&row.name).is_ok());
         let ties: Vec<_> =
             rows.chunk_by(|a, b| a.rank == b.rank).filter(|tie| tie.len() > 1).collect();
         let names_of = |tie: &[Row]| tie.iter().map(|row| row.name.clone()).collect::<Vec<_>>();
         let is_meant = |tie: &Vec<String>| {
-            names.is_empty()
+            (names.is_empty() && tie.contains(&rows[0].name))
                 || (names.iter().all(|name| tie.contains(name))
                     && tie.iter().all(|name| names.contains(name)))
         };

@@ -60,7 +60,10 @@ impl Lobby {
 
     pub(super) async fn apply(&mut self, change: Change) -> Result<(), StoreError> {
         let Change { mut tournament, mut entries, new_games, halted, unplayed } = change;
-        tournament.course.is_finished &= new_games.is_empty();
+        if tournament.course.is_finished && !new_games.is_empty() {
+            // Its players have left, so it waits for them as a new one does.
+            (tournament.course.is_finished, tournament.course.is_started) = (false, false);
+        }
         if tournament != self.tournament {
             entries.push(Entry::tournament(&tournament));
         }
@@ -95,6 +98,7 @@ impl Lobby {
             self.scheduler.begin(now);
         }
         if was_finished && !is_finished {
+            self.scheduler.rewind(self.tournament.hosting.starts_manually);
             self.tell(Event::Opened);
         }
         Ok(())

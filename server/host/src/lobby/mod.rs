@@ -75,7 +75,7 @@ impl Lobby {
         if tournament.course.is_started || !open.is_empty() {
             scheduler.resume(open.iter().map(|(game, _)| game.fixture.players), now);
         } else if tournament.hosting.starts_manually {
-            scheduler.hold();
+            scheduler.rewind(true);
         }
         let mut lobby = Self {
             players: entrants.iter().map(|_| Player::default()).collect(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use banqi_protocol::{ErrorCode, ServerMessage, Welcome};
 use banqi_rules::GameId;
 use banqi_store::StoredAct;
-use banqi_tournament::PlayerId;
+use banqi_tournament::{PlayerId, TokenHash};
 use tokio::sync::oneshot;
 
 use super::Lobby;
@@ -33,6 +33,8 @@ pub(crate) enum Visit {
 #[derive(Debug)]
 pub(crate) struct Arrival {
     pub(crate) link: Arc<Link>,
+    /// What it was let in with, which the organizer may have changed meanwhile.
+    pub(crate) token: Option<TokenHash>,
     /// Those that were still open a moment ago.
     pub(crate) open: BTreeSet<GameId>,
     /// The endings of the others.
@@ -62,7 +64,11 @@ impl Lobby {
         Ok(())
     }
 
-    async fn arrive(&mut self, Arrival { link, mut open, ended, done }: Arrival) {
+    async fn arrive(&mut self, Arrival { link, token, mut open, ended, done }: Arrival) {
+        let key = self.tournament.hosting.keys.get(self.name_of(link.player));
+        if key.is_some_and(|key| key.token != token) {
+            return link.outbox.close_with(&wire::token_changed());
+        }
         let player = &mut self.players[link.player.0];
         if let Some(old) = player.link.replace(Arc::clone(&link)) {
             let message = "this player has logged in again, and the new connection takes over";

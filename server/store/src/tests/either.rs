@@ -148,11 +148,25 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
     assert!(matches!(between.copy_to(&back.location).await.unwrap_err().fault, Fault::NotEmpty));
 
     let copy = Store::open(&back.location, Access::Serve).await.unwrap();
-    assert_eq!(copy.tournaments().await.unwrap(), store.tournaments().await.unwrap());
+    let mut marked = fixture.tournament.clone();
+    marked.hosting.is_copy = true;
+    assert_eq!(copy.tournaments().await.unwrap(), [marked]);
     assert_eq!(copy.schedule(id).await.unwrap(), store.schedule(id).await.unwrap());
     assert_eq!(copy.acts(id).await.unwrap(), [act()]);
     for game in [1, 2502] {
         assert_eq!(copy.record(GameId(game)).await.unwrap(), Some(fixture.record(game).await));
     }
     assert_eq!(copy.reserve(Counter::Games, 1).await.unwrap().start, 2503);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_server_that_has_lost_its_lock_to_another_writes_nothing() {
+    let fixture = Fixture::new(Site::postgres().await).await;
+    fixture.run("SELECT pg_terminate_backend(pid) FROM pg_locks l JOIN pg_database d ON d.oid = l.database
+                 WHERE locktype = 'advisory' AND datname = current_database()").await;
+    fixture.open(1).await;
+    let second = Store::open(&fixture.site.location, Access::Serve).await.unwrap();
+    assert!(fixture.journal.commit(first_ply(None)).await.is_err());
+    assert!(second.private_record(GameId(1)).await.unwrap().plies.is_empty());
 }

@@ -83,7 +83,7 @@ enum ActCommand {
     },
     /// Hold a play-off between players who are level on points
     Playoff {
-        /// All who are level [default: the best such group]
+        /// All who are level [default: those level with the leader]
         players: Vec<String>,
         /// Each player's time for a game
         #[arg(long, value_name = "C", value_parser = |text: &str| parse_clock(text).map(|_| text.to_owned()))]

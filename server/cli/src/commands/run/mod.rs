@@ -3,15 +3,16 @@ mod progress;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use banqi_analysis::{Growth, Openings, View};
+use banqi_analysis::openings::{Corpus, Growth, Lens, View};
 use banqi_config::TournamentFile;
 use banqi_host::{TableJson, check_unchanged};
 use banqi_store::Location;
 use banqi_tournament::Results;
 
 use self::progress::Progress;
+use super::DEFAULT_FILE;
 use super::standings::{self, hosted_games, open_hosted, stored_tournament};
-use super::{DEFAULT_FILE, analyze};
+use crate::draw::{counted, openings};
 use crate::engines::LogArgs;
 use crate::hosting::doors::{self, DefaultHttp, DoorArgs};
 use crate::hosting::{Ending, Plan, Venue};
@@ -71,11 +72,11 @@ impl Args {
 async fn print_results(db: &Location, name: &str, json: bool) -> Result<()> {
     let (store, tournament) = open_hosted(db, name).await?;
     let mut table = Results::of_hosted(&tournament.definition, &tournament.course);
-    let mut openings = Openings::new(View::Decisions, true, OPENING_DEPTH);
+    let (mut corpus, mut lens) = (Corpus::new(OPENING_DEPTH), Lens::new(View::Decisions, true));
     let mut games = hosted_games(store, &tournament, Filter::default());
     while let Some(found) = games.next().await? {
         table.add(&found.record);
-        openings.add(&found.record);
+        lens.add(&mut corpus, &found.record);
     }
     games.finish().await?;
     if json {
@@ -83,6 +84,10 @@ async fn print_results(db: &Location, name: &str, json: bool) -> Result<()> {
     }
     say!("")?;
     standings::print_text(&table)?;
-    say!("")?;
-    analyze::print(&openings.grow(Growth::Pruned), OPENINGS_SHOWN, true)
+    if corpus.games() == 0 {
+        return Ok(());
+    }
+    let (heading, games) = (console::style("Openings").bold(), counted(corpus.games(), "game"));
+    say!("\n{heading} of {games}, mirror images merged; results are the first player's")?;
+    say!("{}", openings::draw(&corpus.tree(&[], OPENING_DEPTH, Growth::Pruned), OPENINGS_SHOWN))
 }

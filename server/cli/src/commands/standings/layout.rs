@@ -134,7 +134,7 @@ impl Layout<'_> {
                 .as_ref()
                 .map(|_| "Elo has a mean of 0, with 95% errors; forfeits are left out".into()),
             list(
-                "No finite Elo fits one who took all or none of the points from those rated",
+                "No finite Elo fits one who won, lost or forfeited every game with those rated",
                 unrated,
             ),
         ];

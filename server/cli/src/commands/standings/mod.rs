@@ -59,6 +59,9 @@ async fn gather(
         if let Some(tournament) =
             store.tournament(input.filter.tournaments.first().map(String::as_str)).await?
         {
+            if input.filter.tournaments.is_empty() {
+                note_others(store.tournaments().await?.len());
+            }
             let mut results = Results::of_hosted(&tournament.definition, &tournament.course);
             let mut games = hosted_games(store, &tournament, input.filter);
             while let Some(found) = games.next().await? {
@@ -79,13 +82,16 @@ async fn gather(
             latest = Some((found.record.started, name));
         }
     }
-    if tables.len() > 1 {
+    note_others(tables.len());
+    Ok((latest.and_then(|(_, name)| tables.remove(&name)), games))
+}
+
+fn note_others(tournaments: usize) {
+    if tournaments > 1 {
         note!(
-            "This is the latest of {} tournaments; choose another with --tournament, or all with --all.",
-            tables.len()
+            "This is the latest of {tournaments} tournaments; choose another with --tournament, or all with --all."
         );
     }
-    Ok((latest.and_then(|(_, name)| tables.remove(&name)), games))
 }
 
 fn print(results: &Results, format: SheetFormat, with_ratings: bool) -> Result<()> {

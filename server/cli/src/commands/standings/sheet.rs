@@ -98,7 +98,9 @@ impl Grid {
     pub(super) fn csv(&self) -> Result<String> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         for row in [&self.headings].into_iter().chain(&self.rows) {
-            writer.write_record(row.iter().map(|cell| crate::draw::spreadsheet_text(cell)))?;
+            writer.write_record(
+                row.iter().map(|cell| banqi_formats::spreadsheet_text(cell).into_owned()),
+            )?;
         }
         Ok(String::from_utf8(writer.into_inner()?)?.trim_end_matches('\n').into())
     }

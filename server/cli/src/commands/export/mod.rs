@@ -1,21 +1,38 @@
+mod parquet;
+
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use banqi_formats::Format;
 use banqi_rules::GameResult;
 use banqi_store::Location;
+use clap::ValueEnum;
 
 use crate::draw::counted;
-use crate::input::{FileFormat, Games, Input};
+use crate::input::{Games, Input};
 use crate::output::{note, write_error};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Target {
+    /// Tags and move text, in PGN's shape; it loses nothing
+    Cdc,
+    /// One JSON object a line; it loses nothing
+    Jsonl,
+    /// A game a row, for a spreadsheet
+    Csv,
+    /// As the Olympiad's platform writes them
+    Platform,
+    /// In columns, for a query engine
+    Parquet,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The format to write [default: jsonl for an --output that ends in .jsonl, else cdc]
+    /// The format to write [default: the one that --output ends in, else cdc]
     #[arg(long)]
-    format: Option<FileFormat>,
+    format: Option<Target>,
     /// The file to write [default: stdout]
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
@@ -26,11 +43,11 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let output = self.output.filter(|path| path != Path::new("-"));
-        let is_jsonl =
-            output.as_ref().and_then(|path| path.extension()).is_some_and(|end| end == "jsonl");
-        let format = self
-            .format
-            .map_or(if is_jsonl { Format::JsonLines } else { Format::Cdc }, Format::from);
+        let by_extension = || Target::from_str(output.as_ref()?.extension()?.to_str()?, true).ok();
+        let format = self.format.or_else(by_extension).unwrap_or(Target::Cdc);
+        if format == Target::Parquet && output.is_none() && io::stdout().is_terminal() {
+            bail!("Parquet is not text; name a file with --output");
+        }
         if let Some(output) = output.as_ref().and_then(|path| path.canonicalize().ok()) {
             let mut sources = self.input.paths.iter().map(PathBuf::as_path).chain(db.path());
             if sources.any(|source| source.canonicalize().is_ok_and(|source| source == output)) {
@@ -55,7 +72,7 @@ impl Args {
 }
 
 /// An earlier file of that name stays whole until the new one is.
-async fn write_file(games: &mut Games, format: Format, path: &Path) -> Result<usize> {
+async fn write_file(games: &mut Games, format: Target, path: &Path) -> Result<usize> {
     if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return write(games, format, File::create(path)?).await;
     }
@@ -68,14 +85,35 @@ async fn write_file(games: &mut Games, format: Format, path: &Path) -> Result<us
     written.await.inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
-async fn write(games: &mut Games, format: Format, out: impl Write) -> Result<usize> {
+async fn write(games: &mut Games, target: Target, out: impl Write + Send) -> Result<usize> {
     let (mut out, mut written) = (BufWriter::new(out), 0);
+    let format = match target {
+        Target::Cdc => Format::Cdc,
+        Target::Jsonl => Format::JsonLines,
+        Target::Csv => Format::Csv,
+        Target::Platform => Format::Platform,
+        Target::Parquet => {
+            let mut writer = parquet::Writer::new(out)?;
+            while let Some(record) = next_finished(games).await? {
+                writer.add(record)?;
+                written += 1;
+            }
+            return writer.finish()?.flush().map(|()| written).map_err(write_error);
+        }
+    };
+    out.write_all(format.header().as_bytes()).map_err(write_error)?;
+    while let Some(record) = next_finished(games).await? {
+        out.write_all(format.write(&record).as_bytes()).map_err(write_error)?;
+        written += 1;
+    }
+    out.flush().map(|()| written).map_err(write_error)
+}
+
+async fn next_finished(games: &mut Games) -> Result<Option<banqi_formats::Record>> {
     while let Some(found) = games.next().await? {
         if found.record.result != GameResult::Unfinished {
-            out.write_all(format.write(&found.record).as_bytes()).map_err(write_error)?;
-            written += 1;
+            return Ok(Some(found.record));
         }
     }
-    out.flush().map_err(write_error)?;
-    Ok(written)
+    Ok(None)
 }

@@ -1,0 +1,16 @@
+/// Gauss-Jordan in place. A positive definite matrix needs no choice of pivots.
+pub(crate) fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+    for pivot in 0..matrix.len() {
+        let mut pivot_row = std::mem::take(&mut matrix[pivot]);
+        let scale = std::mem::replace(&mut pivot_row[pivot], 1.0);
+        for cell in &mut pivot_row {
+            *cell /= scale;
+        }
+        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
+            let factor = std::mem::take(&mut row[pivot]);
+            row.iter_mut().zip(&pivot_row).for_each(|(cell, term)| *cell -= factor * term);
+        }
+        matrix[pivot] = pivot_row;
+    }
+    matrix
+}

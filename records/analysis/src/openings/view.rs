@@ -1,0 +1,175 @@
+//! Turning a dark chess game into the tokens from which a tree grows.
+
+use std::fmt;
+
+use banqi_formats::Record;
+use banqi_rules::{Action, Color, GameResult, Piece, Ply, Square, Squares};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::corpus::{Corpus, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    /// Actions without what a flip revealed, since that is chance and not choice.
+    Decisions,
+    /// Whole plies, so that a vertex is one position.
+    Outcomes,
+    /// Only the kind of each ply, so that games share lines for longer.
+    Habits,
+}
+
+/// An edge of the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Edge {
+    Decision(Action),
+    Outcome(Ply),
+    Habit(&'static str),
+}
+
+impl fmt::Display for Edge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Decision(action) => action.fmt(f),
+            Self::Outcome(ply) => ply.fmt(f),
+            Self::Habit(habit) => habit.fmt(f),
+        }
+    }
+}
+
+/// A view, for filling one corpus.
+#[derive(Clone, Debug)]
+pub struct Lens {
+    view: View,
+    folds_symmetry: bool,
+    tokens: FxHashMap<Edge, Token>,
+    game: Vec<Token>,
+}
+
+impl Lens {
+    pub fn new(view: View, folds_symmetry: bool) -> Self {
+        Self { view, folds_symmetry, tokens: FxHashMap::default(), game: Vec::new() }
+    }
+
+    /// Adds a game, unless it has no result, no ply, or was superseded.
+    pub fn add(&mut self, corpus: &mut Corpus, record: &Record) {
+        if record.counts() && !record.plies.is_empty() {
+            self.add_plies(corpus, record.bare_plies(), record.result);
+        }
+    }
+
+    /// A line as a user has typed it, in the image under which the tree has it.
+    pub fn line(&self, words: &[String]) -> Vec<String> {
+        // Any red piece stands for an outcome that was not given.
+        let ply = |word: &String| match (word.parse(), word.parse()) {
+            (Ok(ply), _) => Some(ply),
+            (_, Ok(Action::Flip(square))) if self.view == View::Decisions => {
+                Some(Ply::Flip(square, Piece::all().next()?))
+            }
+            _ => None,
+        };
+        match words.iter().map(ply).collect::<Option<Vec<_>>>() {
+            Some(plies) => self.edges(plies.into_iter()).map(|edge| edge.to_string()).collect(),
+            None => words.to_vec(),
+        }
+    }
+
+    pub(super) fn add_plies(
+        &mut self,
+        corpus: &mut Corpus,
+        plies: impl Iterator<Item = Ply>,
+        result: GameResult,
+    ) {
+        for edge in self.edges(plies).take(corpus.depth()) {
+            let token = self
+                .tokens
+                .entry(edge)
+                .or_insert_with(|| corpus.intern(edge.to_string().as_bytes()));
+            self.game.push(*token);
+        }
+        corpus.add_tokens(self.game.drain(..), result);
+    }
+
+    fn edges<I: Iterator<Item = Ply>>(&self, plies: I) -> impl Iterator<Item = Edge> + use<I> {
+        let (view, mut plies) = (self.view, plies.peekable());
+        let first = plies.peek().copied().filter(|_| self.folds_symmetry);
+        let (symmetry, mut habits) =
+            (first.map(Symmetry::settled_by).unwrap_or_default(), Habits::default());
+        plies.map(move |ply| match view {
+            View::Decisions => Edge::Decision(symmetry.ply(ply).action()),
+            View::Outcomes => Edge::Outcome(symmetry.ply(ply)),
+            View::Habits => Edge::Habit(habits.name(ply)),
+        })
+    }
+}
+
+/// Just enough of a game to tell the kind of its next ply.
+#[derive(Default)]
+struct Habits {
+    empty: Squares,
+    /// The last ply's square, and the colour that is now on turn.
+    last: Option<(Square, Color)>,
+}
+
+impl Habits {
+    fn name(&mut self, ply: Ply) -> &'static str {
+        let (name, square, mover) = match (ply, self.last) {
+            (Ply::Flip(square, piece), None) => ("flip", square, piece.color),
+            (Ply::Flip(square, piece), Some((last, mover))) => {
+                let is_in_line = last.file() == square.file() || last.rank() == square.rank();
+                let names = match last.distance(square) {
+                    1 => ["beside-enemy", "beside-own"],
+                    2 if is_in_line => ["two-away-enemy", "two-away-own"],
+                    _ => ["elsewhere-enemy", "elsewhere-own"],
+                };
+                (names[usize::from(piece.color == mover)], square, mover)
+            }
+            (Ply::Move(from, to), last) => {
+                let name = if self.empty.contains(to) { "step" } else { "capture" };
+                self.empty = (self.empty | from.into()) & !Squares::from(to);
+                (name, to, last.map_or(Color::Red, |(_, mover)| mover))
+            }
+        };
+        self.last = Some((square, !mover));
+        name
+    }
+}
+
+/// One of the images of a game under the board's mirrors and the swap of colours.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Symmetry {
+    mirrors_files: bool,
+    mirrors_ranks: bool,
+    swaps_colors: bool,
+}
+
+impl Symmetry {
+    /// The image in which the first flip lies in a1 to b4, and the first player is red.
+    pub(crate) fn settled_by(first: Ply) -> Self {
+        match first {
+            Ply::Flip(square, piece) => Self {
+                mirrors_files: square.file() >= 2,
+                mirrors_ranks: square.rank() >= 4,
+                swaps_colors: piece.color == Color::Black,
+            },
+            Ply::Move(..) => Self::default(),
+        }
+    }
+
+    pub(crate) fn ply(self, ply: Ply) -> Ply {
+        match ply {
+            Ply::Flip(square, Piece { color, kind }) => Ply::Flip(
+                self.square(square),
+                Piece::new(if self.swaps_colors { !color } else { color }, kind),
+            ),
+            Ply::Move(from, to) => Ply::Move(self.square(from), self.square(to)),
+        }
+    }
+
+    fn square(self, square: Square) -> Square {
+        let file = if self.mirrors_files { 3 - square.file() } else { square.file() };
+        let rank = if self.mirrors_ranks { 7 - square.rank() } else { square.rank() };
+        Square::new(file, rank).expect("a mirrored square is on the board")
+    }
+}

@@ -1,0 +1,43 @@
+//! What a player could have done on one turn, and did.
+
+use banqi_rules::{Action, Ply, Position, Squares};
+
+pub(super) struct Turn {
+    pub(super) actions: usize,
+    /// With each flip counted once for each different piece that it may show.
+    pub(super) outcomes: usize,
+    /// `None` if there was no capture after which the capturer is safe.
+    pub(super) took_free_capture: Option<bool>,
+    /// Whether a piece that was under threat no longer is. `None` if there was none.
+    pub(super) saved_a_piece: Option<bool>,
+}
+
+impl Turn {
+    pub(super) fn of(before: &Position, ply: Ply, after: &Position) -> Self {
+        let (actions, flips) = (before.legal_actions().len(), before.face_down().len());
+        let kinds = before.pool().counts().filter(|&(_, count)| count > 0).count();
+        let outcomes = actions - flips + flips * kinds;
+        let Some(own) = before.side_to_move() else {
+            return Self { actions, outcomes, took_free_capture: None, saved_a_piece: None };
+        };
+        let is_free = |&&action: &&Action| {
+            let Action::Move(from, to) = action else { return false };
+            before.play(Ply::Move(from, to)).is_ok_and(|next| !next.threatened(own).contains(to))
+        };
+        let captures = before.legal_captures();
+        let free: Vec<_> = captures.iter().filter(is_free).collect();
+        let mut threatened = before.threatened(own);
+        if let Ply::Move(from, to) = ply
+            && threatened.contains(from)
+        {
+            threatened ^= Squares::from(from) | to.into();
+        }
+        Self {
+            actions,
+            outcomes,
+            took_free_capture: (!free.is_empty()).then(|| free.contains(&&ply.action())),
+            saved_a_piece: (!threatened.is_empty())
+                .then(|| !(threatened & !after.threatened(own)).is_empty()),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+mod openings;
+mod other_games;
+mod ratings;
+mod stats;

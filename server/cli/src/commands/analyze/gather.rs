@@ -1,0 +1,165 @@
+//! From any input to the openings of one game.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Result, bail};
+use banqi_analysis::openings::{Corpus, Lens};
+use banqi_analysis::other_games::{GoExclusion, OtherFormat, OtherGame, go_exclusion, least_image};
+use banqi_rules::GameId;
+use sha2::{Digest, Sha256};
+
+use crate::input::{Games, Item, OtherFile, name_of};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Game {
+    Banqi,
+    Chess,
+    Go,
+    /// Lines of tokens, taken as they stand.
+    #[value(skip)]
+    Lines,
+}
+
+impl Game {
+    pub(super) const fn name(self) -> &'static str {
+        match self {
+            Self::Banqi => "dark chess",
+            Self::Chess => "chess",
+            Self::Go => "Go",
+            Self::Lines => "one game a line",
+        }
+    }
+}
+
+pub(super) struct Gatherer {
+    pub(super) corpus: Corpus,
+    pub(super) lens: Lens,
+    pub(super) game: Option<Game>,
+    /// How many games were left out, for each cause.
+    pub(super) left_out: BTreeMap<&'static str, usize>,
+    /// Whether `--game` chose the game, so that the files of others are passed over.
+    is_chosen: bool,
+    folds_symmetry: bool,
+    seen: HashSet<[u8; 32]>,
+    games_read: u64,
+}
+
+impl Gatherer {
+    pub(super) fn new(depth: usize, lens: Lens, game: Option<Game>, folds_symmetry: bool) -> Self {
+        let (corpus, is_chosen) = (Corpus::new(depth), game.is_some());
+        Self {
+            corpus,
+            lens,
+            game,
+            left_out: BTreeMap::new(),
+            is_chosen,
+            folds_symmetry,
+            seen: HashSet::new(),
+            games_read: 0,
+        }
+    }
+
+    pub(super) async fn gather(&mut self, games: &mut Games) -> Result<()> {
+        while let Some(item) = games.next_item().await? {
+            match item {
+                Item::Game(found) if !self.takes(Game::Banqi, &found.label())? => {
+                    self.leave_out("of another game", 1)
+                }
+                Item::Game(found) if found.record.plies.is_empty() => {
+                    self.leave_out("without a ply", 1)
+                }
+                Item::Game(found) => self.lens.add(&mut self.corpus, &found.record),
+                Item::Other(file) => self.read(file, games)?,
+            }
+        }
+        self.leave_out("unfinished or superseded", games.passed_over.0);
+        self.leave_out("copies", games.passed_over.1);
+        Ok(())
+    }
+
+    /// The line that the user has typed, as the tree has it.
+    pub(super) fn line(&self, words: &[String]) -> Vec<String> {
+        let image = least_image(words.iter().map(String::as_bytes)).ok();
+        match (self.game, image) {
+            (Some(Game::Banqi), _) => self.lens.line(words),
+            (Some(Game::Go), Some(image)) if self.folds_symmetry => {
+                image.iter().map(|point| point.escape_ascii().to_string()).collect()
+            }
+            _ => words.to_vec(),
+        }
+    }
+
+    fn takes(&mut self, game: Game, place: &str) -> Result<bool> {
+        match *self.game.get_or_insert(game) {
+            own if own == game || self.is_chosen => Ok(own == game),
+            own => bail!(
+                "{place} is {}, but what came before is {}; choose one with --game",
+                game.name(),
+                own.name()
+            ),
+        }
+    }
+
+    fn leave_out(&mut self, cause: &'static str, count: usize) {
+        if count > 0 {
+            *self.left_out.entry(cause).or_default() += count;
+        }
+    }
+
+    fn read(
+        &mut self,
+        OtherFile { file, format, bytes }: OtherFile,
+        games: &mut Games,
+    ) -> Result<()> {
+        let name = name_of(&file.path);
+        let game = match format {
+            OtherFormat::Pgn => Game::Chess,
+            OtherFormat::Sgf => Game::Go,
+            OtherFormat::Lines => self.game.filter(|_| self.is_chosen).unwrap_or(Game::Lines),
+        };
+        if !self.takes(game, &name)? {
+            self.leave_out("files of another game", 1);
+            return Ok(());
+        }
+        let read = format.read(bytes, |read| {
+            self.games_read += 1;
+            games.count_one();
+            let added = match read {
+                Ok(game) if !games.filter.matches(GameId(self.games_read), &game.heading) => Ok(()),
+                Ok(game) => self.add(game, format).map_err(|cause| (game.line, cause)),
+                Err(damage) => Err((damage.line, damage.cause)),
+            };
+            if let Err((line, cause)) = added {
+                games.report(&format!("{name}:{line}: {cause}"));
+            }
+        });
+        if let Err(cause) = read {
+            games.report(&format!("{name}: {cause}"));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, game: &OtherGame, format: OtherFormat) -> Result<(), String> {
+        let identity = || game.moves().fold(Sha256::new(), Sha256::chain_update).finalize().into();
+        let exclusion = match format {
+            OtherFormat::Lines => None,
+            OtherFormat::Pgn => game.has_setup.then_some("from another position"),
+            OtherFormat::Sgf => match go_exclusion(game) {
+                Some(GoExclusion::Handicap) => Some("with a handicap"),
+                Some(GoExclusion::OtherBoard) => Some("on another board"),
+                Some(GoExclusion::Short) => Some("under 30 moves"),
+                None => (!self.seen.insert(identity())).then_some("copies"),
+            },
+        };
+        if let Some(cause) = exclusion {
+            self.leave_out(cause, 1);
+        } else if self.game == Some(Game::Go) && self.folds_symmetry {
+            let image = least_image(game.moves().take(self.corpus.depth()))?;
+            self.corpus.add(image, game.heading.result);
+        } else {
+            self.corpus.add(game.moves(), game.heading.result);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,270 @@
+mod gather;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use banqi_analysis::Interval;
+use banqi_analysis::openings::{
+    Branch, Growth, Headline, Lens, OpeningTree, Statistics, View, random_play,
+};
+use banqi_analysis::report::Report;
+use banqi_store::Location;
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish};
+use serde::Serialize;
+
+use self::gather::{Game, Gatherer};
+use crate::draw::{columns, counted, openings, printable};
+use crate::input::Input;
+use crate::output::{note, print_json, say};
+
+const REPORTED_LEVELS: usize = 5;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ViewName {
+    /// Actions, without what a flip revealed
+    Decisions,
+    /// Whole plies, so that a line is one position
+    Outcomes,
+    /// Kinds of ply: a flip beside the last ply, two away or elsewhere; a step; a capture
+    Habits,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// How many plies of each game to take
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = value_parser!(u8).range(1..))]
+    depth: u8,
+    /// The game, if the files are of several; `go` also folds the symmetries of one game a line
+    #[arg(long)]
+    game: Option<Game>,
+    /// What counts as the same opening of dark chess
+    #[arg(long, default_value = "decisions")]
+    view: ViewName,
+    /// Keep mirrored openings apart, and colours as they were played
+    #[arg(long)]
+    no_symmetry: bool,
+    /// Take only this many games, evenly spaced
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..))]
+    sample: Option<u32>,
+    /// The fewest games of a parent whose branching ratios count in q(r)
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    min_parent: u32,
+    /// Test the power law against this many samples of itself
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    bootstrap: Option<u32>,
+    /// List only what follows this line, such as "b2 b3"
+    #[arg(long, value_name = "MOVES", conflicts_with_all = ["html", "bootstrap"])]
+    line: Option<String>,
+    /// How many plies of the tree to list
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
+    levels: u8,
+    /// List a line on where only one game is left in it
+    #[arg(long)]
+    full: bool,
+    /// How many continuations of each line to list; --json has all [default: 8, or all of a --line]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    top: Option<u16>,
+    /// Also write the plots to this file, as one page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print every figure as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    game: Game,
+    view: Option<View>,
+    symmetry: bool,
+    depth: u8,
+    left_out: &'a BTreeMap<&'static str, usize>,
+    wins: u32,
+    draws: u32,
+    losses: u32,
+    score: Option<f64>,
+    score_interval: Option<Interval>,
+    #[serde(flatten)]
+    figures: Figures<'a>,
+    tree: &'a [Branch],
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Figures<'a> {
+    Line {
+        line: &'a [String],
+        games: u32,
+    },
+    All {
+        #[serde(flatten)]
+        statistics: &'a Statistics,
+        baseline: Option<Headline>,
+    },
+}
+
+impl Args {
+    pub(crate) async fn run(mut self, db: &Location) -> Result<()> {
+        let words: Option<Vec<_>> =
+            self.line.as_ref().map(|line| line.split_whitespace().map(String::from).collect());
+        if words.as_ref().is_some_and(|words| words.len() >= self.depth.into()) {
+            bail!("the line is as long as --depth {}; raise that", self.depth);
+        }
+        let mut gatherer =
+            Gatherer::new(self.depth.into(), self.lens(), self.game, !self.no_symmetry);
+        let input = Input {
+            paths: std::mem::take(&mut self.input.paths),
+            filter: std::mem::take(&mut self.input.filter),
+            ..self.input
+        };
+        let mut games = input.open(db).await?.finished_once();
+        gatherer.gather(&mut games).await?;
+        if let Some(size) = self.sample {
+            gatherer.corpus = gatherer.corpus.sample(size as usize);
+        }
+        match words {
+            Some(words) => self.print_line(&gatherer, &gatherer.line(&words))?,
+            None => self.print_all(gatherer)?,
+        }
+        games.finish().await
+    }
+
+    const fn view(&self) -> View {
+        match self.view {
+            ViewName::Decisions => View::Decisions,
+            ViewName::Outcomes => View::Outcomes,
+            ViewName::Habits => View::Habits,
+        }
+    }
+
+    fn lens(&self) -> Lens {
+        Lens::new(self.view(), !self.no_symmetry)
+    }
+
+    fn tree(&self, gatherer: &Gatherer, line: &[String]) -> OpeningTree {
+        gatherer.corpus.tree(
+            line,
+            self.levels.into(),
+            if self.full { Growth::Full } else { Growth::Pruned },
+        )
+    }
+
+    fn is_folded(&self, game: Option<Game>) -> bool {
+        !self.no_symmetry && matches!(game, None | Some(Game::Banqi | Game::Go))
+    }
+
+    fn print_line(&self, gatherer: &Gatherer, line: &[String]) -> Result<()> {
+        let tree = self.tree(gatherer, line);
+        if self.json {
+            return self.print_json(
+                gatherer,
+                &tree,
+                Figures::Line { line, games: tree.tally.games },
+            );
+        }
+        let (name, all) = (printable(&line.join(" ")), counted(gatherer.corpus.games(), "game"));
+        if tree.tally.games == 0 {
+            return say!(
+                "None of {all} begins with {name}; without --line, the first moves are listed."
+            );
+        }
+        let folded = if self.is_folded(gatherer.game) { ", mirror images merged" } else { "" };
+        say!(
+            "After {} in {all}{folded}; results are the first player's",
+            console::style(name).bold()
+        )?;
+        say!("{}", openings::draw(&tree, self.top.map_or(usize::MAX, usize::from)))
+    }
+
+    fn print_all(&self, mut gatherer: Gatherer) -> Result<()> {
+        let (tree, game) = (self.tree(&gatherer, &[]), gatherer.game.unwrap_or(Game::Banqi));
+        let corpus = std::mem::take(&mut gatherer.corpus);
+        let top_levels =
+            self.html.as_ref().map(|_| corpus.tree(&[], REPORTED_LEVELS, Growth::Pruned));
+        let mut statistics = Statistics::of(&corpus, self.min_parent);
+        drop(corpus);
+        if let Some(samples) = self.bootstrap {
+            let bar = ProgressBar::new(samples.into()).with_finish(ProgressFinish::AndClear);
+            statistics.run_bootstrap(samples, &|| bar.inc(1));
+        }
+        let random = (game == Game::Banqi).then(|| {
+            Statistics::of(
+                &random_play(statistics.games, self.depth.into(), self.lens()),
+                self.min_parent,
+            )
+        });
+        let subject = self.subject(&gatherer, statistics.games);
+        let report = Report {
+            subject: &subject,
+            statistics: &statistics,
+            random: random.as_ref(),
+            tree: top_levels.as_ref().unwrap_or(&tree),
+        };
+        if let Some(path) = &self.html {
+            std::fs::write(path, report.page())
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            note!("Wrote {}", path.display());
+        }
+        if self.json {
+            let baseline = random.as_ref().map(Statistics::headline);
+            return self.print_json(
+                &gatherer,
+                &tree,
+                Figures::All { statistics: &statistics, baseline },
+            );
+        }
+        if statistics.games == 0 {
+            return say!("{subject}. No finished game has an opening to count.");
+        }
+        let mut summary = report.summary();
+        say!("{}: {subject}\n", console::style("Openings").bold())?;
+        say!("{}\n", columns(summary.remove(0), summary, &[0]))?;
+        say!("{}\n", report.remarks().join("\n"))?;
+        say!("{}", openings::draw(&tree, self.top.map_or(8, usize::from)))?;
+        say!(
+            "Results are the first player's. --line follows an opening, and --html FILE draws the plots."
+        )
+    }
+
+    fn subject(&self, gatherer: &Gatherer, games: usize) -> String {
+        let mut parts = vec![match gatherer.game {
+            Some(Game::Lines) => counted(games, "game"),
+            game => format!("{} of {}", counted(games, "game"), game.unwrap_or(Game::Banqi).name()),
+        }];
+        parts.push(format!("to ply {}", self.depth));
+        if gatherer.game == Some(Game::Banqi) {
+            parts.push(format!("by {:?}", self.view()).to_lowercase());
+        }
+        parts.extend(self.is_folded(gatherer.game).then(|| "mirror images merged".into()));
+        let left_out: Vec<_> =
+            gatherer.left_out.iter().map(|(cause, count)| format!("{cause}: {count}")).collect();
+        let left_out = if left_out.is_empty() {
+            String::new()
+        } else {
+            format!(" (left out, {})", left_out.join("; "))
+        };
+        parts.join(", ") + &left_out
+    }
+
+    fn print_json(&self, gatherer: &Gatherer, tree: &OpeningTree, figures: Figures) -> Result<()> {
+        let (game, tally) = (gatherer.game.unwrap_or(Game::Banqi), tree.tally);
+        print_json(&Json {
+            game,
+            view: (game == Game::Banqi).then(|| self.view()),
+            symmetry: self.is_folded(gatherer.game),
+            depth: self.depth,
+            left_out: &gatherer.left_out,
+            wins: tally.wins,
+            draws: tally.draws,
+            losses: tally.losses,
+            score: tally.score(),
+            score_interval: tally.score_interval(),
+            figures,
+            tree: &tree.branches,
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! Games as a Parquet file, for `DuckDB` or Spark.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use banqi_formats::Record;
+use banqi_rules::{Deal, Secret};
+use parquet::basic::{Compression, ZstdLevel};
+use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int64Type};
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+
+const GAMES_A_GROUP: usize = 8192;
+/// The columns are written in this order.
+const SCHEMA: &str = "message game {
+    optional int64 id;
+    optional binary tournament (STRING);
+    optional int64 round;
+    optional binary first (STRING);
+    optional binary second (STRING);
+    optional binary result (STRING);
+    optional binary reason (STRING);
+    optional int64 started (TIMESTAMP(MILLIS, true));
+    optional int64 no_progress;
+    optional binary repetition (STRING);
+    optional int64 base_ms;
+    optional int64 increment_ms;
+    optional int64 superseded_by;
+    optional binary secret (STRING);
+    optional binary deal (STRING);
+    required group plies (LIST) { repeated group list { optional binary element (STRING); } }
+    required group clocks_ms (LIST) { repeated group list { optional int64 element; } }
+}";
+
+pub(super) struct Writer<W: Write + Send> {
+    file: SerializedFileWriter<W>,
+    group: Vec<Record>,
+}
+
+fn number(value: Option<impl TryInto<i64>>) -> Option<i64> {
+    value?.try_into().ok()
+}
+
+fn text(value: Option<impl ToString>) -> Option<ByteArray> {
+    value.map(|value| value.to_string().into_bytes().into())
+}
+
+impl<W: Write + Send> Writer<W> {
+    pub(super) fn new(out: W) -> Result<Self> {
+        let schema = Arc::new(parquet::schema::parser::parse_message_type(SCHEMA)?);
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::ZSTD(ZstdLevel::default()))
+            .build();
+        Ok(Self {
+            file: SerializedFileWriter::new(out, schema, Arc::new(properties))?,
+            group: Vec::new(),
+        })
+    }
+
+    pub(super) fn add(&mut self, record: Record) -> Result<()> {
+        self.group.push(record);
+        if self.group.len() < GAMES_A_GROUP { Ok(()) } else { self.flush() }
+    }
+
+    pub(super) fn finish(mut self) -> Result<W> {
+        if !self.group.is_empty() {
+            self.flush()?;
+        }
+        Ok(self.file.into_inner()?)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let games = std::mem::take(&mut self.group);
+        let mut group = Group { writer: self.file.next_row_group()?, games: &games };
+        group.cells::<Int64Type>(|game| number(game.id.map(|id| id.0)))?;
+        group.cells::<ByteArrayType>(|game| text(game.tournament.as_ref()))?;
+        group.cells::<Int64Type>(|game| number(game.round))?;
+        group.cells::<ByteArrayType>(|game| text(game.players.first.as_ref()))?;
+        group.cells::<ByteArrayType>(|game| text(game.players.second.as_ref()))?;
+        group.cells::<ByteArrayType>(|game| text(Some(game.result)))?;
+        group.cells::<ByteArrayType>(|game| text(game.reason))?;
+        group.cells::<Int64Type>(|game| game.started.map(jiff::Timestamp::as_millisecond))?;
+        group.cells::<Int64Type>(|game| number(game.no_progress))?;
+        group.cells::<ByteArrayType>(|game| text(game.repetition))?;
+        group.cells::<Int64Type>(|game| {
+            number(game.time_control.map(|control| control.base.as_millis()))
+        })?;
+        group.cells::<Int64Type>(|game| {
+            number(game.time_control.map(|control| control.increment.as_millis()))
+        })?;
+        group.cells::<Int64Type>(|game| number(game.superseded_by.map(|id| id.0)))?;
+        group.cells::<ByteArrayType>(|game| text(game.secret.as_ref().map(Secret::reveal)))?;
+        group.cells::<ByteArrayType>(|game| text(game.deal.as_ref().map(Deal::reveal)))?;
+        group.lists::<ByteArrayType>(|ply| text(Some(ply.ply)))?;
+        group.lists::<Int64Type>(|ply| number(ply.clock.map(|clock| clock.as_millis())))?;
+        group.writer.close()?;
+        Ok(())
+    }
+}
+
+struct Group<'a, W: Write + Send> {
+    writer: SerializedRowGroupWriter<'a, W>,
+    games: &'a [Record],
+}
+
+impl<W: Write + Send> Group<'_, W> {
+    fn cells<T: DataType>(&mut self, cell: impl Fn(&Record) -> Option<T::T>) -> Result<()> {
+        let cells: Vec<_> = self.games.iter().map(cell).collect();
+        let defined: Vec<_> = cells.iter().map(|cell| i16::from(cell.is_some())).collect();
+        self.column::<T>(&cells.into_iter().flatten().collect::<Vec<_>>(), &defined, None)
+    }
+
+    /// Parquet's levels: 0 is an empty list, 1 a null element and 2 a value.
+    fn lists<T: DataType>(
+        &mut self,
+        element: impl Fn(&banqi_formats::RecordedPly) -> Option<T::T>,
+    ) -> Result<()> {
+        let (mut values, mut defined, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
+        for game in self.games {
+            repeated.extend((0..game.plies.len().max(1)).map(|before| i16::from(before > 0)));
+            defined.extend(game.plies.is_empty().then_some(0));
+            for value in game.plies.iter().map(&element) {
+                defined.push(1 + i16::from(value.is_some()));
+                values.extend(value);
+            }
+        }
+        self.column::<T>(&values, &defined, Some(&repeated))
+    }
+
+    fn column<T: DataType>(
+        &mut self,
+        values: &[T::T],
+        defined: &[i16],
+        repeated: Option<&[i16]>,
+    ) -> Result<()> {
+        let mut column = self.writer.next_column()?.context("the schema has too few columns")?;
+        column.typed::<T>().write_batch(values, Some(defined), repeated)?;
+        Ok(column.close()?)
+    }
+}
