@@ -34,7 +34,7 @@ pub(crate) fn beside_the_reference() {
 pub(crate) fn a_million_games() {
     let sandbox = Sandbox::new();
     let [few, many] = [100_000, 1_000_000].map(|games| {
-        write_random_games(&sandbox.path("games.cdc"), games);
+        write_random_games(&sandbox.path("games.cdc"), games, |_| String::new());
         let usage = usage::of(&mut sandbox.command("analyze games.cdc --json"));
         println!("{games} games of {PLIES} plies: {usage}");
         usage
@@ -46,10 +46,11 @@ pub(crate) fn a_million_games() {
     );
 }
 
-fn write_random_games(path: &Path, games: usize) {
+pub(crate) fn write_random_games(path: &Path, games: usize, tags: fn(usize) -> String) {
     let (mut file, mut random) =
         (BufWriter::new(File::create(path).unwrap()), SmallRng::seed_from_u64(1));
-    for _ in 0..games {
+    for number in 0..games {
+        write!(file, "{}", tags(number)).unwrap();
         let deal = Deal::derive(&Secret::from_bytes(random.random()), &BySeat::default());
         let mut game = Game::new(Rules::default());
         while game.outcome().is_none() && game.plies().len() < PLIES {

@@ -2,19 +2,22 @@
 //!
 //! `cargo bench -p banqi -- NAME…` runs those named, or all.
 
-#![allow(clippy::unwrap_used, clippy::cast_precision_loss)]
+#![allow(clippy::unwrap_used, clippy::needless_pass_by_value, clippy::cast_precision_loss)]
 
 mod analysis;
 #[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
 mod usage;
+mod web;
 
 fn main() {
-    let benchmarks: [(&str, fn()); 3] = [
+    let benchmarks: [(&str, fn()); _] = [
         ("siege", siege),
         ("chess", analysis::beside_the_reference),
         ("million", analysis::a_million_games),
+        ("spectators", web::spectators),
+        ("pages", web::pages),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in benchmarks {

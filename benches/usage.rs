@@ -51,3 +51,9 @@ pub(crate) fn of(command: &mut Command) -> Usage {
         peak_mib: peak,
     }
 }
+
+/// The median, the 99th percentile and the largest.
+pub(crate) fn quantiles(values: &mut [f64]) -> [f64; 3] {
+    values.sort_by(f64::total_cmp);
+    [50, 99, 100].map(|percent| values[(values.len() - 1) * percent / 100])
+}

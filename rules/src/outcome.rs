@@ -88,6 +88,23 @@ keywords!(Reason, "a reason", {
     Aborted => "aborted",
 });
 
+impl Reason {
+    /// Every reason. Later versions may have more.
+    pub const ALL: &[Self] = &[
+        Self::NoProgress,
+        Self::Repetition,
+        Self::NoPieces,
+        Self::NoMoves,
+        Self::Timeout,
+        Self::IllegalMove,
+        Self::Resignation,
+        Self::Crash,
+        Self::Forfeit,
+        Self::Adjudication,
+        Self::Aborted,
+    ];
+}
+
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Outcome {

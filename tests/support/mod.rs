@@ -1,3 +1,4 @@
+mod browser;
 mod database;
 mod duel;
 mod engine;
@@ -11,6 +12,7 @@ mod siege;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use browser::Browser;
 pub(crate) use database::on_both_databases;
 pub(crate) use duel::{Duel, first_deal, two_remotes};
 pub(crate) use engine::{Lifelines, PROTOCOLS};

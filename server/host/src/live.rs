@@ -15,6 +15,7 @@ pub struct LiveGame {
     pub plies: usize,
     pub last_ply: Option<Ply>,
     pub position: Position,
+    pub quiet_plies: usize,
     pub clocks: BySeat<Duration>,
     /// The seat whose clock runs, and from when it is charged.
     pub(crate) running: Option<(Seat, Instant)>,

@@ -89,6 +89,7 @@ impl Table {
             plies: record.plies.len(),
             last_ply: record.bare_plies().last(),
             position: *referee.game().position(),
+            quiet_plies: referee.game().quiet_plies(),
             clocks: referee.clocks(now),
             running: None,
         });
@@ -294,6 +295,7 @@ impl Table {
         let (game, mut board) = (self.referee.game(), crate::lock(&self.board));
         (board.plies, board.last_ply) = (game.plies().len(), game.plies().last().copied());
         (board.position, board.clocks) = (*game.position(), self.referee.clocks(now));
+        board.quiet_plies = game.quiet_plies();
         let charged_from =
             |seat| Some((seat, self.referee.deadline()?.checked_sub(board.clocks[seat])?));
         board.running = self.referee.on_turn().and_then(charged_from);

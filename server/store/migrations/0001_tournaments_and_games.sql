@@ -54,6 +54,11 @@ CREATE TABLE games (
 
 CREATE INDEX games_by_tournament ON games (tournament_id, place);
 CREATE INDEX games_by_fingerprint ON games (fingerprint) WHERE fingerprint IS NOT NULL;
+CREATE INDEX games_by_event ON games (event, id) WHERE state <> 'scheduled';
+CREATE INDEX games_by_first ON games (first_player, id) WHERE state <> 'scheduled';
+CREATE INDEX games_by_second ON games (second_player, id) WHERE state <> 'scheduled';
+CREATE INDEX games_by_result ON games (result, id) WHERE result IS NOT NULL;
+CREATE INDEX games_by_reason ON games (reason, id) WHERE reason IS NOT NULL;
 -- A secret stays hidden while it is in this index.
 CREATE INDEX secrets_in_use ON games (secret) WHERE state <> 'ended';
 

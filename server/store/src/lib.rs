@@ -13,6 +13,7 @@ mod location;
 mod open;
 mod postgres;
 mod records;
+mod search;
 mod sql;
 mod sqlite;
 #[cfg(test)]
@@ -27,4 +28,5 @@ pub use journal::Journal;
 pub use location::Location;
 pub use open::{Access, Store};
 pub use records::{Records, Scope};
+pub use search::{PlayerResults, Search, Stamp};
 pub use tournaments::{Counter, GameState, Planned, Scheduled, StoredTournament, TournamentId};

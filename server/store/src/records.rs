@@ -12,15 +12,16 @@ use crate::open::Store;
 use crate::sql::values;
 use crate::tournaments::TournamentId;
 
+/// Of the table `games`, named `g`.
+pub(crate) const PUBLIC_COLUMNS: &str = "
+    id, record,
+    CASE WHEN NOT EXISTS (SELECT 1 FROM games other
+                          WHERE other.secret = g.secret AND other.state <> 'ended'
+                            AND other.tournament_id = g.tournament_id)
+         THEN secret END,
+    (SELECT string_agg(ply || ' ' || clock_ms, ',' ORDER BY number) FROM plies WHERE game_id = g.id)";
 /// Games are read a page at a time, so that a slow reader does not make a server's log grow.
 const PAGE: &str = "
-    SELECT id, record,
-           CASE WHEN NOT EXISTS (SELECT 1 FROM games other
-                                 WHERE other.secret = g.secret AND other.state <> 'ended'
-                                   AND other.tournament_id = g.tournament_id)
-                THEN secret END,
-           (SELECT string_agg(ply || ' ' || clock_ms, ',' ORDER BY number) FROM plies WHERE game_id = g.id)
-    FROM games g
     WHERE id BETWEEN $1 AND $2 AND state <> 'scheduled'
       AND ($3 IS NULL OR event = $3) AND ($4 IS NULL OR tournament_id = $4)
     ORDER BY id LIMIT 200";
@@ -68,18 +69,23 @@ impl Records {
             let Scope { ids, event, hosted_in } = &self.scope;
             let last = ids.as_ref().map_or(i64::MAX, |ids| signed(ids.end().0));
             let values = values![self.next_id, last, event.as_deref(), hosted_in.map(|id| id.0)];
-            self.page = self.store.pool.fetch(PAGE, values).await?.into_iter();
+            let sql = sqlx::AssertSqlSafe(format!("SELECT {PUBLIC_COLUMNS} FROM games g {PAGE}"));
+            self.page = self.store.pool.fetch(sql, values).await?.into_iter();
         }
         let Some(row @ (id, ..)) = self.page.next() else { return Ok(None) };
         self.next_id = id.saturating_add(1);
-        decode(row).map(Some).map_err(|fault| match fault {
-            Fault::Damaged(cause) => Fault::Damaged(format!("game {id}: {cause}")),
-            other => other,
-        })
+        decode(row).map(Some)
     }
 }
 
-fn decode((_, record, secret, open_plies): Row) -> Result<Record, Fault> {
+pub(crate) fn decode(row @ (id, ..): Row) -> Result<Record, Fault> {
+    assemble(row).map_err(|fault| match fault {
+        Fault::Damaged(cause) => Fault::Damaged(format!("game {id}: {cause}")),
+        other => other,
+    })
+}
+
+fn assemble((_, record, secret, open_plies): Row) -> Result<Record, Fault> {
     let mut record: Record = from_json(&record)?;
     if let Some(secret) = secret {
         record.reveal(parsed(&secret)?);

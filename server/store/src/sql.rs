@@ -94,7 +94,7 @@ impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unp
 impl Pool {
     pub(crate) async fn fetch<T: Row>(
         &self,
-        sql: &'static str,
+        sql: impl SqlSafeStr,
         values: &[Value<'_>],
     ) -> Result<Vec<T>, Fault> {
         Ok(on_either!(self, pool => bound!(sqlx::query_as(sql), values).fetch_all(pool).await?))

@@ -47,7 +47,7 @@ pub(crate) fn routes(app: &App) -> Router<App> {
         .route("/acts", get(acts).post(act))
         .route("/tournaments", post(create))
         .fallback(async || HttpError::not_found("there is no such admin route"))
-        .layer(middleware::from_fn_with_state(app.admin_token.clone(), check_token))
+        .layer(middleware::from_fn_with_state(app.site.admin_token.clone(), check_token))
 }
 
 async fn check_token(State(token): State<TokenHash>, request: Request, next: Next) -> Response {
@@ -66,8 +66,8 @@ async fn check_token(State(token): State<TokenHash>, request: Request, next: Nex
 
 async fn status(State(app): State<App>, choice: Chosen) -> Result<Json<Vec<Status>>, HttpError> {
     let tournaments = match choice?.tournament.as_deref() {
-        None => app.server.tournaments(),
-        name => vec![app.server.tournament(name)?],
+        None => app.site.server.tournaments(),
+        name => vec![app.site.server.tournament(name)?],
     };
     let mut statuses = Vec::new();
     for tournament in tournaments {
@@ -77,7 +77,7 @@ async fn status(State(app): State<App>, choice: Chosen) -> Result<Json<Vec<Statu
 }
 
 async fn acts(State(app): State<App>, choice: Chosen) -> Result<Json<Vec<StoredAct>>, HttpError> {
-    Ok(Json(app.server.tournament(choice?.tournament.as_deref())?.acts().await?))
+    Ok(Json(app.site.server.tournament(choice?.tournament.as_deref())?.acts().await?))
 }
 
 async fn act(
@@ -85,13 +85,15 @@ async fn act(
     order: Result<Json<Order>, JsonRejection>,
 ) -> Result<Json<StoredAct>, HttpError> {
     let Json(Order { tournament, reason, act }) = order?;
-    Ok(Json(app.server.tournament(tournament.as_deref())?.act(act, reason).await?))
+    Ok(Json(app.site.server.tournament(tournament.as_deref())?.act(act, reason).await?))
 }
 
 async fn create(State(app): State<App>, file: Bytes) -> Result<impl IntoResponse, HttpError> {
     let refusal = |message| HttpError::new(StatusCode::CONFLICT, message);
     let creations = app
+        .site
         .creations
+        .as_ref()
         .ok_or_else(|| refusal("`banqi run` hosts one tournament; use `banqi serve`"))?;
     let (done, created) = oneshot::channel();
     let _ = creations.send(Creation { file: file.into(), done }).await;

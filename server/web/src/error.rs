@@ -5,6 +5,7 @@ use axum::extract::rejection::{JsonRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use banqi_host::admin::AdminError;
+use banqi_store::StoreError;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -46,6 +47,14 @@ impl From<AdminError> for HttpError {
             AdminError::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self::new(status, error.to_string())
+    }
+}
+
+impl From<StoreError> for HttpError {
+    /// The cause names the database, which is not for spectators.
+    fn from(error: StoreError) -> Self {
+        tracing::warn!("{error}");
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "the database cannot be read; try again soon")
     }
 }
 

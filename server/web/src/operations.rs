@@ -13,7 +13,7 @@ pub(crate) fn routes() -> Router<App> {
 }
 
 async fn health(State(app): State<App>) -> impl IntoResponse {
-    if app.server.is_database_failing() {
+    if app.site.server.is_database_failing() {
         return (StatusCode::SERVICE_UNAVAILABLE, "the database is failing, and play is paused\n");
     }
     (StatusCode::OK, "ok\n")
@@ -21,5 +21,5 @@ async fn health(State(app): State<App>) -> impl IntoResponse {
 
 async fn metrics(State(app): State<App>) -> impl IntoResponse {
     let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(header::CONTENT_TYPE, kind)], app.server.metrics())
+    ([(header::CONTENT_TYPE, kind)], app.site.server.metrics())
 }

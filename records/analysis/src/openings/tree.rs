@@ -38,6 +38,18 @@ pub struct Branch {
     pub children: Vec<Branch>,
 }
 
+impl Branch {
+    pub(super) fn new(name: String, tally: Tally, children: Vec<Self>) -> Self {
+        Self { name, tally, score: tally.score(), score_interval: tally.score_interval(), children }
+    }
+
+    pub(super) fn sort(branches: &mut [Self]) {
+        branches.sort_by(|a, b| {
+            (Reverse(a.tally.games), &a.name).cmp(&(Reverse(b.tally.games), &b.name))
+        });
+    }
+}
+
 impl Corpus {
     /// What follows `line`, for `levels` plies.
     pub fn tree(&self, line: &[String], levels: usize, growth: Growth) -> OpeningTree {
@@ -71,19 +83,11 @@ impl Corpus {
             let (name, tally) = (self.name(token(&games[0])?).to_owned(), self.tally(games));
             let levels = if growth == Growth::Pruned && games.len() == 1 { 0 } else { levels - 1 };
             let children = self.branches(games, ply + 1, levels, growth);
-            Some(Branch {
-                name,
-                tally,
-                score: tally.score(),
-                score_interval: tally.score_interval(),
-                children,
-            })
+            Some(Branch::new(name, tally, children))
         };
         let mut branches: Vec<_> =
             games.chunk_by_mut(|a, b| token(a) == token(b)).filter_map(branch).collect();
-        branches.sort_by(|a, b| {
-            (Reverse(a.tally.games), &a.name).cmp(&(Reverse(b.tally.games), &b.name))
-        });
+        Branch::sort(&mut branches);
         branches
     }
 }

@@ -11,6 +11,7 @@ mod import;
 mod init;
 mod login;
 mod perft;
+mod publish;
 mod replay;
 mod run;
 mod serve;
@@ -51,6 +52,8 @@ pub(crate) enum Command {
     Games(games::Args),
     /// Print a tournament's table
     Standings(standings::Args),
+    /// Write a finished tournament as web pages that need no server
+    Publish(publish::Args),
     /// Show a game on a board, with the odds of the next flip
     Replay(replay::Args),
     /// Referee games again, and check their deals
@@ -84,6 +87,7 @@ impl Command {
             Self::Token(args) => args.run(),
             Self::Games(args) => args.run(db).await,
             Self::Standings(args) => args.run(db).await,
+            Self::Publish(args) => args.run(db).await,
             Self::Replay(args) => args.run(db).await,
             Self::Verify(args) => args.run(db).await,
             Self::Export(args) => args.run(db).await,

@@ -63,7 +63,7 @@ async fn serve(venue: &mut Venue, mut plans: Vec<Plan>, stop: CancellationToken)
         prepared.push(venue.prepare(plan).await?);
     }
     let (to_server, mut creations) = mpsc::channel(1);
-    venue.open(Some(to_server))?;
+    venue.open(Some(to_server)).await?;
     note!("Listening on {}", venue.address);
 
     let mut tournaments = JoinSet::new();

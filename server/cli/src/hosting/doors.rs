@@ -27,7 +27,7 @@ pub(crate) struct DoorArgs {
     /// port if banqi starts them all]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     pub(crate) listen: Option<SocketAddr>,
-    /// Where HTTP is served [default: 127.0.0.1:7780; for `run`, only with a remote player or a
+    /// Where the pages and the API are served [default: 127.0.0.1:7780; for `run`, only with a remote player or a
     /// manual start]
     #[arg(long, value_name = "ADDR", value_parser = |text: &str| resolve(text, HTTP.port()))]
     pub(crate) http: Option<SocketAddr>,

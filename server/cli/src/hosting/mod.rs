@@ -14,7 +14,7 @@ use banqi_bridge::Report;
 use banqi_host::{AtTheEnd, Event, Gate, Host, Server, Setup};
 use banqi_store::{Access, Location, Store};
 use banqi_tournament::{Concurrency, TokenHash};
-use banqi_web::{App, Creation};
+use banqi_web::{Creation, Website};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -119,15 +119,28 @@ impl Venue {
 
     /// Starts taking connections. Before its tournament is prepared, a returning player would be
     /// turned away for good.
-    pub(crate) fn open(&mut self, creations: Option<mpsc::Sender<Creation>>) -> Result<()> {
+    pub(crate) async fn open(&mut self, creations: Option<mpsc::Sender<Creation>>) -> Result<()> {
         if let Some((listener, tls, token_file)) = self.doors.take() {
             let admin_token = TokenHash::of(&admin_token::read_or_make(&token_file)?);
             let (address, scheme) =
                 (listener.local_addr()?, if tls.is_some() { "https" } else { "http" });
             note!("Serving {scheme}://{address}; the admin token is in {}", token_file.display());
-            let gate = Gate::new(listener, tls, banqi_web::MOST_CONNECTIONS);
-            let app = App { server: self.server.clone(), admin_token, creations };
-            self.tasks.spawn(app.serve(gate, self.closing.clone()));
+            let players_port = (self.address, tls.is_some());
+            let (gate, closing) =
+                (Gate::new(listener, tls, banqi_web::MOST_CONNECTIONS), self.closing.clone());
+            let reader = Store::open(self.store.location(), Access::Read).await?;
+            let site = Website {
+                server: self.server.clone(),
+                reader,
+                admin_token,
+                creations,
+                players_port,
+            };
+            self.tasks.spawn_blocking(|| {
+                if let Err(cause) = site.serve(gate, closing) {
+                    tracing::error!("cannot serve HTTP: {cause}");
+                }
+            });
         }
         for gate in self.gates.drain(..) {
             self.tasks.spawn(self.server.clone().admit(gate, self.closing.clone()));
@@ -135,22 +148,17 @@ impl Venue {
         Ok(())
     }
 
-    /// Hosts one tournament until it ends or `stop` is cancelled.
+    /// Hosts one tournament until it ends or `stop` is cancelled. The ports stay open.
     pub(crate) async fn play<D: Display>(
-        mut self,
+        &mut self,
         plan: Plan,
         stop: &CancellationToken,
         display: impl FnOnce(&Host, SocketAddr) -> D,
     ) -> Result<Ending> {
-        let played = async {
-            let hosted = self.prepare(plan).await?;
-            self.open(None)?;
-            let display = display(&hosted.host, self.address);
-            hosted.play(AtTheEnd::Stop, display, stop.clone()).await
-        };
-        let ending = played.await;
-        self.close().await;
-        ending
+        let hosted = self.prepare(plan).await?;
+        self.open(None).await?;
+        let display = display(&hosted.host, self.address);
+        hosted.play(AtTheEnd::Stop, display, stop.clone()).await
     }
 
     pub(crate) async fn close(self) {

@@ -115,7 +115,7 @@ impl Args {
         if let Some((player, _)) = open.filter(|_| !address.ip().is_loopback()) {
             bail!("anyone who can reach {address} could play as {player}; give --token");
         }
-        let venue = Venue::new(db, Doors::for_players(address)?).await?;
+        let mut venue = Venue::new(db, Doors::for_players(address)?).await?;
         let (protocols, stop, mut has_started) =
             (plan.protocols(), crate::stop::on_signal()?, false);
         let ending = venue.play(plan, &stop, |host, address| {
@@ -130,6 +130,7 @@ impl Args {
             Progress::start(host)
         });
         let ending = ending.await;
+        venue.close().await;
         if has_started {
             let printed = async { Summary::read(db, &name).await?.print(self.json) }.await;
             ending.as_ref().map_or(Ok(()), |_| printed)?;

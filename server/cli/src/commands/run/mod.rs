@@ -1,5 +1,6 @@
 mod progress;
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -45,15 +46,42 @@ impl Args {
             check_unchanged(&file.definition, &stored.definition)?;
         }
         let has_added = stored.as_ref().is_some_and(|stored| !stored.hosting.keys.is_empty());
-        if stored.is_some_and(|stored| stored.course.is_finished) {
+        let is_finished = stored.is_some_and(|stored| stored.course.is_finished);
+        // A script expects the command to end; a person may still be looking at the pages.
+        let lingers = self.doors.http.is_some() && !self.json && std::io::stdout().is_terminal();
+        if is_finished {
             note!("{name} is finished. To play it anew, change its `name` or give another --db.");
-        } else if self.play(file, has_added, db).await? == Ending::Interrupted {
-            bail!("interrupted; nothing is lost, and the same command resumes the tournament");
+            if !lingers {
+                return print_results(db, &name, self.json).await;
+            }
         }
-        print_results(db, &name, self.json).await
+        let (mut venue, plan) = self.venue(file, has_added, db).await?;
+        let stop = crate::stop::on_signal()?;
+        let ran = async {
+            let progress = |host: &_, address| Progress::start(host, address, self.json);
+            if is_finished {
+                venue.open(None).await?;
+            } else if venue.play(plan, &stop, progress).await? == Ending::Interrupted {
+                bail!("interrupted; nothing is lost, and the same command resumes the tournament");
+            }
+            print_results(db, &name, self.json).await?;
+            if lingers {
+                note!("The pages stay up until Ctrl-C.");
+                stop.cancelled().await;
+            }
+            Ok(())
+        };
+        let ran = ran.await;
+        venue.close().await;
+        ran
     }
 
-    async fn play(&self, file: TournamentFile, has_added: bool, db: &Location) -> Result<Ending> {
+    async fn venue(
+        &self,
+        file: TournamentFile,
+        has_added: bool,
+        db: &Location,
+    ) -> Result<(Venue, Plan)> {
         // With only local players any free port will do, so that several can run side by side.
         let is_event = has_added || !file.hosting.keys.is_empty() || file.hosting.starts_manually;
         let (address, http) = if is_event {
@@ -63,9 +91,7 @@ impl Args {
         };
         let address = self.doors.listen.unwrap_or(address);
         let plan = Plan::of_file(file, &self.file, address, db, &self.logs.folder)?;
-        let venue = Venue::new(db, self.doors.bind(address, http, db)?).await?;
-        let stop = crate::stop::on_signal()?;
-        venue.play(plan, &stop, |host, address| Progress::start(host, address, self.json)).await
+        Ok((Venue::new(db, self.doors.bind(address, http, db)?).await?, plan))
     }
 }
 

@@ -1,0 +1,34 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use banqi_store::{Access, Location, Store};
+
+use crate::draw::counted;
+use crate::output::say;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A new or empty folder, or one that was published to before
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Which tournament [default: the latest]
+    #[arg(long, value_name = "NAME")]
+    tournament: Option<String>,
+}
+
+impl Args {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
+        let store = Store::open(db, Access::Read).await?;
+        let published = self.publish(&store).await;
+        store.close().await;
+        published
+    }
+
+    async fn publish(self, store: &Store) -> Result<()> {
+        let tournament = store.tournament(self.tournament.as_deref()).await?;
+        let tournament = tournament.context("no such tournament was played in this database; `banqi games` lists the games with their tournaments")?;
+        let name = tournament.definition.name.clone();
+        let games = counted(banqi_web::publish(store, tournament, &self.folder).await?, "game");
+        say!("Published {name} with {games}; open {}", self.folder.join("index.html").display())
+    }
+}

@@ -1,0 +1,68 @@
+//! The parameters by which games are chosen. An empty one is as none, since forms send those.
+
+use banqi_formats::Record;
+use banqi_rules::GameId;
+use banqi_store::Search;
+use serde::{Deserialize, Serialize};
+
+use crate::App;
+use crate::error::HttpError;
+
+const PAGE: usize = 50;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Filter {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) tournament: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) player: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) opponent: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) seat: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) result: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) reason: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) before: String,
+}
+
+fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(
+    name: &str,
+    text: &str,
+) -> Result<Option<T>, HttpError> {
+    let value = (!text.is_empty()).then(|| text.parse()).transpose();
+    value.map_err(|cause| HttpError::bad_request(format!("{name}: {cause}")))
+}
+
+impl Filter {
+    pub(crate) fn search(&self) -> Result<Search, HttpError> {
+        if self.player.is_empty() && !(self.opponent.is_empty() && self.seat.is_empty()) {
+            return Err(HttpError::bad_request("`opponent` and `seat` need a `player`"));
+        }
+        Ok(Search {
+            event: parsed("tournament", &self.tournament)?,
+            player: parsed("player", &self.player)?,
+            opponent: parsed("opponent", &self.opponent)?,
+            seat: parsed("seat", &self.seat)?,
+            result: parsed("result", &self.result)?,
+            reason: parsed("reason", &self.reason)?,
+            before: parsed("before", &self.before)?.map(GameId),
+        })
+    }
+
+    pub(crate) fn query(&self) -> String {
+        serde_urlencoded::to_string(self).unwrap_or_default()
+    }
+
+    /// One page of games, newest first, and the filter that gives the next.
+    pub(crate) async fn page(&self, app: &App) -> Result<(Vec<Record>, Option<Self>), HttpError> {
+        let mut games = app.site.reader.search(&self.search()?, PAGE + 1).await?;
+        let has_more = games.len() > PAGE;
+        games.truncate(PAGE);
+        let last = games.last().and_then(|game| game.id).filter(|_| has_more);
+        Ok((games, last.map(|id| Self { before: id.to_string(), ..self.clone() })))
+    }
+}
