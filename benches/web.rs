@@ -2,7 +2,7 @@
 
 use std::io::Read;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::analysis::write_random_games;
@@ -34,16 +34,17 @@ fn watched_tournament(spectators: usize) -> (Vec<f64>, usize) {
     let sandbox =
         Sandbox::with_tournament(&format!("{settings}\nplayer = [{}]", players.join(", ")));
     let server = sandbox.serve_many("tournament.toml");
-    let (address, is_over) = (Mutex::new(server.address.clone()), AtomicBool::new(false));
+    let (address, playing) = (Mutex::new(server.address.clone()), AtomicUsize::new(PLAYERS));
     std::thread::scope(|scope| {
-        let audience = scope.spawn(|| watch(&server, spectators, &is_over));
-        let address = &address;
-        let players: Vec<_> = (0..PLAYERS)
-            .map(|player| scope.spawn(move || play(address, &format!("p{player}"))))
-            .collect();
-        let overcharges = players.into_iter().flat_map(|player| player.join().unwrap()).collect();
-        is_over.store(true, Ordering::Relaxed);
-        (overcharges, audience.join().unwrap())
+        let (address, playing) = (&address, &playing);
+        let player = |player| {
+            scope.spawn(move || {
+                (play(address, &format!("p{player}")), playing.fetch_sub(1, Ordering::Relaxed)).0
+            })
+        };
+        let players: Vec<_> = (0..PLAYERS).map(player).collect();
+        let events = watch(&server, spectators, playing);
+        (players.into_iter().flat_map(|player| player.join().unwrap()).collect(), events)
     })
 }
 
@@ -70,7 +71,7 @@ fn play(address: &Mutex<String>, name: &str) -> Vec<f64> {
 }
 
 /// Each spectator follows all ten boards, and fetches the page again whenever its script would.
-fn watch(server: &Server, spectators: usize, is_over: &AtomicBool) -> usize {
+fn watch(server: &Server, spectators: usize, playing: &AtomicUsize) -> usize {
     let join = |_| {
         let socket = server.send("GET", "/api/tournaments/1/events", None);
         socket.set_nonblocking(true).unwrap();
@@ -78,7 +79,7 @@ fn watch(server: &Server, spectators: usize, is_over: &AtomicBool) -> usize {
     };
     let mut sockets: Vec<_> = (0..spectators).map(join).collect();
     let (mut buffer, mut events) = (vec![0; 1 << 16], 0);
-    while !is_over.load(Ordering::Relaxed) {
+    while playing.load(Ordering::Relaxed) > 0 {
         for (socket, shown) in &mut sockets {
             let length = socket.read(&mut buffer).unwrap_or(0);
             let text = String::from_utf8_lossy(&buffer[..length]);

@@ -18,7 +18,7 @@ fn games_are_filtered_and_paged(sandbox: Sandbox) {
         let (square, event) = (SQUARES[game % 8], game / 8);
         let _ = writeln!(
             text,
-            "[Event \"e{event}\"]\n[First \"p{first}\"]\n[Second \"p{second}\"]\n{square}(K) d8({}) {result}",
+            "[Event \"e{event}\"]\n[Date \"2026.01.1{first}\"]\n[First \"p{first}\"]\n[Second \"p{second}\"]\n{square}(K) d8({}) {result}",
             &"kgmrncpGMRNCPPP"[event..=event]
         );
     }
@@ -46,6 +46,7 @@ fn games_are_filtered_and_paged(sandbox: Sandbox) {
     check("tournament=e3&result=1-0&reason=", &|game| {
         game["tournament"] == "e3" && game["result"] == "1-0"
     });
+    check("since=2026-01-11&until=2026-01-11", &|game| game["first"] == "p1");
     assert_eq!(server.json("/api/games/7"), all[6]);
     assert!(
         server.get("/player?player=p1", None).contains("against <a href=\"/player?player=p2\"")
@@ -127,6 +128,7 @@ fn unknown_ids_and_bad_parameters_are_named() {
         ("/tournaments/2", 404, "no tournament 2"),
         ("/nothing", 404, "no such"),
         ("/games?result=win", 400, "use one of 1-0"),
+        ("/games?until=soon", 400, "write a day"),
         ("/games?before=-1", 400, "before"),
         ("/games?seat=first", 400, "need a `player`"),
         ("/games?player=a&player=b", 400, "duplicate"),

@@ -42,6 +42,7 @@ CREATE TABLE games (
     reason TEXT,
     fingerprint TEXT,
     superseded_by BIGINT,
+    started_ms BIGINT,
 
     -- The schedule. These are null for an imported game.
     tournament_id BIGINT REFERENCES tournaments (id),

@@ -35,6 +35,10 @@ pub(crate) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     serde_json::from_str(text).map_err(|cause| Fault::Damaged(cause.to_string()))
 }
 
+pub(crate) fn started(record: &Record) -> Option<i64> {
+    record.started.map(jiff::Timestamp::as_millisecond)
+}
+
 pub(crate) fn fingerprint(record: &Record) -> String {
     hex::encode(record.fingerprint().as_bytes())
 }

@@ -22,7 +22,7 @@ pub(crate) const TABLES: [(&str, &str); 5] = [
     (
         "games",
         "#id state event first_player second_player record result reason fingerprint \
-         #superseded_by #tournament_id #place #round #playoff secret",
+         #superseded_by #started_ms #tournament_id #place #round #playoff secret",
     ),
     ("plies", "#game_id #number ply #clock_ms info"),
 ];

@@ -6,7 +6,7 @@ use banqi_formats::Record;
 use banqi_rules::{GameId, Info, Ply, Reason, Secret};
 
 use crate::acts::StoredAct;
-use crate::columns::{fingerprint, signed, to_json};
+use crate::columns::{fingerprint, signed, started, to_json};
 use crate::error::Fault;
 use crate::sql::{Transaction, Value, values};
 use crate::tournaments::{Planned, StoredTournament, TournamentId};
@@ -59,8 +59,8 @@ impl Entry {
     /// The game has started, or has got its nonces. `heading` has no ply and no secret.
     pub fn opened(game: GameId, heading: &Record) -> Self {
         Self::new(
-            "UPDATE games SET state = 'open', record = $2 WHERE id = $1 AND state <> 'ended'",
-            values![signed(game.0), to_json(heading)],
+            "UPDATE games SET state = 'open', record = $2, started_ms = $3 WHERE id = $1 AND state <> 'ended'",
+            values![signed(game.0), to_json(heading), started(heading)],
         )
     }
 
@@ -91,15 +91,15 @@ impl Entry {
         revealed.secret = Some(secret.clone());
         let game = signed(game.0);
         let mut entry = Self::new(
-            "UPDATE games SET state = 'ended', record = $2, result = $3, reason = $4, superseded_by = $5, fingerprint = $6
-             WHERE id = $1",
+            "UPDATE games SET state = 'ended', record = $2, result = $3, reason = $4, superseded_by = $5, fingerprint = $6,
+                              started_ms = $7 WHERE id = $1",
             values![
                 game,
                 to_json(record),
                 record.result.as_str(),
                 record.reason.map(Reason::as_str),
                 record.superseded_by.map(|id| signed(id.0)),
-                fingerprint(&revealed),
+                fingerprint(&revealed), started(record),
             ],
         );
         entry.0.push(("DELETE FROM plies WHERE game_id = $1", vec![game.into()]));

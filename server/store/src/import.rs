@@ -1,7 +1,7 @@
 use banqi_formats::Record;
 use banqi_rules::{GameId, GameResult, Reason};
 
-use crate::columns::{fingerprint, signed, to_json, unsigned};
+use crate::columns::{fingerprint, signed, started, to_json, unsigned};
 use crate::error::{Fault, StoreError};
 use crate::open::Store;
 use crate::sql::{Transaction, values};
@@ -75,10 +75,10 @@ async fn import_one(
     };
     record.id = Some(GameId(unsigned(id)?));
     let sql = "
-        INSERT INTO games (id, state, event, first_player, second_player, record, result, reason, fingerprint, superseded_by)
-        VALUES ($1, 'ended', $2, $3, $4, $5, $6, $7, $8, $9)
+        INSERT INTO games (id, state, event, first_player, second_player, record, result, reason, fingerprint, superseded_by, started_ms)
+        VALUES ($1, 'ended', $2, $3, $4, $5, $6, $7, $8, $9, $10)
         ON CONFLICT (id) DO UPDATE SET event = $2, first_player = $3, second_player = $4, record = $5,
-                                       result = $6, reason = $7, superseded_by = $9";
+                                       result = $6, reason = $7, superseded_by = $9, started_ms = $10";
     let values = values![
         id,
         record.tournament.as_deref(),
@@ -89,6 +89,7 @@ async fn import_one(
         record.reason.map(Reason::as_str),
         fingerprint,
         record.superseded_by.map(|id| signed(id.0)),
+        started(&record),
     ];
     transaction.execute(sql, values).await.map(drop)
 }

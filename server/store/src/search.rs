@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use banqi_formats::Record;
 use banqi_rules::{GameId, GameResult, Reason, Seat};
+use jiff::Timestamp;
 use sqlx::AssertSqlSafe;
 
 use crate::columns::{parsed, signed, unsigned};
@@ -23,6 +24,8 @@ pub struct Search {
     pub seat: Option<Seat>,
     pub result: Option<GameResult>,
     pub reason: Option<Reason>,
+    pub since: Option<Timestamp>,
+    pub until: Option<Timestamp>,
     pub before: Option<GameId>,
 }
 
@@ -61,6 +64,11 @@ impl Search {
             for (column, wanted) in conditions.into_iter().filter(|(_, wanted)| wanted.is_some()) {
                 values.push(wanted.into());
                 let _ = write!(sql, " AND {column} = ${}", values.len());
+            }
+            for (relation, bound) in [(">=", self.since), ("<=", self.until)] {
+                let Some(bound) = bound else { continue };
+                values.push(bound.as_millisecond().into());
+                let _ = write!(sql, " AND started_ms {relation} ${}", values.len());
             }
             format!("SELECT id FROM ({sql} ORDER BY id DESC LIMIT $2) found")
         };

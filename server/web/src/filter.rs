@@ -26,6 +26,10 @@ pub(crate) struct Filter {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) reason: String,
     #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) since: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) until: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) before: String,
 }
 
@@ -35,6 +39,11 @@ fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(
 ) -> Result<Option<T>, HttpError> {
     let value = (!text.is_empty()).then(|| text.parse()).transpose();
     value.map_err(|cause| HttpError::bad_request(format!("{name}: {cause}")))
+}
+
+fn moment(name: &str, day: &str, time: &str) -> Result<Option<jiff::Timestamp>, HttpError> {
+    let moment = (!day.is_empty()).then(|| format!("{day}T{time}Z").parse()).transpose();
+    moment.map_err(|_| HttpError::bad_request(format!("{name}: write a day as 2026-07-31")))
 }
 
 impl Filter {
@@ -49,6 +58,8 @@ impl Filter {
             seat: parsed("seat", &self.seat)?,
             result: parsed("result", &self.result)?,
             reason: parsed("reason", &self.reason)?,
+            since: moment("since", &self.since, "00:00")?,
+            until: moment("until", &self.until, "23:59:59.999")?,
             before: parsed("before", &self.before)?.map(GameId),
         })
     }

@@ -63,6 +63,9 @@ pub(super) fn filter_fields(frame: &Frame, filter: &Filter) -> Markup {
     ];
     html! {
         @for (name, label, value) in texts { label { (label) input name=(name) value=(value) size="12"; } }
+        @for (name, label, value) in [("since", frame.t("From", "起"), &filter.since), ("until", frame.t("To", "迄"), &filter.until)] {
+            label { (label) input type="date" name=(name) value=(value); }
+        }
         @for (name, label, chosen, options) in choices {
             label { (label) select name=(name) {
                 option value="" { (frame.t("any", "不限")) }

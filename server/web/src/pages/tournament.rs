@@ -88,7 +88,7 @@ fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
             tr {
                 th { (frame.t("Rank", "名次")) } th .text { (frame.t("Player", "參賽者")) } th { (frame.t("Points", "積分")) }
                 th { (frame.t("W-D-L", "勝-和-負")) } th { "Elo" }
-                @for (place, row) in (1..).zip(crossed) { th .middle title=(row.name) { (place) } }
+                @for row in crossed { th .middle title=(row.name) { (row.name.chars().take(4).collect::<String>()) } }
                 @if has_ties { th .text { (frame.t("Tie-breaks", "輔分")) } }
             }
             @for (place, row) in (1..).zip(&rows) {
@@ -110,7 +110,7 @@ fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
                         (format!("{:+.0}", rating.elo)) @if let Some(error) = rating.error { small { (format!(" ±{error:.0}")) } }
                     } }
                     @for (column, other) in (1..).zip(crossed) {
-                        @if column == place { td .middle.own { (place) } } @else { td .middle { (cell(frame, table, row, other)) } }
+                        @if column == place { td .middle.own {} } @else { td .middle { (cell(frame, table, row, other)) } }
                     }
                     @if has_ties { td .text { small { @for (criterion, value) in &row.tiebreaks { (criterion_name(frame, *criterion)) " " (value) "　" } } } }
                 }
