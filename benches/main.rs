@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, clippy::needless_pass_by_value, clippy::cast_precision_loss)]
 
 mod analysis;
+mod calibration;
 #[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -18,6 +19,7 @@ fn main() {
         ("million", analysis::a_million_games),
         ("spectators", web::spectators),
         ("pages", web::pages),
+        ("calibration", calibration::run),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in benchmarks {

@@ -110,7 +110,7 @@ fn a_damaged_record_is_named_and_the_others_are_read() {
 fn wrong_usage_exits_with_2() {
     let sandbox = Sandbox::new();
     for (arguments, message) in [
-        ("bot gready --name a", "use random, greedy or alphabeta"),
+        ("bot gready --name a", "use random, greedy, alphabeta or mcts"),
         ("perft 1 --position 4/4", "is not a position"),
         ("games --since yesterday", "write a date as"),
         ("games --reason bored", "use one of no_progress"),

@@ -1,7 +1,5 @@
 //! Each way in which a game ends, over real sockets.
 
-use std::time::Duration;
-
 use banqi_bots::BotSpec;
 use banqi_rules::{Action, BySeat, Game, Outcome, Ply, Reason, Repetition, Rules};
 use serde_json::json;
@@ -11,11 +9,11 @@ use crate::support::{Duel, first_deal};
 type Policy = fn(&Game, u64) -> Action;
 
 fn random(game: &Game, seed: u64) -> Action {
-    BotSpec::Random.choose(game, Duration::MAX, seed).unwrap().action
+    BotSpec::Random.choose(game, banqi_bots::Clock::ENDLESS, seed).unwrap().action
 }
 
 fn greedy(game: &Game, seed: u64) -> Action {
-    BotSpec::Greedy.choose(game, Duration::MAX, seed).unwrap().action
+    BotSpec::Greedy.choose(game, banqi_bots::Clock::ENDLESS, seed).unwrap().action
 }
 
 /// Takes its own last move back whenever it can.

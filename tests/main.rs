@@ -6,6 +6,7 @@
 mod absence;
 mod admin;
 mod analysis;
+mod annotate;
 mod bad_clients;
 mod bad_input;
 mod browser;

@@ -43,6 +43,16 @@ impl Game {
         }
     }
 
+    /// The no-progress limit, if one applies.
+    pub const fn no_progress(&self) -> Option<u32> {
+        self.no_progress
+    }
+
+    /// The repetition rule, if one applies.
+    pub const fn repetition(&self) -> Option<Repetition> {
+        self.repetition
+    }
+
     /// The current position.
     pub const fn position(&self) -> &Position {
         &self.position

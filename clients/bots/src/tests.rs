@@ -1,36 +1,43 @@
 use std::time::Duration;
 
-use banqi_rules::{BySeat, Deal, Game, GameResult, Rules, Seat, Secret};
+use banqi_rules::{BySeat, Deal, Game, GameResult, Reason, Repetition, Rules, Seat, Secret};
 
-use crate::BotSpec;
+use crate::board::{Board, Move};
+use crate::{BotSpec, Clock, Comment};
 
-const CLOCK: Duration = Duration::from_hours(24);
-const THINKERS: [BotSpec; 2] = [BotSpec::Greedy, BotSpec::AlphaBeta { depth: 4 }];
+const CLOCK: Clock = Clock::ENDLESS;
+const SEARCHERS: [&str; 2] = ["alphabeta:nodes=10000", "mcts:nodes=10000"];
+const THINKERS: [&str; 3] = ["greedy", SEARCHERS[0], SEARCHERS[1]];
+
+fn spec(text: &str) -> BotSpec {
+    text.parse().unwrap()
+}
 
 fn game(position: &str) -> Game {
     Game::from_position(position.parse().unwrap(), Rules::default())
 }
 
 /// What `bot` chooses in `position` under twenty seeds.
-fn choices(bot: BotSpec, position: &str) -> Vec<String> {
-    let choose = |seed| bot.choose(&game(position), CLOCK, seed).unwrap().action.to_string();
+fn choices(bot: &str, position: &str) -> Vec<String> {
+    let choose = |seed| spec(bot).choose(&game(position), CLOCK, seed).unwrap().action.to_string();
     let mut choices: Vec<_> = (0..20).map(choose).collect();
     choices.sort();
     choices.dedup();
     choices
 }
 
-fn play_out(mut game: Game, bots: BySeat<BotSpec>, seed: u8) -> Game {
+fn play_out(mut game: Game, bots: BySeat<&str>, seed: u8) -> Game {
     let deal = Deal::derive(&Secret::from_bytes([seed; 32]), &BySeat::default());
     while game.outcome().is_none() {
-        let choice = bots[game.seat_to_move()].choose(&game, CLOCK, u64::from(seed) << 32).unwrap();
+        let choice =
+            spec(bots[game.seat_to_move()]).choose(&game, CLOCK, u64::from(seed) << 32).unwrap();
         game.play(deal.resolve(choice.action)).unwrap();
     }
     game
 }
 
 /// How many of `games` games `bot` wins and loses, with the seats alternating.
-fn score(bot: BotSpec, opponent: BotSpec, games: u8) -> (u8, u8) {
+fn score(bot: &str, opponent: &str, games: u8) -> (u8, u8) {
     let (mut wins, mut losses) = (0, 0);
     for seed in 0..games {
         let seat = Seat::after(seed.into());
@@ -46,10 +53,11 @@ fn score(bot: BotSpec, opponent: BotSpec, games: u8) -> (u8, u8) {
 #[test]
 fn the_best_safe_capture_is_taken() {
     for bot in THINKERS {
-        // The rook on a2 is worth more than the knight on b1, but the guard on a3 protects it.
-        assert_eq!(choices(bot, "3X/4/4/4/4/g3/r3/Mn2 r K"), ["a1-b1"], "{bot}");
-        assert_eq!(choices(bot, "g2X/4/4/4/4/4/r3/Mn2 r K"), ["a1-a2"], "{bot}");
+        assert_eq!(choices(bot, "3m/4/4/4/4/4/g3/Kn1M r -"), ["a1-a2"], "{bot}");
     }
+    // The rook on a2 is worth more than the knight on b1, unless a guard protects it.
+    assert_eq!(choices("greedy", "3X/4/4/4/4/g3/r3/Mn2 r K"), ["a1-b1"]);
+    assert_eq!(choices("greedy", "g2X/4/4/4/4/4/r3/Mn2 r K"), ["a1-a2"]);
 }
 
 #[test]
@@ -62,23 +70,126 @@ fn a_threatened_piece_flees() {
 #[test]
 fn two_hunters_run_down_a_random_mover() {
     for (bot, seed) in THINKERS.into_iter().flat_map(|bot| (0..5).map(move |seed| (bot, seed))) {
-        let end = play_out(game("3r/4/4/4/4/4/4/GG2 r -"), BySeat::new(bot, BotSpec::Random), seed);
+        let end = play_out(game("3r/4/4/4/4/4/4/GG2 r -"), BySeat::new(bot, "random"), seed);
         assert_eq!(end.outcome().unwrap().result, GameResult::FirstWins, "{bot}");
     }
 }
 
 #[test]
 fn each_bot_beats_the_one_below() {
-    let (wins, losses) = score(BotSpec::Greedy, BotSpec::Random, 20);
+    let (wins, losses) = score("greedy", "random", 20);
     assert!(wins >= 17 && losses == 0, "{wins} to {losses}");
-    let (wins, losses) = score(BotSpec::AlphaBeta { depth: 4 }, BotSpec::Greedy, 20);
-    assert!(wins >= 12 && losses <= 3, "{wins} to {losses}");
+    for bot in ["alphabeta:weak", "mcts:nodes=3000"] {
+        let (wins, losses) = score(bot, "greedy", 10);
+        assert!(wins >= 7 && losses <= 1, "{bot}: {wins} to {losses}");
+    }
+}
+
+#[test]
+fn won_endgames_are_won_against_a_good_defence() {
+    let endgames = [
+        "3r/4/4/4/4/4/4/GG2 r -",
+        "3g/4/4/4/4/4/4/KGG1 r -",
+        "2mr/3p/4/4/4/4/4/GM1G r -",
+        "3k/4/4/4/4/4/4/PP2 r -",
+        "3c/4/4/4/4/4/4/NN2 r -",
+    ];
+    for (bot, position) in
+        SEARCHERS.into_iter().flat_map(|bot| endgames.map(|position| (bot, position)))
+    {
+        let start =
+            Game::from_position(position.parse().unwrap(), Rules::new(60, Repetition::Position));
+        let end = play_out(start, BySeat::new(bot, "alphabeta:nodes=3000"), 0);
+        assert_eq!(end.outcome().unwrap().result, GameResult::FirstWins, "{bot} in {position}");
+    }
+}
+
+#[test]
+fn a_draw_by_the_rule_in_force_is_sought_when_behind_and_shunned_when_ahead() {
+    let shuffled = |position: &str, rules, plies| {
+        let mut game = Game::from_position(position.parse().unwrap(), rules);
+        ["a1-a2", "d8-d7", "a2-a1", "d7-d8"]
+            .iter()
+            .cycle()
+            .take(plies)
+            .for_each(|ply| game.play(ply.parse().unwrap()).unwrap());
+        game
+    };
+    let (behind, ahead) = ("3r/4/4/4/4/4/4/GG2 r -", "1m1g/g3/4/4/4/4/4/R3 r -");
+    for bot in SEARCHERS.map(spec) {
+        for (rule, plies) in [(Repetition::Position, 7), (Repetition::Cycle, 11)] {
+            let choose = |position, plies| {
+                bot.choose(&shuffled(position, Rules::new(180, rule), plies), CLOCK, 0).unwrap()
+            };
+            assert_eq!(choose(behind, plies).action.to_string(), "d7-d8", "{bot} by {rule}");
+            assert_ne!(choose(ahead, plies).action.to_string(), "d7-d8", "{bot} by {rule}");
+        }
+        // One quiet ply is left, and only a flip starts the count anew.
+        let last_turn = |position| {
+            bot.choose(&shuffled(position, Rules::new(5, Repetition::Cycle), 4), CLOCK, 0)
+                .unwrap()
+                .action
+                .to_string()
+        };
+        assert_eq!(last_turn("X2r/4/4/4/4/4/4/GG2 r p"), "a8", "{bot}");
+        assert_ne!(last_turn("X2g/2g1/4/4/4/4/4/R3 r P"), "a8", "{bot}");
+    }
+}
+
+#[test]
+fn the_searches_board_agrees_with_the_rules() {
+    let mut lost = 0;
+    for seed in 0..60 {
+        let end = play_out(Game::new(Rules::default()), BySeat::new("random", "greedy"), seed);
+        let mut game = Game::new(Rules::default());
+        let mut board = Board::of(&game);
+        for &ply in end.plies() {
+            let (mut moves, mut legal) = (
+                Vec::from_iter(board.moves().into_iter().map(Move::action)),
+                game.position().legal_actions(),
+            );
+            moves.sort();
+            legal.sort();
+            assert!(moves == *legal && !board.is_lost(), "{}", game.position());
+            let step = Move::from(ply.action());
+            board = if let banqi_rules::Ply::Flip(_, piece) = ply {
+                board.flipped(step.to, piece.index())
+            } else {
+                board.moved(step)
+            };
+            game.play(ply).unwrap();
+            assert_eq!(board, Board::of(&game));
+        }
+        assert_eq!(
+            board.is_lost(),
+            matches!(end.outcome().unwrap().reason, Reason::NoPieces | Reason::NoMoves)
+        );
+        lost += u32::from(board.is_lost());
+    }
+    assert!(lost > 30);
+}
+
+#[test]
+fn an_error_is_told_from_bad_luck() {
+    let comment =
+        |position, ply: &str| Comment::on(&game(position), ply.parse().unwrap(), 5000).unwrap();
+    let blunder = comment("m2m/4/4/4/4/4/1g2/G2M r -", "a1-a2");
+    assert!(blunder.is_mistake() && blunder.better.is_some() && blunder.luck == 0.0, "{blunder:?}");
+    // The king is walled in, and must flip beside itself.
+    let [unlucky, lucky] = ["a2(p)", "a2(G)"].map(|ply| comment("3m/4/4/4/4/4/X3/KX2 r Gp", ply));
+    assert!(
+        unlucky.luck < -0.05
+            && lucky.luck > 0.05
+            && (unlucky.expected - lucky.expected).abs() < 1e-9,
+        "{unlucky:?}"
+    );
 }
 
 #[test]
 fn a_seed_repeats_a_game() {
-    let play =
-        |seed| play_out(Game::new(Rules::default()), BySeat::new(THINKERS[0], THINKERS[1]), seed);
+    let play = |seed| {
+        play_out(Game::new(Rules::default()), BySeat::new("mcts:weak", "alphabeta:depth=2"), seed)
+    };
     assert_eq!(play(1), play(1));
     assert_ne!(play(1), play(2));
 }
@@ -86,18 +197,47 @@ fn a_seed_repeats_a_game() {
 #[test]
 fn an_empty_clock_still_gives_a_legal_action() {
     let game = game("nXPX/XXM1/XPX1/ncX1/X1gk/X1X1/XXXX/pXg1 b KGRRNNCPmmrcppp");
-    let choice = BotSpec::AlphaBeta { depth: 40 }.choose(&game, Duration::ZERO, 0).unwrap();
-    assert_eq!(game.position().check(choice.action), Ok(()));
+    let clock = Clock { left: Duration::ZERO, increment: Duration::from_secs(9) };
+    for bot in ["alphabeta:strong", "mcts:strong"] {
+        let choice = spec(bot).choose(&game, clock, 0).unwrap();
+        assert!(
+            game.position().check(choice.action).is_ok() && choice.info.nodes < Some(1000),
+            "{choice:?}"
+        );
+    }
+}
+
+#[test]
+fn a_clock_lasts_for_any_number_of_turns() {
+    for increment in [0, 100].map(Duration::from_millis) {
+        let mut clock = Clock { left: Duration::from_secs(2), increment };
+        for _ in 0..1000 {
+            clock.left = clock.left.checked_sub(clock.share()).unwrap() + increment;
+        }
+        assert!((400..800).contains(&clock.left.as_millis()), "{clock:?}");
+    }
 }
 
 #[test]
 fn specs_are_read_and_their_faults_named() {
-    assert_eq!("alphabeta:depth=3".parse(), Ok(BotSpec::AlphaBeta { depth: 3 }));
+    for text in [
+        "mcts",
+        "alphabeta:depth=3",
+        "alphabeta:depth=3,level=normal",
+        "mcts:level=strong,progressive_bias=off",
+        "mcts:depth=2,nodes=7",
+    ] {
+        assert_eq!(spec(text).to_string(), text);
+    }
+    assert_eq!(spec("alphabeta: normal"), spec("alphabeta"));
     for (text, fault) in [
-        ("gready", "use random, greedy or alphabeta"),
+        ("gready", "use random, greedy, alphabeta or mcts"),
+        ("alphabeta:implicit_minimax=off", "no option"),
+        ("mcts:implicit_minimax=0", "on or off"),
+        ("mcts:level=9", "weak, normal or strong"),
         ("greedy:depth=2", "takes no options"),
         ("alphabeta:deep=2", "no option \"deep=2\""),
-        ("alphabeta:depth=0", "from 1 to 40"),
+        ("alphabeta:depth=0", "from 1 to 60"),
     ] {
         assert!(text.parse::<BotSpec>().unwrap_err().to_string().contains(fault), "{text}");
     }

@@ -1,6 +1,8 @@
 //! A built-in bot, as a client like any other.
 
-use banqi_bots::BotSpec;
+use std::time::Duration;
+
+use banqi_bots::{BotSpec, Clock};
 use banqi_client::{Bot, Decision, Turn};
 use sha2::{Digest, Sha256};
 
@@ -22,7 +24,9 @@ impl Bot for BuiltIn {
         let start = turn.start();
         let hash = Sha256::digest(format!("{}:{}:{}", self.seed, start.commitment, start.opponent));
         let seed = hash.iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte));
-        match self.spec.choose(turn.game(), turn.time_left(), seed) {
+        let clock =
+            Clock { left: turn.time_left(), increment: Duration::from_millis(start.increment_ms) };
+        match self.spec.choose(turn.game(), clock, seed) {
             Some(choice) => Decision::play(choice.action).with_info(choice.info),
             None => Decision::resign(),
         }

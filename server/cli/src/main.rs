@@ -7,6 +7,7 @@ mod engines;
 mod hosting;
 mod input;
 mod logging;
+mod mgtp;
 mod output;
 mod stop;
 

@@ -63,6 +63,12 @@ CREATE INDEX games_by_reason ON games (reason, id) WHERE reason IS NOT NULL;
 -- A secret stays hidden while it is in this index.
 CREATE INDEX secrets_in_use ON games (secret) WHERE state <> 'ended';
 
+CREATE TABLE annotations (
+    id BIGINT PRIMARY KEY REFERENCES games (id),
+    -- JSON, as `annotate` prints it.
+    annotation TEXT NOT NULL
+);
+
 -- The plies of open games. They move into the game's record when it ends.
 CREATE TABLE plies (
     game_id BIGINT NOT NULL,

@@ -15,7 +15,7 @@ use crate::tournaments;
 const PAGE: usize = 1000;
 
 /// A table and its columns, with `#` before each integer. Each comes after those that it refers to.
-pub(crate) const TABLES: [(&str, &str); 5] = [
+pub(crate) const TABLES: [(&str, &str); 6] = [
     ("counters", "#next_id name"),
     ("tournaments", "#id name definition course hosting"),
     ("acts", "#id #tournament_id #time_ms act summary reason"),
@@ -24,6 +24,7 @@ pub(crate) const TABLES: [(&str, &str); 5] = [
         "#id state event first_player second_player record result reason fingerprint \
          #superseded_by #started_ms #tournament_id #place #round #playoff secret",
     ),
+    ("annotations", "#id annotation"),
     ("plies", "#game_id #number ply #clock_ms info"),
 ];
 

@@ -3,6 +3,7 @@
 //! Each query is written once. This crate is internal to banqi and may change in any release.
 
 mod acts;
+mod annotations;
 mod columns;
 mod copy;
 mod entry;

@@ -11,6 +11,7 @@
  * @property {number} quiet_plies
  * @property {{first_ms: number | null, second_ms: number | null}} clock
  * @property {string | null} [on_turn]
+ * @property {string | null} [remark]
  * @property {Record<string, string | number> | null} [info]
  *
  * @typedef {{paused: boolean, tournament: object | null, games: Moment[]}} Snapshot
@@ -76,6 +77,7 @@ function showPanel(moment) {
   one("#quiet-bar")?.setAttribute("value", String(moment.quiet_plies));
   const fact = (/** @type {[string, string | number]} */ [name, value]) =>
     name === "comment" ? value : `${name.replace("_", " ")} ${name === "win_rate" ? `${Math.round(100 * Number(value))}%` : value}`;
+  one("#remark").textContent = moment.remark ?? "";
   one("#info").textContent = Object.entries(moment.info ?? {}).map(fact).join(" · ");
 }
 

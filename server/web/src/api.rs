@@ -5,6 +5,7 @@ use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use axum::routing::get;
 use axum::{Json, Router};
+use banqi_bots::Annotation;
 use banqi_formats::Record;
 use banqi_host::TableJson;
 use banqi_rules::GameId;
@@ -29,6 +30,7 @@ pub(crate) fn routes() -> Router<App> {
             "/games/{id}",
             get(async |State(app), Path(id): Path<String>| game(&app, &id).await.map(Json)),
         )
+        .route("/games/{id}/annotation", get(stored_annotation))
         .route("/games/{id}/events", get(game_events))
         .route("/explorer", get(explorer))
         .fallback(async || HttpError::not_found("there is no such route"))
@@ -66,6 +68,22 @@ async fn games(State(app): State<App>, filter: Parameters<Filter>) -> Reply {
 pub(crate) async fn game(app: &App, id: &str) -> Result<Record, HttpError> {
     let unknown = || HttpError::not_found(format!("there is no game {id}, or it has not started"));
     app.site.reader.record(GameId(id.parse().map_err(|_| unknown())?)).await?.ok_or_else(unknown)
+}
+
+pub(crate) async fn annotation(
+    app: &App,
+    record: &Record,
+) -> Result<Option<Annotation>, HttpError> {
+    Ok(app.site.reader.annotation(record.id.unwrap_or(GameId(0))).await?)
+}
+
+async fn stored_annotation(State(app): State<App>, Path(id): Path<String>) -> Reply<Annotation> {
+    let none = || {
+        HttpError::not_found(format!(
+            "game {id} has no commentary; `banqi annotate --store` makes it"
+        ))
+    };
+    annotation(&app, &game(&app, &id).await?).await?.map(Json).ok_or_else(none)
 }
 
 async fn game_events(

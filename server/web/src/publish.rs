@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use banqi_formats::Format;
+use banqi_rules::GameId;
 use banqi_store::{Scope, Store, StoreError, StoredTournament};
 
 use crate::language::Language;
@@ -53,7 +54,8 @@ pub async fn publish(
             (format!("game-{}", record.id.map_or(0, |id| id.0)), Format::Cdc.write(&record));
         fs::write(folder.join(format!("{stem}.cdc")), &text)?;
         all.write_all(text.as_bytes())?;
-        write(stem, &|frame| pages::game(frame, &record, Source::Stored))?;
+        let annotation = store.annotation(record.id.unwrap_or(GameId(0))).await?;
+        write(stem, &|frame| pages::game(frame, &record, Source::Stored, annotation.as_ref()))?;
         games += 1;
     }
     let table = Table::read(store, tournament).await?;

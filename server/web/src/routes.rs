@@ -157,15 +157,9 @@ async fn game(State(app): State<App>, frame: Frame, Path(id): Path<String>) -> R
         let is_live = record.id.is_some_and(|id| {
             app.site.server.tournaments().iter().any(|handle| handle.live_game(id).is_some())
         });
-        let frame = frame.clone();
-        aside(move || {
-            pages::game(
-                &frame,
-                &record,
-                if is_live { pages::Source::Live } else { pages::Source::Stored },
-            )
-        })
-        .await
+        let (frame, annotation) = (frame.clone(), api::annotation(&app, &record).await?);
+        let source = if is_live { pages::Source::Live } else { pages::Source::Stored };
+        aside(move || pages::game(&frame, &record, source, annotation.as_ref())).await
     };
     show(&frame, page.await)
 }
@@ -195,7 +189,7 @@ async fn view(State(app): State<App>, frame: Frame, form: Bytes) -> Response {
         if let Some(ending) = record.verify().map_err(|cause| bad(&cause))?.board_ending {
             record.set_outcome(ending);
         }
-        Ok(pages::game(&own, &record, pages::Source::Pasted))
+        Ok(pages::game(&own, &record, pages::Source::Pasted, None))
     };
     show(&frame, app.explorers.in_turn(read).await.flatten())
 }

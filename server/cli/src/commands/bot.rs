@@ -1,27 +1,45 @@
-use anyhow::Result;
+use anyhow::{Context, Result};
 use banqi_bots::BotSpec;
+use banqi_rules::Repetition;
 
 use super::login::Login;
 use crate::built_in::BuiltIn;
+use crate::mgtp::{Engine, PLATFORM_NO_PROGRESS};
 
 #[derive(clap::Args)]
+#[command(mut_arg("name", |name| name.required(false).required_unless_present("mgtp")))]
 pub(crate) struct Args {
-    /// random, greedy or alphabeta; options as alphabeta:depth=3
+    /// random, greedy, alphabeta or mcts; options as alphabeta:level=strong
     #[arg(value_name = "KIND")]
     spec: BotSpec,
     /// The server, as HOST or HOST:PORT, with tls:// before it for TLS
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7733")]
     connect: String,
     #[command(flatten)]
-    login: Login,
+    login: Option<Login>,
     /// Make the same choices whenever the deal is the same
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
+    /// Play on stdin and stdout, as an engine for the Olympiad's platform
+    #[arg(long, conflicts_with_all = ["connect", "name"])]
+    mgtp: bool,
+    /// With --mgtp, which does not tell them: the quiet plies that draw
+    #[arg(long, value_name = "N", default_value_t = PLATFORM_NO_PROGRESS, conflicts_with = "name")]
+    no_progress: u32,
+    /// With --mgtp: the repetition rule
+    #[arg(long, value_name = "RULE", default_value = "cycle", conflicts_with = "name")]
+    repetition: Repetition,
 }
 
 impl Args {
     pub(crate) async fn run(self) -> Result<()> {
-        let bot = BuiltIn::new(self.spec, self.seed);
-        self.login.print_result(&self.login.client(&self.connect).play(move || bot).await?)
+        if self.mgtp {
+            let seed = self.seed.map_or_else(rand::random, i64::cast_unsigned);
+            let engine = Engine::new(self.spec, seed, self.no_progress, self.repetition);
+            return engine.converse(std::io::stdin().lock(), std::io::stdout().lock());
+        }
+        let (bot, login) =
+            (BuiltIn::new(self.spec, self.seed), self.login.context("give the player's --name")?);
+        login.print_result(&login.client(&self.connect).play(move || bot).await?)
     }
 }

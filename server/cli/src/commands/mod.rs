@@ -1,5 +1,6 @@
 mod admin;
 mod analyze;
+mod annotate;
 mod backup;
 mod bot;
 mod check_engine;
@@ -66,6 +67,8 @@ pub(crate) enum Command {
     Analyze(analyze::Args),
     /// Count results, endings, lengths, habits and time use in a pile of games
     Stats(stats::Args),
+    /// Comment on games: the win rate after each ply, the errors, and the luck
+    Annotate(annotate::Args),
     /// Count the leaves of the game tree, to test a move generator
     Perft(perft::Args),
     /// Print a script that completes banqi's commands in a shell
@@ -94,6 +97,7 @@ impl Command {
             Self::Import(args) => args.run(db).await,
             Self::Analyze(args) => args.run(db).await,
             Self::Stats(args) => args.run(db).await,
+            Self::Annotate(args) => args.run(db).await,
             Self::Perft(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

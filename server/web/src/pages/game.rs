@@ -1,12 +1,13 @@
 //! One game: its replay, which follows it while it is played.
 
+use banqi_bots::{Annotation, Comment};
 use banqi_formats::{Format, Record};
 use banqi_rules::{Color, Game, GameResult, Piece, Seat, Square};
 use banqi_tournament::format_clock;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::{Frame, board, graph};
+use super::{Frame, board, commentary, graph};
 use crate::filter::Filter;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,7 +17,13 @@ pub(crate) enum Source {
     Pasted,
 }
 
-pub(crate) fn game(frame: &Frame, record: &Record, source: Source) -> Markup {
+pub(crate) fn game(
+    frame: &Frame,
+    record: &Record,
+    source: Source,
+    annotation: Option<&Annotation>,
+) -> Markup {
+    let comment = |ply: usize| annotation?.plies.get(ply.checked_sub(1)?);
     let mut game = Game::with_draws(None, None);
     let (mut positions, mut moments) = (vec![*game.position()], Vec::new());
     let mut clocks = record.clocks_after(0);
@@ -26,7 +33,8 @@ pub(crate) fn game(frame: &Frame, record: &Record, source: Source) -> Markup {
         let [first, second] =
             Seat::ALL.map(|seat| clocks[seat].map(|clock| clock.as_secs_f64() * 1000.0));
         let (ply, clock) = (game.plies().last(), json!({ "first_ms": first, "second_ms": second }));
-        moments.push(json!({ "plies": game.plies().len(), "move": ply, "position": game.position(), "quiet_plies": game.quiet_plies(), "clock": clock, "info": info }));
+        let remark = comment(game.plies().len()).map(|comment| commentary::on_ply(frame, comment));
+        moments.push(json!({ "plies": game.plies().len(), "move": ply, "position": game.position(), "quiet_plies": game.quiet_plies(), "clock": clock, "info": info, "remark": remark }));
     };
     note(&game, &clocks, Value::Null);
     for recorded in &record.plies {
@@ -53,14 +61,16 @@ pub(crate) fn game(frame: &Frame, record: &Record, source: Source) -> Markup {
                 (controls(frame, record))
                 ol #moves {
                     @for (pair, plies) in record.plies.chunks(2).enumerate() {
-                        li { @for (number, recorded) in (2 * pair + 1..).zip(plies) { a href={ "#" (number) } data-ply=(number) { (recorded.ply) } } }
+                        li { @for (number, recorded) in (2 * pair + 1..).zip(plies) { a href={ "#" (number) } data-ply=(number) .mistake[comment(number).is_some_and(Comment::is_mistake)] { (recorded.ply) } } }
                     }
                 }
+                p #remark {}
                 p #info lang="en" {}
-                @if record.plies.len() > 1 && source != Source::Live { (graph::draw(frame, record, &positions)) }
+                @if record.plies.len() > 1 && source != Source::Live { (graph::draw(frame, record, &positions, annotation)) }
             }
             div .panel {
                 (pool(frame, record))
+                @if let Some(annotation) = annotation { (commentary::summary(frame, record, annotation)) }
                 (deal(frame, record))
             }
         }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::cast_precision_loss, reason = "plies and pieces are few")]
 
+use banqi_bots::Annotation;
 use banqi_formats::Record;
 use banqi_rules::{Piece, Position, Seat};
 use maud::{Markup, html};
@@ -12,7 +13,12 @@ use super::Frame;
 const WORTH: [f64; 7] = [7.0, 6.0, 4.0, 3.0, 2.0, 5.0, 1.0];
 
 /// The first player's share of the material, and each engine's own view of the first player's chances.
-pub(super) fn draw(frame: &Frame, record: &Record, positions: &[Position]) -> Markup {
+pub(super) fn draw(
+    frame: &Frame,
+    record: &Record,
+    positions: &[Position],
+    annotation: Option<&Annotation>,
+) -> Markup {
     let first = record.color_of(Seat::First);
     let material = positions.iter().map(|position| {
         let worth = |piece: Piece| WORTH[piece.kind as usize] * position.alive(piece) as f64;
@@ -35,6 +41,15 @@ pub(super) fn draw(frame: &Frame, record: &Record, positions: &[Position]) -> Ma
     };
     let lines = [
         ("c2", frame.t("Material", "子力").to_owned(), material.enumerate().collect()),
+        (
+            "c3",
+            frame.t("Commentary’s win rate", "評註勝率").to_owned(),
+            annotation
+                .iter()
+                .flat_map(|all| &all.plies)
+                .map(|comment| (comment.ply, comment.win_rate))
+                .collect(),
+        ),
         ("c0", name(Seat::First), opinion(Seat::First)),
         ("c1", name(Seat::Second), opinion(Seat::Second)),
     ];

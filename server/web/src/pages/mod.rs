@@ -1,6 +1,7 @@
 //! The pages. Each is a pure function of what it shows.
 
 mod board;
+mod commentary;
 mod explorer;
 mod game;
 mod graph;

@@ -1,11 +1,13 @@
 //! Looks one ply ahead, and expects to lose its best piece that is then under attack. That one
 //! rule takes the best safe capture and flees; in the endgame the evaluation makes it chase.
 
+mod evaluation;
+
 use std::cmp::Reverse;
 
 use banqi_rules::{Action, Color, Game, Ply, Position};
 
-use crate::evaluation::{Evaluation, WIN, expected_flip};
+use self::evaluation::{Evaluation, WIN, expected_flip};
 
 /// More than a step of the chase is worth, and less than any piece.
 const REPEAT_PENALTY: i32 = 40;

@@ -1,0 +1,267 @@
+//! The board that the searches play on. Unlike a `Position` it trusts its moves, and keeps its
+//! hash and its counts as it goes.
+
+use arrayvec::ArrayVec;
+use banqi_rules::{Action, Color, Game, Kind, Piece, Square};
+
+pub(crate) const KING: usize = Kind::King as usize;
+pub(crate) const CANNON: usize = Kind::Cannon as usize;
+pub(crate) const PAWN: usize = Kind::Pawn as usize;
+const FILE_A: u32 = 0x1111_1111;
+const FILE_D: u32 = 0x8888_8888;
+/// In `cells`, beside the 14 pieces.
+const NO_PIECE: u8 = 14;
+
+/// A step or a capture; or from a square to itself, a flip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Move {
+    pub(crate) from: u8,
+    pub(crate) to: u8,
+}
+
+pub(crate) type Moves = ArrayVec<Move, 104>;
+
+impl Move {
+    pub(crate) const fn flip(square: usize) -> Self {
+        Self { from: square as u8, to: square as u8 }
+    }
+
+    pub(crate) const fn is_flip(self) -> bool {
+        self.from == self.to
+    }
+
+    pub(crate) fn action(self) -> Action {
+        let [from, to] = [self.from, self.to]
+            .map(|index| Square::new(index % 4, index / 4).expect("a move is on the board"));
+        if self.is_flip() { Action::Flip(from) } else { Action::Move(from, to) }
+    }
+}
+
+impl From<Action> for Move {
+    fn from(action: Action) -> Self {
+        match action {
+            Action::Flip(square) => Self::flip(square.index()),
+            Action::Move(from, to) => Self { from: from.index() as u8, to: to.index() as u8 },
+        }
+    }
+}
+
+/// Squares are bits, colours 0 and 1, and a piece is seven times its colour plus its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Board {
+    pub(crate) colors: [u32; 2],
+    pub(crate) kinds: [u32; 7],
+    pub(crate) hidden: u32,
+    cells: [u8; 32],
+    pool: [u8; 14],
+    pub(crate) side: usize,
+    /// Four bits for each piece: how many are alive.
+    pub(crate) census: u64,
+    pub(crate) key: u64,
+    /// The plies toward the no-progress draw.
+    pub(crate) quiet: u32,
+    /// How many plies back a position may lie that can recur.
+    pub(crate) reversible: u32,
+}
+
+impl Board {
+    pub(crate) fn of(game: &Game) -> Self {
+        let quiet = game.quiet_plies() as u32;
+        Self { quiet, reversible: quiet, ..Self::at(game.position()) }
+    }
+
+    pub(crate) fn at(position: &banqi_rules::Position) -> Self {
+        let side = usize::from(position.side_to_move() == Some(Color::Black));
+        let mut board = Self {
+            colors: [0; 2],
+            kinds: [0; 7],
+            hidden: position.face_down().bits(),
+            cells: [NO_PIECE; 32],
+            pool: [0; 14],
+            side,
+            census: 0,
+            key: side as u64,
+            quiet: 0,
+            reversible: 0,
+        };
+        for piece in Piece::all() {
+            board.pool[piece.index()] = position.pool().count(piece);
+            board.census += (position.alive(piece) as u64) << (4 * piece.index());
+            position
+                .squares_of(piece)
+                .for_each(|square| board.toggle(square.index(), piece.index()));
+        }
+        board
+    }
+
+    pub(crate) const fn occupied(&self) -> u32 {
+        self.colors[0] | self.colors[1] | self.hidden
+    }
+
+    pub(crate) const fn is_capture(&self, step: Move) -> bool {
+        self.cells[step.to as usize] != NO_PIECE
+    }
+
+    /// The face-up piece on a square that has one.
+    pub(crate) const fn piece_at(&self, square: u8) -> usize {
+        self.cells[square as usize] as usize
+    }
+
+    /// Each piece that a flip may show, with its count.
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = (usize, u8)> + use<> {
+        self.pool.into_iter().enumerate().filter(|&(_, count)| count > 0)
+    }
+
+    /// The face-down piece at this place of the pool.
+    pub(crate) fn hidden_piece(&self, mut place: u32) -> usize {
+        let holds =
+            |&count: &u8| place.checked_sub(count.into()).inspect(|&rest| place = rest).is_none();
+        self.pool.iter().position(holds).unwrap_or(0)
+    }
+
+    /// For each kind, the face-up pieces of `color` that capture it by a step.
+    pub(crate) fn hunters(&self, color: usize) -> [u32; 7] {
+        let [king, guards, ministers, rooks, knights, _, pawns] =
+            self.kinds.map(|kind| kind & self.colors[color]);
+        let officers = guards | ministers | rooks | knights;
+        [
+            king | pawns,
+            king | guards,
+            king | guards | ministers,
+            king | guards | ministers | rooks,
+            king | officers,
+            king | officers,
+            officers | pawns,
+        ]
+    }
+
+    /// The enemies that the cannon on `from` attacks.
+    pub(crate) fn cannon_targets(&self, from: usize, color: usize) -> u32 {
+        let highest = |bits: u32| bits.checked_ilog2().map_or(0, |place| 1 << place);
+        let (below, mut landings) = ((1_u32 << from) - 1, 0);
+        for line in [FILE_A << (from % 4), 0xf << (from & !3)] {
+            let (ahead, behind) =
+                (self.occupied() & line & !below << 1, self.occupied() & line & below);
+            let past_screen = ahead & ahead.wrapping_sub(1);
+            landings |=
+                past_screen & past_screen.wrapping_neg() | highest(behind ^ highest(behind));
+        }
+        landings & self.colors[color ^ 1]
+    }
+
+    /// Those of the highest ranks first.
+    pub(crate) fn add_captures(&self, moves: &mut Moves) {
+        let (own, enemies) = (self.colors[self.side], self.colors[self.side ^ 1]);
+        for from in squares(own & self.kinds[CANNON]) {
+            moves.extend(
+                squares(self.cannon_targets(from, self.side))
+                    .map(|to| Move { from: from as u8, to: to as u8 }),
+            );
+        }
+        let near = neighbors(own) & enemies;
+        if near == 0 {
+            return;
+        }
+        for (kind, hunters) in self.kinds.into_iter().zip(self.hunters(self.side)) {
+            for to in squares(near & kind & neighbors(hunters)) {
+                moves.extend(
+                    squares(neighbors(1 << to) & hunters)
+                        .map(|from| Move { from: from as u8, to: to as u8 }),
+                );
+            }
+        }
+    }
+
+    pub(crate) fn add_steps(&self, moves: &mut Moves) {
+        let empty = !self.occupied();
+        for from in squares(self.colors[self.side] & neighbors(empty)) {
+            moves.extend(
+                squares(neighbors(1 << from) & empty)
+                    .map(|to| Move { from: from as u8, to: to as u8 }),
+            );
+        }
+    }
+
+    /// Captures, steps and flips, in a game that is not lost.
+    pub(crate) fn moves(&self) -> Moves {
+        let mut moves = Moves::new();
+        self.add_captures(&mut moves);
+        self.add_steps(&mut moves);
+        moves.extend(squares(self.hidden).map(Move::flip));
+        moves
+    }
+
+    /// Whether the side to move has no piece or no move.
+    pub(crate) fn is_lost(&self) -> bool {
+        if self.census & 0xfff_ffff << (28 * self.side) == 0 {
+            return true;
+        }
+        self.hidden == 0
+            && neighbors(self.colors[self.side]) & !self.occupied() == 0
+            && self.moves().is_empty()
+    }
+
+    pub(crate) fn moved(mut self, step: Move) -> Self {
+        (self.quiet, self.reversible) = (self.quiet + 1, self.reversible + 1);
+        if self.is_capture(step) {
+            let victim = self.piece_at(step.to);
+            self.toggle(step.to.into(), victim);
+            (self.census, self.quiet, self.reversible) = (self.census - (1 << (4 * victim)), 0, 0);
+        }
+        let piece = self.piece_at(step.from);
+        self.toggle(step.from.into(), piece);
+        self.toggle(step.to.into(), piece);
+        self.turned()
+    }
+
+    pub(crate) fn flipped(mut self, square: u8, piece: usize) -> Self {
+        // The first flip gives its colour to the mover.
+        if self.hidden == u32::MAX && self.side != piece / 7 {
+            self = self.turned();
+        }
+        self.pool[piece] -= 1;
+        self.hidden ^= 1 << square;
+        self.toggle(square.into(), piece);
+        Self { quiet: 0, ..self }.passed()
+    }
+
+    /// Stands for a flip that changes nothing. It leaves `quiet` alone, or it would be worth more
+    /// than any real flip.
+    pub(crate) const fn passed(self) -> Self {
+        Self { reversible: 0, ..self }.turned()
+    }
+
+    /// A hash of everything but the counts of plies. The census tells the pool.
+    pub(crate) const fn hash(&self) -> u64 {
+        self.key ^ mix(self.census ^ mix(self.hidden as u64))
+    }
+
+    const fn turned(self) -> Self {
+        Self { side: self.side ^ 1, key: self.key ^ 1, ..self }
+    }
+
+    const fn toggle(&mut self, square: usize, piece: usize) {
+        self.colors[piece / 7] ^= 1 << square;
+        self.kinds[piece % 7] ^= 1 << square;
+        self.cells[square] ^= piece as u8 ^ NO_PIECE;
+        self.key ^= mix((32 * piece + square + 1) as u64);
+    }
+}
+
+pub(crate) const fn mix(number: u64) -> u64 {
+    let number = number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let number = (number ^ number >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    number ^ number >> 32
+}
+
+pub(crate) const fn neighbors(set: u32) -> u32 {
+    set << 4 | set >> 4 | (set & !FILE_D) << 1 | (set & !FILE_A) >> 1
+}
+
+pub(crate) fn squares(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
+}

@@ -1,0 +1,60 @@
+//! How long a search may go on.
+
+use std::time::{Duration, Instant};
+
+/// Kept for the delays of a long game, in which a turn then takes almost no thought.
+const RESERVE: Duration = Duration::from_millis(400);
+const TURNS_AHEAD: u32 = 45;
+/// About what one core does.
+const NODES_A_MILLISECOND: u128 = 4000;
+
+/// A player's time, as its turn begins.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    pub left: Duration,
+    pub increment: Duration,
+}
+
+impl Clock {
+    pub const ENDLESS: Self =
+        Self { left: Duration::from_hours(10_000), increment: Duration::ZERO };
+
+    pub(crate) fn share(self) -> Duration {
+        let spare = self.left.min(Self::ENDLESS.left).saturating_sub(RESERVE);
+        (spare / TURNS_AHEAD).saturating_add(self.increment).min(spare / 3)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    nodes: u64,
+    deadline: Instant,
+    /// Reading the time costs as much as a node, so it is next done at this count.
+    next_look: u64,
+    /// How many nodes it will likely allow.
+    pub(crate) size: usize,
+}
+
+impl Budget {
+    pub(crate) fn new(nodes: Option<u64>, clock: Clock) -> Self {
+        let in_time = (clock.share().as_millis() + 1) * NODES_A_MILLISECOND;
+        let nodes = nodes.unwrap_or(u64::MAX);
+        Self {
+            nodes,
+            deadline: Instant::now() + clock.share(),
+            next_look: 0,
+            size: in_time.min(nodes.into()).min(1 << 30) as usize,
+        }
+    }
+
+    /// Once true, it stays so.
+    pub(crate) fn is_spent(&mut self, nodes: u64) -> bool {
+        if nodes >= self.next_look {
+            self.next_look = nodes + 256;
+            if Instant::now() >= self.deadline {
+                self.nodes = 0;
+            }
+        }
+        nodes >= self.nodes
+    }
+}
