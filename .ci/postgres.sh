@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Sourced: starts a PostgreSQL of its own on loopback until the shell exits, and exports its URL as
-# BANQI_TEST_POSTGRES.
+# BANQI_TEST_POSTGRES, and the folder of its programs as BANQI_TEST_POSTGRES_BIN.
 if ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install -y postgresql
@@ -20,3 +20,4 @@ as_postgres "$postgres_bin/pg_ctl" start -s -D "$postgres_home/data" -l "$postgr
     -o "-h 127.0.0.1 -p $postgres_port -k $postgres_home"
 trap 'as_postgres "$postgres_bin/pg_ctl" stop -s -m immediate -D "$postgres_home/data"; rm -rf "$postgres_home"' EXIT
 export BANQI_TEST_POSTGRES="postgres://banqi@127.0.0.1:$postgres_port"
+export BANQI_TEST_POSTGRES_BIN="$postgres_bin"

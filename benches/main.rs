@@ -6,6 +6,7 @@
 
 mod analysis;
 mod calibration;
+mod load;
 #[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -13,7 +14,12 @@ mod usage;
 mod web;
 
 fn main() {
+    if std::env::args().any(|word| word == "--relay") {
+        return load::relay::run();
+    }
     let benchmarks: [(&str, fn()); _] = [
+        ("load", load::run),
+        ("league", load::league),
         ("siege", siege),
         ("chess", analysis::beside_the_reference),
         ("million", analysis::a_million_games),

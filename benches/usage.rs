@@ -30,10 +30,20 @@ pub(crate) fn peak_mib(process: u32) -> Option<u64> {
     Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? >> 10)
 }
 
-fn cpu_of_ended_children() -> f64 {
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+/// User and system time, from this field of a process's `stat`.
+fn cpu_from(process: &str, field: usize) -> f64 {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
     let fields = stat.rsplit(") ").next().unwrap().split(' ');
-    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS
+    fields.skip(field).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS
+}
+
+fn cpu_of_ended_children() -> f64 {
+    cpu_from("self", 13)
+}
+
+/// Of all its threads.
+pub(crate) fn cpu_seconds(process: u32) -> f64 {
+    cpu_from(&process.to_string(), 11)
 }
 
 /// Runs a command that must succeed, without its output.

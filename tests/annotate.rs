@@ -6,7 +6,7 @@ use crate::support::{Sandbox, on_both_databases, repository};
 
 on_both_databases!(stored_commentary_is_served);
 
-const SHORT: &str = "b2(G) b3(k) a1(P) b3-b2 a1-a2 b2-b3 0-1";
+const SHORT: &str = "b2(G) b3(k) a1(P) b3-b2 a2(p) b2-b3 0-1";
 
 fn olympiad(id: u32) -> Value {
     let sandbox = Sandbox::new();

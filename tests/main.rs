@@ -23,6 +23,7 @@ mod library;
 mod matches;
 mod resuming;
 mod secrecy;
+mod standby;
 mod support;
 mod tournament;
 mod web;

@@ -148,13 +148,13 @@ fn a_socket_cut_at_every_ply_changes_no_game() {
 
 fn a_failing_database_pauses_play(sandbox: Sandbox) {
     let mut duel = Duel::begin_in(sandbox, "clock = '2s'");
-    duel.sandbox.run_sql("ALTER TABLE plies RENAME TO away");
+    duel.sandbox.run_sql("ALTER TABLE journal RENAME TO away");
     duel.send_move("a1");
     let paused = duel.both_expect("paused");
     duel.server.process.hear("Play is paused");
     assert!(duel.server.get("/healthz", None).starts_with("HTTP/1.1 503"));
     std::thread::sleep(Duration::from_millis(2200));
-    duel.sandbox.run_sql("ALTER TABLE away RENAME TO plies");
+    duel.sandbox.run_sql("ALTER TABLE away RENAME TO journal");
     for peer in [&mut duel.peers.first, &mut duel.peers.second] {
         let told = [peer.next().unwrap(), peer.next().unwrap()];
         let moved = told.iter().find(|message| message["type"] == "moved").unwrap();

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::PATIENCE;
+use super::{PATIENCE, is_root};
 
 pub(crate) struct Browser {
     driver: Child,
@@ -33,6 +33,7 @@ impl Browser {
             "--headless --disable-gpu --disable-quic --disable-background-networking --disable-component-update \
              --disable-dev-shm-usage --window-size=1280,900 --accept-lang={language}"
         );
+        // Chromium's sandbox does not start for root.
         let flags: Vec<_> = flags.split(' ').chain(is_root().then_some("--no-sandbox")).collect();
         let wanted =
             json!({"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "ALL"}});
@@ -114,11 +115,6 @@ impl Browser {
         let mut reply = vec![0; length];
         reader.read_exact(&mut reply).map(|()| reply)
     }
-}
-
-/// Chromium's sandbox does not start for root.
-fn is_root() -> bool {
-    Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n")
 }
 
 impl Drop for Browser {

@@ -49,6 +49,14 @@ impl Sandbox {
         sandbox
     }
 
+    pub(crate) fn use_database(&mut self, url: String) {
+        self.database = Some(url);
+    }
+
+    pub(crate) fn database_url(&self) -> &str {
+        self.database.as_ref().unwrap()
+    }
+
     pub(crate) fn run_sql(&self, sql: &str) {
         let file = || format!("sqlite:{}", self.path("banqi.db").display());
         run_sql(&self.database.clone().unwrap_or_else(file), sql.into());

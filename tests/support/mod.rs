@@ -1,4 +1,5 @@
 mod browser;
+mod cluster;
 mod database;
 mod duel;
 mod engine;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use browser::Browser;
+pub(crate) use cluster::Cluster;
 pub(crate) use database::on_both_databases;
 pub(crate) use duel::{Duel, first_deal, two_remotes};
 pub(crate) use engine::{Lifelines, PROTOCOLS};
@@ -35,4 +37,8 @@ pub(crate) fn repository(path: &str) -> PathBuf {
 pub(crate) fn shared_data(path: &str) -> Vec<u8> {
     let path = repository("../shared/data").join(path);
     std::fs::read(&path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()))
+}
+
+fn is_root() -> bool {
+    std::process::Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n")
 }

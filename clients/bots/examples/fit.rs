@@ -19,7 +19,7 @@ const BATCH: usize = 2000;
 fn self_play(seed: u64) -> Vec<(Position, f32)> {
     let mut random = SmallRng::seed_from_u64(seed);
     let deal = Deal::derive(&Secret::from_bytes(random.random()), &BySeat::default());
-    let (mut game, mut seen) = (Game::new(Rules::new(60, Repetition::Position)), Vec::new());
+    let (mut game, mut quiet) = (Game::new(Rules::new(60, Repetition::Position)), Vec::new());
     while game.outcome().is_none() {
         // A few blunders early on bring in the positions that a search meets and a game does not.
         let blunders = game.plies().len() < 60 && random.random_ratio(1, 30);
@@ -27,14 +27,15 @@ fn self_play(seed: u64) -> Vec<(Position, f32)> {
         let ply = deal.resolve(bot.choose(&game, Clock::ENDLESS, random.random()).unwrap().action);
         let captures = matches!(ply, Ply::Move(_, to) if game.position().occupied().contains(to));
         if blunders {
-            seen.retain(|_| random.random_ratio(1, 2));
+            quiet.retain(|_| random.random_ratio(1, 2));
         } else if !captures && !game.plies().is_empty() && game.quiet_plies() < 16 {
-            seen.push((*game.position(), game.seat_to_move()));
+            quiet.push((*game.position(), game.seat_to_move()));
         }
         game.play(ply).unwrap();
     }
     let winner = game.outcome().unwrap().result.winner();
-    seen.into_iter()
+    quiet
+        .into_iter()
         .map(|(position, seat)| {
             (position, winner.map_or(0.0, |winner| if winner == seat { 1.0 } else { -1.0 }))
         })

@@ -145,7 +145,7 @@ fn the_searches_board_agrees_with_the_rules() {
         let mut board = Board::of(&game);
         for &ply in end.plies() {
             let (mut moves, mut legal) = (
-                Vec::from_iter(board.moves().into_iter().map(Move::action)),
+                board.moves().into_iter().map(Move::action).collect::<Vec<_>>(),
                 game.position().legal_actions(),
             );
             moves.sort();
@@ -175,8 +175,8 @@ fn an_error_is_told_from_bad_luck() {
         |position, ply: &str| Comment::on(&game(position), ply.parse().unwrap(), 5000).unwrap();
     let blunder = comment("m2m/4/4/4/4/4/1g2/G2M r -", "a1-a2");
     assert!(blunder.is_mistake() && blunder.better.is_some() && blunder.luck == 0.0, "{blunder:?}");
-    // The king is walled in, and must flip beside itself.
-    let [unlucky, lucky] = ["a2(p)", "a2(G)"].map(|ply| comment("3m/4/4/4/4/4/X3/KX2 r Gp", ply));
+    // Beside the king, a pawn is its end and a rook is its prey.
+    let [unlucky, lucky] = ["a2(p)", "a2(r)"].map(|ply| comment("G2g/4/4/4/4/4/X3/K2X r rp", ply));
     assert!(
         unlucky.luck < -0.05
             && lucky.luck > 0.05

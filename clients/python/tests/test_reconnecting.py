@@ -1,5 +1,6 @@
 """Cut sockets and restarts of the real server."""
 
+import socket
 import unittest
 
 from support import Proxy, Server, play_quietly
@@ -68,3 +69,11 @@ class ReconnectingTest(unittest.TestCase):
     def test_a_game_that_the_restart_aborts_is_played_anew(self):
         reasons = self.play_through_a_restart('durability = "game"')
         self.assertEqual(reasons, ["aborted", "resignation", "resignation"])
+
+    def test_the_next_address_is_tried_when_one_does_not_answer(self):
+        with socket.socket() as deaf:
+            deaf.bind(("127.0.0.1", 0))
+            addresses = f"127.0.0.1:{deaf.getsockname()[1]}, {Server(self).address}"
+            notices, outcomes = play_quietly(lambda turn: Resignation(), addresses)
+        self.assertEqual([notice.kind for notice in notices[:2]], ["retrying", "connected"])
+        self.assertEqual(len(outcomes), 2)

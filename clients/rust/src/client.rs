@@ -34,7 +34,8 @@ const LONGEST_DELAY: Duration = Duration::from_secs(1);
 /// # Ok(()) }
 /// ```
 pub struct Client {
-    address: String,
+    /// The one to try comes first.
+    addresses: Vec<String>,
     wants_tls: bool,
     trust: Option<Trust>,
     hello: Hello,
@@ -45,11 +46,16 @@ pub struct Client {
 impl Client {
     /// A client for the player `name`. `address` is `HOST:PORT`, or `HOST` for port 7733. With
     /// `tls://` before it, the client uses TLS and trusts the authorities that the system does.
+    ///
+    /// Several addresses, with commas between them, are tried in turn: a server and its standbys.
+    /// If one asks for TLS, all get it.
     pub fn new(address: &str, name: impl Into<String>) -> Self {
-        let secure = address.strip_prefix("tls://");
+        let addresses = address.split(',').map(str::trim);
         Self {
-            address: with_port(secure.unwrap_or(address)),
-            wants_tls: secure.is_some(),
+            wants_tls: addresses.clone().any(|address| address.starts_with("tls://")),
+            addresses: addresses
+                .map(|address| with_port(address.trim_start_matches("tls://")))
+                .collect(),
             trust: None,
             hello: Hello::new(name),
             patience: None,
@@ -130,22 +136,19 @@ impl Client {
         let mut outage: Option<(Instant, Duration)> = None;
         loop {
             self.hello.open = seating.reconnect();
-            let ended = match Connection::open(
-                &self.address,
-                self.trust.as_ref(),
-                self.hello.clone(),
-            )
-            .await
-            {
-                Ok((connection, welcome)) => {
-                    (patience, outage) = (LATER_PATIENCE, None);
-                    // The name may be entered in another by the time that it comes back.
-                    self.hello.tournament = Some(welcome.tournament.clone());
-                    (self.on_notice)(&Notice::Connected(welcome));
-                    self.converse(connection, &mut seating, &mut answers, &mut on_table).await
-                }
-                Err(broken) => Err(broken),
-            };
+            let ended =
+                match Connection::open(&self.addresses[0], self.trust.as_ref(), self.hello.clone())
+                    .await
+                {
+                    Ok((connection, welcome)) => {
+                        (patience, outage) = (LATER_PATIENCE, None);
+                        // The name may be entered in another by the time that it comes back.
+                        self.hello.tournament = Some(welcome.tournament.clone());
+                        (self.on_notice)(&Notice::Connected(welcome));
+                        self.converse(connection, &mut seating, &mut answers, &mut on_table).await
+                    }
+                    Err(broken) => Err(broken),
+                };
             let cause = match ended {
                 Ok(standings) => return Ok(standings),
                 Err(Break::Fatal(error)) => return Err(error),
@@ -156,9 +159,10 @@ impl Client {
                 (Instant::now(), FIRST_DELAY)
             });
             if since.elapsed() >= self.patience.unwrap_or(patience) {
-                return Err(Error::Unreachable { address: self.address, cause });
+                return Err(Error::Unreachable { address: self.addresses.join(", "), cause });
             }
-            tokio::time::sleep(*delay).await;
+            self.addresses.rotate_left(1);
+            tokio::time::sleep(*delay / u32::try_from(self.addresses.len()).unwrap_or(1)).await;
             *delay = (*delay * 2).min(LONGEST_DELAY);
         }
     }
@@ -195,7 +199,7 @@ impl Client {
 impl fmt::Debug for Client {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Client")
-            .field("address", &self.address)
+            .field("addresses", &self.addresses)
             .field("hello", &self.hello)
             .finish_non_exhaustive()
     }

@@ -12,7 +12,8 @@ use crate::tls::Trust;
 #[derive(Parser)]
 #[command(name = "bot")]
 struct Arguments {
-    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS
+    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS; standbys may follow,
+    /// after commas
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7733")]
     connect: String,
     /// Use TLS, and trust only the certificate or authority in this PEM file

@@ -160,7 +160,7 @@ impl<R: AsyncRead + Unpin> Client<R> {
     async fn log_in(&mut self, door: &Door, hello: Hello) -> Option<Presence> {
         let admission = match door.identify(&hello, self.peer).await {
             Ok(admission) => admission,
-            Err(message) => return self.refuse(ErrorCode::Unauthorized, message),
+            Err((code, message)) => return self.refuse(code, message),
         };
         // Looked up here, so that a long list costs only its sender's time.
         let context = &admission.context;

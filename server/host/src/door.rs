@@ -1,12 +1,12 @@
 //! Who may log in, and to which tournament.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use banqi_protocol::{Hello, clean_text};
+use banqi_protocol::{ErrorCode, Hello, clean_text};
 use banqi_tournament::{PlayerId, TokenHash};
 use tokio::sync::mpsc;
 
@@ -37,13 +37,20 @@ pub(crate) struct Admission {
 pub(crate) struct Door {
     /// By name, oldest tournament first.
     players: Mutex<HashMap<String, Vec<(Admission, Allowance)>>>,
+    /// The tournaments that another server hosts, and this one would.
+    pub(crate) standby: Mutex<HashSet<String>>,
     failures: Mutex<HashMap<IpAddr, Allowance>>,
     pub(crate) metrics: Arc<Metrics>,
 }
 
 impl Door {
     pub(crate) fn new(metrics: Arc<Metrics>) -> Self {
-        Self { players: Mutex::default(), failures: Mutex::default(), metrics }
+        Self {
+            players: Mutex::default(),
+            standby: Mutex::default(),
+            failures: Mutex::default(),
+            metrics,
+        }
     }
 
     /// Lets `name` in, in place of any earlier admission to that tournament.
@@ -60,13 +67,22 @@ impl Door {
         &self,
         hello: &Hello,
         peer: SocketAddr,
-    ) -> Result<Admission, String> {
+    ) -> Result<Admission, (ErrorCode, String)> {
         if let Some(found) = self.find(hello) {
-            let (admission, delay) = found?;
+            let (admission, delay) = found.map_err(|message| (ErrorCode::Unauthorized, message))?;
             if !delay.is_zero() {
                 tokio::time::sleep(delay).await;
             }
             return Ok(admission);
+        }
+        if crate::lock(&self.standby)
+            .iter()
+            .any(|name| hello.tournament.as_ref().is_none_or(|wanted| wanted == name))
+        {
+            return Err((
+                ErrorCode::Busy,
+                "this server stands by; try the tournament's other address".into(),
+            ));
         }
         self.metrics.failed_logins.inc();
         if self.allows_failure(peer.ip()) {
@@ -75,8 +91,9 @@ impl Door {
         } else {
             tokio::time::sleep(FAILURE_DELAY).await;
         }
-        Err("unknown name or wrong token; check both, and the tournament, with the organizer"
-            .into())
+        let message =
+            "unknown name or wrong token; check both, and the tournament, with the organizer";
+        Err((ErrorCode::Unauthorized, message.into()))
     }
 
     fn find(&self, hello: &Hello) -> Option<Result<(Admission, Duration), String>> {

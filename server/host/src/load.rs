@@ -49,11 +49,13 @@ pub(crate) async fn load(server: &Server, setup: &Setup) -> Result<Loaded, HostE
             || store.error(Fault::Damaged(format!("game {id} has a player who is not entered")));
         let game = Pending::new(&tournament.definition, id, plan).ok_or_else(stranger)?;
         if state == GameState::Open {
-            open.push((game, store.private_record(id).await?));
+            open.push(game);
         } else {
             waiting.push(game);
         }
     }
+    let ids: Vec<_> = open.iter().map(|game| game.fixture.id).collect();
+    let open = open.into_iter().zip(store.private_records(&ids).await?).collect();
     Ok(Loaded { tournament, waiting, open, tally })
 }
 

@@ -42,7 +42,13 @@ impl Server {
         }
         let host = Host::prepare(self, setup).await?;
         crate::lock(&self.hosted).push(host.handle());
+        crate::lock(&self.door.standby).remove(host.handle().name());
         Ok(host)
+    }
+
+    /// Tells the tournament's players to try elsewhere, until it is prepared.
+    pub fn stand_by(&self, tournament: &str) {
+        crate::lock(&self.door.standby).insert(tournament.into());
     }
 
     pub fn tournaments(&self) -> Vec<Handle> {
@@ -56,6 +62,14 @@ impl Server {
         let names = || all.iter().map(Handle::name).collect::<Vec<_>>();
         match all.iter().filter(is_meant).collect::<Vec<_>>()[..] {
             [only] => Ok(only.clone()),
+            [] if crate::lock(&self.door.standby)
+                .iter()
+                .any(|other| name.is_none_or(|name| other == name)) =>
+            {
+                Err(AdminError::Refused(
+                    "this server stands by; ask the one that hosts the tournament".into(),
+                ))
+            }
             _ if all.is_empty() => {
                 Err(AdminError::Unknown("this server hosts no tournament; create one".into()))
             }

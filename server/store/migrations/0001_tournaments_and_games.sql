@@ -60,6 +60,7 @@ CREATE INDEX games_by_first ON games (first_player, id) WHERE state <> 'schedule
 CREATE INDEX games_by_second ON games (second_player, id) WHERE state <> 'scheduled';
 CREATE INDEX games_by_result ON games (result, id) WHERE result IS NOT NULL;
 CREATE INDEX games_by_reason ON games (reason, id) WHERE reason IS NOT NULL;
+CREATE INDEX open_games ON games (id) WHERE state = 'open';
 -- A secret stays hidden while it is in this index.
 CREATE INDEX secrets_in_use ON games (secret) WHERE state <> 'ended';
 
@@ -69,13 +70,29 @@ CREATE TABLE annotations (
     annotation TEXT NOT NULL
 );
 
--- The plies of open games. They move into the game's record when it ends.
+-- The plies of open games, a line each. They move into the game's record when it ends.
+CREATE TABLE journal (
+    epoch BIGINT NOT NULL,
+    lines TEXT NOT NULL
+);
+
+-- Older lines of the journal, by game.
 CREATE TABLE plies (
     game_id BIGINT NOT NULL,
-    number BIGINT NOT NULL,
-    ply TEXT NOT NULL,
-    clock_ms BIGINT NOT NULL,
-    -- JSON.
-    info TEXT,
-    PRIMARY KEY (game_id, number)
+    lines TEXT NOT NULL
+);
+
+CREATE INDEX plies_by_game ON plies (game_id);
+
+-- The servers that may write.
+CREATE TABLE servers (
+    epoch BIGINT PRIMARY KEY,
+    name TEXT NOT NULL,
+    beats BIGINT NOT NULL
+);
+
+-- A lease lasts while its epoch is in `servers`. It comes before its tournament is stored.
+CREATE TABLE leases (
+    tournament TEXT PRIMARY KEY,
+    epoch BIGINT NOT NULL
 );

@@ -6,6 +6,7 @@ use sqlx::{AssertSqlSafe, Row};
 
 use crate::entry::Entry;
 use crate::error::{Fault, StoreError};
+use crate::lease::Claim;
 use crate::location::Location;
 use crate::open::{Access, Store};
 use crate::sql::{Either, Transaction, Value, on_either, only};
@@ -15,7 +16,8 @@ use crate::tournaments;
 const PAGE: usize = 1000;
 
 /// A table and its columns, with `#` before each integer. Each comes after those that it refers to.
-pub(crate) const TABLES: [(&str, &str); 6] = [
+/// Leases are not copied.
+pub(crate) const TABLES: [(&str, &str); 7] = [
     ("counters", "#next_id name"),
     ("tournaments", "#id name definition course hosting"),
     ("acts", "#id #tournament_id #time_ms act summary reason"),
@@ -25,14 +27,36 @@ pub(crate) const TABLES: [(&str, &str); 6] = [
          #superseded_by #started_ms #tournament_id #place #round #playoff secret",
     ),
     ("annotations", "#id annotation"),
-    ("plies", "#game_id #number ply #clock_ms info"),
+    ("journal", "#epoch lines"),
+    ("plies", "#game_id lines"),
 ];
 
 impl Store {
     /// Copies everything into a new file or an empty database, and gives the number of games.
     /// A server may be writing meanwhile. If the copy fails, nothing of it is left.
     pub async fn copy_to(&self, target: &Location) -> Result<u64, StoreError> {
-        let Some(path) = target.path() else { return self.fill(target).await };
+        self.clone_to(target, true).await
+    }
+
+    /// As [`Store::copy_to`], but the games go on in the target, and this database becomes the backup.
+    /// It must be open to serve.
+    pub async fn move_to(&self, target: &Location) -> Result<u64, StoreError> {
+        for tournament in self.tournaments().await? {
+            if !self.claim(&mut Claim::new(&tournament.definition.name)).await? {
+                return Err(self.error(Fault::AlreadyServed));
+            }
+        }
+        let games = self.clone_to(target, false).await?;
+        self.attempt(async {
+            let mut writing = self.begin_hosting().await?;
+            mark_as_copy(&mut writing).await?;
+            writing.commit().await.map(|()| games)
+        })
+        .await
+    }
+
+    async fn clone_to(&self, target: &Location, is_backup: bool) -> Result<u64, StoreError> {
+        let Some(path) = target.path() else { return self.fill(target, is_backup).await };
         let fail = |fault| StoreError { location: target.clone(), fault };
         if path.exists() || with_suffix(path, "-wal").exists() {
             return Err(fail(Fault::NotEmpty));
@@ -42,12 +66,12 @@ impl Store {
             path.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."));
         let partial = tempfile::Builder::new().prefix(".banqi-backup-").tempfile_in(folder);
         let partial = partial.map_err(|cause| fail(io_fault(&cause)))?.into_temp_path();
-        let games = self.fill(&Location::File(partial.to_path_buf())).await?;
+        let games = self.fill(&Location::File(partial.to_path_buf()), is_backup).await?;
         partial.persist_noclobber(path).map_err(|cause| fail(io_fault(&cause.error)))?;
         Ok(games)
     }
 
-    async fn fill(&self, target: &Location) -> Result<u64, StoreError> {
+    async fn fill(&self, target: &Location, is_backup: bool) -> Result<u64, StoreError> {
         let target = Self::open(target, Access::Write).await?;
         let filled = async {
             let mut reading = self.attempt(self.pool.begin_reading()).await?;
@@ -57,7 +81,7 @@ impl Store {
                 let mut after = Some(i64::MIN);
                 while let Some(last) = after {
                     let rows = self.attempt(read(&mut reading, table, columns, last)).await?;
-                    target.attempt(write(&mut writing, table, columns, &rows)).await?;
+                    target.attempt(writing.insert(table, &names(columns), &rows)).await?;
                     games += if table == "games" { rows.len() as u64 } else { 0 };
                     after = match rows.last().map(|row| &row[0]) {
                         Some(&Value::Integer(id)) if is_paged(columns) => id,
@@ -65,7 +89,9 @@ impl Store {
                     };
                 }
             }
-            target.attempt(mark_as_copy(&mut writing)).await?;
+            if is_backup {
+                target.attempt(mark_as_copy(&mut writing)).await?;
+            }
             target.attempt(writing.commit()).await.map(|()| games)
         };
         let filled = filled.await;
@@ -77,6 +103,9 @@ impl Store {
 async fn begin_filling(target: &Store) -> Result<Transaction, Fault> {
     let mut writing = target.pool.begin_writing().await?;
     writing.execute("DELETE FROM counters", &[]).await?;
+    // Their epochs would be given out again.
+    writing.execute("DELETE FROM servers", &[]).await?;
+    writing.execute("DELETE FROM leases", &[]).await?;
     let sql = "SELECT EXISTS (SELECT 1 FROM games) OR EXISTS (SELECT 1 FROM tournaments)";
     let (is_used,) = only(writing.fetch(sql, &[]).await?)?;
     if is_used { Err(Fault::NotEmpty) } else { Ok(writing) }
@@ -124,23 +153,4 @@ async fn read(
             }).collect()
         }).collect()
     })
-}
-
-async fn write(
-    to: &mut Transaction,
-    table: &str,
-    columns: &str,
-    rows: &[Vec<Value<'_>>],
-) -> Result<(), Fault> {
-    let width = columns.split(' ').count();
-    for rows in rows.chunks(PAGE) {
-        let row = |row: usize| {
-            let parameters = (1..=width).map(|place| format!("${}", row * width + place));
-            format!("({})", parameters.collect::<Vec<_>>().join(", "))
-        };
-        let tuples = (0..rows.len()).map(row).collect::<Vec<_>>().join(", ");
-        let sql = format!("INSERT INTO {table} ({}) VALUES {tuples}", names(columns));
-        to.execute(AssertSqlSafe(sql), &rows.concat()).await?;
-    }
-    Ok(())
 }

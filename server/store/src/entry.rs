@@ -11,22 +11,29 @@ use crate::error::Fault;
 use crate::sql::{Transaction, Value, values};
 use crate::tournaments::{Planned, StoredTournament, TournamentId};
 
-#[derive(Debug)]
-pub struct Entry(Vec<(&'static str, Vec<Value<'static>>)>);
+#[derive(Debug, Default)]
+pub struct Entry {
+    statements: Vec<(&'static str, Vec<Value<'static>>)>,
+    /// Plies, which only the journal writes.
+    pub(crate) lines: String,
+    /// Whether the journal is folded with it, so that a tournament's end leaves no ply there.
+    pub(crate) tidies: bool,
+}
 
 impl Entry {
     fn new(sql: &'static str, values: &[Value<'static>]) -> Self {
-        Self(vec![(sql, values.to_vec())])
+        Self { statements: vec![(sql, values.to_vec())], ..Self::default() }
     }
 
     /// The tournament is new, or its entrants, course or hosting have changed.
     pub fn tournament(tournament: &StoredTournament) -> Self {
         let StoredTournament { id, definition, course, hosting } = tournament;
-        Self::new(
+        let entry = Self::new(
             "INSERT INTO tournaments (id, name, definition, course, hosting) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (id) DO UPDATE SET definition = $3, course = $4, hosting = $5",
             values![id.0, definition.name.clone(), to_json(definition), to_json(course), to_json(hosting)],
-        )
+        );
+        Self { tidies: course.is_finished, ..entry }
     }
 
     pub fn act(tournament: TournamentId, id: u64, act: &StoredAct) -> Self {
@@ -71,17 +78,7 @@ impl Entry {
         clock: Duration,
         info: Option<&Info>,
     ) -> Self {
-        Self::new(
-            "INSERT INTO plies (game_id, number, ply, clock_ms, info) VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT DO NOTHING",
-            values![
-                signed(game.0),
-                signed(number),
-                ply.to_string(),
-                signed(clock.as_millis()),
-                text(info.map(to_json))
-            ],
-        )
+        Self { lines: crate::plies::line(game, number, ply, clock, info), ..Self::default() }
     }
 
     /// The game is over, or is now superseded. `record` has every ply but not the secret, which
@@ -90,7 +87,7 @@ impl Entry {
         let mut revealed = record.clone();
         revealed.secret = Some(secret.clone());
         let game = signed(game.0);
-        let mut entry = Self::new(
+        Self::new(
             "UPDATE games SET state = 'ended', record = $2, result = $3, reason = $4, superseded_by = $5, fingerprint = $6,
                               started_ms = $7 WHERE id = $1",
             values![
@@ -101,13 +98,15 @@ impl Entry {
                 record.superseded_by.map(|id| signed(id.0)),
                 fingerprint(&revealed), started(record),
             ],
-        );
-        entry.0.push(("DELETE FROM plies WHERE game_id = $1", vec![game.into()]));
-        entry
+        )
+    }
+
+    pub(crate) const fn is_only_plies(&self) -> bool {
+        self.statements.is_empty()
     }
 
     pub(crate) async fn write(&self, transaction: &mut Transaction) -> Result<(), Fault> {
-        for (sql, values) in &self.0 {
+        for (sql, values) in &self.statements {
             transaction.execute(*sql, values).await?;
         }
         Ok(())
@@ -117,7 +116,12 @@ impl Entry {
 /// Entries that are stored together or not at all.
 impl FromIterator<Self> for Entry {
     fn from_iter<I: IntoIterator<Item = Self>>(entries: I) -> Self {
-        Self(entries.into_iter().flat_map(|entry| entry.0).collect())
+        entries.into_iter().fold(Self::default(), |mut all, entry| {
+            all.statements.extend(entry.statements);
+            all.lines += &entry.lines;
+            all.tidies |= entry.tidies;
+            all
+        })
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Fault {
     Url,
     #[error("there is something here already; copy to a new file or an empty database")]
     NotEmpty,
-    #[error("another banqi server has taken this database over; keep only that one")]
+    #[error("another banqi server has taken this one's tournaments over")]
     Replaced,
     #[error("the database does not answer")]
     Silent,

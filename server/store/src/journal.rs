@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use crate::entry::Entry;
 use crate::error::{Fault, StoreError};
 use crate::open::Store;
+use crate::plies;
+use crate::sql::{Connection, Either, values};
 
 const LARGEST_BATCH: usize = 4096;
 const RETRY_AFTER: Duration = Duration::from_millis(250);
@@ -15,6 +17,12 @@ const RETRY_AFTER: Duration = Duration::from_millis(250);
 const STUCK: Duration = Duration::from_secs(2);
 /// A connection to a server that has vanished never fails by itself.
 const GIVE_UP: Duration = Duration::from_mins(1);
+/// A connection is kept from one commit to the next, unless that takes longer than this.
+const IDLE: Duration = Duration::from_millis(50);
+/// The journal is folded at this many bytes, and this many more for each open game.
+const FOLD_AT: (usize, usize) = (256 << 10, 512);
+const APPEND: &str = "INSERT INTO journal (epoch, lines) VALUES ($1, $2)";
+const APPEND_FENCED: &str = "INSERT INTO journal (epoch, lines) SELECT epoch, $2 FROM servers WHERE epoch = $1 FOR KEY SHARE";
 
 type Queued = (Entry, oneshot::Sender<()>);
 
@@ -31,7 +39,8 @@ impl Journal {
     pub fn start(store: &Store) -> Self {
         let (queue, queued) = mpsc::unbounded_channel();
         let (health, is_failing) = watch::channel(false);
-        tokio::spawn(write_batches(store.clone(), queued, health));
+        let writer = Writer { store: store.clone(), connection: None, room: 0 };
+        tokio::spawn(writer.run(queued, health));
         Self { store: store.clone(), queue, is_failing }
     }
 
@@ -49,54 +58,95 @@ impl Journal {
     }
 }
 
-async fn write_batches(
+struct Writer {
     store: Store,
-    mut queued: mpsc::UnboundedReceiver<Queued>,
-    is_failing: watch::Sender<bool>,
-) {
-    let fail = |fault| {
-        if !is_failing.send_replace(true) {
-            let error = store.error(fault);
-            tracing::error!("{error}. Play is paused, with the clocks stopped, until it is back");
-        }
-    };
-    let mut batch = Vec::new();
-    while queued.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
-        loop {
-            let stuck = async {
-                sleep(STUCK).await;
-                fail(Fault::Silent);
-                sleep(GIVE_UP).await;
-            };
-            let fault = tokio::select! {
-                written = write_batch(&store, &batch) => match written {
-                    Ok(()) => break,
-                    Err(fault) => fault,
-                },
-                () = stuck => Fault::Silent,
-            };
-            if let Fault::Replaced = fault {
-                return tracing::error!("{}", store.error(fault));
-            }
-            if queued.is_closed() || store.pool.is_closed() {
-                return;
-            }
-            fail(fault);
-            sleep(RETRY_AFTER).await;
-        }
-        if is_failing.send_if_modified(std::mem::take) {
-            tracing::warn!("the database is back, and play goes on");
-        }
-        for (_, done) in batch.drain(..) {
-            let _ = done.send(());
-        }
-    }
+    connection: Option<Connection>,
+    /// The bytes of plies until the next fold.
+    room: usize,
 }
 
-async fn write_batch(store: &Store, batch: &[Queued]) -> Result<(), Fault> {
-    let mut transaction = store.begin_hosting().await?;
-    for (entry, _) in batch {
-        entry.write(&mut transaction).await?;
+impl Writer {
+    async fn run(
+        mut self,
+        mut queued: mpsc::UnboundedReceiver<Queued>,
+        is_failing: watch::Sender<bool>,
+    ) -> Option<()> {
+        let store = self.store.clone();
+        let fail = |fault| {
+            if !is_failing.send_replace(true) {
+                let error = store.error(fault);
+                tracing::error!(
+                    "{error}. Play is paused, with the clocks stopped, until it is back"
+                );
+            }
+        };
+        let mut batch = Vec::new();
+        loop {
+            if timeout(IDLE, queued.recv_many(&mut batch, LARGEST_BATCH)).await.is_err() {
+                self.connection = None;
+                queued.recv_many(&mut batch, LARGEST_BATCH).await;
+            }
+            batch.first()?;
+            loop {
+                let stuck = async {
+                    sleep(STUCK).await;
+                    fail(Fault::Silent);
+                    sleep(GIVE_UP).await;
+                };
+                let fault = tokio::select! {
+                    biased;
+                    written = self.write(&batch) => match written {
+                        Ok(()) => break,
+                        Err(fault) => fault,
+                    },
+                    () = stuck => Fault::Silent,
+                };
+                if store.has_lost_leases() || queued.is_closed() || store.pool.is_closed() {
+                    return None;
+                }
+                fail(fault);
+                sleep(RETRY_AFTER).await;
+            }
+            if is_failing.send_if_modified(std::mem::take) {
+                tracing::warn!("the database is back, and play goes on");
+            }
+            for (_, done) in batch.drain(..) {
+                let _ = done.send(());
+            }
+        }
     }
-    transaction.commit().await
+
+    async fn write(&mut self, batch: &[Queued]) -> Result<(), Fault> {
+        let (store, entries) = (&self.store, batch.iter().map(|(entry, _)| entry));
+        let lines: String = entries.clone().map(|entry| &*entry.lines).collect();
+        let row = values![store.epoch(), &*lines];
+        let folds = lines.len() >= self.room || entries.clone().any(|entry| entry.tidies);
+        self.room = self.room.saturating_sub(lines.len());
+        let kept = self.connection.take();
+        // Most commits hold only plies, and those take one statement.
+        if !folds && entries.clone().all(Entry::is_only_plies) {
+            let mut connection = match kept {
+                Some(connection) => connection,
+                None => store.pool.acquire().await?,
+            };
+            let sql = if let Either::Sqlite(_) = connection { APPEND } else { APPEND_FENCED };
+            if connection.execute(sql, row).await? == 0 {
+                return Err(store.tenure.as_ref().map_or(Fault::Replaced, |tenure| tenure.end()));
+            }
+            self.connection = Some(connection);
+            return Ok(());
+        }
+        let mut transaction = store.begin_hosting().await?;
+        for entry in entries {
+            entry.write(&mut transaction).await?;
+        }
+        if !lines.is_empty() {
+            transaction.execute(APPEND, row).await?;
+        }
+        if folds {
+            self.room =
+                FOLD_AT.0 + FOLD_AT.1 * plies::fold(&mut transaction, store.epoch()).await?;
+        }
+        transaction.commit().await.map(|()| self.connection = kept)
+    }
 }

@@ -1,16 +1,15 @@
 //! Opening a database. Nothing is written to one before it is known to be ours and sound.
 
 use std::fs::File;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use sqlx::SqlStr;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{PgConnection, SqlStr};
 
-use crate::columns::signed;
 use crate::error::{Fault, StoreError};
+use crate::lease::Tenure;
 use crate::location::Location;
-use crate::sql::{Either, Pool, Transaction, on_either, only};
-use crate::tournaments::{Counter, take_ids};
+use crate::sql::{Either, Pool, on_either};
 use crate::{postgres, sqlite};
 
 const MIGRATIONS: [(i64, &str, &str); 1] =
@@ -23,7 +22,7 @@ pub enum Access {
     Read,
     /// Creates the database if need be. Any number may write beside a server.
     Write,
-    /// As `Write`, and keeps a second server out.
+    /// As `Write`, and may lease tournaments. A SQLite file keeps a second server out.
     Serve,
 }
 
@@ -32,21 +31,21 @@ pub struct Store {
     pub(crate) pool: Pool,
     location: Arc<Location>,
     /// The lock goes with the process, however that ends.
-    server_lock: Option<Arc<Either<File, Mutex<PgConnection>>>>,
-    /// What the counter of servers was once this one had started.
-    epoch: Option<u64>,
+    server_lock: Option<Arc<File>>,
+    pub(crate) tenure: Option<Arc<Tenure>>,
 }
 
 impl Store {
     pub async fn open(location: &Location, access: Access) -> Result<Self, StoreError> {
+        let name = format!("banqi {:016x}", rand::random::<u64>());
         let pool = match location {
             Location::File(path) => sqlite::pool(path, access).map(Pool::Sqlite),
-            Location::Url(url) => postgres::pool(url).await.map(Pool::Postgres),
+            Location::Url(url) => postgres::pool(url, &name).await.map(Pool::Postgres),
         };
         let pool = pool.map_err(|fault| StoreError { location: location.clone(), fault })?;
         let mut store =
-            Self { pool, location: Arc::new(location.clone()), server_lock: None, epoch: None };
-        match store.prepare(access).await {
+            Self { pool, location: Arc::new(location.clone()), server_lock: None, tenure: None };
+        match store.prepare(access, &name).await {
             Ok(()) => Ok(store),
             Err(fault) => {
                 store.close().await;
@@ -76,22 +75,18 @@ impl Store {
         work.await.map_err(|fault| self.error(fault))
     }
 
-    async fn prepare(&mut self, access: Access) -> Result<(), Fault> {
+    async fn prepare(&mut self, access: Access, name: &str) -> Result<(), Fault> {
         match self.schema().await? {
             found if found > SCHEMA => return Err(Fault::Newer { found, known: SCHEMA }),
             0 if access == Access::Read => return Err(Fault::Missing),
             SCHEMA if access == Access::Read => return Ok(()),
             _ => {}
         }
-        if access == Access::Serve {
-            self.server_lock = Some(Arc::new(match (&self.pool, self.location.path()) {
-                (Pool::Sqlite(pool), Some(path)) => {
-                    sqlite::check_sound(pool).await?;
-                    Either::Sqlite(sqlite::lock_beside(path)?)
-                }
-                (Pool::Postgres(pool), _) => Either::Postgres(postgres::lock(pool).await?.into()),
-                (Pool::Sqlite(_), None) => return Err(Fault::Url),
-            }));
+        if let (Access::Serve, Pool::Sqlite(pool), Some(path)) =
+            (access, &self.pool, self.location.path())
+        {
+            sqlite::check_sound(pool).await?;
+            self.server_lock = Some(Arc::new(sqlite::lock_beside(path)?));
         }
         if let Pool::Sqlite(pool) = &self.pool {
             sqlite::prepare_for_writing(pool).await?;
@@ -103,23 +98,9 @@ impl Store {
         }
         on_either!(&mut transaction, open => migrator().run_direct(None, &mut **open, false).await?);
         if access == Access::Serve {
-            self.epoch = Some(take_ids(&mut transaction, Counter::Servers, 1).await?.end);
+            self.tenure = Some(Arc::new(Tenure::begin(&mut transaction, name).await?));
         }
         transaction.commit().await
-    }
-
-    /// A transaction in which to change tournaments. PostgreSQL forgets a server's lock when it
-    /// restarts, and a second server may then start: from that moment the first writes nothing.
-    pub(crate) async fn begin_hosting(&self) -> Result<Transaction, Fault> {
-        let mut transaction = self.pool.begin_writing().await?;
-        if let (Either::Postgres(_), Some(own)) = (&transaction, self.epoch) {
-            let sql = "SELECT next_id FROM counters WHERE name = 'servers' FOR SHARE";
-            let (latest,): (i64,) = only(transaction.fetch(sql, &[]).await?)?;
-            if latest != signed(own) {
-                return Err(Fault::Replaced);
-            }
-        }
-        Ok(transaction)
     }
 
     /// The last migration applied, or 0 in an empty database.

@@ -12,34 +12,25 @@ pub(crate) const TABLES: &str =
     "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
 const IDLE: Duration = Duration::from_millis(100);
 const TIME_TO_CONNECT: Duration = Duration::from_secs(10);
-/// The lock of a server that was just killed lingers until PostgreSQL notices.
-const LOCK: &str =
-    "SET lock_timeout = '2s'; SELECT pg_advisory_lock(1650552433, hashtext(current_schema()))";
 
-pub(crate) async fn pool(url: &str) -> Result<PgPool, Fault> {
+/// By `name`, other servers tell whether this one is connected.
+pub(crate) async fn pool(url: &str, name: &str) -> Result<PgPool, Fault> {
     if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
         return Err(Fault::Url);
     }
     let options: PgConnectOptions = url.parse().map_err(|_| Fault::Url)?;
     // A ply must be on disk before it is announced, whatever the server's default.
-    let options = options.options([("synchronous_commit", "on"), ("client_min_messages", "error")]);
+    let options = options
+        .application_name(name)
+        .options([("synchronous_commit", "on"), ("client_min_messages", "error")]);
     // A pool would go on trying, and then only say that it had timed out.
     connect(&options).await?.close().await?;
-    let pool = PgPoolOptions::new().max_connections(4).test_before_acquire(false);
+    let pool = PgPoolOptions::new().max_connections(5).test_before_acquire(false);
     // An idle connection may have been cut. A busy one is spared the round trip.
     let pool = pool.before_acquire(|connection, state| {
         Box::pin(async move { Ok(state.idle_for < IDLE || connection.ping().await.is_ok()) })
     });
     Ok(pool.acquire_timeout(TIME_TO_CONNECT).connect_lazy_with(options))
-}
-
-/// The lock lasts as long as this connection.
-pub(crate) async fn lock(pool: &PgPool) -> Result<PgConnection, Fault> {
-    let mut connection = connect(&pool.connect_options()).await?;
-    match sqlx::raw_sql(LOCK).execute(&mut connection).await.map_err(Fault::from) {
-        Err(Fault::Locked) => Err(Fault::AlreadyServed),
-        locked => locked.map(|_| connection),
-    }
 }
 
 async fn connect(options: &PgConnectOptions) -> Result<PgConnection, Fault> {

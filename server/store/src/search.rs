@@ -5,12 +5,11 @@ use std::fmt::Write;
 use banqi_formats::Record;
 use banqi_rules::{GameId, GameResult, Reason, Seat};
 use jiff::Timestamp;
-use sqlx::AssertSqlSafe;
 
 use crate::columns::{parsed, signed, unsigned};
 use crate::error::StoreError;
 use crate::open::Store;
-use crate::records::{self, PUBLIC_COLUMNS};
+use crate::records::PUBLIC_COLUMNS;
 use crate::sql::{Value, only, values};
 
 /// Which of the games that have started. The default is all.
@@ -89,12 +88,7 @@ impl Store {
     pub async fn search(&self, search: &Search, limit: usize) -> Result<Vec<Record>, StoreError> {
         let (sql, values) = search.query(limit);
         self.attempt(async {
-            self.pool
-                .fetch(AssertSqlSafe(sql), &values)
-                .await?
-                .into_iter()
-                .map(records::decode)
-                .collect()
+            self.public_records(sql, &values).await?.into_iter().map(|(_, record)| record).collect()
         })
         .await
     }

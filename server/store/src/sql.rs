@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{FromRow, PgPool, Postgres, SqlSafeStr, Sqlite, SqlitePool};
+use sqlx::{AssertSqlSafe, FromRow, PgPool, Postgres, SqlSafeStr, Sqlite, SqlitePool};
 
 use crate::error::Fault;
 
@@ -82,6 +83,7 @@ pub(crate) enum Either<S, P> {
 }
 
 pub(crate) type Pool = Either<SqlitePool, PgPool>;
+pub(crate) type Connection = Either<PoolConnection<Sqlite>, PoolConnection<Postgres>>;
 pub(crate) type Transaction =
     Either<sqlx::Transaction<'static, Sqlite>, sqlx::Transaction<'static, Postgres>>;
 
@@ -98,6 +100,13 @@ impl Pool {
         values: &[Value<'_>],
     ) -> Result<Vec<T>, Fault> {
         Ok(on_either!(self, pool => bound!(sqlx::query_as(sql), values).fetch_all(pool).await?))
+    }
+
+    pub(crate) async fn acquire(&self) -> Result<Connection, Fault> {
+        Ok(match self {
+            Self::Sqlite(pool) => Either::Sqlite(pool.acquire().await?),
+            Self::Postgres(pool) => Either::Postgres(pool.acquire().await?),
+        })
     }
 
     /// SQLite takes its write lock at once: a transaction that upgrades later cannot wait for it.
@@ -130,7 +139,44 @@ impl Pool {
     }
 }
 
+impl Connection {
+    /// Commits one statement, and gives the number of rows that it changed.
+    pub(crate) async fn execute(
+        &mut self,
+        sql: &'static str,
+        values: &[Value<'_>],
+    ) -> Result<u64, Fault> {
+        Ok(
+            on_either!(self, open => bound!(sqlx::query(sql), values).execute(&mut **open).await?.rows_affected()),
+        )
+    }
+}
+
 impl Transaction {
+    /// Many rows a statement, and only a few shapes of statement, since each is prepared and kept.
+    pub(crate) async fn insert(
+        &mut self,
+        table: &str,
+        columns: &str,
+        mut rows: &[Vec<Value<'_>>],
+    ) -> Result<(), Fault> {
+        while let Some(width) = rows.first().map(Vec::len) {
+            let (now, later) = rows.split_at(1 << rows.len().min(128).ilog2());
+            let tuple = |row: usize| {
+                let parameters = (1..=width).map(|place| format!("${}", row * width + place));
+                format!("({})", parameters.collect::<Vec<_>>().join(", "))
+            };
+            let tuples = (0..now.len()).map(tuple).collect::<Vec<_>>().join(", ");
+            self.execute(
+                AssertSqlSafe(format!("INSERT INTO {table} ({columns}) VALUES {tuples}")),
+                &now.concat(),
+            )
+            .await?;
+            rows = later;
+        }
+        Ok(())
+    }
+
     /// Gives the number of rows that it changed.
     pub(crate) async fn execute(
         &mut self,
@@ -144,7 +190,7 @@ impl Transaction {
 
     pub(crate) async fn fetch<T: Row>(
         &mut self,
-        sql: &'static str,
+        sql: impl SqlSafeStr,
         values: &[Value<'_>],
     ) -> Result<Vec<T>, Fault> {
         Ok(

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use banqi_formats::{Record, RecordedPly};
+use banqi_formats::Record;
 use banqi_rules::{BySeat, GameId, Outcome, Secret};
 use banqi_tournament::{Course, Definition, Hosting};
 
-use crate::columns::{duration, from_json, parsed, signed, unsigned};
+use crate::columns::{from_json, parsed, signed, unsigned};
 use crate::entry::Entry;
 use crate::error::{Fault, StoreError};
 use crate::open::Store;
@@ -105,7 +105,7 @@ impl Store {
         .await
     }
 
-    /// Stores `entry`, and fails where the journal would wait.
+    /// Stores `entry`, which has no ply, and fails where the journal would wait.
     pub async fn commit(&self, entry: Entry) -> Result<(), StoreError> {
         self.attempt(async {
             let mut transaction = self.begin_hosting().await?;
@@ -159,22 +159,43 @@ impl Store {
     /// All that was stored of a hosted game that has started, an open one's `info` too, but not
     /// its secret.
     pub async fn private_record(&self, id: GameId) -> Result<Record, StoreError> {
+        only(self.private_records(&[id]).await?).map_err(|fault| self.error(fault))
+    }
+
+    /// The same for many, in their order, with one pass over the journal.
+    pub async fn private_records(&self, ids: &[GameId]) -> Result<Vec<Record>, StoreError> {
         self.attempt(async {
-            let id = values![signed(id.0)];
-            let (record,): (String,) =
-                only(self.pool.fetch("SELECT record FROM games WHERE id = $1", id).await?)?;
-            let mut record: Record = from_json(&record)?;
-            let sql = "SELECT ply, clock_ms, info FROM plies WHERE game_id = $1 ORDER BY number";
-            let plies: Vec<(String, i64, Option<String>)> = self.pool.fetch(sql, id).await?;
-            for (ply, clock_ms, info) in plies {
-                let mut recorded = RecordedPly::from(parsed::<banqi_rules::Ply>(&ply)?);
-                recorded.clock = Some(duration(clock_ms)?);
-                recorded.info = info.as_deref().map(from_json).transpose()?;
-                record.plies.push(recorded);
+            let ids: Vec<_> = ids.iter().map(|id| signed(id.0)).collect();
+            let mut transaction = self.pool.begin_reading().await?;
+            let mut rows: Vec<(String, bool)> = Vec::new();
+            for &id in &ids {
+                rows.push(only(
+                    transaction
+                        .fetch(
+                            "SELECT record, state = 'open' FROM games WHERE id = $1",
+                            values![id],
+                        )
+                        .await?,
+                )?);
             }
-            Ok(record)
+            let open: Vec<_> =
+                ids.iter().zip(&rows).filter(|(_, row)| row.1).map(|(&id, _)| id).collect();
+            let mut plies = crate::plies::read(&mut transaction, &open).await?;
+            let record = |(id, (record, _)): (&i64, &(String, bool))| {
+                let mut record: Record = from_json(record)?;
+                record.plies.extend(plies.remove(id).unwrap_or_default());
+                Ok(record)
+            };
+            ids.iter().zip(&rows).map(record).collect()
         })
         .await
+    }
+
+    /// Oldest first.
+    pub async fn tournament_names(&self) -> Result<Vec<String>, StoreError> {
+        let names =
+            self.attempt(self.pool.fetch("SELECT name FROM tournaments ORDER BY id", &[])).await?;
+        Ok(names.into_iter().map(|(name,)| name).collect())
     }
 }
 

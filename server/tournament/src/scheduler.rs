@@ -289,7 +289,9 @@ impl Scheduler {
         if player.is_free() != was_free {
             let opponents = std::mem::take(&mut player.opponents);
             for &opponent in &opponents {
-                self.refresh(pair(id, opponent));
+                if self.players[opponent.0].is_free() {
+                    self.refresh(pair(id, opponent));
+                }
             }
             self.players[id.0].opponents = opponents;
         }

@@ -103,6 +103,7 @@ impl Explorers {
             kept.truncate(KEPT);
             Ok(explorer)
         };
+        let build = Box::pin(build);
         app.explorers.in_turn(move || runtime.block_on(build)).await?
     }
 

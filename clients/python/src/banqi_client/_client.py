@@ -3,10 +3,11 @@
 import os
 import ssl
 import time
+from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing
 
-from ._connection import TLS_PREFIX, Connection, split_address
+from ._connection import TLS_PREFIX, Connection, split_addresses
 from ._errors import UnreachableError
 from ._reports import Notice, Standing, say
 from ._seating import Seating
@@ -44,7 +45,8 @@ def play(
             `Bot` for each game.
         name: The player's name in the tournament.
         connect: The server, as "HOST:PORT", or "HOST" for port 7733. With "tls://" before it,
-            the client uses TLS and trusts the authorities that the system does.
+            the client uses TLS and trusts the authorities that the system does. Several, with
+            commas between them, are tried in turn; if one asks for TLS, all get it.
         tls_ca: Use TLS, and trust only the certificate or authority in this PEM file.
         token: The player's token.
         tournament: The tournament, if the name is entered in several.
@@ -68,7 +70,7 @@ def play(
         "legal": True,
         "max_games": games,
     }
-    tls = trusting(tls_ca) if tls_ca or connect.startswith(TLS_PREFIX) else None
+    tls = trusting(tls_ca) if tls_ca or TLS_PREFIX in connect else None
     seating = Seating(bot_maker(bot))
     try:
         # The listener runs out here, so that its own `OSError` is not taken for a lost connection.
@@ -88,11 +90,11 @@ def _news(
     patience: float | None,
 ) -> Generator[Notice | list[Standing], None, None]:
     """Notices from one connection after another, and at last the final table."""
-    host_and_port = split_address(address)
+    servers = deque(split_addresses(address))
     default_patience, delay, lost_at = FIRST_PATIENCE, FIRST_DELAY, None
     while True:
         try:
-            with closing(Connection(host_and_port, tls)) as connection:
+            with closing(Connection(servers[0], tls)) as connection:
                 welcome = connection.log_in({**hello, "open": seating.open_games()})
                 default_patience, delay, lost_at = LATER_PATIENCE, FIRST_DELAY, None
                 # The name may be entered in another by the time that it comes back.
@@ -111,7 +113,8 @@ def _news(
                 f"cannot reach {address}: {cause}; "
                 "check the address, and that the server is running"
             )
-        time.sleep(delay)
+        servers.rotate(-1)
+        time.sleep(delay / len(servers))
         delay = min(delay * 2, LONGEST_DELAY)
 
 

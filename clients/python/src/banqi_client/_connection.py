@@ -16,6 +16,10 @@ TIME_TO_LOG_IN = 10.0
 LONGEST_LINE = 16 * 1024 * 1024
 
 
+def split_addresses(addresses: str) -> list[tuple[str, int]]:
+    return [split_address(address.strip()) for address in addresses.split(",")]
+
+
 def split_address(address: str) -> tuple[str, int]:
     address = address.removeprefix(TLS_PREFIX)
     found = re.fullmatch(r"(?:\[([^]]+)\]|([^]:[/\s]+))(?::([0-9]{1,5}))?", address)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ._client import DEFAULT_ADDRESS, play
-from ._connection import split_address
+from ._connection import split_addresses
 from ._errors import ClientError
 from ._reports import Notice, say
 from ._thinker import Player
@@ -58,7 +58,7 @@ def _parse(argv: Sequence[str] | None) -> Namespace:
         "--connect",
         metavar="ADDR",
         default=DEFAULT_ADDRESS,
-        help="the server, as [tls://]HOST[:PORT] (default: %(default)s)",
+        help="the server, as [tls://]HOST[:PORT]; standbys after commas (default: %(default)s)",
     )
     flag(
         "--tls-ca",
@@ -84,7 +84,7 @@ def _parse(argv: Sequence[str] | None) -> Namespace:
     if not 1 <= arguments.games < 2**32:
         parser.error("--games takes a number of games, 1 or more")
     try:
-        split_address(arguments.connect)
+        split_addresses(arguments.connect)
     except ValueError as error:
         parser.error(f"--connect: {error}")
     return arguments

@@ -12,10 +12,24 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self, db: &Location) -> Result<()> {
+    pub(crate) async fn copy(self, db: &Location) -> Result<()> {
         let store = Store::open(db, Access::Read).await?;
         let games = store.copy_to(&self.target).await;
         store.close().await;
         say!("Copied {} to {}", counted(games?.try_into()?, "game"), self.target)
+    }
+
+    pub(crate) async fn relocate(self, db: &Location) -> Result<()> {
+        // A server would make a database that is not there.
+        Store::open(db, Access::Read).await?.close().await;
+        let store = Store::open(db, Access::Serve).await?;
+        let games = store.move_to(&self.target).await;
+        store.release_leases().await;
+        store.close().await;
+        let games = counted(games?.try_into()?, "game");
+        say!(
+            "Moved {games} to {}; give that as --db from now on. {db} stays, as a backup",
+            self.target
+        )
     }
 }

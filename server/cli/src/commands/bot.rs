@@ -12,7 +12,8 @@ pub(crate) struct Args {
     /// random, greedy, alphabeta or mcts; options as alphabeta:level=strong
     #[arg(value_name = "KIND")]
     spec: BotSpec,
-    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS
+    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS; standbys may follow,
+    /// after commas
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7733")]
     connect: String,
     #[command(flatten)]

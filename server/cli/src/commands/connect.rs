@@ -9,7 +9,8 @@ use crate::engines::{EngineArgs, EngineNews, RulesSource, advise_on_rules};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS
+    /// The server, as HOST or HOST:PORT, with tls:// before it for TLS; standbys may follow,
+    /// after commas
     #[arg(value_name = "ADDR")]
     address: String,
     #[command(flatten)]

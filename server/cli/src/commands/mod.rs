@@ -39,6 +39,8 @@ pub(crate) enum Command {
     Admin(Box<admin::Args>),
     /// Copy the whole database, even while a server is using it
     Backup(backup::Args),
+    /// Move the database, as from SQLite to PostgreSQL, so that its open games go on there
+    Move(backup::Args),
     /// Measure one player against another: Elo, or a sequential test
     Match(Box<head_to_head::Args>),
     /// Play an existing engine on any server
@@ -79,11 +81,12 @@ impl Command {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
         match self {
             Self::Init(args) => args.run(),
-            Self::Run(args) => args.run(db).await,
+            Self::Run(args) => Box::pin(args.run(db)).await,
             Self::Serve(args) => args.run(db).await,
             Self::Admin(args) => args.run(db).await,
-            Self::Backup(args) => args.run(db).await,
-            Self::Match(args) => args.run(db).await,
+            Self::Backup(args) => args.copy(db).await,
+            Self::Move(args) => args.relocate(db).await,
+            Self::Match(args) => Box::pin(args.run(db)).await,
             Self::Connect(args) => args.run(db).await,
             Self::CheckEngine(args) => args.run(db).await,
             Self::Bot(args) => args.run().await,

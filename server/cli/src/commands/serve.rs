@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use banqi_bridge::Report;
 use banqi_config::{Player, TournamentFile};
 use banqi_host::{AtTheEnd, Event};
-use banqi_store::Location;
+use banqi_store::{Claim, Location};
 use banqi_web::Creation;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::engines::{EngineNews, LogArgs};
 use crate::hosting::doors::{self, DefaultHttp, DoorArgs};
-use crate::hosting::{Display, Hosted, Plan, Venue, status};
+use crate::hosting::{Display, Hosted, Plan, Venue, Wanted, status};
 use crate::output::note;
 
 #[derive(clap::Args)]
@@ -32,9 +32,16 @@ impl Args {
         let plan = |path: &PathBuf| {
             Plan::of_file(Plan::read_file(path)?, path, address, db, &self.logs.folder)
         };
-        let plans = self.files.iter().map(plan).collect::<Result<_>>()?;
+        let plans: Vec<_> = self.files.iter().map(plan).collect::<Result<_>>()?;
         let mut venue = Venue::new(db, self.doors.bind(address, DefaultHttp::Usual, db)?).await?;
-        let served = serve(&mut venue, plans, crate::stop::on_signal()?).await;
+        let stop = crate::stop::on_signal()?;
+        let served = loop {
+            let tenure = venue.tenure(&stop);
+            let served = serve(&mut venue, plans.clone(), tenure).await;
+            if !venue.starts_anew(&stop).await? {
+                break served;
+            }
+        };
         venue.close().await;
         served.inspect(|()| {
             note!("Stopped. Nothing is lost, and the same command resumes every tournament.")
@@ -42,26 +49,13 @@ impl Args {
     }
 }
 
-async fn serve(venue: &mut Venue, mut plans: Vec<Plan>, stop: CancellationToken) -> Result<()> {
-    for stored in venue.store.tournaments().await? {
-        let has_file = plans.iter().any(|plan| plan.definition.name == stored.definition.name);
-        if stored.hosting.is_fileless && !has_file {
-            if !venue.address.ip().is_loopback()
-                && stored.hosting.keys.values().any(|key| key.token.is_none())
-            {
-                note!(
-                    "{} is not hosted beyond loopback, since a player of it has no token.",
-                    stored.definition.name
-                );
-                continue;
-            }
-            plans.push(Plan::with_bots(stored.definition, stored.hosting)?);
-        }
-    }
-    let mut prepared = Vec::new();
-    for plan in plans {
-        prepared.push(venue.prepare(plan).await?);
-    }
+async fn serve(venue: &mut Venue, plans: Vec<Plan>, stop: CancellationToken) -> Result<()> {
+    let mut wanted = Wanted::new(plans);
+    wanted.discover(venue).await?;
+    let mut prepared = wanted.take(venue).await?;
+    let (mut looks, is_shared) =
+        (tokio::time::interval(Claim::INTERVAL), venue.store.location().path().is_none());
+    looks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     let (to_server, mut creations) = mpsc::channel(1);
     venue.open(Some(to_server)).await?;
     note!("Listening on {}", venue.address);
@@ -88,8 +82,17 @@ async fn serve(venue: &mut Venue, mut plans: Vec<Plan>, stop: CancellationToken)
             Some(Creation { file, done }) = creations.recv() => {
                 let created = create(venue, &file).await.map_err(|error| format!("{error:#}"));
                 let name = created.as_ref().map(|hosted| hosted.host.definition().name.clone());
+                wanted.known.extend(name.clone());
                 let _ = done.send(name.map_err(String::clone));
                 prepared.extend(created);
+            }
+            _ = looks.tick(), if is_shared => {
+                // While the database is away, there is nothing new.
+                let _ = stop.run_until_cancelled(wanted.discover(venue)).await;
+                match wanted.take(venue).await {
+                    Ok(taken) => prepared = taken,
+                    Err(error) => break Err(error),
+                }
             }
             // With the process gone, a supervisor restarts it, and nobody is left without a referee.
             Some(ended) = tournaments.join_next() => break ended.map_err(Into::into).flatten().map(drop),
@@ -111,7 +114,9 @@ async fn create(venue: &Venue, file: &[u8]) -> Result<Hosted> {
              `banqi serve`, or enter the engine as a remote player and run `banqi connect`"
         );
     }
-    if venue.store.tournament(Some(&definition.name)).await?.is_some() {
+    if venue.store.tournament(Some(&definition.name)).await?.is_some()
+        || !venue.store.claim(&mut Claim::new(&definition.name)).await?
+    {
         bail!("there is a tournament named {:?} already; choose another name", definition.name);
     }
     hosting.is_fileless = true;

@@ -83,7 +83,37 @@ impl DoorArgs {
     }
 }
 
+/// Where [`Doors`] were.
+pub(super) struct Ports {
+    players: SocketAddr,
+    http: Option<SocketAddr>,
+    tls: Option<Tls>,
+    token_file: PathBuf,
+}
+
+impl Ports {
+    pub(super) fn bind_again(&self) -> Result<Doors> {
+        let http = self.http.map(|address| bind(address, "--http")).transpose()?;
+        Ok(Doors {
+            players: bind(self.players, "--listen")?,
+            http,
+            tls: self.tls.clone(),
+            token_file: self.token_file.clone(),
+        })
+    }
+}
+
 impl Doors {
+    pub(super) fn ports(&self) -> Result<Ports> {
+        let http = self.http.as_ref().map(TcpListener::local_addr).transpose()?;
+        Ok(Ports {
+            players: self.players.local_addr()?,
+            http,
+            tls: self.tls.clone(),
+            token_file: self.token_file.clone(),
+        })
+    }
+
     pub(crate) fn for_players(address: SocketAddr) -> Result<Self> {
         let players = bind(address, "--listen")?;
         Ok(Self { players, http: None, tls: None, token_file: PathBuf::new() })

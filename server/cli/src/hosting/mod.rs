@@ -4,7 +4,9 @@ pub(crate) mod admin_token;
 pub(crate) mod doors;
 mod local;
 mod plan;
+mod standby;
 pub(crate) mod status;
+mod wanted;
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -12,7 +14,7 @@ use std::time::Duration;
 use anyhow::Result;
 use banqi_bridge::Report;
 use banqi_host::{AtTheEnd, Event, Gate, Host, Server, Setup};
-use banqi_store::{Access, Location, Store};
+use banqi_store::{Access, Claim, Location, Store};
 use banqi_tournament::{Concurrency, TokenHash};
 use banqi_web::{Creation, Website};
 use tokio::net::TcpListener;
@@ -20,10 +22,12 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use self::doors::Doors;
+use self::doors::{Doors, Ports};
 pub(crate) use self::local::LocalPlayer;
 use self::local::Login;
 pub(crate) use self::plan::Plan;
+use self::standby::Candidacy;
+pub(crate) use self::wanted::Wanted;
 use crate::output::note;
 
 /// How long the local players may take to hear of the end and complete their logs.
@@ -58,6 +62,7 @@ pub(crate) struct Venue {
     /// Until they are opened.
     gates: Vec<Gate>,
     doors: Option<(TcpListener, Option<banqi_host::Tls>, std::path::PathBuf)>,
+    ports: Ports,
     closing: CancellationToken,
     tasks: JoinSet<()>,
 }
@@ -70,6 +75,11 @@ pub(crate) struct Hosted {
 
 impl Venue {
     pub(crate) async fn new(db: &Location, doors: Doors) -> Result<Self> {
+        Self::with_store(Store::open(db, Access::Serve).await?, doors)
+    }
+
+    fn with_store(store: Store, doors: Doors) -> Result<Self> {
+        let ports = doors.ports()?;
         let Doors { players, http, tls, token_file } = doors;
         let address = players.local_addr()?;
         let mut gates = vec![Gate::new(players, tls.clone(), Server::MOST_STRANGERS)];
@@ -79,7 +89,6 @@ impl Venue {
             own_address = plain.local_addr()?;
             gates.push(Gate::new(plain, None, Server::MOST_STRANGERS));
         }
-        let store = Store::open(db, Access::Serve).await?;
         Ok(Self {
             server: Server::new(store.clone(), !address.ip().is_loopback()),
             doors: http.map(|http| (http, tls, token_file)),
@@ -89,6 +98,7 @@ impl Venue {
             address,
             own_address,
             gates,
+            ports,
         })
     }
 
@@ -153,17 +163,40 @@ impl Venue {
         &mut self,
         plan: Plan,
         stop: &CancellationToken,
-        display: impl FnOnce(&Host, SocketAddr) -> D,
+        mut display: impl FnMut(&Host, SocketAddr) -> D,
     ) -> Result<Ending> {
-        let hosted = self.prepare(plan).await?;
-        self.open(None).await?;
-        let display = display(&hosted.host, self.address);
-        hosted.play(AtTheEnd::Stop, display, stop.clone()).await
+        loop {
+            let tenure = self.tenure(stop);
+            let played = async {
+                let mut candidacy = Candidacy::new(&plan.definition.name);
+                while !candidacy.is_won(self).await? {
+                    self.open(None).await?;
+                    if tenure
+                        .run_until_cancelled(tokio::time::sleep(Claim::INTERVAL))
+                        .await
+                        .is_none()
+                    {
+                        return Ok(Ending::Interrupted);
+                    }
+                }
+                let hosted = self.prepare(plan.clone()).await?;
+                self.open(None).await?;
+                let display = display(&hosted.host, self.address);
+                hosted.play(AtTheEnd::Stop, display, tenure).await
+            };
+            let ending = played.await;
+            if matches!(ending, Ok(Ending::Finished)) || !self.starts_anew(stop).await? {
+                return ending;
+            }
+        }
     }
 
-    pub(crate) async fn close(self) {
+    pub(crate) async fn close(&mut self) {
         self.closing.cancel();
-        let closed = async { tokio::join!(self.tasks.join_all(), self.store.close()) };
+        (self.gates, self.doors) = (Vec::new(), None);
+        self.store.release_leases().await;
+        let closed =
+            async { tokio::join!(std::mem::take(&mut self.tasks).join_all(), self.store.close()) };
         let _ = tokio::time::timeout(CLOSING, closed).await;
     }
 }

@@ -13,6 +13,7 @@ use super::LocalPlayer;
 use crate::built_in::BuiltIn;
 use crate::engines::{RulesSource, advise_on_rules};
 
+#[derive(Clone)]
 pub(crate) struct Plan {
     pub(crate) definition: Definition,
     pub(crate) hosting: Hosting,

@@ -6,7 +6,7 @@ use banqi_formats::{Reader, Record};
 use banqi_rules::{GameId, GameResult, Info};
 
 use super::{Fixture, SECRET, Site, first_ply, plan};
-use crate::{Access, Counter, Entry, Fault, GameState, Imported, Store, StoredAct};
+use crate::{Access, Claim, Counter, Entry, Fault, GameState, Imported, Store, StoredAct};
 
 macro_rules! on_both {
     ($($test:ident),* $(,)?) => {$(
@@ -32,8 +32,9 @@ on_both!(
     a_shared_secret_is_hidden_until_both_games_have_ended,
     entries_may_be_written_twice,
     a_commit_that_fails_waits_and_is_tried_again,
-    a_second_server_is_refused_but_an_import_is_not,
+    a_second_server_is_kept_out_but_an_import_is_not,
     a_newer_database_is_refused,
+    folding_the_journal_keeps_the_plies_of_open_games_only,
     a_copy_holds_everything_and_overwrites_nothing,
 );
 
@@ -95,19 +96,27 @@ async fn entries_may_be_written_twice(fixture: Fixture) {
 
 async fn a_commit_that_fails_waits_and_is_tried_again(fixture: Fixture) {
     fixture.open(1).await;
-    fixture.run("ALTER TABLE plies RENAME TO away").await;
+    fixture.run("ALTER TABLE journal RENAME TO away").await;
     let (mut is_failing, journal) = (fixture.journal.is_failing(), fixture.journal.clone());
     let commit = tokio::spawn(async move { journal.commit(first_ply(None)).await });
     is_failing.wait_for(|is_failing| *is_failing).await.unwrap();
     assert!(!commit.is_finished());
-    fixture.run("ALTER TABLE away RENAME TO plies").await;
+    fixture.run("ALTER TABLE away RENAME TO journal").await;
     commit.await.unwrap().unwrap();
     assert_eq!((fixture.record(1).await.plies.len(), *is_failing.borrow()), (1, false));
 }
 
-async fn a_second_server_is_refused_but_an_import_is_not(fixture: Fixture) {
-    let second = Store::open(&fixture.site.location, Access::Serve).await;
-    assert!(matches!(second.unwrap_err().fault, Fault::AlreadyServed));
+async fn a_second_server_is_kept_out_but_an_import_is_not(fixture: Fixture) {
+    assert!(fixture.store.claim(&mut Claim::new("T")).await.unwrap());
+    match Store::open(&fixture.site.location, Access::Serve).await {
+        Ok(second) => {
+            assert!(!second.claim(&mut Claim::new("T")).await.unwrap());
+            assert!(second.claim(&mut Claim::new("U")).await.unwrap());
+        }
+        Err(error) => {
+            assert!(matches!(error.fault, Fault::AlreadyServed) && error.location.path().is_some())
+        }
+    }
 
     let (mut unfinished, mut overruled) = (olympiad().remove(0), olympiad().remove(1));
     (unfinished.result, unfinished.tournament) = (GameResult::Unfinished, Some("a\0b".into()));
@@ -161,12 +170,66 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_server_that_has_lost_its_lock_to_another_writes_nothing() {
-    let fixture = Fixture::new(Site::postgres().await).await;
-    fixture.run("SELECT pg_terminate_backend(pid) FROM pg_locks l JOIN pg_database d ON d.oid = l.database
-                 WHERE locktype = 'advisory' AND datname = current_database()").await;
+async fn a_server_that_has_lost_its_lease_writes_nothing() {
+    for entry in [first_ply(None), Entry::opened(GameId(2), &Record::default())] {
+        let fixture = Fixture::new(Site::postgres().await).await;
+        assert!(fixture.store.claim(&mut Claim::new("T")).await.unwrap());
+        fixture.open(1).await;
+        // As a server that froze in the middle of a commit.
+        let stuck = fixture.store.begin_hosting().await.unwrap();
+        let second = Store::open(&fixture.site.location, Access::Serve).await.unwrap();
+        let mut claim = Claim::new("T");
+        while !second.claim(&mut claim).await.unwrap() {
+            tokio::time::sleep(Claim::INTERVAL).await;
+        }
+        assert!(stuck.commit().await.is_err());
+        assert!(fixture.journal.commit(entry).await.is_err() && fixture.store.has_lost_leases());
+        assert!(second.private_record(GameId(1)).await.unwrap().plies.is_empty());
+        assert_eq!(second.record(GameId(2)).await.unwrap(), None);
+    }
+}
+
+async fn folding_the_journal_keeps_the_plies_of_open_games_only(fixture: Fixture) {
+    let mut info = Info::default();
+    info.comment = Some("two\nlines ".repeat(25));
+    let ply = |game, number| {
+        Entry::played(
+            GameId(game),
+            number,
+            "a1-a2".parse().unwrap(),
+            Duration::from_secs(number as u64),
+            Some(&info),
+        )
+    };
     fixture.open(1).await;
-    let second = Store::open(&fixture.site.location, Access::Serve).await.unwrap();
-    assert!(fixture.journal.commit(first_ply(None)).await.is_err());
-    assert!(second.private_record(GameId(1)).await.unwrap().plies.is_empty());
+    fixture.open(2).await;
+    for first in (1..2000).step_by(100) {
+        // Each batch repeats a ply, as after a commit that only seemed to fail.
+        fixture
+            .journal
+            .commit(
+                (first..=first + 100).flat_map(|number| [ply(1, number), ply(2, number)]).collect(),
+            )
+            .await
+            .unwrap();
+    }
+    let rows = async |sql| fixture.store.pool.fetch::<(i64,)>(sql, &[]).await.unwrap()[0].0;
+    assert!(rows("SELECT count(*) FROM journal").await < 6);
+    let record = fixture.store.private_record(GameId(2)).await.unwrap();
+    assert!(record.plies.iter().map(|ply| ply.clock.unwrap().as_secs()).eq(1..=2001));
+    assert_eq!(record.plies[0].info.as_deref(), Some(&info));
+
+    fixture.play(2).await;
+    let mut finished = fixture.tournament.clone();
+    finished.course.is_finished = true;
+    fixture.journal.commit(Entry::tournament(&finished)).await.unwrap();
+    assert_eq!(
+        rows("SELECT count(*) FROM plies WHERE game_id = 2").await
+            + rows("SELECT count(*) FROM journal").await,
+        0
+    );
+    assert_eq!(
+        (fixture.record(1).await.plies.len(), fixture.record(2).await.plies.len()),
+        (2001, 0)
+    );
 }

@@ -45,6 +45,11 @@ async fn a_copy_names_every_column() {
             .collect::<Vec<_>>()
     };
     let mut copied: Vec<_> = crate::copy::TABLES.into_iter().flat_map(columns).collect();
+    copied.extend(
+        [("servers", "epoch name beats"), ("leases", "tournament epoch")]
+            .into_iter()
+            .flat_map(columns),
+    );
     copied.sort();
     assert_eq!(copied, stored);
 }

@@ -1,0 +1,74 @@
+//! Waiting for a tournament that another server hosts, and stepping down for one.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use banqi_store::{Access, Claim, Store};
+use tokio_util::sync::CancellationToken;
+
+use super::Venue;
+use crate::output::note;
+
+const REOPEN_AFTER: Duration = Duration::from_millis(500);
+
+/// A tournament that this server is to host when it can.
+pub(crate) struct Candidacy {
+    name: String,
+    claim: Claim,
+    is_standing_by: bool,
+}
+
+impl Candidacy {
+    pub(crate) fn new(name: &str) -> Self {
+        Self { name: name.into(), claim: Claim::new(name), is_standing_by: false }
+    }
+
+    pub(crate) async fn is_won(&mut self, venue: &Venue) -> Result<bool> {
+        let (claimed, name) = (venue.store.claim(&mut self.claim).await, &self.name);
+        // A standby outlasts a failure of the database, as the host does.
+        let is_won = if self.is_standing_by { claimed.unwrap_or(false) } else { claimed? };
+        if is_won && self.is_standing_by {
+            note!("Taking {name} over.");
+        } else if !is_won && !std::mem::replace(&mut self.is_standing_by, true) {
+            note!("Another server hosts {name}. Standing by on {}", venue.address);
+            venue.server.stand_by(name);
+        }
+        Ok(is_won)
+    }
+}
+
+impl Venue {
+    /// A token that is cancelled with `stop`, or when this server must stop hosting.
+    pub(crate) fn tenure(&mut self, stop: &CancellationToken) -> CancellationToken {
+        let (tenure, store, closing) =
+            (stop.child_token(), self.store.clone(), self.closing.clone());
+        let ended = tenure.clone().drop_guard();
+        self.tasks.spawn(async move {
+            drop((closing.run_until_cancelled(store.hold_leases()).await, ended))
+        });
+        tenure
+    }
+
+    /// If the leases are lost, closes every connection, starts anew on the same ports once the
+    /// database answers, and says so. Nothing of the old server is kept, so nothing stale is written.
+    pub(crate) async fn starts_anew(&mut self, stop: &CancellationToken) -> Result<bool> {
+        if !self.store.has_lost_leases() || stop.is_cancelled() {
+            return Ok(false);
+        }
+        note!(
+            "This server has lost touch with the database, or was taken over. It lets its players go, and stands by."
+        );
+        self.close().await;
+        let reopen = async {
+            loop {
+                match Store::open(self.store.location(), Access::Serve).await {
+                    Ok(store) => break store,
+                    Err(_) => tokio::time::sleep(REOPEN_AFTER).await,
+                }
+            }
+        };
+        let Some(store) = stop.run_until_cancelled(reopen).await else { return Ok(false) };
+        *self = Self::with_store(store, self.ports.bind_again()?)?;
+        Ok(true)
+    }
+}

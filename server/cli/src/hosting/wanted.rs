@@ -1,0 +1,64 @@
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::{Candidacy, Hosted, Plan, Venue};
+use crate::output::note;
+
+/// The tournaments that are to be hosted, but are not yet.
+pub(crate) struct Wanted {
+    /// Without a plan, one that `admin create` has stored.
+    waiting: Vec<(String, Candidacy, Option<Plan>)>,
+    pub(crate) known: HashSet<String>,
+}
+
+impl Wanted {
+    pub(crate) fn new(plans: Vec<Plan>) -> Self {
+        let known = plans.iter().map(|plan| plan.definition.name.clone()).collect();
+        let wanted = |plan: Plan| {
+            (plan.definition.name.clone(), Candidacy::new(&plan.definition.name), Some(plan))
+        };
+        Self { waiting: plans.into_iter().map(wanted).collect(), known }
+    }
+
+    /// Looks for tournaments that were stored without a file, perhaps by another server.
+    pub(crate) async fn discover(&mut self, venue: &Venue) -> Result<()> {
+        for name in venue.store.tournament_names().await? {
+            if self.known.contains(&name) {
+                continue;
+            }
+            let stored = venue
+                .store
+                .tournament(Some(&name))
+                .await?
+                .filter(|stored| stored.hosting.is_fileless);
+            self.known.insert(name.clone());
+            let Some(stored) = stored else { continue };
+            if !venue.address.ip().is_loopback()
+                && stored.hosting.keys.values().any(|key| key.token.is_none())
+            {
+                note!("{name} is not hosted beyond loopback, since a player of it has no token.");
+            } else {
+                self.waiting.push((name.clone(), Candidacy::new(&name), None));
+            }
+        }
+        Ok(())
+    }
+
+    /// Prepares those that no other server hosts.
+    pub(crate) async fn take(&mut self, venue: &Venue) -> Result<Vec<Hosted>> {
+        let mut prepared = Vec::new();
+        for (name, mut candidacy, plan) in std::mem::take(&mut self.waiting) {
+            if !candidacy.is_won(venue).await? {
+                self.waiting.push((name, candidacy, plan));
+            } else if let Some(plan) = plan {
+                prepared.push(venue.prepare(plan).await?);
+            } else if let Some(stored) = venue.store.tournament(Some(&name)).await? {
+                prepared.push(
+                    venue.prepare(Plan::with_bots(stored.definition, stored.hosting)?).await?,
+                );
+            }
+        }
+        Ok(prepared)
+    }
+}
