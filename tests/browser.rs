@@ -67,6 +67,8 @@ fn a_live_game_moves_and_ends() {
     duel.server.admin(&duel.sandbox, "pause").ok();
     browser.wait_for_text("#state", "Paused");
     browser.assert_clean_console();
+    duel.server.process.kill();
+    browser.wait_for("document.querySelector('#offline').hidden", false);
 }
 
 #[test]

@@ -106,6 +106,7 @@ fn nothing_served_tells_of_a_deal_that_is_still_in_play() {
 #[test]
 fn the_event_stream_follows_a_game_to_its_end() {
     let mut duel = Duel::begin("");
+    assert_eq!(duel.server.json("/api/games?result=*")["games"][0]["id"], 1);
     let mut events = duel.server.events("/api/games/1/events");
     let moved = duel.play("b2");
     let game = events.find(|event| event["games"][0]["plies"] == 1).unwrap()["games"][0].take();
@@ -158,5 +159,13 @@ fn publishing_leaves_other_files_alone() {
     for _ in 0..2 {
         assert!(sandbox.run("publish site").ok().contains("2 games"));
     }
+    sandbox.write(
+        "tournament.toml",
+        String::from_utf8(sandbox.read("tournament.toml")).unwrap().replace("'T'", "'U'"),
+    );
+    sandbox.run("run").ok();
+    sandbox.run("publish site").assert_fails(1, "another tournament");
+    sandbox.run("analyze site/games.cdc --html site/games.cdc").assert_fails(1, "would overwrite");
+    sandbox.run("export --player nobody -o site/games.cdc").assert_fails(1, "left as it was");
     assert_eq!(sandbox.run("verify --json site/games.cdc").json()["sound"], 2);
 }

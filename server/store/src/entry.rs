@@ -66,7 +66,7 @@ impl Entry {
     /// The game has started, or has got its nonces. `heading` has no ply and no secret.
     pub fn opened(game: GameId, heading: &Record) -> Self {
         Self::new(
-            "UPDATE games SET state = 'open', record = $2, started_ms = $3 WHERE id = $1 AND state <> 'ended'",
+            "UPDATE games SET state = 'open', result = '*', record = $2, started_ms = $3 WHERE id = $1 AND state <> 'ended'",
             values![signed(game.0), to_json(heading), started(heading)],
         )
     }

@@ -21,6 +21,8 @@ const FULL_SET = "KGGMMRRNNCCPPPPPkggmmrrnnccppppp";
 const AUTOPLAY_MS = 700;
 /** The server derives a table at most this often. */
 const TABLE_MS = 600;
+const RETRY_MS = 3000;
+const MOST_PASTED = 200_000;
 
 /** @type {(selector: string, root?: ParentNode) => HTMLElement[]} */
 const all = (selector, root = document) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
@@ -85,9 +87,18 @@ function showPanel(moment) {
 function follow(address, onSnapshot) {
   if (!address) return;
   const events = new EventSource(address);
-  events.addEventListener("message", (event) => onSnapshot(JSON.parse(event.data)));
-  addEventListener("beforeunload", () => events.close());
-  setInterval(() => running.forEach((zero, clock) => showTime(clock, zero - performance.now())), 100);
+  events.addEventListener("message", (event) => {
+    /** @type {Snapshot} */
+    const snapshot = JSON.parse(event.data);
+    [one("#offline").hidden, one("#paused").hidden] = [true, !snapshot.paused];
+    onSnapshot(snapshot);
+  });
+  events.addEventListener("error", () => {
+    one("#offline").hidden = false;
+    running.clear();
+    // After an error reply a browser does not try again by itself.
+    if (events.readyState === EventSource.CLOSED) setTimeout(follow, RETRY_MS, address, onSnapshot);
+  });
 }
 
 /** @type {(moment: Moment) => void} */
@@ -204,10 +215,11 @@ function startTournament(tournament) {
 function startPasting(form) {
   const open = async (/** @type {File | undefined} */ file) => {
     if (!file) return;
-    const bytes = new Uint8Array(await file.arrayBuffer());
+    // Only the first game is shown, and an engine's output may follow it by the megabyte.
+    const bytes = new Uint8Array(await file.slice(0, MOST_PASTED).arrayBuffer());
     const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
-    // What is not UTF-8 is most often Big5, and what follows a `#` is an engine's output.
-    const [record] = (text.split(/^#/m)[0].includes("\ufffd") ? new TextDecoder("big5").decode(bytes) : text).split(/^#/m);
+    // What is not UTF-8 is most often Big5.
+    const record = text.slice(0, 500).includes("\ufffd") ? new TextDecoder("big5").decode(bytes) : text;
     /** @type {HTMLTextAreaElement} */ (one("textarea", form)).value = record;
     /** @type {HTMLFormElement} */ (form).submit();
   };
@@ -240,3 +252,4 @@ all("#replay").forEach(startReplay);
 all("#tournament").forEach(startTournament);
 all("#paste").forEach(startPasting);
 startSwitches();
+setInterval(() => running.forEach((zero, clock) => showTime(clock, zero - performance.now())), 100);

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use banqi_formats::Format;
+use banqi_formats::{Format, Reader};
 use banqi_rules::GameId;
 use banqi_store::{Scope, Store, StoreError, StoredTournament};
 
@@ -18,7 +18,7 @@ pub enum PublishError {
     Store(#[from] StoreError),
     #[error("{0} is not finished; until it is, `banqi serve` shows it")]
     Unfinished(String),
-    #[error("{} holds other files; name a new or an empty folder", .0.display())]
+    #[error("{} holds other files, or another tournament; name a new or an empty folder", .0.display())]
     NotEmpty(PathBuf),
     #[error("cannot write the pages: {0}")]
     Io(#[from] io::Error),
@@ -34,9 +34,12 @@ pub async fn publish(
         return Err(PublishError::Unfinished(tournament.definition.name));
     }
     let assets = folder.join("assets");
-    if folder.read_dir().is_ok_and(|mut files| files.next().is_some())
-        && !assets.join(ASSETS[0].0).exists()
-    {
+    let earlier = File::open(folder.join("games.cdc"))
+        .ok()
+        .and_then(|file| Reader::new(io::BufReader::new(file)).next()?.ok()?.tournament);
+    let is_own = assets.join(ASSETS[0].0).exists()
+        && earlier.is_none_or(|name| name == tournament.definition.name);
+    if folder.read_dir().is_ok_and(|mut files| files.next().is_some()) && !is_own {
         return Err(PublishError::NotEmpty(folder.into()));
     }
     fs::create_dir_all(&assets)?;

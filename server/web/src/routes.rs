@@ -2,6 +2,7 @@
 
 use axum::Router;
 use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
@@ -170,10 +171,16 @@ async fn record(State(app): State<App>, Path(id): Path<String>) -> Result<Respon
     Ok(([(header::CONTENT_DISPOSITION, name)], Format::Cdc.write(&record)).into_response())
 }
 
-async fn view(State(app): State<App>, frame: Frame, form: Bytes) -> Response {
+async fn view(
+    State(app): State<App>,
+    frame: Frame,
+    form: Result<Bytes, BytesRejection>,
+) -> Response {
     let own = frame.clone();
     let read = move || {
         let bad = |cause: &dyn std::fmt::Display| HttpError::bad_request(cause.to_string());
+        let form =
+            form.map_err(|_| bad(&"this is over 2 MiB; paste one game, or use `banqi import`"))?;
         let fields: Vec<(String, String)> =
             serde_urlencoded::from_bytes(&form).map_err(|cause| bad(&cause))?;
         let text = fields.iter().find(|(name, _)| name == "record").map_or("", |(_, text)| text);

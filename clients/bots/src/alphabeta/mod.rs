@@ -123,6 +123,8 @@ impl Analysis {
                 corrected(mean, foresight)
             } else {
                 let next = board.moved(step);
+                // Even the first iteration must see a reply that draws.
+                let depth = depth.max(i32::from(next.quiet >= 3));
                 let is_promising =
                     place == 0 || search.after(&next, step, depth, best.1, best.1 + 1) > best.1;
                 let score = if is_promising {

@@ -62,7 +62,16 @@ impl Lens {
     /// A line as a user has typed it, in the image under which the tree has it.
     pub fn line(&self, words: &[String]) -> Vec<String> {
         // Any red piece stands for an outcome that was not given.
-        let ply = |word: &String| match (word.parse(), word.parse()) {
+        let lowered = |word: &str| {
+            word.char_indices()
+                .map(
+                    |(place, c)| {
+                        if word[..place].ends_with('(') { c } else { c.to_ascii_lowercase() }
+                    },
+                )
+                .collect::<String>()
+        };
+        let ply = |word: &String| match (lowered(word).parse(), lowered(word).parse()) {
             (Ok(ply), _) => Some(ply),
             (_, Ok(Action::Flip(square))) if self.view == View::Decisions => {
                 Some(Ply::Flip(square, Piece::all().next()?))

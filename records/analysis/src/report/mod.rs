@@ -58,7 +58,7 @@ impl Report<'_> {
         let Statistics { vertices_pruned, pooled_mle, bootstrap, uniqueness, branching, .. } =
             self.statistics;
         let mut remarks = vec![format!(
-            "The pruned tree has {vertices_pruned} vertices, and q(r) rests on {} edges. Games that never become unique: {}.",
+            "Vertices of the pruned tree: {vertices_pruned}. Edges on which q(r) rests: {}. Games that never become unique: {}.",
             branching.q_edges, uniqueness.unresolved
         )];
         remarks.push(match pooled_mle {

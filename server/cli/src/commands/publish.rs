@@ -8,7 +8,7 @@ use crate::output::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A new or empty folder, or one that was published to before
+    /// A new or empty folder, or one to which this tournament was published before
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Which tournament [default: the latest]
@@ -26,7 +26,7 @@ impl Args {
 
     async fn publish(self, store: &Store) -> Result<()> {
         let tournament = store.tournament(self.tournament.as_deref()).await?;
-        let tournament = tournament.context("no such tournament was played in this database; `banqi games` lists the games with their tournaments")?;
+        let tournament = tournament.context("no such tournament was played in this database, and imported games cannot be published; `banqi serve` shows those")?;
         let name = tournament.definition.name.clone();
         let games = counted(banqi_web::publish(store, tournament, &self.folder).await?, "game");
         say!("Published {name} with {games}; open {}", self.folder.join("index.html").display())

@@ -22,6 +22,7 @@ pub(crate) struct Args {
 struct Json<'a> {
     records: usize,
     unfinished: usize,
+    unplayed: usize,
     copies: usize,
     /// The distinct finished ones, on which every other figure rests.
     games: usize,
@@ -33,18 +34,23 @@ impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let (mut input, mut counter) =
             (self.input.open(db).await?.finished_once(), Counter::default());
+        let mut unplayed = 0;
         while let Some(found) = input.next().await? {
-            counter.add(&found.record);
+            if found.record.plies.is_empty() {
+                unplayed += 1;
+            } else {
+                counter.add(&found.record);
+            }
         }
         let (mut stats, (unfinished, copies)) = (counter.finish(), input.passed_over);
         let games = stats.first_player.tally.games as usize;
-        let records = games + unfinished + copies;
+        let records = games + unfinished + unplayed + copies;
         if self.json {
-            print_json(&Json { records, unfinished, copies, games, stats: &stats })?;
+            print_json(&Json { records, unfinished, unplayed, copies, games, stats: &stats })?;
         } else {
             let distinct = console::style(counted(games, "distinct game")).bold();
             say!(
-                "{distinct} in {}; copies: {copies}; unfinished or superseded: {unfinished}",
+                "{distinct} in {}; copies: {copies}; unfinished or superseded: {unfinished}; without a ply: {unplayed}",
                 counted(records, "record")
             )?;
             stats.by_pairing.sort_by_key(|pairing| std::cmp::Reverse(pairing.score.tally.games));

@@ -62,6 +62,9 @@ pub(super) fn open(path: &Path, format: Option<InputFormat>) -> io::Result<(Cont
         [0xfd, b'7', b'z', b'X', b'Z', ..] => {
             peek(liblzma::bufread::XzDecoder::new_multi_decoder(bytes))?
         }
+        [b'P', b'A', b'R', b'1', 0x15, ..] => {
+            return Err(io::Error::other("banqi does not read Parquet; export as cdc or jsonl"));
+        }
         [0x28, 0xb5, 0x2f, 0xfd, ..] => peek(zstd::Decoder::with_buffer(bytes)?)?,
         _ => (head, bytes),
     };

@@ -5,7 +5,7 @@ mod files;
 mod filter;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -117,6 +117,19 @@ pub(crate) struct Games {
 }
 
 impl Input {
+    /// Refuses to let `flag` name a file that holds the games.
+    pub(crate) fn check_spared(&self, output: &Path, flag: &str, db: &Location) -> Result<()> {
+        let Ok(output) = output.canonicalize() else { return Ok(()) };
+        let mut sources = self.paths.iter().map(PathBuf::as_path).chain(db.path());
+        if sources.any(|source| source.canonicalize().is_ok_and(|source| source == output)) {
+            bail!(
+                "{flag} would overwrite {}, which holds the games; name another file",
+                output.display()
+            );
+        }
+        Ok(())
+    }
+
     pub(crate) async fn open(self, db: &Location) -> Result<Games> {
         if self.paths.is_empty() {
             return Ok(Games::in_database(

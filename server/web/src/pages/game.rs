@@ -173,7 +173,7 @@ pub(crate) fn paste(frame: &Frame) -> Markup {
     let title = frame.t("View a record", "檢視棋譜");
     let content = html! {
         h1 { (title) }
-        p { (frame.t("Paste a game, or drop its file here. It is shown, and not stored.", "貼上棋譜，或把檔案拖曳到這裡。只會顯示，不會儲存。")) }
+        p { (frame.t("Paste a game, or drop its text file here. It is shown, and not stored. Of several, only the first is shown.", "貼上棋譜，或把檔案拖曳到這裡。只會顯示，不會儲存；若有多局，只顯示第一局。")) }
         form #paste method="post" action="/view" {
             textarea name="record" rows="14" required aria-label=(title) placeholder="1. d1(g) d3(k) 2. c1(P) …" {}
             p { button { (frame.t("View", "檢視")) } " " input type="file" aria-label=(frame.t("A file", "檔案")); }

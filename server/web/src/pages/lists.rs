@@ -105,7 +105,7 @@ fn game_table(frame: &Frame, games: &[Record], next: Option<&Filter>) -> Markup 
                         td .text { (frame.player_name(game.players.first.as_deref())) }
                         td .middle { a href=(frame.game_link(id)) { (result(game)) } }
                         td .text { (frame.player_name(game.players.second.as_deref())) }
-                        td .text { (game.reason.map_or("", |reason| frame.language.reason(reason))) }
+                        td .text { (game.reason.map_or("", |reason| frame.language.reason(reason))) @if game.superseded_by.is_some() { (frame.t(", superseded", "，已被取代")) } }
                         td { (game.plies.len()) }
                         td .text { (game.tournament.as_deref().unwrap_or_default()) }
                     }

@@ -101,6 +101,8 @@ impl Frame {
                             a #language href=(switch) lang=(other.language.tag()) { (other.t("English", "中文")) }
                         }
                     }
+                    p #offline .notice hidden { (self.t("The server does not answer. Trying again…", "伺服器沒有回應，正在重試…")) }
+                    p #paused .notice hidden { (self.t("Play is paused.", "比賽暫停中。")) }
                     main { (content) }
                 }
             }

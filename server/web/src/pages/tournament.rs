@@ -87,8 +87,8 @@ fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
         div .scroll { table #standings {
             tr {
                 th { (frame.t("Rank", "名次")) } th .text { (frame.t("Player", "參賽者")) } th { (frame.t("Points", "積分")) }
-                th { (frame.t("W-D-L", "勝-和-負")) } th { "Elo" }
-                @for row in crossed { th .middle title=(row.name) { (row.name.chars().take(4).collect::<String>()) } }
+                th { (frame.t("W-D-L", "勝-和-負")) } th title=(frame.t("Only among players who have taken points from each other", "僅適用於彼此互有得分的參賽者")) { "Elo" }
+                @for row in crossed { th .middle title=(row.name) { (heading(table, row)) } }
                 @if has_ties { th .text { (frame.t("Tie-breaks", "輔分")) } }
             }
             @for (place, row) in (1..).zip(&rows) {
@@ -117,6 +117,16 @@ fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
             }
         } }
     }
+}
+
+/// Of a column of the cross-table. Names that begin alike mostly differ at their ends.
+fn heading(table: &Table, row: &Row) -> String {
+    let short = table.results.entrant(&row.name).and_then(|entrant| entrant.profile.short.clone());
+    let letters: Vec<_> = row.name.chars().collect();
+    short.unwrap_or_else(|| match &letters[..] {
+        [a, b, c, _, _, _, .., y, z] => format!("{a}{b}{c}…{y}{z}"),
+        _ => row.name.clone(),
+    })
 }
 
 const fn criterion_name(frame: &Frame, criterion: Criterion) -> &'static str {
@@ -171,6 +181,9 @@ fn schedule(frame: &Frame, table: &Table) -> Markup {
             @for round in shown.chunk_by(|a, b| a.0.round == b.0.round) {
                 section {
                     h3 { (frame.t("Round ", "第 ")) (round[0].0.round.unwrap_or(0)) (frame.t("", " 輪")) }
+                    @for (_, name) in table.tournament.course.byes.iter().filter(|bye| Some(bye.0) == round[0].0.round) {
+                        span .fixture { span { (name) } strong { (frame.t("bye", "輪空")) } }
+                    }
                     @for (game, has_started) in round {
                         a .fixture href=[game.id.filter(|_| *has_started).map(|id| frame.game_link(id))] title=[game.reason.map(|reason| frame.language.reason(reason))] {
                             span { (game.players.first.as_deref().unwrap_or_default()) }

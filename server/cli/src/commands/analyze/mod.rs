@@ -114,6 +114,9 @@ impl Args {
         if words.as_ref().is_some_and(|words| words.len() >= self.depth.into()) {
             bail!("the line is as long as --depth {}; raise that", self.depth);
         }
+        if let Some(html) = &self.html {
+            self.input.check_spared(html, "--html", db)?;
+        }
         let mut gatherer =
             Gatherer::new(self.depth.into(), self.lens(), self.game, !self.no_symmetry);
         let input = Input {

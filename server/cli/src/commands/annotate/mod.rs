@@ -47,6 +47,9 @@ impl Args {
         let store = if self.store { Some(Store::open(db, Access::Write).await?) } else { None };
         let (mut all, mut count, mut stored) = (Vec::new(), 0, 0);
         while let Some(Found { id, record, .. }) = games.next().await? {
+            if record.plies.is_empty() {
+                continue;
+            }
             let annotation = annotate(&record, self.nodes).with_context(|| format!("game {id}"))?;
             count += 1;
             if let Some(store) = &store {
@@ -68,14 +71,16 @@ impl Args {
         }
         if let Some(store) = store {
             store.close().await;
-            note!("Stored the commentary on {}.", counted(stored, "finished game"));
+            if count > 0 {
+                note!("Stored the commentary on {}.", counted(stored, "finished game"));
+            }
         }
         if self.json {
             print_json(&all)?;
         }
         games.finish().await?;
         if count == 0 {
-            bail!("no game matches; `banqi games` lists them with their ids");
+            bail!("no game matches that has a ply; `banqi games` lists the games with their ids");
         }
         Ok(())
     }

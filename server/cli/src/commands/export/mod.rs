@@ -19,6 +19,7 @@ enum Target {
     /// Tags and move text, in PGN's shape; it loses nothing
     Cdc,
     /// One JSON object a line; it loses nothing
+    #[value(alias = "json", alias = "ndjson")]
     Jsonl,
     /// A game a row, for a spreadsheet
     Csv,
@@ -48,12 +49,13 @@ impl Args {
         if format == Target::Parquet && output.is_none() && io::stdout().is_terminal() {
             bail!("Parquet is not text; name a file with --output");
         }
-        if let Some(output) = output.as_ref().and_then(|path| path.canonicalize().ok()) {
-            let mut sources = self.input.paths.iter().map(PathBuf::as_path).chain(db.path());
-            if sources.any(|source| source.canonicalize().is_ok_and(|source| source == output)) {
+        if let Some(output) = &output {
+            self.input.check_spared(output, "--output", db)?;
+            if output.extension().is_some_and(|ending| {
+                ["gz", "xz", "zst", "zip"].iter().any(|packed| ending == *packed)
+            }) {
                 bail!(
-                    "--output would overwrite {}, which holds the games; name another file",
-                    output.display()
+                    "export does not pack files; leave out --output, and pipe it through gzip, xz or zstd"
                 );
             }
         }
@@ -67,6 +69,9 @@ impl Args {
                 note!("Wrote {} to {}", counted(written, "game"), path.display());
             }
         }
+        if let unfinished @ 1.. = games.passed_over.0 {
+            note!("Left out {} without a result.", counted(unfinished, "game"));
+        }
         games.finish().await
     }
 }
@@ -79,6 +84,9 @@ async fn write_file(games: &mut Games, format: Target, path: &Path) -> Result<us
     let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
     let written = async {
         let count = write(games, format, File::create_new(&partial)?).await?;
+        if count == 0 && path.exists() {
+            bail!("no finished game matches, so the file is left as it was");
+        }
         fs::rename(&partial, path)?;
         Ok(count)
     };
@@ -114,6 +122,7 @@ async fn next_finished(games: &mut Games) -> Result<Option<banqi_formats::Record
         if found.record.result != GameResult::Unfinished {
             return Ok(Some(found.record));
         }
+        games.passed_over.0 += 1;
     }
     Ok(None)
 }
