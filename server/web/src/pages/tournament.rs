@@ -124,7 +124,9 @@ fn heading(table: &Table, row: &Row) -> String {
     let short = table.results.entrant(&row.name).and_then(|entrant| entrant.profile.short.clone());
     let letters: Vec<_> = row.name.chars().collect();
     short.unwrap_or_else(|| match &letters[..] {
-        [a, b, c, _, _, _, .., y, z] => format!("{a}{b}{c}…{y}{z}"),
+        long if long.len() > 7 => {
+            long[..3].iter().chain(&['…']).chain(&long[long.len() - 2..]).collect()
+        }
         _ => row.name.clone(),
     })
 }
