@@ -18,8 +18,27 @@ use crate::history::History;
 const MOST_NODES: usize = 1 << 21;
 const SHORT_PLAYOUT: u32 = 2;
 const MINIMAX_SHARE: f32 = 0.9;
-const BIAS: f32 = 6.0;
-const CAUTION: f32 = 0.1;
+
+/// How much a search doubts its values.
+struct Doubt {
+    exploration: f32,
+    bias: f32,
+    /// In the final choice.
+    caution: f32,
+}
+
+impl Techniques {
+    /// Whole playouts scatter far more than estimates do.
+    fn doubt(self) -> Doubt {
+        if self.early_termination {
+            Doubt { exploration: 0.2, bias: 1.2, caution: 0.1 }
+        } else if self.implicit_minimax {
+            Doubt { exploration: 0.6, bias: 3.6, caution: 0.1 }
+        } else {
+            Doubt { exploration: 0.6, bias: 40.0, caution: 3.0 }
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Techniques {
@@ -98,7 +117,7 @@ impl Tree {
             if node.minimax >= 1.0 {
                 2.0
             } else {
-                tree.quality(node) - CAUTION / (node.visits as f32 + 1.0).sqrt()
+                tree.quality(node) - techniques.doubt().caution / (node.visits as f32 + 1.0).sqrt()
             }
         };
         let best = tree.best_child(0, assured);
@@ -208,11 +227,10 @@ impl Tree {
     }
 
     fn descend(&mut self, node: usize, board: &Board) -> f32 {
-        let Techniques { early_termination, implicit_minimax, progressive_bias } = self.techniques;
-        // Whole playouts scatter far more than estimates do.
-        let exploration = if early_termination { 0.2 } else { 0.6 };
+        let Techniques { implicit_minimax, progressive_bias, .. } = self.techniques;
+        let Doubt { exploration, bias, .. } = self.techniques.doubt();
         let curiosity = exploration * ((self.nodes[node].visits + 2) as f32).ln().sqrt();
-        let bias = if progressive_bias { exploration * BIAS } else { 0.0 };
+        let bias = if progressive_bias { bias } else { 0.0 };
         let (untried, middle) = (
             if implicit_minimax || progressive_bias { 0.0 } else { 10.0 },
             -self.nodes[node].heuristic,
