@@ -3,6 +3,8 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+use arrayvec::ArrayString;
+
 use super::Position;
 use crate::notation::{ParseError, serde_as_text};
 use crate::piece::{Color, Piece};
@@ -11,7 +13,16 @@ use crate::square::Square;
 use crate::squares::Squares;
 
 impl fmt::Display for Position {
+    /// In one piece, since a server sends one with every turn, and JSON escapes each piece apart.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = ArrayString::<80>::new();
+        self.write(&mut text)?;
+        f.write_str(&text)
+    }
+}
+
+impl Position {
+    fn write(&self, f: &mut impl Write) -> fmt::Result {
         for rank in (0..8).rev() {
             let mut gap = 0;
             for square in (0..4).map(|file| Square(4 * rank + file)) {
@@ -34,7 +45,10 @@ impl fmt::Display for Position {
             Some(Color::Black) => "b ",
             None => "- ",
         })?;
-        self.pool.fmt(f)
+        if self.pool.is_empty() {
+            return f.write_char('-');
+        }
+        self.pool.pieces().try_for_each(|piece| f.write_char(piece.letter()))
     }
 }
 

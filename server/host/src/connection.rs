@@ -67,7 +67,10 @@ struct Guest {
 }
 
 impl Guest {
-    async fn serve(self, (reader, writer): (impl AsyncRead + Unpin, impl AsyncWrite + Unpin)) {
+    async fn serve(
+        self,
+        (reader, writer): (impl AsyncRead + Unpin, impl AsyncWrite + Send + 'static),
+    ) {
         let Self { peer, deadline, ticket, door, closing } = self;
         let outbox = Arc::new(Outbox::new(closing));
         let (evicted, reentry) = (ticket.evicted(), ticket.reentry());

@@ -1,7 +1,11 @@
-//! A connection's queued output. Sending never waits, so no client can hold up a game.
+//! A connection's output. Sending never waits, so no client can hold up a game: the sender writes
+//! what the socket takes at once, which is nearly always all, and the connection's task the rest.
 
+use std::future::poll_fn;
 use std::io;
+use std::pin::Pin;
 use std::sync::{Mutex, MutexGuard};
+use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
 use banqi_protocol::ServerMessage;
@@ -19,20 +23,62 @@ const SILENCE_CHECK: Duration = Duration::from_secs(2);
 #[derive(Debug)]
 pub(crate) struct Outbox {
     queue: Mutex<Queue>,
-    filled: Notify,
+    backed_up: Notify,
     closed: CancellationToken,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 struct Queue {
+    /// While [`Outbox::write_to`] runs.
+    socket: Option<Pin<Box<dyn AsyncWrite + Send>>>,
     bytes: Vec<u8>,
+    /// How many of the bytes have left.
+    sent: usize,
+    /// Whether the connection's task waits for the socket, and nobody else may poll it.
+    is_backed_up: bool,
     was_used: bool,
     is_logged_in: bool,
 }
 
+impl std::fmt::Debug for Queue {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} bytes", self.bytes.len() - self.sent)
+    }
+}
+
+impl Queue {
+    fn poll_drain(&mut self, context: &mut Context) -> Poll<io::Result<()>> {
+        self.is_backed_up = true;
+        let Some(socket) = &mut self.socket else { return Poll::Pending };
+        while self.sent < self.bytes.len() {
+            self.sent +=
+                match ready!(socket.as_mut().poll_write(context, &self.bytes[self.sent..]))? {
+                    0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
+                    written => written,
+                };
+            // So that a client which keeps up only just does not grow the buffer for ever.
+            if 2 * self.sent >= self.bytes.len() {
+                self.bytes.drain(..std::mem::take(&mut self.sent));
+            }
+        }
+        ready!(socket.as_mut().poll_flush(context))?;
+        self.is_backed_up = false;
+        Poll::Ready(Ok(()))
+    }
+}
+
+/// Closes the socket with its task, however long games hold the outbox.
+struct Lent<'a>(&'a Outbox);
+
+impl Drop for Lent<'_> {
+    fn drop(&mut self) {
+        self.0.queue().socket = None;
+    }
+}
+
 impl Outbox {
     pub(crate) fn new(closed: CancellationToken) -> Self {
-        Self { queue: Mutex::default(), filled: Notify::new(), closed }
+        Self { queue: Mutex::default(), backed_up: Notify::new(), closed }
     }
 
     /// Gives a client that has logged in its full room.
@@ -44,10 +90,15 @@ impl Outbox {
         self.send_all([message]);
     }
 
-    /// Queues the messages so that they leave in one write.
+    /// The messages leave in one write.
     pub(crate) fn send_all<'a>(&self, messages: impl IntoIterator<Item = &'a ServerMessage>) {
+        self.send_with(|bytes| messages.into_iter().for_each(|message| message.write_line(bytes)));
+    }
+
+    /// Sends the whole lines that `write` appends.
+    pub(crate) fn send_with(&self, write: impl FnOnce(&mut Vec<u8>)) {
         let mut queue = self.queue();
-        if queue.bytes.len()
+        if queue.bytes.len() - queue.sent
             > if queue.is_logged_in { MOST_QUEUED } else { MOST_QUEUED_BEFORE_LOGIN }
         {
             self.close();
@@ -55,12 +106,16 @@ impl Outbox {
         if self.closed.is_cancelled() {
             return;
         }
-        for message in messages {
-            message.write_line(&mut queue.bytes);
-        }
+        write(&mut queue.bytes);
         queue.was_used = true;
-        drop(queue);
-        self.filled.notify_one();
+        if !queue.is_backed_up
+            && !matches!(
+                queue.poll_drain(&mut Context::from_waker(Waker::noop())),
+                Poll::Ready(Ok(()))
+            )
+        {
+            self.backed_up.notify_one();
+        }
     }
 
     /// Ends the connection, once what is queued has been written.
@@ -77,17 +132,24 @@ impl Outbox {
         self.closed.cancelled().await;
     }
 
-    /// Writes whatever is queued, until the outbox is closed and empty.
-    pub(crate) async fn write_to(&self, mut socket: impl AsyncWrite + Unpin) -> io::Result<()> {
-        let mut writing = Vec::new();
+    /// Writes whatever senders leave, until the outbox is closed and empty.
+    pub(crate) async fn write_to(
+        &self,
+        socket: impl AsyncWrite + Send + 'static,
+    ) -> io::Result<()> {
+        self.queue().socket = Some(Box::pin(socket));
+        let _lent = Lent(self);
         loop {
-            let is_last = self.closed.run_until_cancelled(self.filled.notified()).await.is_none();
-            std::mem::swap(&mut writing, &mut self.queue().bytes);
-            socket.write_all(&writing).await?;
-            socket.flush().await?;
-            writing.clear();
+            let is_last =
+                self.closed.run_until_cancelled(self.backed_up.notified()).await.is_none();
+            poll_fn(|context| self.queue().poll_drain(context)).await?;
             if is_last {
-                return socket.shutdown().await;
+                let socket = self.queue().socket.take();
+                return if let Some(mut socket) = socket {
+                    socket.shutdown().await
+                } else {
+                    Ok(())
+                };
             }
         }
     }

@@ -36,6 +36,8 @@ pub(crate) struct Table {
     /// The first move that was read in a pause.
     held: Option<Delivery>,
     board: Board,
+    /// The last announcement, which is made once for both players.
+    line: Vec<u8>,
 }
 
 #[derive(Debug)]
@@ -106,6 +108,7 @@ impl Table {
             told,
             held: None,
             board,
+            line: Vec::new(),
         })
     }
 
@@ -281,10 +284,17 @@ impl Table {
         let now = self.context.pace.now();
         self.referee.open_turn(now);
         let mover = self.referee.game().seat_to_move();
+        self.line.clear();
+        news.write_line(&mut self.line);
         for seat in [mover, !mover] {
             if let Some(chair) = &self.chairs[seat] {
                 let turn = self.your_turn(seat, now).inspect(|_| chair.link.prompt());
-                chair.link.outbox.send_all([news].into_iter().chain(&turn));
+                chair.link.outbox.send_with(|bytes| {
+                    bytes.extend_from_slice(&self.line);
+                    if let Some(turn) = turn {
+                        turn.write_line(bytes);
+                    }
+                });
             }
         }
         self.show(now);

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
 use crate::entry::Entry;
 use crate::error::{Fault, StoreError};
 use crate::open::Store;
 use crate::plies;
-use crate::sql::{Connection, Either, values};
+use crate::sql::{Either, values};
 
 const LARGEST_BATCH: usize = 4096;
 const RETRY_AFTER: Duration = Duration::from_millis(250);
@@ -17,8 +17,6 @@ const RETRY_AFTER: Duration = Duration::from_millis(250);
 const STUCK: Duration = Duration::from_secs(2);
 /// A connection to a server that has vanished never fails by itself.
 const GIVE_UP: Duration = Duration::from_mins(1);
-/// A connection is kept from one commit to the next, unless that takes longer than this.
-const IDLE: Duration = Duration::from_millis(50);
 /// The journal is folded at this many bytes, and this many more for each open game.
 const FOLD_AT: (usize, usize) = (256 << 10, 512);
 const APPEND: &str = "INSERT INTO journal (epoch, lines) VALUES ($1, $2)";
@@ -39,7 +37,7 @@ impl Journal {
     pub fn start(store: &Store) -> Self {
         let (queue, queued) = mpsc::unbounded_channel();
         let (health, is_failing) = watch::channel(false);
-        let writer = Writer { store: store.clone(), connection: None, room: 0 };
+        let writer = Writer { store: store.clone(), room: 0 };
         tokio::spawn(writer.run(queued, health));
         Self { store: store.clone(), queue, is_failing }
     }
@@ -60,7 +58,6 @@ impl Journal {
 
 struct Writer {
     store: Store,
-    connection: Option<Connection>,
     /// The bytes of plies until the next fold.
     room: usize,
 }
@@ -70,7 +67,7 @@ impl Writer {
         mut self,
         mut queued: mpsc::UnboundedReceiver<Queued>,
         is_failing: watch::Sender<bool>,
-    ) -> Option<()> {
+    ) {
         let store = self.store.clone();
         let fail = |fault| {
             if !is_failing.send_replace(true) {
@@ -81,12 +78,7 @@ impl Writer {
             }
         };
         let mut batch = Vec::new();
-        loop {
-            if timeout(IDLE, queued.recv_many(&mut batch, LARGEST_BATCH)).await.is_err() {
-                self.connection = None;
-                queued.recv_many(&mut batch, LARGEST_BATCH).await;
-            }
-            batch.first()?;
+        while queued.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
             loop {
                 let stuck = async {
                     sleep(STUCK).await;
@@ -102,7 +94,7 @@ impl Writer {
                     () = stuck => Fault::Silent,
                 };
                 if store.has_lost_leases() || queued.is_closed() || store.pool.is_closed() {
-                    return None;
+                    return;
                 }
                 fail(fault);
                 sleep(RETRY_AFTER).await;
@@ -122,18 +114,12 @@ impl Writer {
         let row = values![store.epoch(), &*lines];
         let folds = lines.len() >= self.room || entries.clone().any(|entry| entry.tidies);
         self.room = self.room.saturating_sub(lines.len());
-        let kept = self.connection.take();
         // Most commits hold only plies, and those take one statement.
         if !folds && entries.clone().all(Entry::is_only_plies) {
-            let mut connection = match kept {
-                Some(connection) => connection,
-                None => store.pool.acquire().await?,
-            };
-            let sql = if let Either::Sqlite(_) = connection { APPEND } else { APPEND_FENCED };
-            if connection.execute(sql, row).await? == 0 {
+            let sql = if let Either::Sqlite(_) = store.writer { APPEND } else { APPEND_FENCED };
+            if store.writer.execute(sql, row).await? == 0 {
                 return Err(store.tenure.as_ref().map_or(Fault::Replaced, |tenure| tenure.end()));
             }
-            self.connection = Some(connection);
             return Ok(());
         }
         let mut transaction = store.begin_hosting().await?;
@@ -147,6 +133,6 @@ impl Writer {
             self.room =
                 FOLD_AT.0 + FOLD_AT.1 * plies::fold(&mut transaction, store.epoch()).await?;
         }
-        transaction.commit().await.map(|()| self.connection = kept)
+        transaction.commit().await
     }
 }

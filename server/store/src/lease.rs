@@ -162,7 +162,7 @@ impl Store {
 
     /// A transaction in which to change tournaments, behind the fence.
     pub(crate) async fn begin_hosting(&self) -> Result<Transaction, Fault> {
-        let mut transaction = self.pool.begin_writing().await?;
+        let mut transaction = self.writer.begin_writing().await?;
         if let (Some(tenure), Either::Postgres(_)) = (&self.tenure, &transaction) {
             let sql = "SELECT epoch FROM servers WHERE epoch = $1 FOR KEY SHARE";
             if transaction.fetch::<(i64,)>(sql, values![tenure.epoch]).await?.is_empty() {

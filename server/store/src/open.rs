@@ -29,6 +29,8 @@ pub enum Access {
 #[derive(Clone, Debug)]
 pub struct Store {
     pub(crate) pool: Pool,
+    /// For hosting. SQLite keeps its cache only while one connection does the writing.
+    pub(crate) writer: Pool,
     location: Arc<Location>,
     /// The lock goes with the process, however that ends.
     server_lock: Option<Arc<File>>,
@@ -43,8 +45,13 @@ impl Store {
             Location::Url(url) => postgres::pool(url, &name).await.map(Pool::Postgres),
         };
         let pool = pool.map_err(|fault| StoreError { location: location.clone(), fault })?;
-        let mut store =
-            Self { pool, location: Arc::new(location.clone()), server_lock: None, tenure: None };
+        let mut store = Self {
+            writer: pool.single(),
+            pool,
+            location: Arc::new(location.clone()),
+            server_lock: None,
+            tenure: None,
+        };
         match store.prepare(access, &name).await {
             Ok(()) => Ok(store),
             Err(fault) => {
@@ -56,7 +63,7 @@ impl Store {
 
     /// Folds SQLite's write-ahead log into the file, if no other program has it open.
     pub async fn close(&self) {
-        self.pool.close().await;
+        tokio::join!(self.writer.close(), self.pool.close());
     }
 
     pub fn location(&self) -> &Location {
@@ -92,7 +99,7 @@ impl Store {
             sqlite::prepare_for_writing(pool).await?;
         }
         // One transaction, so that two programs which start together do not both migrate.
-        let mut transaction = self.pool.begin_writing().await?;
+        let mut transaction = self.writer.begin_writing().await?;
         if let Either::Postgres(_) = transaction {
             transaction.execute("SELECT pg_advisory_xact_lock(1650552433)", &[]).await?;
         }

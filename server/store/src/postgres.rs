@@ -25,7 +25,7 @@ pub(crate) async fn pool(url: &str, name: &str) -> Result<PgPool, Fault> {
         .options([("synchronous_commit", "on"), ("client_min_messages", "error")]);
     // A pool would go on trying, and then only say that it had timed out.
     connect(&options).await?.close().await?;
-    let pool = PgPoolOptions::new().max_connections(5).test_before_acquire(false);
+    let pool = PgPoolOptions::new().max_connections(4).test_before_acquire(false);
     // An idle connection may have been cut. A busy one is spared the round trip.
     let pool = pool.before_acquire(|connection, state| {
         Box::pin(async move { Ok(state.idle_for < IDLE || connection.ping().await.is_ok()) })

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, PgPool, Postgres, SqlSafeStr, Sqlite, SqlitePool};
@@ -83,7 +82,6 @@ pub(crate) enum Either<S, P> {
 }
 
 pub(crate) type Pool = Either<SqlitePool, PgPool>;
-pub(crate) type Connection = Either<PoolConnection<Sqlite>, PoolConnection<Postgres>>;
 pub(crate) type Transaction =
     Either<sqlx::Transaction<'static, Sqlite>, sqlx::Transaction<'static, Postgres>>;
 
@@ -102,11 +100,29 @@ impl Pool {
         Ok(on_either!(self, pool => bound!(sqlx::query_as(sql), values).fetch_all(pool).await?))
     }
 
-    pub(crate) async fn acquire(&self) -> Result<Connection, Fault> {
-        Ok(match self {
-            Self::Sqlite(pool) => Either::Sqlite(pool.acquire().await?),
-            Self::Postgres(pool) => Either::Postgres(pool.acquire().await?),
-        })
+    /// Commits one statement, and gives the number of rows that it changed.
+    pub(crate) async fn execute(
+        &self,
+        sql: &'static str,
+        values: &[Value<'_>],
+    ) -> Result<u64, Fault> {
+        Ok(
+            on_either!(self, pool => bound!(sqlx::query(sql), values).execute(pool).await?.rows_affected()),
+        )
+    }
+
+    /// Another pool for the same database, with one connection.
+    pub(crate) fn single(&self) -> Self {
+        fn single<D: sqlx::Database>(pool: &sqlx::Pool<D>) -> sqlx::Pool<D> {
+            pool.options()
+                .clone()
+                .max_connections(1)
+                .connect_lazy_with((*pool.connect_options()).clone())
+        }
+        match self {
+            Self::Sqlite(pool) => Self::Sqlite(single(pool)),
+            Self::Postgres(pool) => Self::Postgres(single(pool)),
+        }
     }
 
     /// SQLite takes its write lock at once: a transaction that upgrades later cannot wait for it.
@@ -136,19 +152,6 @@ impl Pool {
 
     pub(crate) fn is_closed(&self) -> bool {
         on_either!(self, pool => pool.is_closed())
-    }
-}
-
-impl Connection {
-    /// Commits one statement, and gives the number of rows that it changed.
-    pub(crate) async fn execute(
-        &mut self,
-        sql: &'static str,
-        values: &[Value<'_>],
-    ) -> Result<u64, Fault> {
-        Ok(
-            on_either!(self, open => bound!(sqlx::query(sql), values).execute(&mut **open).await?.rows_affected()),
-        )
     }
 }
 

@@ -14,7 +14,7 @@ use crate::open::Access;
 pub(crate) const TABLES: &str = "SELECT name FROM sqlite_schema";
 
 pub(crate) fn pool(path: &Path, access: Access) -> Result<SqlitePool, Fault> {
-    let pool = SqlitePoolOptions::new().max_connections(3).test_before_acquire(false);
+    let pool = SqlitePoolOptions::new().max_connections(2).test_before_acquire(false);
     Ok(pool.idle_timeout(None).max_lifetime(None).connect_lazy_with(options(path, access)?))
 }
 
@@ -28,11 +28,9 @@ pub(crate) async fn check_sound(pool: &SqlitePool) -> Result<(), Fault> {
 
 /// Opens every connection now, since a server may later have no file descriptor to spare.
 pub(crate) async fn prepare_for_writing(pool: &SqlitePool) -> Result<(), Fault> {
-    let (mut first, mut second, mut third) =
-        (pool.acquire().await?, pool.acquire().await?, pool.acquire().await?);
+    let (mut first, mut second) = (pool.acquire().await?, pool.acquire().await?);
     sqlx::query("PRAGMA journal_mode = WAL").execute(&mut *first).await?;
     sqlx::query(TABLES).execute(&mut *second).await?;
-    sqlx::query(TABLES).execute(&mut *third).await?;
     Ok(())
 }
 

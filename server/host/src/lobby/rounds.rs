@@ -62,8 +62,10 @@ impl Lobby {
         let standings = wire::standings(&table.ranked(&self.context.terms.tiebreaks));
         let farewell =
             self.farewell.insert(ServerMessage::TournamentEnd(TournamentEnd::new(standings)));
+        let line = wire::line(farewell);
         for link in self.players.iter().filter_map(|player| player.link.as_ref()) {
-            link.outbox.close_with(farewell);
+            link.outbox.send_with(|bytes| bytes.extend_from_slice(&line));
+            link.outbox.close();
         }
         // They are gone from now on, whenever their sockets close.
         for (player, id) in self.players.iter_mut().zip((0..).map(banqi_tournament::PlayerId)) {
