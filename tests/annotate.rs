@@ -6,6 +6,7 @@ use crate::support::{Sandbox, on_both_databases, repository};
 
 on_both_databases!(stored_commentary_is_served);
 
+/// Its last ply walks the black king into a trap.
 const SHORT: &str = "b2(G) b3(k) a1(P) b3-b2 a2(p) b2-b3 0-1";
 
 fn olympiad(id: u32) -> Value {
@@ -57,7 +58,7 @@ fn commentary_is_written_as_text_and_as_comments() {
     sandbox.write("game.cdc", SHORT.replace("a1(P)", "a1(P) {my plan}"));
     let annotate = |arguments: &str| sandbox.run(&format!("annotate --nodes 3000 {arguments}"));
     let summary = annotate("game.cdc").ok();
-    assert!(summary.contains("ply   3  a1(P)  first  error -"), "{summary}");
+    assert!(summary.contains("ply   6  b2-b3  second  error -"), "{summary}");
     assert!(annotate("game.cdc --ply 2").ok().contains("5/31"));
     annotate("game.cdc --ply 7").assert_fails(1, "from 1 to 6");
     annotate("game.cdc --id 2").assert_fails(1, "no game matches");
@@ -77,7 +78,7 @@ fn stored_commentary_is_served(sandbox: Sandbox) {
     let mut printed = sandbox.run("annotate --store --nodes 3000 --json").json()[0].take();
     printed.as_object_mut().unwrap().remove("id");
     assert_eq!(server.json("/api/games/1/annotation"), printed);
-    assert!(server.get("/games/1", None).contains("<a href=\"#3\">a1(P) -"));
+    assert!(server.get("/games/1", None).contains("<a href=\"#6\">b2-b3 -"));
 }
 
 #[test]
