@@ -53,8 +53,13 @@ pub(crate) fn run() {
         best * STEEPNESS
     );
 
-    println!("The other half:\npredicted  plies  mean  actual");
-    for tenth in 0..10 {
+    // The strongest engine of these games mostly sat first, which no position shows.
+    let for_the_leader = |(rate, actual): (f64, f64)| {
+        if rate < 0.5 { (1.0 - rate, 1.0 - actual) } else { (rate, actual) }
+    };
+    let held_out: Vec<_> = held_out.into_iter().map(for_the_leader).collect();
+    println!("The other half, for the side that is ahead:\npredicted  plies  mean  actual");
+    for tenth in 5..10 {
         let (low, high) = (f64::from(tenth) / 10.0, f64::from(tenth + 1) / 10.0);
         let bin: Vec<_> =
             held_out.iter().filter(|(rate, _)| (low..high).contains(&rate.min(0.999))).collect();

@@ -40,7 +40,7 @@ fn the_olympiads_first_game_has_the_odds_of_its_report() {
         .sum::<f64>();
     assert!((mean - number(&flip["expected"])).abs() < 0.002);
     assert!((mean + number(&flip["luck"]) - number(&flip["win_rate"])).abs() < 0.003);
-    assert!(number(&game["plies"][64]["win_rate"]) > 0.75, "{}", game["plies"][64]);
+    assert!(number(&game["plies"][64]["win_rate"]) > 0.7, "{}", game["plies"][64]);
     assert_eq!(game["plies"][244]["win_rate"], 1.0);
 }
 

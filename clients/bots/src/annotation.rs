@@ -11,6 +11,8 @@ use crate::win_rate::{rounded, win_rate};
 const LEAST_ERROR: f64 = 0.01;
 const NOTABLE_ERROR: f64 = 0.05;
 const WORST_PLIES: usize = 5;
+/// Exact scores may take this many times the positions of the search.
+const APPRAISAL: u64 = 10;
 
 /// One ply. A win rate is a share of the points, so that a draw counts half.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,14 +75,16 @@ impl Comment {
         let mut analysis =
             Analysis::run(game, &actions, MOST_DEPTH, Budget::new(Some(nodes), Clock::ENDLESS));
         let best = analysis.best().0;
-        let [(expected, rates), (possible, _)] = [action, best].map(|action| {
-            let rates: Vec<_> = analysis.appraise(action).into_iter().map(win_rate).collect();
-            let weighed = pool
-                .counts()
-                .zip(&rates)
-                .map(|((_, count), rate)| f64::from(count) * rate / pool.len() as f64);
-            (if let Action::Flip(_) = action { weighed.sum() } else { rates[0] }, rates)
-        });
+        let [own, other] = analysis.appraise([action, best], nodes.saturating_mul(APPRAISAL));
+        let [(expected, rates), (possible, _)] =
+            [(action, own), (best, other)].map(|(action, scores)| {
+                let rates: Vec<_> = scores.into_iter().map(win_rate).collect();
+                let weighed = pool
+                    .counts()
+                    .zip(&rates)
+                    .map(|((_, count), rate)| f64::from(count) * rate / pool.len() as f64);
+                (if let Action::Flip(_) = action { weighed.sum() } else { rates[0] }, rates)
+            });
         let (mut actual, mut outcomes) = (expected, Vec::new());
         if let Ply::Flip(_, shown) = played {
             for ((piece, count), rate) in pool.counts().zip(rates) {

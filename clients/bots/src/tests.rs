@@ -2,7 +2,9 @@ use std::time::Duration;
 
 use banqi_rules::{BySeat, Deal, Game, GameResult, Reason, Repetition, Rules, Seat, Secret};
 
+use crate::alphabeta::{Analysis, MOST_DEPTH};
 use crate::board::{Board, Move};
+use crate::budget::Budget;
 use crate::{BotSpec, Clock, Comment};
 
 const CLOCK: Clock = Clock::ENDLESS;
@@ -183,6 +185,17 @@ fn an_error_is_told_from_bad_luck() {
             && (unlucky.expected - lucky.expected).abs() < 1e-9,
         "{unlucky:?}"
     );
+}
+
+#[test]
+fn exact_scores_keep_to_their_budget_however_deep_the_search_got() {
+    let game = game("3n/PG2/4/m3/P2M/K3/PG2/M2R b -");
+    let actions = game.position().legal_actions();
+    let mut analysis = Analysis::run(&game, &actions, 1, Budget::new(None, CLOCK));
+    analysis.depth = MOST_DEPTH;
+    let scores = analysis.appraise([actions[0], actions[1]], 1000);
+    assert!(scores.iter().all(|scores| scores[0] < 0), "{scores:?}");
+    assert!(analysis.nodes() < 20_000, "{}", analysis.nodes());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::evaluation::{PROVEN, Score, WIN, unsquash};
 
 /// The log-odds for a lead of 1, as `cargo bench -p banqi -- calibration` fits it.
-pub const STEEPNESS: f64 = 2.0;
+pub const STEEPNESS: f64 = 0.9;
 
 /// A draw counts half.
 pub(crate) fn win_rate(score: Score) -> f64 {

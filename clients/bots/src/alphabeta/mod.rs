@@ -9,7 +9,7 @@ use banqi_rules::{Action, Game};
 
 use self::search::{FEW_HIDDEN, Search, flip_reduction};
 use crate::board::{Board, Move};
-use crate::budget::Budget;
+use crate::budget::{Budget, Clock};
 use crate::evaluation::{PROVEN, Score, WIN};
 use crate::history::History;
 
@@ -54,7 +54,6 @@ impl Analysis {
             analysis.depth += 1;
             analysis.search.budget.get_or_insert(budget);
         }
-        (analysis.search.budget, analysis.search.has_stopped) = (None, false);
         analysis
     }
 
@@ -66,9 +65,26 @@ impl Analysis {
         self.search.evaluator.nodes
     }
 
-    /// The exact score of a move, or of each outcome of a flip in the order of the pool.
-    pub(crate) fn appraise(&mut self, action: Action) -> Vec<Score> {
-        let (board, step, depth) = (self.board, Move::from(action), self.depth as i32 - 1);
+    /// For each action, at one depth: its exact score, or that of each outcome of a flip in the
+    /// order of the pool.
+    ///
+    /// A search can get very deep on bounds alone, as when a draw is near, and exact scores would
+    /// then take for ever. So the depth is halved until they are found within `nodes`.
+    pub(crate) fn appraise(&mut self, actions: [Action; 2], nodes: u64) -> [Vec<Score>; 2] {
+        let mut depth = self.depth as i32 - 1;
+        loop {
+            let budget = Budget::new(Some(self.nodes().saturating_add(nodes)), Clock::ENDLESS);
+            (self.search.budget, self.search.has_stopped) = ((depth > 1).then_some(budget), false);
+            let scores = actions.map(|action| self.exact_scores(action.into(), depth));
+            if !self.search.has_stopped {
+                return scores;
+            }
+            depth /= 2;
+        }
+    }
+
+    fn exact_scores(&mut self, step: Move, depth: i32) -> Vec<Score> {
+        let board = self.board;
         if !step.is_flip() {
             return vec![self.search.after(&board.moved(step), step, depth, -WIN, WIN)];
         }
