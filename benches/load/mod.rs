@@ -157,17 +157,21 @@ pub(crate) fn league() {
     let subject = Subject::start(true, 1, PLAYERS);
     block_on(async {
         let crowd = subject.gather(Crowd { is_refereed: true, ..Crowd::default() }).await;
-        println!("tenth  games/s  plies so far  peak MiB");
+        // The players' work is the same throughout, so their cost shows how the machine's speed drifts.
+        println!("tenth  games/s  us/ply  players' us/ply  plies so far  peak MiB");
+        let cpu = || [subject.process.id(), std::process::id()].map(usage::cpu_seconds);
         let tenth = (PLAYERS * (PLAYERS - 1) / 10) as u64;
         for part in 1..=10 {
-            let began = Instant::now();
+            let (began, cpu_before, plies_before) = (Instant::now(), cpu(), crowd.plies.get());
             while crowd.endings.get() / 2 < part * tenth {
                 assert!(began.elapsed() < Duration::from_mins(5), "the league stands still");
                 sleep(Duration::from_millis(10)).await;
             }
             let rate = tenth as f64 / began.elapsed().as_secs_f64();
+            let (cpu, plies) = (cpu(), (crowd.plies.get() - plies_before) as f64);
+            let [server, players] = [0, 1].map(|side| 1e6 * (cpu[side] - cpu_before[side]) / plies);
             println!(
-                "{part:5} {rate:8.0} {:13} {:9}",
+                "{part:5} {rate:8.0} {server:7.1} {players:16.1} {:13} {:9}",
                 crowd.plies.get(),
                 usage::peak_mib(subject.process.id()).unwrap()
             );

@@ -8,7 +8,8 @@ use std::time::Duration;
 use banqi_protocol::{
     ClientMessage, DecodeError, ErrorCode, Hello, LineCodec, LineError, ServerMessage,
 };
-use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout_at};
@@ -107,11 +108,15 @@ impl Guest {
         };
         tokio::select! {
             biased;
-            _ = async { tokio::join!(listen, speak) } => {}
-            () = linger => {}
-            () = make_room => {}
+            _ = async { tokio::join!(listen, seldom(speak)) } => {}
+            () = seldom(async { tokio::select! { biased; () = linger => {} () = make_room => {} } }) => {}
         }
     }
+}
+
+/// Polls `chore` only when it was woken itself, and not with every line that wakes its task.
+fn seldom(chore: impl Future) -> impl Future<Output = ()> {
+    FuturesUnordered::from_iter([chore]).into_future().map(drop)
 }
 
 struct Client<R> {
@@ -136,17 +141,17 @@ impl Drop for Presence {
 
 impl<R: AsyncRead + Unpin> Client<R> {
     async fn converse(&mut self, door: &Door, deadline: Instant) -> Option<()> {
-        let Ok(hello) = timeout_at(deadline, self.hello()).await else {
+        let outbox = Arc::clone(&self.outbox);
+        let Ok(hello) = timeout_at(deadline, outbox.while_open(self.hello())).await else {
             let message =
                 format!("no hello came within {} s; send it first", TIME_TO_LOG_IN.as_secs());
             return self.refuse(ErrorCode::Busy, message);
         };
-        let presence = Box::pin(self.log_in(door, hello?)).await?;
-        let outbox = Arc::clone(&self.outbox);
+        let presence = Box::pin(self.log_in(door, hello??)).await?;
         tokio::select! {
             biased;
             ended = self.play(&presence.1) => ended,
-            never = outbox.keep_alive() => match never {},
+            () = seldom(outbox.while_open(outbox.keep_alive())) => None,
         }
     }
 
@@ -218,11 +223,10 @@ impl<R: AsyncRead + Unpin> Client<R> {
         loop {
             // Buffered lines are read without waiting, so a flood would keep this thread.
             tokio::task::coop::consume_budget().await;
-            let line = tokio::select! {
-                biased;
-                () = self.outbox.closed() => return None,
-                line = self.lines.next() => line?,
-            };
+            if self.outbox.is_closed() {
+                return None;
+            }
+            let line = self.lines.next().await?;
             match line.map(|line| ClientMessage::parse(&line)) {
                 Ok(Ok(message)) => {
                     if message == ClientMessage::Ping {

@@ -132,6 +132,14 @@ impl Outbox {
         self.closed.cancelled().await;
     }
 
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed.is_cancelled()
+    }
+
+    pub(crate) fn while_open<F: Future>(&self, work: F) -> impl Future<Output = Option<F::Output>> {
+        self.closed.run_until_cancelled(work)
+    }
+
     /// Writes whatever senders leave, until the outbox is closed and empty.
     pub(crate) async fn write_to(
         &self,
@@ -140,8 +148,7 @@ impl Outbox {
         self.queue().socket = Some(Box::pin(socket));
         let _lent = Lent(self);
         loop {
-            let is_last =
-                self.closed.run_until_cancelled(self.backed_up.notified()).await.is_none();
+            let is_last = self.while_open(self.backed_up.notified()).await.is_none();
             poll_fn(|context| self.queue().poll_drain(context)).await?;
             if is_last {
                 let socket = self.queue().socket.take();

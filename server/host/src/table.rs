@@ -224,7 +224,7 @@ impl Table {
             Effect::None | Effect::NotYourTurn(_) => self.show(self.context.pace.now()),
             Effect::Begun(nonces) => {
                 self.record.nonces = Some(nonces.clone());
-                self.commit(Entry::opened(self.id(), &self.record)).await?;
+                self.commit(Entry::begun(self.id(), &self.record)).await?;
                 self.announce(&ServerMessage::GameBegin(GameBegin::new(self.id(), nonces)));
             }
             Effect::Played { ply, clock, ending } => {

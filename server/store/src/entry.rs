@@ -63,11 +63,19 @@ impl Entry {
         )
     }
 
-    /// The game has started, or has got its nonces. `heading` has no ply and no secret.
+    /// The game has started. `heading` has no ply and no secret.
     pub fn opened(game: GameId, heading: &Record) -> Self {
         Self::new(
             "UPDATE games SET state = 'open', result = '*', record = $2, started_ms = $3 WHERE id = $1 AND state <> 'ended'",
             values![signed(game.0), to_json(heading), started(heading)],
+        )
+    }
+
+    /// An open game has got its nonces. This touches no index.
+    pub fn begun(game: GameId, heading: &Record) -> Self {
+        Self::new(
+            "UPDATE games SET record = $2 WHERE id = $1 AND state = 'open'",
+            values![signed(game.0), to_json(heading)],
         )
     }
 
