@@ -128,8 +128,9 @@ pub(crate) fn run() {
         "                                         overcharge, ms\ngames think         plies/s  us/ply  median    99%  worst   MiB  ended timeouts"
     );
     let only = std::env::var("GAMES").ok().map(|games| games.parse().unwrap());
+    // The last lasts longer than most games, since a game's memory grows with its plies.
     for (games, thinking, window) in
-        [(1, 0, 4), (100, 0, 5), (1000, 0, 8), (5000, 0, 16), (5000, 1, 30)]
+        [(1, 0, 4), (100, 0, 5), (1000, 0, 8), (5000, 0, 16), (5000, 1, 150)]
     {
         if only.is_none_or(|only: usize| only == games) {
             let [relay, server] = [false, true].map(|is_server| {
@@ -137,7 +138,7 @@ pub(crate) fn run() {
                     is_server,
                     games,
                     Duration::from_secs(thinking),
-                    Duration::from_secs(window),
+                    Duration::from_secs(if is_server { window } else { window.min(30) }),
                 )
             });
             println!(

@@ -44,7 +44,8 @@ pub(crate) struct Delivery {
 
 #[derive(Debug)]
 pub(crate) enum Mail {
-    Player(Delivery),
+    /// Boxed, since every game's channel keeps room for dozens.
+    Player(Box<Delivery>),
     /// The lobby wants the table back.
     Halt,
 }
@@ -125,7 +126,7 @@ impl Link {
         let mut tables = self.tables();
         let is_delivered = tables.get(&game).is_some_and(|&(seat, ref inbox)| {
             let delivery = Delivery { request, seat, link: Arc::clone(self), at, _credit: credit };
-            inbox.send(Mail::Player(delivery)).is_ok()
+            inbox.send(Mail::Player(Box::new(delivery))).is_ok()
         });
         if !is_delivered {
             tables.remove(&game);

@@ -138,7 +138,7 @@ impl Table {
                         continue;
                     }
                     Some(mail) = self.inbox.recv() => match mail {
-                        Mail::Player(delivery) => self.receive(delivery),
+                        Mail::Player(delivery) => self.receive(*delivery),
                         Mail::Halt => return Ok(Parting::Halted(Box::new(self))),
                     },
                     () = self.context.pace.reach(self.referee.deadline()), if self.held.is_none() => {
@@ -152,7 +152,8 @@ impl Table {
         };
         let entry = self.conclude(ending.outcome, ending.note, None);
         self.commit(entry).await?;
-        let (fixture, record) = self.announce_end(moved).await;
+        // Boxed, since it would make every open game's task four times as large.
+        let (fixture, record) = Box::pin(self.announce_end(moved)).await;
         Ok(Parting::Ended(fixture, Box::new(record)))
     }
 
@@ -345,7 +346,8 @@ impl Table {
         }
         self.inbox.close();
         while let Some(mail) = self.inbox.recv().await {
-            let Mail::Player(Delivery { request, link, .. }) = mail else { continue };
+            let Mail::Player(delivery) = mail else { continue };
+            let Delivery { request, link, .. } = *delivery;
             link.leave(id);
             match request {
                 Request::Sit => link.outbox.send(&end),
