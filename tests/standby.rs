@@ -53,7 +53,9 @@ fn owner_and_standby(sandbox: &Sandbox) -> (Server, Server) {
         Peer::hello(&standby.address, &json!({"name": "a"})).expect_error("busy")["retry"],
         true
     );
-    standby.admin(sandbox, "pause").assert_fails(1, "stands by");
+    for command in ["pause", "status"] {
+        standby.admin(sandbox, command).assert_fails(1, "stands by");
+    }
     (owner, standby)
 }
 
@@ -129,6 +131,60 @@ fn a_bot_with_two_addresses_follows_a_tournament_that_was_created_over_http() {
     standby.process.hear("hosting");
     Peer::login(&standby.address, "b").resign_the_rest();
     assert!(bot.wait().ok().contains("Rank 1 of 2"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_standby_with_another_file_is_refused_at_once() {
+    let sandbox = Sandbox::with_postgres();
+    let _servers = owner_and_standby(&sandbox);
+    sandbox.write("other.toml", format!("clock = '1m'\n{FILE}"));
+    let serve = "serve other.toml --listen 127.0.0.1:0 --http 127.0.0.1:0";
+    sandbox.run(serve).assert_fails(1, "other settings");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_server_sends_on_the_players_of_other_servers_and_no_strangers() {
+    let sandbox = Sandbox::with_postgres();
+    let (_owner, standby) = owner_and_standby(&sandbox);
+    sandbox.write("own.toml", "name = 'Own'\nplayer = [{name = 'x'}, {name = 'y'}]");
+    let other = sandbox.serve_many("own.toml");
+    for server in [&other, &standby] {
+        Peer::hello(&server.address, &json!({"name": "a"})).expect_error("busy");
+        Peer::hello(&server.address, &json!({"name": "a", "tournament": "T"})).expect_error("busy");
+        Peer::hello(&server.address, &json!({"name": "z"})).expect_error("unauthorized");
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_player_that_is_back_before_its_lobby_keeps_its_game() {
+    // The other tournaments are prepared after its own, and before any is played.
+    let mut duel = Duel::begin_in(Sandbox::with_postgres(), "");
+    let game = duel.play("a1")["game"].clone();
+    let mut files = "tournament.toml".to_owned();
+    for other in 0..30 {
+        duel.sandbox.write(
+            &format!("{other}.toml"),
+            FILE.replace("'T'", &format!("'T{other}'")).replace("{name = '", "{name = 'x"),
+        );
+        files = format!("{files} {other}.toml");
+    }
+    let (others, mut standby) = (
+        duel.sandbox.serve_many(&files["tournament.toml ".len()..]),
+        duel.sandbox.serve_many(&files),
+    );
+    drop((others, duel.server));
+    standby.process.hear("Taking");
+    let hello = json!({"name": "A", "tournament": "Duel", "open": [game]});
+    let mut peer = loop {
+        let mut peer = Peer::hello(&standby.address, &hello);
+        if peer.next().unwrap()["code"] != "busy" {
+            break peer;
+        }
+    };
+    assert_eq!(peer.expect("game_start")["game"], game);
 }
 
 #[test]

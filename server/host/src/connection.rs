@@ -182,7 +182,12 @@ impl<R: AsyncRead + Unpin> Client<R> {
             let Ok(record) = context.own_record(game, &hello.name).await else {
                 return self.refuse(ErrorCode::Busy, "the database failed; log in again");
             };
-            ended.push(wire::game_end(game, &record));
+            // A lobby that is still starting has set up no board yet.
+            if record.id.is_some() && record.reason.is_none() {
+                open.insert(game);
+            } else {
+                ended.push(wire::game_end(game, &record));
+            }
         }
         self.ticket = None;
         self.outbox.enlarge();

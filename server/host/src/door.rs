@@ -1,6 +1,6 @@
 //! Who may log in, and to which tournament.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
@@ -13,6 +13,7 @@ use tokio::sync::mpsc;
 use crate::allowance::Allowance;
 use crate::context::Context;
 use crate::crowd::network_of;
+use crate::elsewhere::Elsewhere;
 use crate::lobby::Visit;
 use crate::metrics::Metrics;
 
@@ -37,20 +38,14 @@ pub(crate) struct Admission {
 pub(crate) struct Door {
     /// By name, oldest tournament first.
     players: Mutex<HashMap<String, Vec<(Admission, Allowance)>>>,
-    /// The tournaments that another server hosts, and this one would.
-    pub(crate) standby: Mutex<HashSet<String>>,
+    pub(crate) elsewhere: Elsewhere,
     failures: Mutex<HashMap<IpAddr, Allowance>>,
     pub(crate) metrics: Arc<Metrics>,
 }
 
 impl Door {
-    pub(crate) fn new(metrics: Arc<Metrics>) -> Self {
-        Self {
-            players: Mutex::default(),
-            standby: Mutex::default(),
-            failures: Mutex::default(),
-            metrics,
-        }
+    pub(crate) fn new(elsewhere: Elsewhere, metrics: Arc<Metrics>) -> Self {
+        Self { players: Mutex::default(), elsewhere, failures: Mutex::default(), metrics }
     }
 
     /// Lets `name` in, in place of any earlier admission to that tournament.
@@ -75,14 +70,9 @@ impl Door {
             }
             return Ok(admission);
         }
-        if crate::lock(&self.standby)
-            .iter()
-            .any(|name| hello.tournament.as_ref().is_none_or(|wanted| wanted == name))
-        {
-            return Err((
-                ErrorCode::Busy,
-                "this server stands by; try the tournament's other address".into(),
-            ));
+        if self.elsewhere.may_admit(hello).await {
+            let message = "this server does not host your tournament now; try its other address";
+            return Err((ErrorCode::Busy, message.into()));
         }
         self.metrics.failed_logins.inc();
         if self.allows_failure(peer.ip()) {

@@ -9,6 +9,7 @@ mod connection;
 mod context;
 mod crowd;
 mod door;
+mod elsewhere;
 mod error;
 mod gate;
 mod link;

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::admin::AdminError;
 use crate::door::Door;
+use crate::elsewhere::Elsewhere;
 use crate::error::HostError;
 use crate::gate::Gate;
 use crate::metrics::Metrics;
@@ -30,7 +31,8 @@ impl Server {
     pub const MOST_STRANGERS: usize = 1024;
 
     pub fn new(store: Store, is_public: bool) -> Self {
-        let (journal, door) = (Journal::start(&store), Door::new(Arc::new(Metrics::new())));
+        let journal = Journal::start(&store);
+        let door = Door::new(Elsewhere::new(store.clone()), Arc::new(Metrics::new()));
         Self { store, journal, door: Arc::new(door), is_public, hosted: Arc::default() }
     }
 
@@ -42,34 +44,36 @@ impl Server {
         }
         let host = Host::prepare(self, setup).await?;
         crate::lock(&self.hosted).push(host.handle());
-        crate::lock(&self.door.standby).remove(host.handle().name());
+        crate::lock(&self.door.elsewhere.standby).remove(host.handle().name());
         Ok(host)
     }
 
     /// Tells the tournament's players to try elsewhere, until it is prepared.
     pub fn stand_by(&self, tournament: &str) {
-        crate::lock(&self.door.standby).insert(tournament.into());
+        crate::lock(&self.door.elsewhere.standby).insert(tournament.into());
+    }
+
+    pub fn stands_by(&self) -> bool {
+        !crate::lock(&self.door.elsewhere.standby).is_empty()
     }
 
     pub fn tournaments(&self) -> Vec<Handle> {
         crate::lock(&self.hosted).clone()
     }
 
-    /// The one of that name; or with no name, the only one.
+    /// The one of that name; or with no name, the only one that it hosts or stands by for.
     pub fn tournament(&self, name: Option<&str>) -> Result<Handle, AdminError> {
         let all = self.tournaments();
         let is_meant = |hosted: &&Handle| name.is_none_or(|name| hosted.name() == name);
         let names = || all.iter().map(Handle::name).collect::<Vec<_>>();
+        let may_mean_another = crate::lock(&self.door.elsewhere.standby)
+            .iter()
+            .any(|other| name.is_none_or(|name| other == name));
         match all.iter().filter(is_meant).collect::<Vec<_>>()[..] {
-            [only] => Ok(only.clone()),
-            [] if crate::lock(&self.door.standby)
-                .iter()
-                .any(|other| name.is_none_or(|name| other == name)) =>
-            {
-                Err(AdminError::Refused(
-                    "this server stands by; ask the one that hosts the tournament".into(),
-                ))
-            }
+            [only] if !may_mean_another => Ok(only.clone()),
+            [] if may_mean_another => Err(AdminError::Refused(
+                "this server stands by; ask the one that hosts the tournament".into(),
+            )),
             _ if all.is_empty() => {
                 Err(AdminError::Unknown("this server hosts no tournament; create one".into()))
             }

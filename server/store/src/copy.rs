@@ -6,7 +6,6 @@ use sqlx::{AssertSqlSafe, Row};
 
 use crate::entry::Entry;
 use crate::error::{Fault, StoreError};
-use crate::lease::Claim;
 use crate::location::Location;
 use crate::open::{Access, Store};
 use crate::sql::{Either, Transaction, Value, on_either, only};
@@ -42,7 +41,7 @@ impl Store {
     /// It must be open to serve.
     pub async fn move_to(&self, target: &Location) -> Result<u64, StoreError> {
         for tournament in self.tournaments().await? {
-            if !self.claim(&mut Claim::new(&tournament.definition.name)).await? {
+            if !self.claim_once(&tournament.definition.name).await? {
                 return Err(self.error(Fault::AlreadyServed));
             }
         }

@@ -4,6 +4,7 @@
 //! locks its row of `servers`, so none gets through once another has deleted that row. That alone
 //! keeps the records safe; the times here only say when it is done.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use tokio::sync::watch;
@@ -18,6 +19,8 @@ use crate::tournaments::{Counter, take_ids};
 const BEAT: Duration = Duration::from_millis(500);
 /// A server whose beats another has seen stand still for this long is taken over.
 const LEASE: Duration = Duration::from_secs(4);
+/// After so long without a look the database may have been away, for which no holder is blamed.
+const BLIND: Duration = Duration::from_millis(1500);
 /// A server that cannot beat for this long lets its players go, to look for its successor.
 const CUT_OFF: Duration = Duration::from_secs(10);
 
@@ -55,8 +58,23 @@ impl Tenure {
 pub struct Claim {
     tournament: String,
     is_new: bool,
-    /// The holder's epoch and beats, and since when they have been seen so.
-    seen: Option<((i64, i64), Instant)>,
+    seen: Option<Stillness>,
+}
+
+/// A holder's epoch and beats, as they were seen at every look between two times.
+#[derive(Clone, Copy, Debug)]
+struct Stillness {
+    pulse: (i64, i64),
+    since: Instant,
+    until: Instant,
+}
+
+/// Who held each tournament at one moment. One look serves any number of claims.
+#[derive(Debug)]
+pub struct Leases {
+    /// The epoch, beats and name of another server.
+    holders: HashMap<String, (i64, i64, String)>,
+    at: Instant,
 }
 
 impl Claim {
@@ -69,27 +87,43 @@ impl Claim {
 }
 
 impl Store {
-    /// Whether this server now has the lease.
-    pub async fn claim(&self, claim: &mut Claim) -> Result<bool, StoreError> {
-        let claimed = timeout(LEASE, self.try_claim(claim)).await.unwrap_or(Err(Fault::Silent));
-        // A holder is not blamed for the time in which the database was away.
-        claimed.map_err(|fault| self.error(fault)).inspect_err(|_| claim.seen = None)
+    pub async fn leases(&self) -> Result<Leases, StoreError> {
+        let sql = "SELECT tournament, epoch, beats, name FROM leases JOIN servers USING (epoch) WHERE epoch <> $1";
+        let at = Instant::now();
+        let rows: Vec<(String, i64, i64, String)> =
+            self.in_time(self.pool.fetch(sql, values![self.epoch()])).await?;
+        let holder = |(tournament, epoch, beats, name)| (tournament, (epoch, beats, name));
+        Ok(Leases { holders: rows.into_iter().map(holder).collect(), at })
     }
 
-    async fn try_claim(&self, claim: &mut Claim) -> Result<bool, Fault> {
-        let (own, name) = (self.epoch(), &*claim.tournament);
-        let sql = "SELECT epoch, beats, name FROM leases JOIN servers USING (epoch) WHERE tournament = $1 AND epoch <> $2";
-        let holder: Option<(i64, i64, String)> =
-            self.pool.fetch(sql, values![name, own]).await?.pop();
-        if let Some((epoch, beats, holder)) = &holder {
-            let since = claim
-                .seen
-                .filter(|seen| seen.0 == (*epoch, *beats))
-                .map_or_else(Instant::now, |seen| seen.1);
-            claim.seen = Some(((*epoch, *beats), since));
+    /// Whether this server now has the lease.
+    pub async fn claim(&self, claim: &mut Claim, leases: &Leases) -> Result<bool, StoreError> {
+        self.in_time(self.try_claim(claim, leases)).await
+    }
+
+    /// As [`Store::claim`], for a server that will not stand by.
+    pub async fn claim_once(&self, tournament: &str) -> Result<bool, StoreError> {
+        self.claim(&mut Claim::new(tournament), &self.leases().await?).await
+    }
+
+    async fn in_time<T>(
+        &self,
+        work: impl Future<Output = Result<T, Fault>>,
+    ) -> Result<T, StoreError> {
+        timeout(LEASE, work).await.unwrap_or(Err(Fault::Silent)).map_err(|fault| self.error(fault))
+    }
+
+    async fn try_claim(&self, claim: &mut Claim, leases: &Leases) -> Result<bool, Fault> {
+        let (own, name, until) = (self.epoch(), &*claim.tournament, leases.at);
+        let holder = leases.holders.get(name);
+        if let Some(&(epoch, beats, ref holder)) = holder {
+            let pulse = (epoch, beats);
+            let still = claim.seen.filter(|seen| seen.pulse == pulse && until - seen.until < BLIND);
+            let since = still.map_or(until, |seen| seen.since);
+            claim.seen = Some(Stillness { pulse, since, until });
             // A server that restarts after a crash need not wait for its former self.
             let is_gone = std::mem::take(&mut claim.is_new) && !self.is_connected(holder).await?;
-            if !is_gone && since.elapsed() < LEASE {
+            if !is_gone && until - since < LEASE {
                 return Ok(false);
             }
             // A frozen server may be in the middle of a transaction, with its row locked.
@@ -97,7 +131,7 @@ impl Store {
             self.pool.fetch::<(bool,)>(sql, values![&**holder]).await?;
         }
         let mut transaction = self.begin_hosting().await?;
-        if let Some((epoch, beats, _)) = holder {
+        if let Some(&(epoch, beats, _)) = holder {
             transaction
                 .execute(
                     "DELETE FROM servers WHERE epoch = $1 AND beats = $2",

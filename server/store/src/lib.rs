@@ -28,7 +28,7 @@ pub use entry::Entry;
 pub use error::{Fault, StoreError};
 pub use import::Imported;
 pub use journal::Journal;
-pub use lease::Claim;
+pub use lease::{Claim, Leases};
 pub use location::Location;
 pub use open::{Access, Store};
 pub use records::{Records, Scope};

@@ -42,7 +42,7 @@ impl Store {
         let name = format!("banqi {:016x}", rand::random::<u64>());
         let pool = match location {
             Location::File(path) => sqlite::pool(path, access).map(Pool::Sqlite),
-            Location::Url(url) => postgres::pool(url, &name).await.map(Pool::Postgres),
+            Location::Url(url) => postgres::pool(url, &name, access).await.map(Pool::Postgres),
         };
         let pool = pool.map_err(|fault| StoreError { location: location.clone(), fault })?;
         let mut store = Self {

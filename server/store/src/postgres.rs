@@ -7,6 +7,7 @@ use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
 use tokio::time::timeout;
 
 use crate::error::Fault;
+use crate::open::Access;
 
 pub(crate) const TABLES: &str =
     "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
@@ -14,7 +15,7 @@ const IDLE: Duration = Duration::from_millis(100);
 const TIME_TO_CONNECT: Duration = Duration::from_secs(10);
 
 /// By `name`, other servers tell whether this one is connected.
-pub(crate) async fn pool(url: &str, name: &str) -> Result<PgPool, Fault> {
+pub(crate) async fn pool(url: &str, name: &str, access: Access) -> Result<PgPool, Fault> {
     if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
         return Err(Fault::Url);
     }
@@ -23,6 +24,10 @@ pub(crate) async fn pool(url: &str, name: &str) -> Result<PgPool, Fault> {
     let options = options
         .application_name(name)
         .options([("synchronous_commit", "on"), ("client_min_messages", "error")]);
+    // A server that freezes with a lock must not keep the others waiting for ever.
+    let options = options.options(
+        (access == Access::Serve).then_some(("idle_in_transaction_session_timeout", "30s")),
+    );
     // A pool would go on trying, and then only say that it had timed out.
     connect(&options).await?.close().await?;
     let pool = PgPoolOptions::new().max_connections(4).test_before_acquire(false);

@@ -65,9 +65,10 @@ async fn check_token(State(token): State<TokenHash>, request: Request, next: Nex
 }
 
 async fn status(State(app): State<App>, choice: Chosen) -> Result<Json<Vec<Status>>, HttpError> {
+    let (server, hosted) = (&app.site.server, app.site.server.tournaments());
     let tournaments = match choice?.tournament.as_deref() {
-        None => app.site.server.tournaments(),
-        name => vec![app.site.server.tournament(name)?],
+        None if !(hosted.is_empty() && server.stands_by()) => hosted,
+        name => vec![server.tournament(name)?],
     };
     let mut statuses = Vec::new();
     for tournament in tournaments {

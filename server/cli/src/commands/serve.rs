@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::engines::{EngineNews, LogArgs};
 use crate::hosting::doors::{self, DefaultHttp, DoorArgs};
-use crate::hosting::{Display, Hosted, Plan, Venue, Wanted, status};
+use crate::hosting::{Display, Hosted, Plan, Venue, Wanted, may_pass, status};
 use crate::output::note;
 
 #[derive(clap::Args)]
@@ -52,7 +52,8 @@ impl Args {
 async fn serve(venue: &mut Venue, plans: Vec<Plan>, stop: CancellationToken) -> Result<()> {
     let mut wanted = Wanted::new(plans);
     wanted.discover(venue).await?;
-    let mut prepared = wanted.take(venue).await?;
+    let mut prepared = Vec::new();
+    wanted.take(venue, &mut prepared).await?;
     let (mut looks, is_shared) =
         (tokio::time::interval(Claim::INTERVAL), venue.store.location().path().is_none());
     looks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -87,11 +88,13 @@ async fn serve(venue: &mut Venue, plans: Vec<Plan>, stop: CancellationToken) -> 
                 prepared.extend(created);
             }
             _ = looks.tick(), if is_shared => {
-                // While the database is away, there is nothing new.
-                let _ = stop.run_until_cancelled(wanted.discover(venue)).await;
-                match wanted.take(venue).await {
-                    Ok(taken) => prepared = taken,
-                    Err(error) => break Err(error),
+                let look = async {
+                    wanted.discover(venue).await?;
+                    wanted.take(venue, &mut prepared).await
+                };
+                match stop.run_until_cancelled(Box::pin(look)).await {
+                    Some(Err(error)) if !may_pass(&error) => break Err(error),
+                    _ => {}
                 }
             }
             // With the process gone, a supervisor restarts it, and nobody is left without a referee.
@@ -115,7 +118,7 @@ async fn create(venue: &Venue, file: &[u8]) -> Result<Hosted> {
         );
     }
     if venue.store.tournament(Some(&definition.name)).await?.is_some()
-        || !venue.store.claim(&mut Claim::new(&definition.name)).await?
+        || !venue.store.claim_once(&definition.name).await?
     {
         bail!("there is a tournament named {:?} already; choose another name", definition.name);
     }

@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::Result;
 use banqi_bridge::Report;
 use banqi_host::{AtTheEnd, Event, Gate, Host, Server, Setup};
-use banqi_store::{Access, Claim, Location, Store};
+use banqi_store::{Access, Location, Store};
 use banqi_tournament::{Concurrency, TokenHash};
 use banqi_web::{Creation, Website};
 use tokio::net::TcpListener;
@@ -27,6 +27,7 @@ pub(crate) use self::local::LocalPlayer;
 use self::local::Login;
 pub(crate) use self::plan::Plan;
 use self::standby::Candidacy;
+pub(crate) use self::standby::may_pass;
 pub(crate) use self::wanted::Wanted;
 use crate::output::note;
 
@@ -169,16 +170,12 @@ impl Venue {
             let tenure = self.tenure(stop);
             let played = async {
                 let mut candidacy = Candidacy::new(&plan.definition.name);
-                while !candidacy.is_won(self).await? {
-                    self.open(None).await?;
-                    if tenure
-                        .run_until_cancelled(tokio::time::sleep(Claim::INTERVAL))
-                        .await
-                        .is_none()
-                    {
-                        return Ok(Ending::Interrupted);
-                    }
-                }
+                let Some(won) =
+                    tenure.run_until_cancelled(Box::pin(candidacy.wait(self, &plan))).await
+                else {
+                    return Ok(Ending::Interrupted);
+                };
+                won?;
                 let hosted = self.prepare(plan.clone()).await?;
                 self.open(None).await?;
                 let display = display(&hosted.host, self.address);

@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use banqi_store::{Access, Claim, Store};
+use banqi_host::HostError;
+use banqi_store::{Access, Claim, Fault, Leases, Store, StoreError};
 use tokio_util::sync::CancellationToken;
 
-use super::Venue;
+use super::{Plan, Venue};
 use crate::output::note;
 
 const REOPEN_AFTER: Duration = Duration::from_millis(500);
 
 /// A tournament that this server is to host when it can.
 pub(crate) struct Candidacy {
-    name: String,
+    pub(super) name: String,
     claim: Claim,
     is_standing_by: bool,
 }
@@ -23,18 +24,48 @@ impl Candidacy {
         Self { name: name.into(), claim: Claim::new(name), is_standing_by: false }
     }
 
-    pub(crate) async fn is_won(&mut self, venue: &Venue) -> Result<bool> {
-        let (claimed, name) = (venue.store.claim(&mut self.claim).await, &self.name);
-        // A standby outlasts a failure of the database, as the host does.
-        let is_won = if self.is_standing_by { claimed.unwrap_or(false) } else { claimed? };
-        if is_won && self.is_standing_by {
+    pub(crate) async fn is_won(
+        &mut self,
+        venue: &Venue,
+        leases: &Leases,
+        plan: Option<&Plan>,
+    ) -> Result<bool> {
+        let (is_won, name) = (venue.store.claim(&mut self.claim, leases).await?, &self.name);
+        if is_won && std::mem::take(&mut self.is_standing_by) {
             note!("Taking {name} over.");
-        } else if !is_won && !std::mem::replace(&mut self.is_standing_by, true) {
+        } else if !is_won && !self.is_standing_by {
+            // Or a wrong file would show only at the takeover.
+            if let Some((plan, stored)) = plan.zip(venue.store.tournament(Some(name)).await?) {
+                banqi_host::check_unchanged(&plan.definition, &stored.definition)?;
+            }
             note!("Another server hosts {name}. Standing by on {}", venue.address);
             venue.server.stand_by(name);
+            self.is_standing_by = true;
         }
         Ok(is_won)
     }
+
+    /// A standby outlasts a failure of the database, as the host does.
+    pub(super) async fn wait(&mut self, venue: &mut Venue, plan: &Plan) -> Result<()> {
+        loop {
+            let look = async { self.is_won(venue, &venue.store.leases().await?, Some(plan)).await };
+            match look.await {
+                Ok(true) => return Ok(()),
+                Err(error) if !(self.is_standing_by && may_pass(&error)) => return Err(error),
+                _ => venue.open(None).await?,
+            }
+            tokio::time::sleep(Claim::INTERVAL).await;
+        }
+    }
+}
+
+/// Whether the database failed in a way that waiting may mend.
+pub(crate) fn may_pass(error: &anyhow::Error) -> bool {
+    let of_store = match error.downcast_ref() {
+        Some(HostError::Store(error)) => Some(error),
+        _ => error.downcast_ref::<StoreError>(),
+    };
+    of_store.is_some_and(|error| !matches!(error.fault, Fault::Damaged(_)))
 }
 
 impl Venue {

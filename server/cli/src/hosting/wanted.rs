@@ -8,16 +8,14 @@ use crate::output::note;
 /// The tournaments that are to be hosted, but are not yet.
 pub(crate) struct Wanted {
     /// Without a plan, one that `admin create` has stored.
-    waiting: Vec<(String, Candidacy, Option<Plan>)>,
+    waiting: Vec<(Candidacy, Option<Plan>)>,
     pub(crate) known: HashSet<String>,
 }
 
 impl Wanted {
     pub(crate) fn new(plans: Vec<Plan>) -> Self {
         let known = plans.iter().map(|plan| plan.definition.name.clone()).collect();
-        let wanted = |plan: Plan| {
-            (plan.definition.name.clone(), Candidacy::new(&plan.definition.name), Some(plan))
-        };
+        let wanted = |plan: Plan| (Candidacy::new(&plan.definition.name), Some(plan));
         Self { waiting: plans.into_iter().map(wanted).collect(), known }
     }
 
@@ -39,26 +37,31 @@ impl Wanted {
             {
                 note!("{name} is not hosted beyond loopback, since a player of it has no token.");
             } else {
-                self.waiting.push((name.clone(), Candidacy::new(&name), None));
+                self.waiting.push((Candidacy::new(&name), None));
             }
         }
         Ok(())
     }
 
-    /// Prepares those that no other server hosts.
-    pub(crate) async fn take(&mut self, venue: &Venue) -> Result<Vec<Hosted>> {
-        let mut prepared = Vec::new();
-        for (name, mut candidacy, plan) in std::mem::take(&mut self.waiting) {
-            if !candidacy.is_won(venue).await? {
-                self.waiting.push((name, candidacy, plan));
-            } else if let Some(plan) = plan {
-                prepared.push(venue.prepare(plan).await?);
-            } else if let Some(stored) = venue.store.tournament(Some(&name)).await? {
-                prepared.push(
-                    venue.prepare(Plan::with_bots(stored.definition, stored.hosting)?).await?,
-                );
-            }
+    /// Prepares those that no other server hosts. After an error, the rest are still wanted.
+    pub(crate) async fn take(&mut self, venue: &Venue, prepared: &mut Vec<Hosted>) -> Result<()> {
+        if self.waiting.is_empty() {
+            return Ok(());
         }
-        Ok(prepared)
+        let (leases, mut place) = (venue.store.leases().await?, 0);
+        while let Some((candidacy, plan)) = self.waiting.get_mut(place) {
+            if !candidacy.is_won(venue, &leases, plan.as_ref()).await? {
+                place += 1;
+                continue;
+            }
+            if let Some(plan) = plan {
+                prepared.push(venue.prepare(plan.clone()).await?);
+            } else if let Some(stored) = venue.store.tournament(Some(&candidacy.name)).await? {
+                let plan = Plan::with_bots(stored.definition, stored.hosting)?;
+                prepared.push(venue.prepare(plan).await?);
+            }
+            self.waiting.remove(place);
+        }
+        Ok(())
     }
 }

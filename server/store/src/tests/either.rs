@@ -107,11 +107,11 @@ async fn a_commit_that_fails_waits_and_is_tried_again(fixture: Fixture) {
 }
 
 async fn a_second_server_is_kept_out_but_an_import_is_not(fixture: Fixture) {
-    assert!(fixture.store.claim(&mut Claim::new("T")).await.unwrap());
+    assert!(fixture.store.claim_once("T").await.unwrap());
     match Store::open(&fixture.site.location, Access::Serve).await {
         Ok(second) => {
-            assert!(!second.claim(&mut Claim::new("T")).await.unwrap());
-            assert!(second.claim(&mut Claim::new("U")).await.unwrap());
+            assert!(!second.claim_once("T").await.unwrap());
+            assert!(second.claim_once("U").await.unwrap());
         }
         Err(error) => {
             assert!(matches!(error.fault, Fault::AlreadyServed) && error.location.path().is_some())
@@ -173,13 +173,13 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
 async fn a_server_that_has_lost_its_lease_writes_nothing() {
     for entry in [first_ply(None), Entry::opened(GameId(2), &Record::default())] {
         let fixture = Fixture::new(Site::postgres().await).await;
-        assert!(fixture.store.claim(&mut Claim::new("T")).await.unwrap());
+        assert!(fixture.store.claim_once("T").await.unwrap());
         fixture.open(1).await;
         // As a server that froze in the middle of a commit.
         let stuck = fixture.store.begin_hosting().await.unwrap();
         let second = Store::open(&fixture.site.location, Access::Serve).await.unwrap();
         let mut claim = Claim::new("T");
-        while !second.claim(&mut claim).await.unwrap() {
+        while !second.claim(&mut claim, &second.leases().await.unwrap()).await.unwrap() {
             tokio::time::sleep(Claim::INTERVAL).await;
         }
         assert!(stuck.commit().await.is_err());
