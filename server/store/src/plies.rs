@@ -41,7 +41,8 @@ pub(crate) async fn read(
     if games.is_empty() {
         return Ok(HashMap::new());
     }
-    let sql = "SELECT lines FROM plies WHERE game_id BETWEEN $1 AND $2 UNION ALL SELECT lines FROM journal";
+    let sql = "SELECT lines FROM plies WHERE game_id BETWEEN $1 AND $2
+               UNION ALL SELECT COALESCE(string_agg(lines, ''), '') FROM journal";
     let rows: Vec<(String,)> = transaction
         .fetch(sql, values![games.iter().min().copied(), games.iter().max().copied()])
         .await?;
@@ -68,11 +69,16 @@ pub(crate) async fn read(
 /// Folds the journal of this server and of those that are gone, and drops the plies of games that
 /// have ended. It changes nothing that a reader sees. Gives the number of games that it kept.
 pub(crate) async fn fold(transaction: &mut Transaction, epoch: i64) -> Result<usize, Fault> {
-    let sql = "DELETE FROM journal WHERE epoch = $1 OR epoch NOT IN (SELECT epoch FROM servers) RETURNING lines";
-    let rows: Vec<(String,)> = transaction.fetch(sql, values![epoch]).await?;
+    // All games wait for a fold, and fetching the rows one by one would be most of it. Nobody else
+    // touches this epoch's rows, while another server may be folding those of one that is gone.
+    let sql = "SELECT COALESCE(string_agg(lines, ''), '') FROM journal WHERE epoch = $1";
+    let mut rows: Vec<(String,)> = transaction.fetch(sql, values![epoch]).await?;
+    transaction.execute("DELETE FROM journal WHERE epoch = $1", values![epoch]).await?;
+    let sql = "DELETE FROM journal WHERE epoch NOT IN (SELECT epoch FROM servers) RETURNING lines";
+    rows.extend(transaction.fetch(sql, &[]).await?);
     let open: Vec<(i64,)> =
         transaction.fetch("SELECT id FROM games WHERE state = 'open'", &[]).await?;
-    let mut games: BTreeMap<_, _> = open.into_iter().map(|(game,)| (game, String::new())).collect();
+    let mut games: HashMap<_, _> = open.into_iter().map(|(game,)| (game, String::new())).collect();
     for line in rows.iter().flat_map(|(lines,)| lines.split_inclusive('\n')) {
         if let Some(lines) = games.get_mut(&game_of(line)?) {
             lines.push_str(line);
@@ -81,7 +87,7 @@ pub(crate) async fn fold(transaction: &mut Transaction, epoch: i64) -> Result<us
     let row = |(game, lines): (i64, String)| {
         (!lines.is_empty()).then(|| vec![Value::from(game), lines.into()])
     };
-    let rows: Vec<_> = games.into_iter().filter_map(row).collect();
+    let rows: Vec<_> = BTreeMap::from_iter(games).into_iter().filter_map(row).collect();
     let sql = "DELETE FROM plies WHERE game_id NOT IN (SELECT id FROM games WHERE state = 'open')";
     transaction.execute(sql, &[]).await?;
     transaction.insert("plies", "game_id, lines", &rows).await.map(|()| rows.len())
