@@ -91,6 +91,7 @@ impl Subject {
 struct Figures {
     cpu_a_ply: f64,
     high_overcharge: f64,
+    row: String,
 }
 
 fn measure(is_server: bool, games: usize, thinking: Duration, window: Duration) -> Figures {
@@ -109,7 +110,7 @@ fn measure(is_server: bool, games: usize, thinking: Duration, window: Duration) 
         let (cpu_a_ply, rate) =
             (1e6 * (usage::cpu_seconds(id) - cpu) / plies, plies / began.elapsed().as_secs_f64());
         let [median, high, worst] = quantiles(&mut crowd.overcharges.take().unwrap());
-        println!(
+        let row = format!(
             "{games:5} {:5} {:6} {rate:8.0} {cpu_a_ply:7.1} {median:7.1} {high:6.1} {worst:6.1} {:5} {:6} {:8}",
             thinking.as_secs(),
             if is_server { "banqi" } else { "relay" },
@@ -117,36 +118,47 @@ fn measure(is_server: bool, games: usize, thinking: Duration, window: Duration) 
             (crowd.endings.get() - endings) / 2,
             crowd.timeouts.get() / 2,
         );
-        Figures { cpu_a_ply, high_overcharge: high }
+        Figures { cpu_a_ply, high_overcharge: high, row }
     })
 }
+
+/// Games at once, seconds of thought, seconds measured, and rounds. The last lasts longer than most
+/// games, since a game's memory grows with its plies.
+const CASES: [(usize, u64, u64, usize); 5] =
+    [(1, 0, 3, 3), (100, 0, 4, 7), (1000, 0, 8, 7), (5000, 0, 16, 1), (5000, 1, 150, 1)];
 
 /// `GAMES=100` keeps to one size.
 pub(crate) fn run() {
     pin_self("1");
-    println!(
-        "                                         overcharge, ms\ngames think         plies/s  us/ply  median    99%  worst   MiB  ended timeouts"
-    );
+    println!("This takes up to ten minutes.");
     let only = std::env::var("GAMES").ok().map(|games| games.parse().unwrap());
-    // The last lasts longer than most games, since a game's memory grows with its plies.
-    for (games, thinking, window) in
-        [(1, 0, 4), (100, 0, 5), (1000, 0, 8), (5000, 0, 16), (5000, 1, 150)]
-    {
-        if only.is_none_or(|only: usize| only == games) {
-            let [relay, server] = [false, true].map(|is_server| {
-                measure(
-                    is_server,
-                    games,
-                    Duration::from_secs(thinking),
-                    Duration::from_secs(if is_server { window } else { window.min(30) }),
-                )
-            });
-            println!(
-                "{:29.2} times {:+8.1} ms",
-                server.cpu_a_ply / relay.cpu_a_ply,
-                server.high_overcharge - relay.high_overcharge
-            );
+    let is_wanted = |case: &(usize, _, _, _)| only.is_none_or(|only: usize| only == case.0);
+    let mut cases: Vec<_> =
+        CASES.into_iter().filter(is_wanted).map(|case| (case, [Vec::new(), Vec::new()])).collect();
+    // A virtual machine's speed drifts by a quarter, so the cases take turns, and the median counts.
+    for round in 0..CASES.iter().map(|case| case.3).max().unwrap() {
+        for ((games, thinking, window, _), [relay, server]) in
+            cases.iter_mut().filter(|(case, _)| round < case.3)
+        {
+            let (thinking, window) = (Duration::from_secs(*thinking), Duration::from_secs(*window));
+            relay.push(measure(false, *games, thinking, window.min(Duration::from_secs(30))));
+            server.push(measure(true, *games, thinking, window));
         }
+    }
+    println!("{:41}overcharge, ms", "");
+    println!("games think         plies/s  us/ply  median    99%  worst   MiB  ended timeouts");
+    for (_, rounds) in cases {
+        let [relay, server] = rounds.map(|mut rounds| {
+            rounds.sort_by(|a, b| a.cpu_a_ply.total_cmp(&b.cpu_a_ply));
+            rounds.swap_remove(rounds.len() / 2)
+        });
+        println!(
+            "{}\n{}\n{:35.2} times {:+7.1}",
+            relay.row,
+            server.row,
+            server.cpu_a_ply / relay.cpu_a_ply,
+            server.high_overcharge - relay.high_overcharge
+        );
     }
     pin_self("0-1");
 }
