@@ -85,15 +85,21 @@ fn headings(line: &str) -> Option<(char, Vec<String>)> {
     DELIMITERS.into_iter().find_map(with).filter(|_| !line.starts_with(['{', '[']))
 }
 
+/// Spaces around a cell count only inside quotes.
 fn split(row: &str, delimiter: char) -> Vec<String> {
     let (mut cells, mut cell, mut is_quoted) = (Vec::new(), String::new(), false);
-    let mut characters = row.chars().peekable();
+    let (mut characters, mut spaces) = (row.chars().peekable(), 0);
     while let Some(character) = characters.next() {
+        if character == ' ' && !is_quoted {
+            spaces += usize::from(!cell.is_empty());
+            continue;
+        }
+        let spaces = std::mem::take(&mut spaces);
         match character {
             '"' if is_quoted && characters.next_if_eq(&'"').is_some() => cell.push('"'),
             '"' if is_quoted || cell.is_empty() => is_quoted = !is_quoted,
             _ if character == delimiter && !is_quoted => cells.push(std::mem::take(&mut cell)),
-            _ => cell.push(character),
+            _ => cell.extend(std::iter::repeat_n(' ', spaces).chain([character])),
         }
     }
     // An open quote is told by a last cell of its own.

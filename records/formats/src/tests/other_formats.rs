@@ -80,6 +80,7 @@ fn damage_in_a_platform_file_is_named() {
 fn a_table_may_have_any_delimiter_and_columns_of_its_own() {
     for text in [
         "first\tsecond\tmine\tplies\tresult\n\tB\t7\td1(g) d3(k)\t1-0\n",
+        "first, second, no_progress, plies, result\n, B , , \"d1(g) d3(k)\" , 1-0\n",
         "My games\n\"Second\";Result;Plies\n\"B\";1–0;\"1. d1(g)\nd3(k)\"\n;;\n",
     ] {
         let record = read_one(text);
