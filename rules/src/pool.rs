@@ -49,12 +49,18 @@ impl Pool {
     }
 }
 
+impl Pool {
+    pub(crate) fn write(&self, f: &mut impl fmt::Write) -> fmt::Result {
+        if self.is_empty() {
+            return f.write_char('-');
+        }
+        self.pieces().try_for_each(|piece| f.write_char(piece.letter()))
+    }
+}
+
 impl fmt::Display for Pool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_empty() {
-            return f.write_str("-");
-        }
-        self.pieces().try_for_each(|piece| piece.fmt(f))
+        self.write(f)
     }
 }
 

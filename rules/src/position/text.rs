@@ -45,10 +45,7 @@ impl Position {
             Some(Color::Black) => "b ",
             None => "- ",
         })?;
-        if self.pool.is_empty() {
-            return f.write_char('-');
-        }
-        self.pool.pieces().try_for_each(|piece| f.write_char(piece.letter()))
+        self.pool.write(f)
     }
 }
 
