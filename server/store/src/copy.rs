@@ -66,6 +66,10 @@ impl Store {
         let partial = tempfile::Builder::new().prefix(".banqi-backup-").tempfile_in(folder);
         let partial = partial.map_err(|cause| fail(io_fault(&cause)))?.into_temp_path();
         let games = self.fill(&Location::File(partial.to_path_buf()), is_backup).await?;
+        // Without its log, the file would lack games.
+        if with_suffix(&partial, "-wal").exists() {
+            return Err(fail(Fault::Locked));
+        }
         partial.persist_noclobber(path).map_err(|cause| fail(io_fault(&cause.error)))?;
         Ok(games)
     }

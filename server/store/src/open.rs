@@ -63,7 +63,9 @@ impl Store {
 
     /// Folds SQLite's write-ahead log into the file, if no other program has it open.
     pub async fn close(&self) {
-        tokio::join!(self.writer.close(), self.pool.close());
+        // In turn: two connections that close at once each leave the folding to the other.
+        self.pool.close().await;
+        self.writer.close().await;
     }
 
     pub fn location(&self) -> &Location {
