@@ -25,10 +25,15 @@ pub(crate) fn beside_the_reference() {
     println!("banqi:     {ours}");
     let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
     let theirs = usage::of(
-        python.arg(repository("../shared/tools/tree_oracle.py")).arg(sandbox.path("chess.txt")),
+        python
+            .arg(repository("../shared/tools/tree_oracle.py"))
+            .arg(sandbox.path("chess.txt")),
     );
     println!("reference: {theirs}");
-    println!("1/{:.0} of its CPU time", theirs.cpu_seconds / ours.cpu_seconds);
+    println!(
+        "1/{:.0} of its CPU time",
+        theirs.cpu_seconds / ours.cpu_seconds
+    );
 }
 
 pub(crate) fn a_million_games() {
@@ -47,8 +52,10 @@ pub(crate) fn a_million_games() {
 }
 
 pub(crate) fn write_random_games(path: &Path, games: usize, tags: fn(usize) -> String) {
-    let (mut file, mut random) =
-        (BufWriter::new(File::create(path).unwrap()), SmallRng::seed_from_u64(1));
+    let (mut file, mut random) = (
+        BufWriter::new(File::create(path).unwrap()),
+        SmallRng::seed_from_u64(1),
+    );
     for number in 0..games {
         write!(file, "{}", tags(number)).unwrap();
         let deal = Deal::derive(&Secret::from_bytes(random.random()), &BySeat::default());
@@ -59,8 +66,13 @@ pub(crate) fn write_random_games(path: &Path, games: usize, tags: fn(usize) -> S
             game.play(ply).unwrap();
             write!(file, "{ply} ").unwrap();
         }
-        writeln!(file, "{}", game.outcome().map_or("1/2-1/2", |outcome| outcome.result.as_str()))
-            .unwrap();
+        writeln!(
+            file,
+            "{}",
+            game.outcome()
+                .map_or("1/2-1/2", |outcome| outcome.result.as_str())
+        )
+        .unwrap();
     }
     file.flush().unwrap();
 }

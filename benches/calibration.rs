@@ -11,7 +11,10 @@ const EVERY: usize = 45;
 
 /// The first player's predicted and actual points, at every 45th ply.
 fn samples((number, record): (usize, &Record)) -> Vec<(f64, f64)> {
-    let actual = record.result.winner().map_or(0.5, |winner| f64::from(winner == Seat::First));
+    let actual = record
+        .result
+        .winner()
+        .map_or(0.5, |winner| f64::from(winner == Seat::First));
     let mut game = Game::new(Rules::new(60, Repetition::Cycle));
     let sample = |(before, ply)| {
         let comment = (before % EVERY == number % EVERY)
@@ -26,7 +29,10 @@ fn samples((number, record): (usize, &Record)) -> Vec<(f64, f64)> {
 pub(crate) fn run() {
     let text = liblzma::decode_all(&shared_data("platform/games.tsv.xz")[..]).unwrap();
     let is_played_out = |record: &Record| record.verify().unwrap().board_ending.is_some();
-    let games: Vec<_> = Reader::new(&text[..]).map(Result::unwrap).filter(is_played_out).collect();
+    let games: Vec<_> = Reader::new(&text[..])
+        .map(Result::unwrap)
+        .filter(is_played_out)
+        .collect();
     // Games come in pairs with the seats swapped, and a pair stays in one half.
     let half = |half| {
         games
@@ -40,7 +46,10 @@ pub(crate) fn run() {
 
     let error = |power: f64| {
         let steeper = |rate: f64| rate.powf(power) / (rate.powf(power) + (1.0 - rate).powf(power));
-        fitting.iter().map(|&(rate, actual)| (steeper(rate) - actual).powi(2)).sum::<f64>()
+        fitting
+            .iter()
+            .map(|&(rate, actual)| (steeper(rate) - actual).powi(2))
+            .sum::<f64>()
     };
     let best = (20..300)
         .map(|percent| f64::from(percent) / 100.0)
@@ -55,14 +64,20 @@ pub(crate) fn run() {
 
     // The strongest engine of these games mostly sat first, which no position shows.
     let for_the_leader = |(rate, actual): (f64, f64)| {
-        if rate < 0.5 { (1.0 - rate, 1.0 - actual) } else { (rate, actual) }
+        if rate < 0.5 {
+            (1.0 - rate, 1.0 - actual)
+        } else {
+            (rate, actual)
+        }
     };
     let held_out: Vec<_> = held_out.into_iter().map(for_the_leader).collect();
     println!("The other half, for the side that is ahead:\npredicted  plies  mean  actual");
     for tenth in 5..10 {
         let (low, high) = (f64::from(tenth) / 10.0, f64::from(tenth + 1) / 10.0);
-        let bin: Vec<_> =
-            held_out.iter().filter(|(rate, _)| (low..high).contains(&rate.min(0.999))).collect();
+        let bin: Vec<_> = held_out
+            .iter()
+            .filter(|(rate, _)| (low..high).contains(&rate.min(0.999)))
+            .collect();
         let mean = |part: fn(&(f64, f64)) -> f64| {
             100.0 * bin.iter().copied().map(part).sum::<f64>() / bin.len() as f64
         };

@@ -2,12 +2,21 @@
 //!
 //! `cargo bench -p banqi -- NAME…` runs those named, or all.
 
-#![allow(clippy::unwrap_used, clippy::needless_pass_by_value, clippy::cast_precision_loss)]
+#![allow(
+    clippy::unwrap_used,
+    clippy::needless_pass_by_value,
+    clippy::cast_precision_loss
+)]
 
 mod analysis;
 mod calibration;
 mod load;
-#[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
+#[allow(
+    dead_code,
+    unused_imports,
+    unused_macros,
+    reason = "the tests use the rest"
+)]
 #[path = "../tests/support/mod.rs"]
 mod support;
 mod usage;
@@ -27,7 +36,10 @@ fn main() {
         ("pages", web::pages),
         ("calibration", calibration::run),
     ];
-    let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let named: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     for (name, run) in benchmarks {
         if named.is_empty() || named.iter().any(|word| word == name) {
             println!("== {name}");
@@ -41,7 +53,10 @@ fn siege() {
     let games =
         support::besieged_tournament(|server| peaks.extend(usage::peak_mib(server.process.id())))
             .games();
-    let timeouts = games.iter().filter(|game| game["reason"] == "timeout").count();
+    let timeouts = games
+        .iter()
+        .filter(|game| game["reason"] == "timeout")
+        .count();
     println!(
         "{} games, {timeouts} lost on time; the server grew from {} to {} MiB",
         games.len(),

@@ -26,7 +26,9 @@ impl fmt::Display for Usage {
 /// The most memory that a running process has had resident.
 pub(crate) fn peak_mib(process: u32) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? >> 10)
 }
 
@@ -34,7 +36,12 @@ pub(crate) fn peak_mib(process: u32) -> Option<u64> {
 fn cpu_from(process: &str, field: usize) -> f64 {
     let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
     let fields = stat.rsplit(") ").next().unwrap().split(' ');
-    fields.skip(field).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS
+    fields
+        .skip(field)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().unwrap())
+        .sum::<f64>()
+        / TICKS
 }
 
 fn cpu_of_ended_children() -> f64 {

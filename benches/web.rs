@@ -28,23 +28,38 @@ pub(crate) fn spectators() {
 
 /// Gives each move's overcharge in milliseconds, and how many events were read.
 fn watched_tournament(spectators: usize) -> (Vec<f64>, usize) {
-    let players: Vec<_> = (0..PLAYERS).map(|player| format!("{{name = 'p{player}'}}")).collect();
+    let players: Vec<_> = (0..PLAYERS)
+        .map(|player| format!("{{name = 'p{player}'}}"))
+        .collect();
     let settings =
         "name = 'T'\nformat = 'swiss'\nrounds = 1\nclock = '12s'\nlag = '0s'\ntrusted = true";
     let sandbox =
         Sandbox::with_tournament(&format!("{settings}\nplayer = [{}]", players.join(", ")));
     let server = sandbox.serve_many("tournament.toml");
-    let (address, playing) = (Mutex::new(server.address.clone()), AtomicUsize::new(PLAYERS));
+    let (address, playing) = (
+        Mutex::new(server.address.clone()),
+        AtomicUsize::new(PLAYERS),
+    );
     std::thread::scope(|scope| {
         let (address, playing) = (&address, &playing);
         let player = |player| {
             scope.spawn(move || {
-                (play(address, &format!("p{player}")), playing.fetch_sub(1, Ordering::Relaxed)).0
+                (
+                    play(address, &format!("p{player}")),
+                    playing.fetch_sub(1, Ordering::Relaxed),
+                )
+                    .0
             })
         };
         let players: Vec<_> = (0..PLAYERS).map(player).collect();
         let events = watch(&server, spectators, playing);
-        (players.into_iter().flat_map(|player| player.join().unwrap()).collect(), events)
+        (
+            players
+                .into_iter()
+                .flat_map(|player| player.join().unwrap())
+                .collect(),
+            events,
+        )
     })
 }
 
@@ -52,9 +67,17 @@ fn play(address: &Mutex<String>, name: &str) -> Vec<f64> {
     let (mut overcharges, mut expected) = (Vec::new(), None);
     play_on(address, name, |message| {
         let clock = |ply: u64| {
-            message["clock"][if ply % 2 == 1 { "first_ms" } else { "second_ms" }].as_f64()
+            message["clock"][if ply % 2 == 1 {
+                "first_ms"
+            } else {
+                "second_ms"
+            }]
+            .as_f64()
         };
-        match (message["type"].as_str(), message["ply"].as_u64().and_then(clock)) {
+        match (
+            message["type"].as_str(),
+            message["ply"].as_u64().and_then(clock),
+        ) {
             (Some("your_turn"), Some(clock)) => {
                 let began = Instant::now();
                 std::thread::sleep(Duration::from_millis(rand::random_range(900..1100)));
@@ -84,8 +107,9 @@ fn watch(server: &Server, spectators: usize, playing: &AtomicUsize) -> usize {
             let length = socket.read(&mut buffer).unwrap_or(0);
             let text = String::from_utf8_lossy(&buffer[..length]);
             events += text.matches("data: ").count();
-            let ended =
-                text.rsplit_once("games_ended").and_then(|(_, rest)| rest.split(',').next());
+            let ended = text
+                .rsplit_once("games_ended")
+                .and_then(|(_, rest)| rest.split(',').next());
             if let Some(ended) = ended.filter(|ended| ended != shown) {
                 *shown = ended.into();
                 assert!(server.get("/tournaments/1", None).contains("Standings"));
@@ -108,7 +132,11 @@ pub(crate) fn pages() {
     let [few, many] = [10_000, 100_000].map(|games| {
         let sandbox = Sandbox::new();
         write_random_games(&sandbox.path("games.cdc"), games, |game| {
-            format!("[First \"p{}\"]\n[Second \"p{}\"]\n", game % 50, 50 + game % 7)
+            format!(
+                "[First \"p{}\"]\n[Second \"p{}\"]\n",
+                game % 50,
+                50 + game % 7
+            )
         });
         sandbox.run("import games.cdc").ok();
         let server = sandbox.serve_many("");

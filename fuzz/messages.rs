@@ -11,9 +11,15 @@ use bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&piece, stream)) = input.split_first() else { return };
+    let Some((&piece, stream)) = input.split_first() else {
+        return;
+    };
     let whole = lines(stream, usize::MAX);
-    assert_eq!(lines(stream, usize::from(piece) + 1), whole, "framing depends on the packets");
+    assert_eq!(
+        lines(stream, usize::from(piece) + 1),
+        whole,
+        "framing depends on the packets"
+    );
 
     let mut now = Instant::now();
     let mut referee = Referee::new(
@@ -24,10 +30,15 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let _ = referee.handle(Input::Ready(Seat::Second, Nonce::default()), now);
     for line in whole {
         let _ = ServerMessage::parse(&line);
-        let Ok(message) = ClientMessage::parse(&line) else { continue };
+        let Ok(message) = ClientMessage::parse(&line) else {
+            continue;
+        };
         let mut written = Vec::new();
         message.write_line(&mut written);
-        assert_eq!(ClientMessage::parse(written.trim_ascii_end()).ok().as_ref(), Some(&message));
+        assert_eq!(
+            ClientMessage::parse(written.trim_ascii_end()).ok().as_ref(),
+            Some(&message)
+        );
 
         now += Duration::from_secs(u64::from(piece));
         if let Effect::Begun(_) | Effect::Played { .. } = referee_hears(&mut referee, message, now)
@@ -59,12 +70,29 @@ fn referee_hears(referee: &mut Referee, message: ClientMessage, now: Instant) ->
     let effect = match message {
         ClientMessage::Ready(ready) => referee.handle(Input::Ready(seat, ready.nonce), now),
         ClientMessage::Move(play) => {
-            assert!(play.info.iter().filter_map(|info| info.comment.as_ref()).all(is_clean));
-            referee.handle(Input::Move { seat, ply: play.ply, action: &play.action }, now)
+            assert!(
+                play.info
+                    .iter()
+                    .filter_map(|info| info.comment.as_ref())
+                    .all(is_clean)
+            );
+            referee.handle(
+                Input::Move {
+                    seat,
+                    ply: play.ply,
+                    action: &play.action,
+                },
+                now,
+            )
         }
-        ClientMessage::Resign(resign) => {
-            referee.handle(Input::Resign { seat, crashed: resign.crashed, note: resign.note }, now)
-        }
+        ClientMessage::Resign(resign) => referee.handle(
+            Input::Resign {
+                seat,
+                crashed: resign.crashed,
+                note: resign.note,
+            },
+            now,
+        ),
         _ => Effect::None,
     };
     if let Effect::Ended(ending) = &effect {

@@ -9,8 +9,12 @@ use serde_json::{Value, json};
 use crate::support::{Process, Ran, Sandbox, repository, shared_data};
 
 fn on_shared(arguments: &str, path: &str) -> Ran {
-    Process::spawn(Sandbox::new().command(arguments).arg(repository("../shared/data").join(path)))
-        .wait()
+    Process::spawn(
+        Sandbox::new()
+            .command(arguments)
+            .arg(repository("../shared/data").join(path)),
+    )
+    .wait()
 }
 
 fn olympiad() -> Vec<u8> {
@@ -21,8 +25,9 @@ fn olympiad() -> Vec<u8> {
 fn assert_matches(found: &Value, expected: &Value, path: &str) {
     match expected {
         Value::Object(fields) => {
-            let is_counts =
-                ["first_moves", "counts", "commonest"].iter().any(|name| path.ends_with(name));
+            let is_counts = ["first_moves", "counts", "commonest"]
+                .iter()
+                .any(|name| path.ends_with(name));
             assert!(!is_counts || found == expected, "{path}");
             for (name, value) in fields {
                 assert_matches(
@@ -40,8 +45,13 @@ fn assert_matches(found: &Value, expected: &Value, path: &str) {
         }
         Value::Number(number) if number.is_f64() => {
             let tolerance = if path.contains("_mle") { 1e-3 } else { 1e-6 };
-            let gap = found.as_f64().map(|found| (found - number.as_f64().unwrap()).abs());
-            assert!(gap.is_some_and(|gap| gap < tolerance), "{path}: {found}, not {expected}");
+            let gap = found
+                .as_f64()
+                .map(|found| (found - number.as_f64().unwrap()).abs());
+            assert!(
+                gap.is_some_and(|gap| gap < tolerance),
+                "{path}: {found}, not {expected}"
+            );
         }
         _ => assert_eq!(found, expected, "{path}"),
     }
@@ -56,10 +66,17 @@ fn every_figure_matches_the_reference() {
         ("go-sample-10000", "--game go --sample 10000", "go.txt.xz"),
         ("chess", "", "chess.txt.xz"),
     ] {
-        let found =
-            on_shared(&format!("analyze --json {flags}"), &format!("openings/{games}")).json();
+        let found = on_shared(
+            &format!("analyze --json {flags}"),
+            &format!("openings/{games}"),
+        )
+        .json();
         let reference = shared_data(&format!("openings/expected/{expected}.json"));
-        assert_matches(&found, &serde_json::from_slice(&reference).unwrap(), expected);
+        assert_matches(
+            &found,
+            &serde_json::from_slice(&reference).unwrap(),
+            expected,
+        );
     }
 }
 
@@ -78,7 +95,10 @@ fn every_sample_of_chess_and_go_gives_its_main_lines() {
                 game.has_setup
             ]));
         };
-        OtherFormat::detect(&bytes).unwrap().read(&bytes[..], each).unwrap();
+        OtherFormat::detect(&bytes)
+            .unwrap()
+            .read(&bytes[..], each)
+            .unwrap();
         let expected = sample["games"]
             .as_array()
             .unwrap()
@@ -87,8 +107,14 @@ fn every_sample_of_chess_and_go_gives_its_main_lines() {
         assert_eq!(read, expected.collect::<Vec<_>>(), "{name}");
     }
     let go = on_shared("analyze --json --game go", "openings/samples").json();
-    assert_eq!((&go["games"], &go["left_out"]["with a handicap"]), (&json!(5), &json!(3)));
-    assert_eq!(on_shared("analyze --json --game chess", "openings/samples").json()["games"], 53);
+    assert_eq!(
+        (&go["games"], &go["left_out"]["with a handicap"]),
+        (&json!(5), &json!(3))
+    );
+    assert_eq!(
+        on_shared("analyze --json --game chess", "openings/samples").json()["games"],
+        53
+    );
     on_shared("analyze", "openings/samples").assert_fails(1, "choose one with --game");
 }
 
@@ -100,7 +126,9 @@ fn every_sample_of_the_platform_reads_as_expected() {
     for row in expected.lines().skip(1) {
         let file = row.split('\t').next().unwrap();
         let games = on_shared("games --json", &format!("platform/samples/{file}")).json();
-        let [game] = &games.as_array().unwrap()[..] else { panic!("{file}") };
+        let [game] = &games.as_array().unwrap()[..] else {
+            panic!("{file}")
+        };
         let (text, plies) = (
             |field: &str| game[field].as_str().unwrap_or("-"),
             game["plies"].as_array().unwrap().len(),
@@ -118,7 +146,10 @@ fn every_sample_of_the_platform_reads_as_expected() {
             row
         );
     }
-    assert_eq!(on_shared("verify --json", "olympiad-2022/games.txt").json()["ended_on_board"], 2);
+    assert_eq!(
+        on_shared("verify --json", "olympiad-2022/games.txt").json()["ended_on_board"],
+        2
+    );
     let real = on_shared("stats --json", "platform/games.tsv.xz").json();
     assert_eq!(real["records"], 2151);
 }
@@ -132,7 +163,9 @@ fn packed_files_and_folders_are_read_and_logs_passed_over() {
     sandbox.write("all/a.gz", gzip.finish().unwrap());
     sandbox.write("all/b.xz", liblzma::encode_all(&olympiad()[..], 1).unwrap());
     sandbox.write("all/c", zstd::encode_all(&olympiad()[..], 1).unwrap());
-    sandbox.run("export all/c --format platform --output all/v1/game.txt").ok();
+    sandbox
+        .run("export all/c --format platform --output all/v1/game.txt")
+        .ok();
     for other in ["game.command", "game.info"] {
         sandbox.write(&format!("all/v1/{other}"), "1. a1(K) what");
     }
@@ -142,12 +175,18 @@ fn packed_files_and_folders_are_read_and_logs_passed_over() {
         json!({"imported": 2, "duplicates": 6, "failed": 0})
     );
     assert_eq!(
-        sandbox.run("games all --tournament v1 --player CLAP_CDC --seat second --json").json()[0]["first"],
+        sandbox
+            .run("games all --tournament v1 --player CLAP_CDC --seat second --json")
+            .json()[0]["first"],
         "DarkKnight"
     );
     let stats = sandbox.run("stats all --json").json();
     assert_eq!(
-        (&stats["records"], &stats["games"], &stats["first_player"]["score"]),
+        (
+            &stats["records"],
+            &stats["games"],
+            &stats["first_player"]["score"]
+        ),
         (&json!(8), &json!(2), &json!(0.75))
     );
 
@@ -162,7 +201,16 @@ fn csv_and_parquet_hold_the_games() {
     sandbox.run("match bot:greedy bot:random --games 2").ok();
     sandbox.run("export --output games.csv").ok();
     let core = |games: Value| {
-        let fields = ["id", "first", "result", "reason", "plies", "clocks_ms", "deal", "started"];
+        let fields = [
+            "id",
+            "first",
+            "result",
+            "reason",
+            "plies",
+            "clocks_ms",
+            "deal",
+            "started",
+        ];
         games
             .as_array()
             .unwrap()
@@ -171,15 +219,23 @@ fn csv_and_parquet_hold_the_games() {
             .collect::<Vec<_>>()
     };
     let stored = sandbox.games();
-    assert_eq!(core(sandbox.run("games games.csv --json").json()), core(json!(stored)));
+    assert_eq!(
+        core(sandbox.run("games games.csv --json").json()),
+        core(json!(stored))
+    );
 
     sandbox.write("odd.cdc", "[Reason \"forfeit\"] 1-0\n1. a1(K) 0-1");
-    sandbox.run("export odd.cdc games.csv --output games.parquet").ok();
+    sandbox
+        .run("export odd.cdc games.csv --output games.parquet")
+        .ok();
     let file =
         SerializedFileReader::new(std::fs::File::open(sandbox.path("games.parquet")).unwrap())
             .unwrap();
-    let rows: Vec<_> =
-        file.get_row_iter(None).unwrap().map(|row| row.unwrap().to_string()).collect();
+    let rows: Vec<_> = file
+        .get_row_iter(None)
+        .unwrap()
+        .map(|row| row.unwrap().to_string())
+        .collect();
     assert!(
         rows[0].ends_with("plies: [], clocks_ms: []}")
             && rows[1].ends_with("plies: [\"a1(K)\"], clocks_ms: [null]}"),
@@ -196,16 +252,24 @@ fn csv_and_parquet_hold_the_games() {
 #[test]
 fn a_line_is_followed_in_any_mirror_image() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write("games", "1. b2(K) b3(p) 1-0\n1. c7(k) c6(g) 0-1\n1. c2(P) d1(p) 1-0\n1. a1(P) 1-0");
+    sandbox.write(
+        "games",
+        "1. b2(K) b3(p) 1-0\n1. c7(k) c6(g) 0-1\n1. c2(P) d1(p) 1-0\n1. a1(P) 1-0",
+    );
     let found = sandbox.run("analyze games --json --line c7").json();
-    assert_eq!((&found["line"], &found["games"]), (&json!(["b2"]), &json!(3)));
+    assert_eq!(
+        (&found["line"], &found["games"]),
+        (&json!(["b2"]), &json!(3))
+    );
     assert_eq!(
         (&found["tree"][0]["move"], &found["tree"][0]["score"]),
         (&json!("b3"), &json!(0.5))
     );
     assert!(
-        sandbox.run("analyze games --line a4").ok().starts_with("None of 4 games begins with a4")
+        sandbox
+            .run("analyze games --line a4")
+            .ok()
+            .starts_with("None of 4 games begins with a4")
     );
 }
 
@@ -214,11 +278,18 @@ fn no_games_or_one_give_a_sensible_report() {
     let sandbox = Sandbox::new();
     for games in ["", "1. a1(K) 1-0", &"a b c 1-0\n".repeat(500)] {
         sandbox.write("games", games);
-        let analyzed = sandbox.run("analyze games --html report.html --bootstrap 5").ok();
+        let analyzed = sandbox
+            .run("analyze games --html report.html --bootstrap 5")
+            .ok();
         let text = analyzed
             + &sandbox.run("stats games").stdout
             + &String::from_utf8(sandbox.read("report.html")).unwrap();
-        assert!(!text.to_lowercase().contains("nan") && !text.contains("inf"), "{text}");
+        assert!(
+            !text.to_lowercase().contains("nan") && !text.contains("inf"),
+            "{text}"
+        );
     }
-    sandbox.run("stats games").assert_fails(1, "only `banqi analyze` reads other games");
+    sandbox
+        .run("stats games")
+        .assert_fails(1, "only `banqi analyze` reads other games");
 }

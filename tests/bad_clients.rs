@@ -28,12 +28,22 @@ fn a_login_needs_the_right_name_token_and_protocol() {
         refusals.push(peer.expect_error("unauthorized"));
         assert_eq!(peer.next(), None);
     }
-    assert!(refusals.iter().all(|refusal| *refusal == refusals[0] && refusal["retry"] == false));
+    assert!(
+        refusals
+            .iter()
+            .all(|refusal| *refusal == refusals[0] && refusal["retry"] == false)
+    );
     Peer::hello(&server.address, &json!({"protocol": 2})).expect_error("unsupported_protocol");
-    let wrong = sandbox.run(&format!("bot random --name B --token x --connect {}", server.address));
+    let wrong = sandbox.run(&format!(
+        "bot random --name B --token x --connect {}",
+        server.address
+    ));
     wrong.assert_fails(1, "unknown name or wrong token");
 
-    Peer::login_with(&server.address, &json!({"name": "A", "token": token, "tournament": "T"}));
+    Peer::login_with(
+        &server.address,
+        &json!({"name": "A", "token": token, "tournament": "T"}),
+    );
     Peer::login_with(&server.address, &json!({"name": "B", "token": "plain"}));
 }
 
@@ -48,9 +58,19 @@ fn garbage_is_answered_and_costs_nothing() {
         b"\n\n{\"type\":\"hello\",\"protocol\":1,\"name\":\"B\"}\n",
     ] {
         duel.peers.first.send_bytes(line);
-        assert!(duel.peers.first.expect_error("bad_message").get("retry").is_none());
+        assert!(
+            duel.peers
+                .first
+                .expect_error("bad_message")
+                .get("retry")
+                .is_none()
+        );
     }
-    for (seat, game, ply) in [(Seat::Second, 1, 1), (Seat::First, 1, 2), (Seat::First, 2, 1)] {
+    for (seat, game, ply) in [
+        (Seat::Second, 1, 1),
+        (Seat::First, 1, 2),
+        (Seat::First, 2, 1),
+    ] {
         duel.peers[seat].send(&json!({"type": "move", "game": game, "ply": ply, "move": "a1"}));
         assert_eq!(duel.peers[seat].expect_error("not_your_turn")["game"], game);
     }
@@ -63,14 +83,20 @@ fn garbage_is_answered_and_costs_nothing() {
 fn an_oversized_line_or_a_flood_closes_the_connection_but_not_the_game() {
     let mut duel = Duel::begin("");
     duel.peers.first.send_bytes(&vec![b'x'; 200_000]);
-    assert_eq!(duel.peers.first.expect_error("line_too_long")["retry"], true);
+    assert_eq!(
+        duel.peers.first.expect_error("line_too_long")["retry"],
+        true
+    );
     assert_eq!(duel.peers.first.next(), None);
     duel.come_back(Seat::First);
     duel.play("a1");
 
     duel.peers.second.send_bytes(&b"?\n".repeat(5000));
     while duel.peers.second.next().is_some() {}
-    assert_eq!(duel.peers.second.transcript.last().unwrap()["code"], "too_many_errors");
+    assert_eq!(
+        duel.peers.second.transcript.last().unwrap()["code"],
+        "too_many_errors"
+    );
     duel.come_back(Seat::Second);
     assert_eq!(duel.play("b1")["ply"], 2);
 }

@@ -15,9 +15,10 @@ fn a_bad_tournament_file_is_refused_before_anything_starts() {
         .run("run")
         .assert_fails(1, "tournament.toml: there is no such file; `banqi init`");
     let sandbox = Sandbox::with_tournament(&format!("{BOTS}clok = '1m'"));
-    sandbox
-        .run("run")
-        .assert_fails(1, "tournament.toml:3: unknown key \"clok\"; did you mean `clock`?");
+    sandbox.run("run").assert_fails(
+        1,
+        "tournament.toml:3: unknown key \"clok\"; did you mean `clock`?",
+    );
     assert_eq!(sandbox.files(), ["tournament.toml"]);
 }
 
@@ -44,7 +45,9 @@ fn a_second_server_is_refused_while_readers_and_imports_are_not() {
     let sandbox = two_remotes("");
     let _server = sandbox.serve();
     sandbox.write("other.toml", BOTS);
-    sandbox.run("run other.toml").assert_fails(1, "another banqi server is using this database");
+    sandbox
+        .run("run other.toml")
+        .assert_fails(1, "another banqi server is using this database");
     assert_eq!(sandbox.run("standings --json").json()["finished"], false);
     sandbox.write("games.txt", include_str!("../examples/olympiad-2022.txt"));
     assert_eq!(sandbox.run("import games.txt --json").json()["imported"], 2);
@@ -68,14 +71,28 @@ fn a_file_that_no_longer_matches_changes_nothing() {
 #[test]
 fn a_damaged_or_missing_database_gives_every_command_a_plain_message() {
     let sandbox = Sandbox::with_tournament(BOTS);
-    sandbox.run("games").assert_fails(1, "banqi.db: there is no database here");
-    sandbox.run("run --db nowhere/x.db").assert_fails(1, "its folder does not exist");
+    sandbox
+        .run("games")
+        .assert_fails(1, "banqi.db: there is no database here");
+    sandbox
+        .run("run --db nowhere/x.db")
+        .assert_fails(1, "its folder does not exist");
     sandbox.run("run").ok();
     let mut bytes = sandbox.read("banqi.db");
     bytes.truncate(bytes.len() / 2);
     sandbox.write("banqi.db", &bytes);
-    for command in ["run", "games", "standings", "replay", "verify", "export", "analyze"] {
-        sandbox.run(command).assert_fails(1, "banqi.db: the database is damaged");
+    for command in [
+        "run",
+        "games",
+        "standings",
+        "replay",
+        "verify",
+        "export",
+        "analyze",
+    ] {
+        sandbox
+            .run(command)
+            .assert_fails(1, "banqi.db: the database is damaged");
     }
     assert!(sandbox.read("banqi.db") == bytes);
 }
@@ -86,9 +103,13 @@ async fn a_database_locked_by_another_program_is_named() {
     sandbox.run("run").ok();
     sandbox.write("tournament.toml", BOTS.replace("'T'", "'U'"));
     let options = sqlx::sqlite::SqliteConnectOptions::new().filename(sandbox.path("banqi.db"));
-    let mut other = sqlx::SqliteConnection::connect_with(&options).await.unwrap();
+    let mut other = sqlx::SqliteConnection::connect_with(&options)
+        .await
+        .unwrap();
     other.execute("BEGIN EXCLUSIVE").await.unwrap();
-    sandbox.run("run").assert_fails(1, "the database is locked by another program");
+    sandbox
+        .run("run")
+        .assert_fails(1, "the database is locked by another program");
     other.close().await.unwrap();
     assert_eq!(sandbox.games().len(), 2);
 }
@@ -110,7 +131,10 @@ fn a_damaged_record_is_named_and_the_others_are_read() {
 fn wrong_usage_exits_with_2() {
     let sandbox = Sandbox::new();
     for (arguments, message) in [
-        ("bot gready --name a", "use random, greedy, alphabeta or mcts"),
+        (
+            "bot gready --name a",
+            "use random, greedy, alphabeta or mcts",
+        ),
         ("perft 1 --position 4/4", "is not a position"),
         ("games --since yesterday", "write a date as"),
         ("games --reason bored", "use one of no_progress"),

@@ -21,17 +21,29 @@ fn cells(position: &str) -> String {
     let ranks = position.split(' ').next().unwrap().replace('/', "");
     ranks
         .chars()
-        .map(|letter| letter.to_digit(10).map_or(letter.into(), |run| "-".repeat(run as usize)))
+        .map(|letter| {
+            letter
+                .to_digit(10)
+                .map_or(letter.into(), |run| "-".repeat(run as usize))
+        })
         .collect()
 }
 
 fn position(sandbox: &Sandbox, arguments: &str) -> String {
-    cells(sandbox.run(&format!("replay --json {arguments}")).json()["position"].as_str().unwrap())
+    cells(
+        sandbox.run(&format!("replay --json {arguments}")).json()["position"]
+            .as_str()
+            .unwrap(),
+    )
 }
 
 fn with_the_olympiad() -> Sandbox {
     let sandbox = Sandbox::new();
-    std::fs::copy(repository("examples/olympiad-2022.txt"), sandbox.path("games.txt")).unwrap();
+    std::fs::copy(
+        repository("examples/olympiad-2022.txt"),
+        sandbox.path("games.txt"),
+    )
+    .unwrap();
     sandbox.run("import games.txt").ok();
     sandbox
 }
@@ -52,7 +64,10 @@ fn a_live_game_moves_and_ends() {
     browser.wait_for(BOARD, cells(duel.turn["position"].as_str().unwrap()));
     browser.click("[data-game='1']");
     browser.wait_for_text("#result", "Live");
-    browser.wait_for("document.querySelector('.on-turn .clock').textContent < '14:59'", true);
+    browser.wait_for(
+        "document.querySelector('.on-turn .clock').textContent < '14:59'",
+        true,
+    );
     let moved = duel.play("d1");
     browser.wait_for(BOARD, cells(duel.turn["position"].as_str().unwrap()));
     browser.wait_for_text("#moves [aria-current]", moved["move"].as_str().unwrap());
@@ -75,8 +90,10 @@ fn a_live_game_moves_and_ends() {
 #[ignore = "needs Chromium"]
 fn the_olympiads_first_game_is_stepped_through_to_its_last_board() {
     let sandbox = with_the_olympiad();
-    let (server, plies) =
-        (sandbox.serve_many(""), sandbox.games()[0]["plies"].as_array().unwrap().len());
+    let (server, plies) = (
+        sandbox.serve_many(""),
+        sandbox.games()[0]["plies"].as_array().unwrap().len(),
+    );
     let browser = visit(&server, "/games/1#6");
     browser.wait_for(BOARD, position(&sandbox, "--id 1 --ply 6"));
     browser.type_into("body", HOME);
@@ -101,11 +118,20 @@ fn the_cross_table_leads_to_a_game_on_the_server_and_from_a_disk() {
     browser.wait_for("document.querySelectorAll('tr').length", 3);
     browser.click("td a");
     let id = browser.evaluate("location.pathname.slice(7)");
-    browser.wait_for(BOARD, position(&sandbox, &format!("--id {}", id.as_str().unwrap())));
-    browser.wait_for("document.querySelector('h1').textContent.split(' – ').sort().join()", "a,b");
+    browser.wait_for(
+        BOARD,
+        position(&sandbox, &format!("--id {}", id.as_str().unwrap())),
+    );
+    browser.wait_for(
+        "document.querySelector('h1').textContent.split(' – ').sort().join()",
+        "a,b",
+    );
 
     sandbox.run("publish site").ok();
-    browser.open(&format!("file://{}", sandbox.path("site/index.html").display()));
+    browser.open(&format!(
+        "file://{}",
+        sandbox.path("site/index.html").display()
+    ));
     browser.click("#language");
     browser.wait_for_text("#state", "已結束");
     browser.click("#standings a[href='game-1.zh.html']");
@@ -155,7 +181,10 @@ fn names_and_comments_stay_text() {
     browser.click("td.middle a");
     browser.wait_for_text("#info", SCRIPT);
     browser.click("a[href='/view']");
-    browser.type_into("input[type=file]", sandbox.path("game.cdc").to_str().unwrap());
+    browser.type_into(
+        "input[type=file]",
+        sandbox.path("game.cdc").to_str().unwrap(),
+    );
     browser.wait_for_text("h1", &format!("{SCRIPT} – b"));
     browser.wait_for("document.scripts.length", 1);
     browser.assert_clean_console();

@@ -4,11 +4,20 @@ use serde_json::json;
 
 use crate::support::{PROTOCOLS, Peer, Process, Sandbox};
 
-const STEPS: [&str; 7] =
-    ["cannon jump", "captures", "end of a game", "first seat", "flips", "handshake", "second seat"];
+const STEPS: [&str; 7] = [
+    "cannon jump",
+    "captures",
+    "end of a game",
+    "first seat",
+    "flips",
+    "handshake",
+    "second seat",
+];
 
 fn passed(stdout: &str) -> Vec<&str> {
-    let steps = stdout.lines().filter_map(|line| Some(line.strip_prefix("ok    ")?[..14].trim()));
+    let steps = stdout
+        .lines()
+        .filter_map(|line| Some(line.strip_prefix("ok    ")?[..14].trim()));
     let mut steps: Vec<_> = steps.filter(|&step| step != "login").collect();
     steps.sort_unstable();
     steps
@@ -24,8 +33,11 @@ fn listen(sandbox: &Sandbox) -> (Process, String) {
 fn a_sound_engine_passes_every_step() {
     let sandbox = Sandbox::with_mock();
     for protocol in PROTOCOLS {
-        let stdout =
-            sandbox.run(&format!("check-engine --protocol {protocol} -- ./mock {protocol}")).ok();
+        let stdout = sandbox
+            .run(&format!(
+                "check-engine --protocol {protocol} -- ./mock {protocol}"
+            ))
+            .ok();
         assert_eq!(passed(&stdout), STEPS, "{stdout}");
     }
     assert!(!sandbox.path("banqi.db").exists());
@@ -35,14 +47,29 @@ fn a_sound_engine_passes_every_step() {
 fn a_faulty_engine_fails_at_its_step_with_the_dialogue() {
     let sandbox = Sandbox::with_mock();
     for (arguments, texts) in [
-        ("-- ./mock mgtp no-cannons", ["FAIL  ", "cannons cannot jump", "> 10 move"]),
-        ("-- ./mock mgtp crash=7", ["FAIL  handshake", "> 7 reset_board", "Hint: "]),
-        ("-- ./mock mgtp illegal", ["FAIL  first seat", "< =12 a1 d8", "Hint: "]),
-        ("--clock 1s -- ./mock mgtp hang=1", ["FAIL  handshake", "flushes stdout", "Log: "]),
+        (
+            "-- ./mock mgtp no-cannons",
+            ["FAIL  ", "cannons cannot jump", "> 10 move"],
+        ),
+        (
+            "-- ./mock mgtp crash=7",
+            ["FAIL  handshake", "> 7 reset_board", "Hint: "],
+        ),
+        (
+            "-- ./mock mgtp illegal",
+            ["FAIL  first seat", "< =12 a1 d8", "Hint: "],
+        ),
+        (
+            "--clock 1s -- ./mock mgtp hang=1",
+            ["FAIL  handshake", "flushes stdout", "Log: "],
+        ),
     ] {
         let ran = sandbox.run(&format!("check-engine {arguments}"));
         ran.assert_fails(1, "the check failed");
-        assert!(texts.iter().all(|text| ran.stdout.contains(text)), "{ran:#?}");
+        assert!(
+            texts.iter().all(|text| ran.stdout.contains(text)),
+            "{ran:#?}"
+        );
     }
 }
 
@@ -51,7 +78,10 @@ fn a_network_bot_passes_and_finds_the_deals_honest() {
     let sandbox = Sandbox::new();
     let (checker, address) = listen(&sandbox);
     let bot = sandbox.run(&format!("bot greedy --connect {address} --name anyone"));
-    assert!(bot.code == Some(0) && !bot.stderr.contains("FAILED"), "{bot:#?}");
+    assert!(
+        bot.code == Some(0) && !bot.stderr.contains("FAILED"),
+        "{bot:#?}"
+    );
     let stdout = checker.wait().ok();
     assert!(stdout.starts_with("ok    login          as anyone"));
     assert_eq!(passed(&stdout), STEPS);
@@ -69,5 +99,8 @@ fn a_network_bot_is_shown_its_mistake_but_not_its_token() {
     drop(peer);
     let ran = checker.wait();
     ran.assert_fails(1, "failed at: first seat");
-    assert!(ran.stdout.contains("\"ply\":0") && !ran.stdout.contains("hush"), "{ran:#?}");
+    assert!(
+        ran.stdout.contains("\"ply\":0") && !ran.stdout.contains("hush"),
+        "{ran:#?}"
+    );
 }

@@ -31,27 +31,48 @@ fn export_then_import_loses_nothing_and_stores_nothing_twice() {
     assert_eq!(sandbox.games()[0]["first"], r#"=暗 "棋" \<script>"#);
     for file in ["games.cdc", "games.jsonl"] {
         sandbox.run(&format!("export --output {file}")).ok();
-        assert_eq!(sandbox.run(&format!("import {file} --json")).json()["duplicates"], 2);
         assert_eq!(
-            sandbox.run(&format!("import {file} --json --db {file}.db")).json()["imported"],
+            sandbox.run(&format!("import {file} --json")).json()["duplicates"],
             2
         );
-        assert_eq!(sandbox.run(&format!("export --format jsonl --db {file}.db")).ok(), original);
+        assert_eq!(
+            sandbox
+                .run(&format!("import {file} --json --db {file}.db"))
+                .json()["imported"],
+            2
+        );
+        assert_eq!(
+            sandbox
+                .run(&format!("export --format jsonl --db {file}.db"))
+                .ok(),
+            original
+        );
         let table = sandbox.run(&format!("standings --json {file}")).json();
         // Only a tournament that was hosted here is known to award medals.
-        let hosted = sandbox.run("standings --json").ok().replace(",\"medal\":\"gold\"", "");
+        let hosted = sandbox
+            .run("standings --json")
+            .ok()
+            .replace(",\"medal\":\"gold\"", "");
         let hosted = hosted.replace(",\"medal\":\"silver\"", "");
-        assert_eq!(table, serde_json::from_str::<serde_json::Value>(&hosted).unwrap());
+        assert_eq!(
+            table,
+            serde_json::from_str::<serde_json::Value>(&hosted).unwrap()
+        );
     }
     assert_eq!(sandbox.read("games.jsonl"), original.as_bytes());
-    sandbox.run("export --output banqi.db").assert_fails(1, "would overwrite");
+    sandbox
+        .run("export --output banqi.db")
+        .assert_fails(1, "would overwrite");
 }
 
 #[test]
 fn verify_catches_a_changed_secret() {
     let sandbox = played();
     let secret = sandbox.games()[1]["secret"].as_str().unwrap().to_owned();
-    sandbox.write("games.cdc", sandbox.run("export").ok().replace(&secret, &"0".repeat(64)));
+    sandbox.write(
+        "games.cdc",
+        sandbox.run("export").ok().replace(&secret, &"0".repeat(64)),
+    );
     let verified = sandbox.run("verify games.cdc");
     verified.assert_fails(1, "game 2: the secret does not match the commitment");
     assert!(verified.stdout.starts_with("1 game verified, 1 failed"));
@@ -78,8 +99,15 @@ fn filters_choose_games() {
     ] {
         sandbox.run("import games.txt dated.cdc").ok();
         for source in ["games.txt dated.cdc", ""] {
-            let games = sandbox.run(&format!("games --json {source} {filter}")).json();
-            let found: Vec<_> = games.as_array().unwrap().iter().map(|game| &game["id"]).collect();
+            let games = sandbox
+                .run(&format!("games --json {source} {filter}"))
+                .json();
+            let found: Vec<_> = games
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|game| &game["id"])
+                .collect();
             assert_eq!(json!(found), ids, "{source} {filter}");
         }
     }
@@ -103,12 +131,22 @@ Second    alphacat, red, to move
  1  p   R   .   g
     a   b   c   d
 ";
-    let drawn = sandbox.run("replay games.txt --id 1 --ply 65 --letters").ok();
+    let drawn = sandbox
+        .run("replay games.txt --id 1 --ply 65 --letters")
+        .ok();
     assert!(drawn.starts_with(expected), "{drawn}");
     assert!(drawn.contains("1n2/XXM1/1P2/GNk1/1g2/pp2/m1X1/pR1g r Krp"));
-    assert!(sandbox.run("replay games.txt --ply 65").ok().contains("帥 1/3"));
     assert!(
-        sandbox.run("replay games.txt --id 2").ok().ends_with("Result    1/2-1/2 (repetition)\n")
+        sandbox
+            .run("replay games.txt --ply 65")
+            .ok()
+            .contains("帥 1/3")
+    );
+    assert!(
+        sandbox
+            .run("replay games.txt --id 2")
+            .ok()
+            .ends_with("Result    1/2-1/2 (repetition)\n")
     );
 
     let before_ply_7 = sandbox.run("replay games.txt --ply 6 --json").json();
@@ -118,15 +156,25 @@ Second    alphacat, red, to move
             .map(|piece| before_ply_7["pool"][piece.to_string()].as_u64().unwrap())
             .sum::<u64>()
     };
-    assert_eq!((&before_ply_7["face_down"], count("KP"), count("GMRNC")), (&json!(26), 4, 9));
-    sandbox.run("replay games.txt --ply 246").assert_fails(1, "give --ply from 0 to 245");
+    assert_eq!(
+        (&before_ply_7["face_down"], count("KP"), count("GMRNC")),
+        (&json!(26), 4, 9)
+    );
+    sandbox
+        .run("replay games.txt --ply 246")
+        .assert_fails(1, "give --ply from 0 to 245");
 }
 
 #[test]
 fn analyze_counts_each_game_once() {
     let sandbox = with_olympiad();
-    let report = sandbox.run("analyze games.txt games.txt --json --levels 2 --full").json();
-    assert_eq!((&report["games"], &report["score"]), (&json!(2), &json!(0.75)));
+    let report = sandbox
+        .run("analyze games.txt games.txt --json --levels 2 --full")
+        .json();
+    assert_eq!(
+        (&report["games"], &report["score"]),
+        (&json!(2), &json!(0.75))
+    );
     assert_eq!(report["first_moves"], json!({"a1": 1, "b2": 1}));
     assert_eq!(report["tree"][0]["children"][0]["move"], "a3");
 }
@@ -135,17 +183,31 @@ fn analyze_counts_each_game_once() {
 fn perft_prints_the_count_on_its_last_line() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run("perft 2").ok(), "192448\n");
-    assert!(sandbox.run("perft 2 --divide").ok().ends_with("d8(p) 434\n192448\n"));
+    assert!(
+        sandbox
+            .run("perft 2 --divide")
+            .ok()
+            .ends_with("d8(p) 434\n192448\n")
+    );
 }
 
 #[test]
 fn a_closed_pipe_ends_a_command_quietly() {
     let sandbox = Sandbox::new();
     let mut export = sandbox.command("export -");
-    let mut child =
-        export.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = export
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
-    child.stdin.take().unwrap().write_all(OLYMPIAD.as_bytes()).unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(OLYMPIAD.as_bytes())
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }

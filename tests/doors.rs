@@ -33,7 +33,9 @@ fn both_ports_take_tls_and_clients_check_the_certificate() {
         );
         write_certificates(&sandbox, "own");
         write_certificates(&sandbox, "other");
-        sandbox.run("serve --tls-cert own.pem --tls-key other.key").assert_fails(1, "does not fit");
+        sandbox
+            .run("serve --tls-cert own.pem --tls-key other.key")
+            .assert_fails(1, "does not fit");
         sandbox
             .run("serve --tls-cert t.toml --tls-key own.key")
             .assert_fails(1, "cannot read a certificate");
@@ -45,14 +47,17 @@ fn both_ports_take_tls_and_clients_check_the_certificate() {
         bot(address).assert_fails(1, "put tls:// before");
         bot(&format!("tls://{address}")).assert_fails(1, "--tls-ca");
         bot(&format!("{address} --tls-ca other.pem")).assert_fails(1, "invalid peer certificate");
-        server.admin(&sandbox, "status").assert_fails(1, "put https:// before");
+        server
+            .admin(&sandbox, "status")
+            .assert_fails(1, "put https:// before");
         server
             .admin(&sandbox, "status --tls-ca other.pem")
             .assert_fails(1, "invalid peer certificate");
         server.admin(&sandbox, "status --tls-ca own.pem").ok();
 
-        let engine = sandbox
-            .spawn(&format!("connect tls://{address} --tls-ca own.pem --name e -- ./mock mgtp"));
+        let engine = sandbox.spawn(&format!(
+            "connect tls://{address} --tls-ca own.pem --name e -- ./mock mgtp"
+        ));
         bot(&format!("tls://{address} --tls-ca own.pem")).ok();
         engine.wait().ok();
         assert_eq!(sandbox.reasons(), ["board"; 6]);
@@ -63,7 +68,9 @@ fn both_ports_take_tls_and_clients_check_the_certificate() {
 fn honest_bots_lose_no_time_to_a_siege() {
     let games = besieged_tournament(|_| {}).games();
     let is_honest = |game: &&serde_json::Value| {
-        ["first", "second"].iter().all(|seat| game[seat].as_str().unwrap().len() == 1)
+        ["first", "second"]
+            .iter()
+            .all(|seat| game[seat].as_str().unwrap().len() == 1)
     };
     assert_eq!(
         games
@@ -90,14 +97,19 @@ fn hundreds_of_games_at_once_cost_nobody_the_game_on_time() {
 fn lag_is_free_and_no_clock_is_negative() {
     let mut duel = Duel::begin("clock = '1ms'\nlag = '3s'");
     std::thread::sleep(std::time::Duration::from_millis(50));
-    assert_eq!(duel.play("a1")["clock"], json!({"first_ms": 1, "second_ms": 1}));
+    assert_eq!(
+        duel.play("a1")["clock"],
+        json!({"first_ms": 1, "second_ms": 1})
+    );
     duel.assert_ends("1-0", "timeout");
 }
 
 #[cfg(unix)]
 #[test]
 fn strangers_crowd_nobody_out_and_without_descriptors_games_go_on() {
-    let names: Vec<_> = (0..80).map(|number| format!("{{name = 'p{number}'}}")).collect();
+    let names: Vec<_> = (0..80)
+        .map(|number| format!("{{name = 'p{number}'}}"))
+        .collect();
     let sandbox = Sandbox::with_tournament("name = 'Duel'\nplayer = [{name = 'A'}, {name = 'B'}]");
     sandbox.write(
         "many.toml",
@@ -107,12 +119,14 @@ fn strangers_crowd_nobody_out_and_without_descriptors_games_go_on() {
         ),
     );
     let command = "serve tournament.toml many.toml --listen 127.0.0.1:0 --http 127.0.0.1:0";
-    let server =
-        Server::new(crate::support::Process::spawn(&mut sandbox.limited("ulimit -n 64", command)));
+    let server = Server::new(crate::support::Process::spawn(
+        &mut sandbox.limited("ulimit -n 64", command),
+    ));
 
     let mut oldest = Peer::connect(&server.address);
-    let strangers: Vec<_> =
-        (0..200).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
+    let strangers: Vec<_> = (0..200)
+        .map(|_| TcpStream::connect(&server.address).unwrap())
+        .collect();
     assert_eq!(oldest.expect_error("busy")["retry"], true);
     let mut duel = Duel::gather_at(sandbox, server).ready();
     drop(strangers);

@@ -9,11 +9,17 @@ use crate::support::{Duel, first_deal};
 type Policy = fn(&Game, u64) -> Action;
 
 fn random(game: &Game, seed: u64) -> Action {
-    BotSpec::Random.choose(game, banqi_bots::Clock::ENDLESS, seed).unwrap().action
+    BotSpec::Random
+        .choose(game, banqi_bots::Clock::ENDLESS, seed)
+        .unwrap()
+        .action
 }
 
 fn greedy(game: &Game, seed: u64) -> Action {
-    BotSpec::Greedy.choose(game, banqi_bots::Clock::ENDLESS, seed).unwrap().action
+    BotSpec::Greedy
+        .choose(game, banqi_bots::Clock::ENDLESS, seed)
+        .unwrap()
+        .action
 }
 
 /// Takes its own last move back whenever it can.
@@ -32,39 +38,70 @@ fn play_out(players: BySeat<Policy>, repetition: Repetition, reason: Reason) -> 
     let play = |seed: u64| {
         let mut game = Game::new(Rules::new(180, repetition));
         while game.outcome().is_none() {
-            game.play(deal.resolve(players[game.seat_to_move()](&game, seed << 32))).unwrap();
+            game.play(deal.resolve(players[game.seat_to_move()](&game, seed << 32)))
+                .unwrap();
         }
         game
     };
-    let game = (0..5000).map(play).find(|game| game.outcome().unwrap().reason == reason).unwrap();
+    let game = (0..5000)
+        .map(play)
+        .find(|game| game.outcome().unwrap().reason == reason)
+        .unwrap();
 
     let mut duel = Duel::begin(&format!("seed = 1\n[rules]\nrepetition = '{repetition}'"));
     let (last, earlier) = game.plies().split_last().unwrap();
     for ply in earlier {
-        assert!(duel.turn["legal"].as_array().unwrap().contains(&json!(ply.action())));
+        assert!(
+            duel.turn["legal"]
+                .as_array()
+                .unwrap()
+                .contains(&json!(ply.action()))
+        );
         assert_eq!(duel.play(&ply.action().to_string())["move"], json!(ply));
     }
     duel.play_last(&last.action().to_string());
     let Outcome { result, reason } = game.outcome().unwrap();
-    assert_eq!(duel.assert_ends(result.as_str(), reason.as_str())["deal"], deal.reveal());
+    assert_eq!(
+        duel.assert_ends(result.as_str(), reason.as_str())["deal"],
+        deal.reveal()
+    );
     game
 }
 
 #[test]
 fn no_pieces() {
-    let game = play_out(BySeat::new(greedy, random), Repetition::Position, Reason::NoPieces);
-    assert!(!game.position().has_pieces(game.position().side_to_move().unwrap()));
+    let game = play_out(
+        BySeat::new(greedy, random),
+        Repetition::Position,
+        Reason::NoPieces,
+    );
+    assert!(
+        !game
+            .position()
+            .has_pieces(game.position().side_to_move().unwrap())
+    );
 }
 
 #[test]
 fn no_moves() {
-    let game = play_out(BySeat::new(random, greedy), Repetition::Position, Reason::NoMoves);
-    assert!(game.position().has_pieces(game.position().side_to_move().unwrap()));
+    let game = play_out(
+        BySeat::new(random, greedy),
+        Repetition::Position,
+        Reason::NoMoves,
+    );
+    assert!(
+        game.position()
+            .has_pieces(game.position().side_to_move().unwrap())
+    );
 }
 
 #[test]
 fn no_progress_on_the_180th_ply() {
-    let game = play_out(BySeat::new(random, random), Repetition::Cycle, Reason::NoProgress);
+    let game = play_out(
+        BySeat::new(random, random),
+        Repetition::Cycle,
+        Reason::NoProgress,
+    );
     assert_eq!(game.quiet_plies(), 180);
 }
 
@@ -91,7 +128,13 @@ fn illegal_move() {
     let mut duel = Duel::begin("");
     duel.play("a1");
     duel.send_move("a1");
-    assert!(duel.peers.second.expect_error("illegal_move").get("retry").is_none());
+    assert!(
+        duel.peers
+            .second
+            .expect_error("illegal_move")
+            .get("retry")
+            .is_none()
+    );
     assert_eq!(
         duel.assert_ends("1-0", "illegal_move")["note"],
         "a1 is illegal: a1 holds no face-down piece"
@@ -101,8 +144,13 @@ fn illegal_move() {
 #[test]
 fn resignation_off_turn() {
     let mut duel = Duel::begin("");
-    duel.peers.second.send(&json!({"type": "resign", "game": 1}));
-    assert_eq!(duel.assert_ends("1-0", "resignation")["nonces"], json!(["first", "second"]));
+    duel.peers
+        .second
+        .send(&json!({"type": "resign", "game": 1}));
+    assert_eq!(
+        duel.assert_ends("1-0", "resignation")["nonces"],
+        json!(["first", "second"])
+    );
 }
 
 #[test]

@@ -22,19 +22,43 @@ fn a_tournament_file_starts_an_engine_of_each_dialect() {
     let player =
         |p| format!("{{name = '{p}', command = ['./mock', '{p}', 'alone'], protocol = '{p}'}}");
     let players = PROTOCOLS.map(player).join(",");
-    sandbox.write("tournament.toml", format!("name = 'T'\nconcurrency = 4\nplayer = [{players}]"));
+    sandbox.write(
+        "tournament.toml",
+        format!("name = 'T'\nconcurrency = 4\nplayer = [{players}]"),
+    );
     let ran = sandbox.run("run");
-    assert_eq!(ran.stderr.matches("written for `cycle`").count(), 1, "{ran:#?}");
-    assert_eq!(ran.stderr.matches("set no_progress = 30").count(), 1, "{ran:#?}");
+    assert_eq!(
+        ran.stderr.matches("written for `cycle`").count(),
+        1,
+        "{ran:#?}"
+    );
+    assert_eq!(
+        ran.stderr.matches("set no_progress = 30").count(),
+        1,
+        "{ran:#?}"
+    );
     assert_eq!(sandbox.reasons(), ["board"; 20], "{ran:#?}");
-    assert!(!sandbox.path("board.txt").exists(), "games at once each get a copy of the folder");
+    assert!(
+        !sandbox.path("board.txt").exists(),
+        "games at once each get a copy of the folder"
+    );
 }
 
 #[test]
 fn chosen_rules_draw_no_remark() {
     let sandbox = Sandbox::with_mock();
-    assert!(sandbox.try_mock("mgtp", "", "").stderr.contains("pass --repetition cycle"));
-    assert!(!sandbox.try_mock("mgtp", "", "--repetition position").stderr.contains("Note"));
+    assert!(
+        sandbox
+            .try_mock("mgtp", "", "")
+            .stderr
+            .contains("pass --repetition cycle")
+    );
+    assert!(
+        !sandbox
+            .try_mock("mgtp", "", "--repetition position")
+            .stderr
+            .contains("Note")
+    );
     sandbox.write(
         "tournament.toml",
         "name = 'T'\nrules.repetition = 'position'\n\
@@ -80,9 +104,13 @@ fn an_engine_runs_in_its_folder_and_a_path_may_hold_a_space() {
          {name = 'b', command = ['my engine/mock', 'mgtp', 'needs=weights'], dir = '.'}]",
     );
     sandbox.run("run event/t.toml").ok();
-    let engine =
-        format!("mgtp:event/my engine/mock{} mgtp needs=book", std::env::consts::EXE_SUFFIX);
-    Process::spawn(sandbox.command("match --games 2 bot:random").arg(engine)).wait().ok();
+    let engine = format!(
+        "mgtp:event/my engine/mock{} mgtp needs=book",
+        std::env::consts::EXE_SUFFIX
+    );
+    Process::spawn(sandbox.command("match --games 2 bot:random").arg(engine))
+        .wait()
+        .ok();
     assert_eq!(sandbox.reasons(), ["board"; 4]);
 }
 
@@ -99,7 +127,10 @@ fn start_up_is_not_charged() {
     for (sandbox, process) in sandboxes.collect::<Vec<_>>() {
         process.wait().ok();
         let export = sandbox.run("export --format jsonl --id 1").json();
-        assert!(export["clocks_ms"][0].as_u64().unwrap() > 898_000, "{export}");
+        assert!(
+            export["clocks_ms"][0].as_u64().unwrap() > 898_000,
+            "{export}"
+        );
     }
 }
 
@@ -113,7 +144,11 @@ fn a_new_bridge_brings_a_new_engine_to_the_current_position() {
         sandbox.wait_for_file("stalled");
         bridge.kill();
         let ran = connect(&sandbox, &server.address, protocol, "").wait();
-        assert_eq!(ran.stderr.matches("written for `cycle`").count(), 1, "{ran:#?}");
+        assert_eq!(
+            ran.stderr.matches("written for `cycle`").count(),
+            1,
+            "{ran:#?}"
+        );
         server.table();
         assert_eq!(sandbox.reasons(), ["board"; 2], "{ran:#?}");
     }
@@ -121,11 +156,15 @@ fn a_new_bridge_brings_a_new_engine_to_the_current_position() {
 
 #[test]
 fn the_bridge_outlasts_a_restart_of_the_server() {
-    for (durability, reasons) in
-        [("ply", &["board"; 2][..]), ("game", &["aborted", "board", "board"])]
-    {
+    for (durability, reasons) in [
+        ("ply", &["board"; 2][..]),
+        ("game", &["aborted", "board", "board"]),
+    ] {
         let sandbox = Sandbox::with_mock();
-        sandbox.write("tournament.toml", format!("durability = '{durability}'\n{REMOTE_AND_BOT}"));
+        sandbox.write(
+            "tournament.toml",
+            format!("durability = '{durability}'\n{REMOTE_AND_BOT}"),
+        );
         let mut server = sandbox.serve();
         let mut command = sandbox.command(&format!("connect {} --name e", server.address));
         command
@@ -138,14 +177,20 @@ fn the_bridge_outlasts_a_restart_of_the_server() {
         sandbox.serve_on(&server.address).table();
         let ran = bridge.wait();
         assert_eq!(sandbox.reasons(), reasons, "{ran:#?}");
-        assert!(ran.stdout.starts_with("Rank ") && !ran.stderr.contains("FAILED"), "{ran:#?}");
+        assert!(
+            ran.stdout.starts_with("Rank ") && !ran.stderr.contains("FAILED"),
+            "{ran:#?}"
+        );
     }
 }
 
 /// What the bridge asks of an engine in `seat`, in a game of these plies and clocks.
 fn requests(seat: Seat, plies: &[(Ply, u64)]) -> Vec<String> {
     let sandbox = Sandbox::with_mock();
-    let own = plies.iter().enumerate().filter(|(before, _)| Seat::after(*before) == seat);
+    let own = plies
+        .iter()
+        .enumerate()
+        .filter(|(before, _)| Seat::after(*before) == seat);
     let squares = |(_, (ply, _)): (_, &(Ply, u64))| match ply {
         Ply::Flip(at, _) => format!("{at}{at}"),
         Ply::Move(from, to) => format!("{from}{to}"),
@@ -158,7 +203,11 @@ fn requests(seat: Seat, plies: &[(Ply, u64)]) -> Vec<String> {
     socket.set_nodelay(true).unwrap();
     let mut lines = BufReader::new(&socket).lines();
     let mut hear = || serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap();
-    let say = |message: Value| (&socket).write_all(format!("{message}\n").as_bytes()).unwrap();
+    let say = |message: Value| {
+        (&socket)
+            .write_all(format!("{message}\n").as_bytes())
+            .unwrap()
+    };
 
     hear();
     say(
@@ -166,10 +215,12 @@ fn requests(seat: Seat, plies: &[(Ply, u64)]) -> Vec<String> {
     );
     let mut clock = json!({"first_ms": 900_000, "second_ms": 900_000});
     let mut game = Game::new(Rules::new(180, banqi_rules::Repetition::Cycle));
-    say(json!({"type": "game_start", "game": 1, "round": 1, "seat": seat, "opponent": "o",
+    say(
+        json!({"type": "game_start", "game": 1, "round": 1, "seat": seat, "opponent": "o",
         "rules": {"no_progress": 180, "repetition": "cycle"}, "clock": clock, "increment_ms": 0,
         "lag_ms": 0, "deals": "paired", "commitment": Secret::from_bytes([0; 32]).commitment(),
-        "plies": [], "paused": false}));
+        "plies": [], "paused": false}),
+    );
     hear();
     for (number, &(ply, ms)) in (1..).zip(plies) {
         let mover = game.seat_to_move();
@@ -184,13 +235,20 @@ fn requests(seat: Seat, plies: &[(Ply, u64)]) -> Vec<String> {
         clock[format!("{mover}_ms")] = ms.into();
         say(json!({"type": "moved", "game": 1, "ply": number, "move": ply, "clock": clock}));
     }
-    say(json!({"type": "game_end", "game": 1, "result": "1/2-1/2", "reason": "adjudication",
-        "plies": [], "secret": null, "nonces": null, "deal": null}));
+    say(
+        json!({"type": "game_end", "game": 1, "result": "1/2-1/2", "reason": "adjudication",
+        "plies": [], "secret": null, "nonces": null, "deal": null}),
+    );
     say(json!({"type": "tournament_end", "standings": []}));
     bridge.wait().ok();
-    let log = sandbox.read(&format!("banqi-logs/{}/1-e.log", address.replace(['.', ':'], "-")));
+    let log = sandbox.read(&format!(
+        "banqi-logs/{}/1-e.log",
+        address.replace(['.', ':'], "-")
+    ));
     let log = String::from_utf8(log).unwrap();
-    log.lines().filter_map(|line| Some(line.split_once(" > ")?.1.to_owned())).collect()
+    log.lines()
+        .filter_map(|line| Some(line.split_once(" > ")?.1.to_owned()))
+        .collect()
 }
 
 #[test]
@@ -204,7 +262,10 @@ fn the_requests_match_the_platforms_log() {
             ["11", _, at, piece] => format!("{at}({piece})"),
             _ => return None,
         };
-        Some((ply.parse().unwrap(), pair[1].rsplit(' ').next()?.parse().unwrap()))
+        Some((
+            ply.parse().unwrap(),
+            pair[1].rsplit(' ').next()?.parse().unwrap(),
+        ))
     };
     let plies: Vec<_> = logged.windows(2).filter_map(ply).collect();
     assert!(plies.len() > 50);
@@ -215,6 +276,10 @@ fn the_requests_match_the_platforms_log() {
     assert_eq!(second[7], "12 genmove red");
     let is_told = |request: &&str| !request.starts_with("12 ");
     assert!(
-        second.iter().map(String::as_str).filter(is_told).eq(logged.into_iter().filter(is_told))
+        second
+            .iter()
+            .map(String::as_str)
+            .filter(is_told)
+            .eq(logged.into_iter().filter(is_told))
     );
 }

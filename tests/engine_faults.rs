@@ -8,12 +8,27 @@ fn assert_loses_one(protocol: &str, quirks: &str, flags: &str, reason: &str) -> 
     let sandbox = Sandbox::with_mock();
     let ran = sandbox.try_mock(protocol, &format!("{quirks} once=marker"), flags);
     assert_eq!(ran.code, Some(0), "{protocol} {quirks}: {ran:#?}");
-    assert_eq!(sandbox.reasons(), [reason, "board"], "{protocol} {quirks}: {ran:#?}");
+    assert_eq!(
+        sandbox.reasons(),
+        [reason, "board"],
+        "{protocol} {quirks}: {ran:#?}"
+    );
     assert_eq!(sandbox.games()[0]["result"], "0-1");
     if reason != "resignation" {
-        let log = ran.stderr.split_once("log:").unwrap().1.split([',', '\n']).next().unwrap();
+        let log = ran
+            .stderr
+            .split_once("log:")
+            .unwrap()
+            .1
+            .split([',', '\n'])
+            .next()
+            .unwrap();
         assert!(!sandbox.read(log.trim()).is_empty());
-        assert!(ran.stdout.contains(&format!("mock lost 1 game by {reason}")), "{ran:#?}");
+        assert!(
+            ran.stdout
+                .contains(&format!("mock lost 1 game by {reason}")),
+            "{ran:#?}"
+        );
     }
     ran
 }
@@ -25,10 +40,17 @@ fn assert_says(ran: &Ran, text: &str) {
 
 #[test]
 fn a_crash_in_any_state() {
-    let mgtp = ["start", "1", "2", "7", "15", "14", "11", "16", "10", "move", "ply10"];
-    let others =
-        PROTOCOLS[1..].iter().flat_map(|&protocol| [(protocol, "start"), (protocol, "move")]);
-    for (protocol, moment) in mgtp.map(|moment| ("mgtp", moment)).into_iter().chain(others) {
+    let mgtp = [
+        "start", "1", "2", "7", "15", "14", "11", "16", "10", "move", "ply10",
+    ];
+    let others = PROTOCOLS[1..]
+        .iter()
+        .flat_map(|&protocol| [(protocol, "start"), (protocol, "move")]);
+    for (protocol, moment) in mgtp
+        .map(|moment| ("mgtp", moment))
+        .into_iter()
+        .chain(others)
+    {
         let ran = assert_loses_one(protocol, &format!("crash={moment}"), "", "crash");
         assert_says(&ran, "mock lost game 1: the engine ended (");
         assert_says(&ran, "on stderr:   assertion failed: depth > 0");
@@ -41,10 +63,30 @@ fn silence_in_any_state() {
         ("mgtp", "hang=start", "forfeit", "never got ready"),
         ("mgtp", "hang=14", "forfeit", "last sent to it: 14 ready"),
         ("mgtp", "hang=11", "timeout", "while it did not answer"),
-        ("mgtp", "hang=16", "timeout", "last sent to it: 16 time_left"),
-        ("mgtp", "hang=move", "timeout", "it last wrote:   thinking hard"),
-        ("mgtp", "babble=move", "timeout", "last sent to it: 12 genmove unknown"),
-        ("socket-text", "hang=start", "forfeit", "connects to the host and port"),
+        (
+            "mgtp",
+            "hang=16",
+            "timeout",
+            "last sent to it: 16 time_left",
+        ),
+        (
+            "mgtp",
+            "hang=move",
+            "timeout",
+            "it last wrote:   thinking hard",
+        ),
+        (
+            "mgtp",
+            "babble=move",
+            "timeout",
+            "last sent to it: 12 genmove unknown",
+        ),
+        (
+            "socket-text",
+            "hang=start",
+            "forfeit",
+            "connects to the host and port",
+        ),
         ("socket-numeric", "hang=move", "timeout", "on its move 1"),
         ("wakasagi", "hang=move", "timeout", "on its move 1"),
         ("file", "hang=move", "timeout", "on its move 1"),
@@ -71,18 +113,32 @@ fn nonsense_and_illegal_moves() {
     for protocol in PROTOCOLS {
         let ran = assert_loses_one(protocol, "nonsense", "", "illegal_move");
         assert_says(&ran, &format!("its answer is no action; {protocol} takes"));
-        assert_says(&assert_loses_one(protocol, "illegal", "", "illegal_move"), "a1-d8 is illegal");
+        assert_says(
+            &assert_loses_one(protocol, "illegal", "", "illegal_move"),
+            "a1-d8 is illegal",
+        );
     }
-    assert_says(&assert_loses_one("mgtp", "nonsense", "", "illegal_move"), r"=12 \xff\xfe \x80");
-    assert_says(&assert_loses_one("mgtp", "refuse", "", "crash"), "?12 out of memory");
-    assert_says(&assert_loses_one("file", "mute", "", "crash"), "without writing move.txt");
+    assert_says(
+        &assert_loses_one("mgtp", "nonsense", "", "illegal_move"),
+        r"=12 \xff\xfe \x80",
+    );
+    assert_says(
+        &assert_loses_one("mgtp", "refuse", "", "crash"),
+        "?12 out of memory",
+    );
+    assert_says(
+        &assert_loses_one("file", "mute", "", "crash"),
+        "without writing move.txt",
+    );
 }
 
 #[test]
 fn resigning_is_no_fault() {
     for protocol in ["mgtp", "socket-text", "file"] {
         assert!(
-            !assert_loses_one(protocol, "resign", "", "resignation").stderr.contains("lost game")
+            !assert_loses_one(protocol, "resign", "", "resignation")
+                .stderr
+                .contains("lost game")
         );
     }
 }
@@ -92,8 +148,16 @@ fn a_loss_on_a_short_clock_is_explained_once() {
     let sandbox = Sandbox::with_mock();
     let ran = sandbox.try_mock("mgtp", "think=100", "--clock 250ms");
     assert_eq!(sandbox.reasons(), ["timeout"; 2]);
-    assert_eq!(ran.stderr.matches("its time ran out").count(), 2, "{ran:#?}");
-    assert_eq!(ran.stderr.matches("whatever the clock").count(), 1, "{ran:#?}");
+    assert_eq!(
+        ran.stderr.matches("its time ran out").count(),
+        2,
+        "{ran:#?}"
+    );
+    assert_eq!(
+        ran.stderr.matches("whatever the clock").count(),
+        1,
+        "{ran:#?}"
+    );
 }
 
 #[test]
@@ -136,11 +200,17 @@ fn an_engine_that_cannot_run_is_reported_before_anything_starts() {
         ("command = ['./missing']", "missing; build it"),
         ("command = ['./notes.txt']", "notes.txt is not executable"),
         ("command = ['no-such-program']", "on the PATH"),
-        ("command = ['./notes.txt --fast']", "give each argument apart"),
+        (
+            "command = ['./notes.txt --fast']",
+            "give each argument apart",
+        ),
         ("command = ['./']", "is a folder"),
         ("command = ['sh', '-e', 'typo.sh']", "there is no script"),
         ("command = []", "the command is empty"),
-        ("command = ['./mock'], dir = 'nowhere'", "there is no folder"),
+        (
+            "command = ['./mock'], dir = 'nowhere'",
+            "there is no folder",
+        ),
     ] {
         if keys.contains("'sh'") && !cfg!(unix) {
             continue;
@@ -151,8 +221,10 @@ fn an_engine_that_cannot_run_is_reported_before_anything_starts() {
         ran.assert_fails(1, message);
         ran.assert_fails(1, "tournament.toml:2: ");
     }
-    for command in ["match mgtp:./missing bot:random", "connect 127.0.0.1:1 --name e -- ./missing"]
-    {
+    for command in [
+        "match mgtp:./missing bot:random",
+        "connect 127.0.0.1:1 --name e -- ./missing",
+    ] {
         sandbox.run(command).assert_fails(1, "there is no program");
     }
     sandbox

@@ -32,7 +32,10 @@ fn a_swiss_has_no_rematch_and_one_bye_each_even_if_it_is_interrupted() {
     sandbox.serve().process.hear("round 2");
     let table = sandbox.run("run --json").json();
     let meetings = meetings(&sandbox);
-    assert!(meetings.len() == 18 && meetings.values().all(|&games| games == 1), "{meetings:?}");
+    assert!(
+        meetings.len() == 18 && meetings.values().all(|&games| games == 1),
+        "{meetings:?}"
+    );
     let rows = table["standings"].as_array().unwrap();
     assert_eq!(
         rows.iter()
@@ -41,10 +44,18 @@ fn a_swiss_has_no_rematch_and_one_bye_each_even_if_it_is_interrupted() {
         3
     );
     assert_eq!(
-        rows.iter().map(|row| row["points"].as_f64().unwrap()).sum::<f64>().to_string(),
+        rows.iter()
+            .map(|row| row["points"].as_f64().unwrap())
+            .sum::<f64>()
+            .to_string(),
         "24"
     );
-    assert!(sandbox.run("standings").ok().contains("Byes, worth 2 points each: "));
+    assert!(
+        sandbox
+            .run("standings")
+            .ok()
+            .contains("Byes, worth 2 points each: ")
+    );
     sandbox.run("export --output games.cdc").ok();
     let points = |table: &Value| {
         table["standings"]
@@ -54,7 +65,10 @@ fn a_swiss_has_no_rematch_and_one_bye_each_even_if_it_is_interrupted() {
             .map(|row| row["points"].clone())
             .collect::<Value>()
     };
-    assert_eq!(points(&sandbox.run("standings games.cdc --json").json()), points(&table));
+    assert_eq!(
+        points(&sandbox.run("standings games.cdc --json").json()),
+        points(&table)
+    );
 }
 
 #[test]
@@ -67,7 +81,9 @@ fn in_a_gauntlet_all_play_the_anchor() {
     assert!(!sandbox.run("run").ok().contains("gold"));
     assert_eq!(
         meetings(&sandbox),
-        ["Ax", "Ay", "xA", "yA"].map(|pair| (pair.to_owned(), 2)).into()
+        ["Ax", "Ay", "xA", "yA"]
+            .map(|pair| (pair.to_owned(), 2))
+            .into()
     );
 }
 
@@ -86,9 +102,15 @@ fn names_stay_text_in_every_format_and_no_rating_is_infinite() {
         "{csv}"
     );
     let markdown = standings("--format md");
-    assert!(markdown.contains("| =1+1\\|\"暗\" | &lt;b>X&lt;/b>, Y | Z | TW |"), "{markdown}");
+    assert!(
+        markdown.contains("| =1+1\\|\"暗\" | &lt;b>X&lt;/b>, Y | Z | TW |"),
+        "{markdown}"
+    );
     let html = standings("--format html");
-    assert!(html.contains("<h1>&lt;script&gt;T</h1>") && !html.contains("<b>"), "{html}");
+    assert!(
+        html.contains("<h1>&lt;script&gt;T</h1>") && !html.contains("<b>"),
+        "{html}"
+    );
     assert!(standings("").contains("No finite Elo fits"));
     assert_eq!(
         serde_json::from_str::<Value>(&standings("--json")).unwrap()["standings"][0].get("elo"),

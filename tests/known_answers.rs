@@ -17,9 +17,17 @@ fn every_perft_count_matches() {
     let (sandbox, mut checked) = (Sandbox::new(), 0);
     for row in rows(&String::from_utf8(shared_data("rules/perft.tsv")).unwrap()) {
         for (depth, count) in (1..).zip(&row[1..]).filter(|(_, count)| **count != "-") {
-            let counted =
-                Process::spawn(sandbox.command(&format!("perft {depth} --position")).arg(row[0]));
-            assert_eq!(counted.wait().ok().trim(), *count, "{} at depth {depth}", row[0]);
+            let counted = Process::spawn(
+                sandbox
+                    .command(&format!("perft {depth} --position"))
+                    .arg(row[0]),
+            );
+            assert_eq!(
+                counted.wait().ok().trim(),
+                *count,
+                "{} at depth {depth}",
+                row[0]
+            );
             checked += 1;
         }
     }
@@ -32,7 +40,12 @@ fn the_olympiad_games_end_as_published() {
     let sandbox = Sandbox::new();
     sandbox.write("games.txt", shared_data("olympiad-2022/games.txt"));
     let lines = "games.txt:1: game 1: 1-0 (no_pieces), 245 plies\ngames.txt:5: game 2: 1/2-1/2 (repetition), 381 plies\n";
-    assert!(sandbox.run("verify --verbose games.txt").ok().starts_with(lines));
+    assert!(
+        sandbox
+            .run("verify --verbose games.txt")
+            .ok()
+            .starts_with(lines)
+    );
 }
 
 /// Plays until the game or the plies end.
@@ -52,13 +65,22 @@ fn the_platforms_games_end_where_each_repetition_rule_says() {
     let table = liblzma::decode_all(&shared_data("platform/games.tsv.xz")[..]).unwrap();
     let mut counts = BTreeMap::new();
     for row in rows(&String::from_utf8(table).unwrap()) {
-        let [_, _, result, reason, third_occurrence, plies] = row[..] else { panic!("{row:?}") };
+        let [_, _, result, reason, third_occurrence, plies] = row[..] else {
+            panic!("{row:?}")
+        };
         let by_cycle = play(plies, Repetition::Cycle);
         assert_eq!(by_cycle.plies().len(), plies.split(' ').count(), "{plies}");
-        let ending =
-            by_cycle.outcome().map(|outcome| (outcome.result.as_str(), outcome.reason.as_str()));
-        assert_eq!(ending, (reason != "timeout").then_some((result, reason)), "{plies}");
-        *counts.entry(if ending.is_some() { "ended" } else { "open" }).or_insert(0) += 1;
+        let ending = by_cycle
+            .outcome()
+            .map(|outcome| (outcome.result.as_str(), outcome.reason.as_str()));
+        assert_eq!(
+            ending,
+            (reason != "timeout").then_some((result, reason)),
+            "{plies}"
+        );
+        *counts
+            .entry(if ending.is_some() { "ended" } else { "open" })
+            .or_insert(0) += 1;
 
         let by_position = play(plies, Repetition::Position);
         if let Ok(ply) = third_occurrence.parse::<usize>() {
@@ -80,7 +102,15 @@ fn the_platforms_games_end_where_each_repetition_rule_says() {
             );
         }
     }
-    assert_eq!(counts, [("ended", 2140), ("open", 11), ("cut short by position", 1074)].into());
+    assert_eq!(
+        counts,
+        [
+            ("ended", 2140),
+            ("open", 11),
+            ("cut short by position", 1074)
+        ]
+        .into()
+    );
 }
 
 #[test]
@@ -94,7 +124,10 @@ fn ratings_agree_with_fastchess_and_fishtest() {
             Ok([wins, draws, losses]) => Results::Games([losses, draws, wins]),
             Err(_) => Results::Pairs(serde_json::from_value(case["ptnml"].clone()).unwrap()),
         };
-        let (elo0, elo1) = (case["elo0"].as_f64().unwrap(), case["elo1"].as_f64().unwrap());
+        let (elo0, elo1) = (
+            case["elo0"].as_f64().unwrap(),
+            case["elo1"].as_f64().unwrap(),
+        );
         let llr = Sprt { elo0, elo1 }.llr(&results);
         let expected = case["fishtest"]["llr_normalized"].as_f64().unwrap();
         assert!((llr - expected).abs() < 1e-4, "{llr} for {case}");
@@ -108,7 +141,10 @@ fn ratings_agree_with_fastchess_and_fishtest() {
         ] {
             match (figure, case["fastchess"][key].as_f64()) {
                 (Some(figure), Some(expected)) => {
-                    assert!((figure - expected).abs() < 0.01, "{key} is {figure} for {case}");
+                    assert!(
+                        (figure - expected).abs() < 0.01,
+                        "{key} is {figure} for {case}"
+                    );
                 }
                 (figure, _) => assert!(figure.is_none() && estimate.gap().is_some(), "{case}"),
             }

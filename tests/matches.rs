@@ -6,29 +6,53 @@ use crate::support::{Process, Sandbox};
 
 fn exported(sandbox: &Sandbox, filter: &str) -> Vec<Value> {
     let lines = sandbox.run(&format!("export --format jsonl {filter}")).ok();
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
 fn the_test_accepts_the_stronger_player_and_rejects_the_weaker() {
     let sandbox = Sandbox::new();
-    let strong = sandbox.run("match bot:greedy bot:random --sprt 0,10 --json").json();
-    assert!(strong["verdict"] == "accepted" && strong["llr"].as_f64().unwrap() > 2.944, "{strong}");
+    let strong = sandbox
+        .run("match bot:greedy bot:random --sprt 0,10 --json")
+        .json();
+    assert!(
+        strong["verdict"] == "accepted" && strong["llr"].as_f64().unwrap() > 2.944,
+        "{strong}"
+    );
     assert_eq!(strong["finished"], true);
     let games = sandbox.games().len();
-    assert!(games.is_multiple_of(2) && (100..400).contains(&games), "{games}");
+    assert!(
+        games.is_multiple_of(2) && (100..400).contains(&games),
+        "{games}"
+    );
     let weak = sandbox.run("match bot:random bot:greedy --sprt 0,10").ok();
-    assert!(weak.contains("random against greedy") && weak.contains("SPRT    rejected"), "{weak}");
+    assert!(
+        weak.contains("random against greedy") && weak.contains("SPRT    rejected"),
+        "{weak}"
+    );
 }
 
 #[test]
 fn a_pair_shares_its_deal_with_the_seats_swapped() {
     let sandbox = Sandbox::new();
     let flags = "--games 5 --repetition cycle --no-progress 60 --clock 90s --json";
-    let result = sandbox.run(&format!("match bot:greedy bot:greedy {flags}")).json();
-    assert_eq!((&result["llr"], &result["verdict"]), (&Value::Null, &Value::Null));
+    let result = sandbox
+        .run(&format!("match bot:greedy bot:greedy {flags}"))
+        .json();
     assert_eq!(
-        result["pairs"].as_array().unwrap().iter().filter_map(Value::as_u64).sum::<u64>(),
+        (&result["llr"], &result["verdict"]),
+        (&Value::Null, &Value::Null)
+    );
+    assert_eq!(
+        result["pairs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(Value::as_u64)
+            .sum::<u64>(),
         3
     );
     let games = exported(&sandbox, "");
@@ -41,9 +65,15 @@ fn a_pair_shares_its_deal_with_the_seats_swapped() {
         assert_eq!(pair[0]["deal"].as_str().unwrap(), pair[1]["deal"]);
     }
     assert_ne!(games[0]["deal"], games[2]["deal"]);
-    assert_eq!(games[0]["rules"].to_string(), r#"{"no_progress":60,"repetition":"cycle"}"#);
+    assert_eq!(
+        games[0]["rules"].to_string(),
+        r#"{"no_progress":60,"repetition":"cycle"}"#
+    );
     assert_eq!(sandbox.run("verify --json").json()["ended_on_board"], 6);
-    assert_eq!(sandbox.run("standings --json").json()["standings"], result["standings"]);
+    assert_eq!(
+        sandbox.run("standings --json").json()["standings"],
+        result["standings"]
+    );
 }
 
 #[test]
@@ -51,12 +81,19 @@ fn a_named_match_is_extended_to_what_one_run_would_have_played() {
     let sandbox = Sandbox::new();
     let play = |flags| sandbox.run(&format!("match bot:greedy bot:random --seed 5 {flags}"));
     play("--games 4 --tournament parts").ok();
-    assert!(play("--games 10 --tournament parts").stderr.contains("Resuming, with 4 games ended"));
+    assert!(
+        play("--games 10 --tournament parts")
+            .stderr
+            .contains("Resuming, with 4 games ended")
+    );
     play("--games 10 --tournament parts").ok();
     play("--games 10 --tournament whole").ok();
     let plies = |name| {
         let games = exported(&sandbox, &format!("--tournament {name}"));
-        games.iter().map(|game| game["plies"].clone()).collect::<Vec<_>>()
+        games
+            .iter()
+            .map(|game| game["plies"].clone())
+            .collect::<Vec<_>>()
     };
     assert_eq!((plies("parts").len(), plies("parts")), (10, plies("whole")));
     play("--tournament parts --clock 1s").assert_fails(1, "clock is now 1s, but was 15m");
@@ -65,7 +102,11 @@ fn a_named_match_is_extended_to_what_one_run_would_have_played() {
 #[test]
 fn an_unnamed_match_is_always_a_new_one() {
     let sandbox = Sandbox::new();
-    let play = || sandbox.run("match bot:greedy bot:random --games 2 --json").json();
+    let play = || {
+        sandbox
+            .run("match bot:greedy bot:random --games 2 --json")
+            .json()
+    };
     assert_eq!(play()["tournament"], "greedy vs random");
     assert_eq!(play()["tournament"], "greedy vs random 2");
 }
@@ -76,8 +117,11 @@ fn a_remote_player_takes_part() {
     let mut host =
         sandbox.spawn("match remote:far bot:random --games 4 --listen 127.0.0.1:0 --token t");
     let address = host.hear("Listening on ").replace("Listening on ", "");
-    let join =
-        |token| sandbox.run(&format!("bot greedy --connect {address} --name far --token {token}"));
+    let join = |token| {
+        sandbox.run(&format!(
+            "bot greedy --connect {address} --name far --token {token}"
+        ))
+    };
     join("wrong").assert_fails(1, "wrong token");
     join("t").ok();
     assert!(host.wait().ok().contains("far vs random: 4 games"));
@@ -94,21 +138,34 @@ fn ctrl_c_prints_the_result_so_far_and_the_match_resumes() {
     let ran = running.wait();
     ran.assert_fails(1, "--tournament \"T\" resumes");
     let so_far: Value = serde_json::from_str(&ran.stdout).unwrap();
-    assert!(so_far["finished"] == false && so_far["pairs"][0].as_u64().unwrap() >= 2, "{so_far}");
+    assert!(
+        so_far["finished"] == false && so_far["pairs"][0].as_u64().unwrap() >= 2,
+        "{so_far}"
+    );
     assert_eq!(so_far["elo"], Value::Null);
 
-    let resumed = sandbox.spawn_match("mgtp", "resign think=5", flags).wait().json();
+    let resumed = sandbox
+        .spawn_match("mgtp", "resign think=5", flags)
+        .wait()
+        .json();
     assert_eq!(resumed["pairs"][0], 200);
     let logs = sandbox.path("banqi-logs/T").read_dir().unwrap().count();
-    assert!((200..300).contains(&logs), "old logs are deleted, but there are {logs}");
+    assert!(
+        (200..300).contains(&logs),
+        "old logs are deleted, but there are {logs}"
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_rebuilt_engine_stops_the_match() {
     let sandbox = Sandbox::with_mock();
-    let build =
-        |version| sandbox.write("engine.sh", format!("exec ./mock mgtp stall=move # {version}"));
+    let build = |version| {
+        sandbox.write(
+            "engine.sh",
+            format!("exec ./mock mgtp stall=move # {version}"),
+        )
+    };
     let play = || {
         let mut command = sandbox.command("match --concurrency 1 --tournament T");
         Process::spawn(command.args(["mgtp:sh -o nounset engine.sh", "bot:random"]))
@@ -129,16 +186,34 @@ fn a_rebuilt_engine_stops_the_match() {
 fn wrong_usage_names_the_mend() {
     let sandbox = Sandbox::new();
     for (arguments, code, message) in [
-        ("greedy bot:random", 2, "write bot:greedy, remote:NAME or mgtp:./engine"),
+        (
+            "greedy bot:random",
+            2,
+            "write bot:greedy, remote:NAME or mgtp:./engine",
+        ),
         ("bot:deep bot:random", 2, "there is no bot"),
-        ("bot:greedy bot:random --sprt 10,0", 2, "must be below the second"),
-        ("bot:greedy bot:random --sprt nan,1", 2, "between -100 and 100"),
+        (
+            "bot:greedy bot:random --sprt 10,0",
+            2,
+            "must be below the second",
+        ),
+        (
+            "bot:greedy bot:random --sprt nan,1",
+            2,
+            "between -100 and 100",
+        ),
         ("bot:greedy bot:random --sprt 5", 2, "such as 0,10"),
         ("bot:greedy bot:random --games 0", 2, "--games"),
-        ("bot:greedy bot:random --names a,a", 1, "both players are named a"),
+        (
+            "bot:greedy bot:random --names a,a",
+            1,
+            "both players are named a",
+        ),
         ("remote:a bot:random --listen 0.0.0.0:0", 1, "give --token"),
     ] {
-        sandbox.run(&format!("match {arguments}")).assert_fails(code, message);
+        sandbox
+            .run(&format!("match {arguments}"))
+            .assert_fails(code, message);
     }
     assert!(sandbox.files().is_empty());
 }
@@ -146,7 +221,9 @@ fn wrong_usage_names_the_mend() {
 #[test]
 fn a_test_gives_no_verdict_against_an_engine_that_never_moves() {
     let sandbox = Sandbox::with_mock();
-    let ran = sandbox.spawn_match("mgtp", "crash=start", "--sprt 0,10").wait();
+    let ran = sandbox
+        .spawn_match("mgtp", "crash=start", "--sprt 0,10")
+        .wait();
     ran.assert_fails(1, "mock has failed 10 games without a move");
     assert!(ran.stdout.contains("undecided"), "{ran:#?}");
 }

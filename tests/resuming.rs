@@ -17,13 +17,18 @@ const CLOCK: Duration = Duration::from_secs(4);
 
 /// Checks one message against the final record of its game.
 fn assert_stored(message: &Value, games: &[Value]) {
-    let Some(game) = games.iter().find(|game| game["id"] == message["game"]) else { return };
+    let Some(game) = games.iter().find(|game| game["id"] == message["game"]) else {
+        return;
+    };
     let (plies, clocks) = (game["plies"].as_array().unwrap(), &game["clocks_ms"]);
     match message["type"].as_str().unwrap() {
         "moved" => {
             let before = usize::try_from(message["ply"].as_u64().unwrap()).unwrap() - 1;
             assert_eq!(plies[before], message["move"], "{message}");
-            assert_eq!(clocks[before], message["clock"][["first_ms", "second_ms"][before % 2]]);
+            assert_eq!(
+                clocks[before],
+                message["clock"][["first_ms", "second_ms"][before % 2]]
+            );
         }
         "game_start" => {
             let told = message["plies"].as_array().unwrap();
@@ -34,16 +39,25 @@ fn assert_stored(message: &Value, games: &[Value]) {
             let seat = usize::from(message["seat"] == "second");
             let own_last = (0..told.len()).rev().find(|before| before % 2 == seat);
             let stored = own_last.map_or(json!(CLOCK.as_millis()), |before| clocks[before].clone());
-            let own = message["clock"][["first_ms", "second_ms"][seat]].as_u64().unwrap();
+            let own = message["clock"][["first_ms", "second_ms"][seat]]
+                .as_u64()
+                .unwrap();
             // Its opponent may have come back first and moved, and then its clock is running.
             let is_resumed = message["stored_plies"] == told.len();
             assert!(
-                if is_resumed { stored == own } else { stored.as_u64().unwrap() >= own },
+                if is_resumed {
+                    stored == own
+                } else {
+                    stored.as_u64().unwrap() >= own
+                },
                 "{message}"
             );
         }
         "game_end" => {
-            assert_eq!((&game["result"], &game["plies"]), (&message["result"], &message["plies"]))
+            assert_eq!(
+                (&game["result"], &game["plies"]),
+                (&message["result"], &message["plies"])
+            )
         }
         _ => {}
     }
@@ -57,7 +71,10 @@ fn fifty_kills_lose_nothing(sandbox: Sandbox) {
     );
     sandbox.write("tournament.toml", file);
     let mut server = sandbox.serve();
-    let (address, stored) = (Mutex::new(server.address.clone()), Mutex::new(Vec::<Value>::new()));
+    let (address, stored) = (
+        Mutex::new(server.address.clone()),
+        Mutex::new(Vec::<Value>::new()),
+    );
     let (told, (progress, plies)) = (Mutex::new(Vec::new()), mpsc::channel());
     std::thread::scope(|scope| {
         for name in names {
@@ -102,13 +119,20 @@ fn fifty_kills_lose_nothing(sandbox: Sandbox) {
     });
 
     let (games, told) = (sandbox.games(), told.into_inner().unwrap());
-    let places: BTreeSet<_> =
-        games.iter().map(|game| format!("{} {}", game["round"], game["first"])).collect();
+    let places: BTreeSet<_> = games
+        .iter()
+        .map(|game| format!("{} {}", game["round"], game["first"]))
+        .collect();
     assert_eq!((games.len(), places.len()), (72, 72));
     let verified = sandbox.run("verify --json").json();
-    assert_eq!((&verified["ended_on_board"], &verified["deals_checked"]), (&json!(72), &json!(72)));
+    assert_eq!(
+        (&verified["ended_on_board"], &verified["deals_checked"]),
+        (&json!(72), &json!(72))
+    );
     let is_resumed = |message: &&Value| {
-        message["plies"].as_array().is_some_and(|plies| message["stored_plies"] == plies.len())
+        message["plies"]
+            .as_array()
+            .is_some_and(|plies| message["stored_plies"] == plies.len())
     };
     assert!(told.iter().filter(is_resumed).count() > 50);
     for message in &told {
@@ -126,8 +150,10 @@ fn a_socket_cut_at_every_ply_changes_no_game() {
         let (mut seen, mut logins) = (BTreeSet::new(), 0);
         play_on(&Mutex::new(server.address.clone()), "a", |message| {
             logins += usize::from(message["type"] == "welcome");
-            let is_new =
-                seen.insert(format!("{} {} {}", message["type"], message["game"], message["ply"]));
+            let is_new = seen.insert(format!(
+                "{} {} {}",
+                message["type"], message["game"], message["ply"]
+            ));
             if is_new && (message["ply"].is_u64() || message["type"] == "game_start") {
                 cut
             } else {
@@ -135,10 +161,16 @@ fn a_socket_cut_at_every_ply_changes_no_game() {
             }
         });
         let ending = |game: &Value| json!([game["plies"], game["result"], game["reason"]]);
-        (sandbox.games().iter().map(ending).collect::<Vec<_>>(), logins)
+        (
+            sandbox.games().iter().map(ending).collect::<Vec<_>>(),
+            logins,
+        )
     };
     let (uncut, _) = play(Then::GoOn);
-    let plies: usize = uncut.iter().map(|game| game[0].as_array().unwrap().len()).sum();
+    let plies: usize = uncut
+        .iter()
+        .map(|game| game[0].as_array().unwrap().len())
+        .sum();
     for cut in [Then::CutBeforeAnswering, Then::CutAfterAnswering] {
         let (games, logins) = play(cut);
         assert_eq!(games, uncut);
@@ -152,16 +184,30 @@ fn a_failing_database_pauses_play(sandbox: Sandbox) {
     duel.send_move("a1");
     let paused = duel.both_expect("paused");
     duel.server.process.hear("Play is paused");
-    assert!(duel.server.get("/healthz", None).starts_with("HTTP/1.1 503"));
+    assert!(
+        duel.server
+            .get("/healthz", None)
+            .starts_with("HTTP/1.1 503")
+    );
     std::thread::sleep(Duration::from_millis(2200));
     duel.sandbox.run_sql("ALTER TABLE away RENAME TO journal");
     for peer in [&mut duel.peers.first, &mut duel.peers.second] {
         let told = [peer.next().unwrap(), peer.next().unwrap()];
-        let moved = told.iter().find(|message| message["type"] == "moved").unwrap();
+        let moved = told
+            .iter()
+            .find(|message| message["type"] == "moved")
+            .unwrap();
         assert_eq!(moved["clock"], paused["clock"]);
     }
-    assert!(duel.server.get("/healthz", None).starts_with("HTTP/1.1 200"));
-    assert_eq!(duel.sandbox.games()[0]["plies"].as_array().unwrap().len(), 1);
+    assert!(
+        duel.server
+            .get("/healthz", None)
+            .starts_with("HTTP/1.1 200")
+    );
+    assert_eq!(
+        duel.sandbox.games()[0]["plies"].as_array().unwrap().len(),
+        1
+    );
 }
 
 #[cfg(unix)]
@@ -181,30 +227,50 @@ fn a_frozen_server_charges_nobody() {
 fn sigterm_says_how_to_resume() {
     let duel = Duel::begin("");
     duel.server.process.signal("TERM");
-    duel.server.process.wait().assert_fails(1, "the same command resumes");
+    duel.server
+        .process
+        .wait()
+        .assert_fails(1, "the same command resumes");
     let server = duel.sandbox.serve_many("tournament.toml");
     server.process.signal("TERM");
-    server.process.wait().assert_fails(0, "the same command resumes");
+    server
+        .process
+        .wait()
+        .assert_fails(0, "the same command resumes");
 }
 
 #[test]
 fn a_backup_of_a_live_database_is_served_with_new_deals() {
     let mut duel = Duel::begin("");
     let moved = duel.play("a1");
-    assert_eq!(duel.sandbox.run("backup copy.db").ok(), "Copied 2 games to copy.db\n");
-    duel.sandbox.run("backup copy.db").assert_fails(1, "there is something here already");
+    assert_eq!(
+        duel.sandbox.run("backup copy.db").ok(),
+        "Copied 2 games to copy.db\n"
+    );
+    duel.sandbox
+        .run("backup copy.db")
+        .assert_fails(1, "there is something here already");
     duel.peers.first.send(&json!({"type": "resign", "game": 1}));
     duel.peers.first.resign_the_rest();
 
     let restored = duel.sandbox.serve_on("127.0.0.1:0 --db copy.db");
     let _second = Peer::login(&restored.address, "B");
     Peer::login(&restored.address, "A").resign_the_rest();
-    let (original, copy) =
-        (duel.sandbox.games(), duel.sandbox.run("games --json --db copy.db").json());
+    let (original, copy) = (
+        duel.sandbox.games(),
+        duel.sandbox.run("games --json --db copy.db").json(),
+    );
     assert_eq!(
         (&copy[0]["plies"], &copy[0]["superseded_by"]),
         (&json!([moved["move"]]), &json!(3))
     );
-    let is_new = |game: &Value| original.iter().all(|known| known["secret"] != game["secret"]);
-    assert!(is_new(&copy[1]) && is_new(&copy[2]) && copy[2]["secret"].is_string(), "{copy}");
+    let is_new = |game: &Value| {
+        original
+            .iter()
+            .all(|known| known["secret"] != game["secret"])
+    };
+    assert!(
+        is_new(&copy[1]) && is_new(&copy[2]) && copy[2]["secret"].is_string(),
+        "{copy}"
+    );
 }

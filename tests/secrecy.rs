@@ -13,7 +13,10 @@ const FLIPPED: [&str; 8] = ["a1", "b1", "c1", "d1", "a2", "b2", "c2", "d2"];
 fn twin_seeds() -> [i64; 2] {
     let mut seen = HashMap::new();
     let twins = |seed| {
-        Some([seen.insert(first_deal(seed).reveal()[..FLIPPED.len()].to_owned(), seed)?, seed])
+        Some([
+            seen.insert(first_deal(seed).reveal()[..FLIPPED.len()].to_owned(), seed)?,
+            seed,
+        ])
     };
     (0..1_000_000).find_map(twins).unwrap()
 }
@@ -25,8 +28,11 @@ fn view_of_open_game(seed: i64) -> Vec<Value> {
         duel.play(square);
     }
     for _ in 0..6 {
-        let legal =
-            duel.turn["legal"].as_array().unwrap().iter().map(|action| action.as_str().unwrap());
+        let legal = duel.turn["legal"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|action| action.as_str().unwrap());
         let Some(step) = legal.map(str::to_owned).find(|action| action.contains('-')) else {
             break;
         };
@@ -60,7 +66,10 @@ fn deals_that_agree_on_every_flipped_square_give_the_same_messages() {
     let [one, other] = seeds.map(view_of_open_game);
     assert!(one.len() > 40);
     assert_eq!(one, other);
-    assert!(!json!(one).to_string().contains("my plan"), "an engine's info is shown");
+    assert!(
+        !json!(one).to_string().contains("my plan"),
+        "an engine's info is shown"
+    );
 }
 
 #[test]
@@ -77,8 +86,18 @@ fn a_paired_deal_is_revealed_once_both_games_have_ended() {
     assert!(!duel.sandbox.run("export").ok().contains("Secret"));
 
     duel.both_expect_next_game();
-    assert_eq!(duel.peers.first.transcript.last().unwrap()["commitment"], start["commitment"]);
+    assert_eq!(
+        duel.peers.first.transcript.last().unwrap()["commitment"],
+        start["commitment"]
+    );
     duel.peers.first.send(&json!({"type": "resign", "game": 2}));
     let secret = duel.both_expect("game_end")["secret"].clone();
-    assert!(secret.is_string() && duel.sandbox.games().iter().all(|game| game["secret"] == secret));
+    assert!(
+        secret.is_string()
+            && duel
+                .sandbox
+                .games()
+                .iter()
+                .all(|game| game["secret"] == secret)
+    );
 }

@@ -13,8 +13,11 @@ const FILE: &str = "name = 'T'\nrules.no_progress = 20\nplayer = [{name = 'a'}, 
 /// Plays [`FILE`], with `upset` in mid-game, and checks that every game has one sound record, with
 /// every ply that was announced. `upset` may send the players to another address.
 fn play_through(sandbox: &Sandbox, address: &str, upset: impl FnOnce(&Mutex<String>)) {
-    let (address, told, (progress, plies)) =
-        (Mutex::new(address.to_owned()), Mutex::new(Vec::new()), mpsc::sync_channel(0));
+    let (address, told, (progress, plies)) = (
+        Mutex::new(address.to_owned()),
+        Mutex::new(Vec::new()),
+        mpsc::sync_channel(0),
+    );
     std::thread::scope(|scope| {
         for name in ["a", "b", "c", "d"] {
             let watch = |message: &Value| {
@@ -31,12 +34,17 @@ fn play_through(sandbox: &Sandbox, address: &str, upset: impl FnOnce(&Mutex<Stri
         upset(&address);
     });
     let games = sandbox.games();
-    let places: BTreeSet<_> =
-        games.iter().map(|game| format!("{} {}", game["first"], game["second"])).collect();
+    let places: BTreeSet<_> = games
+        .iter()
+        .map(|game| format!("{} {}", game["first"], game["second"]))
+        .collect();
     assert_eq!((games.len(), places.len()), (12, 12));
     assert_eq!(sandbox.run("verify --json").json()["ended_on_board"], 12);
     for moved in told.into_inner().unwrap() {
-        let game = games.iter().find(|game| game["id"] == moved["game"]).unwrap();
+        let game = games
+            .iter()
+            .find(|game| game["id"] == moved["game"])
+            .unwrap();
         assert_eq!(
             game["plies"][usize::try_from(moved["ply"].as_u64().unwrap()).unwrap() - 1],
             moved["move"]
@@ -46,8 +54,10 @@ fn play_through(sandbox: &Sandbox, address: &str, upset: impl FnOnce(&Mutex<Stri
 
 fn owner_and_standby(sandbox: &Sandbox) -> (Server, Server) {
     sandbox.write("tournament.toml", FILE);
-    let (owner, standby) =
-        (sandbox.serve_many("tournament.toml"), sandbox.serve_many("tournament.toml"));
+    let (owner, standby) = (
+        sandbox.serve_many("tournament.toml"),
+        sandbox.serve_many("tournament.toml"),
+    );
     assert!(standby.process.heard().contains("Standing by"));
     assert_eq!(
         Peer::hello(&standby.address, &json!({"name": "a"})).expect_error("busy")["retry"],
@@ -120,12 +130,17 @@ fn a_server_that_is_cut_off_lets_its_players_go_and_resumes_later() {
 #[ignore = "needs PostgreSQL"]
 fn a_bot_with_two_addresses_follows_a_tournament_that_was_created_over_http() {
     let sandbox = Sandbox::with_postgres();
-    sandbox.write("cup.toml", "name = 'Cup'\nplayer = [{name = 'a'}, {name = 'b'}]");
+    sandbox.write(
+        "cup.toml",
+        "name = 'Cup'\nplayer = [{name = 'a'}, {name = 'b'}]",
+    );
     let (owner, mut standby) = (sandbox.serve_many(""), sandbox.serve_many(""));
     owner.admin(&sandbox, "create cup.toml").ok();
     standby.process.hear("Another server hosts Cup");
-    let bot = sandbox
-        .spawn(&format!("bot random --name a --connect {},{}", standby.address, owner.address));
+    let bot = sandbox.spawn(&format!(
+        "bot random --name a --connect {},{}",
+        standby.address, owner.address
+    ));
     Peer::login(&owner.address, "b").expect("game_start");
     drop(owner);
     standby.process.hear("hosting");
@@ -148,7 +163,10 @@ fn a_standby_with_another_file_is_refused_at_once() {
 fn a_server_sends_on_the_players_of_other_servers_and_no_strangers() {
     let sandbox = Sandbox::with_postgres();
     let (_owner, standby) = owner_and_standby(&sandbox);
-    sandbox.write("own.toml", "name = 'Own'\nplayer = [{name = 'x'}, {name = 'y'}]");
+    sandbox.write(
+        "own.toml",
+        "name = 'Own'\nplayer = [{name = 'x'}, {name = 'y'}]",
+    );
     let other = sandbox.serve_many("own.toml");
     for server in [&other, &standby] {
         Peer::hello(&server.address, &json!({"name": "a"})).expect_error("busy");
@@ -167,7 +185,8 @@ fn a_player_that_is_back_before_its_lobby_keeps_its_game() {
     for other in 0..30 {
         duel.sandbox.write(
             &format!("{other}.toml"),
-            FILE.replace("'T'", &format!("'T{other}'")).replace("{name = '", "{name = 'x"),
+            FILE.replace("'T'", &format!("'T{other}'"))
+                .replace("{name = '", "{name = 'x"),
         );
         files = format!("{files} {other}.toml");
     }
@@ -192,9 +211,16 @@ fn a_player_that_is_back_before_its_lobby_keeps_its_game() {
 fn a_game_goes_on_after_its_database_has_moved_to_postgresql() {
     let (mut duel, target) = (Duel::begin(""), Sandbox::with_postgres());
     let (moved, url) = (duel.play("a1"), target.database_url());
-    duel.sandbox.run(&format!("move {url}")).assert_fails(1, "another banqi server");
+    duel.sandbox
+        .run(&format!("move {url}"))
+        .assert_fails(1, "another banqi server");
     duel.server.process.kill();
-    assert!(duel.sandbox.run(&format!("move {url}")).ok().starts_with("Moved 2 games"));
+    assert!(
+        duel.sandbox
+            .run(&format!("move {url}"))
+            .ok()
+            .starts_with("Moved 2 games")
+    );
     duel.sandbox.use_database(url.into());
     duel.server = duel.sandbox.serve();
     for seat in Seat::ALL {

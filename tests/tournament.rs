@@ -13,14 +13,23 @@ fn init_then_run_plays_in_an_empty_folder_and_a_second_run_prints_the_table() {
     sandbox.run("init").ok();
     sandbox.run("init").assert_fails(1, "already exists");
     let first = sandbox.run("run").ok();
-    assert_eq!(first.lines().filter(|line| line.starts_with("Game ")).count(), 6);
+    assert_eq!(
+        first
+            .lines()
+            .filter(|line| line.starts_with("Game "))
+            .count(),
+        6
+    );
     assert!(
         first.contains("repetition by position") && first.contains("Openings of 6 games"),
         "{first}"
     );
 
     let second = sandbox.run("run").ok();
-    assert!(second.contains("Rank") && first.ends_with(&second), "{second}");
+    assert!(
+        second.contains("Rank") && first.ends_with(&second),
+        "{second}"
+    );
     assert!(second.contains(&sandbox.run("standings").ok()));
     assert_eq!(sandbox.games().len(), 6);
 }
@@ -36,11 +45,21 @@ fn the_olympiad_example_plays_each_ordered_pair_once() {
 
     let games = sandbox.games();
     let distinct = |key: fn(&Value) -> String| games.iter().map(key).collect::<BTreeSet<_>>().len();
-    assert_eq!(distinct(|game| format!("{} {}", game["first"], game["second"])), 20);
+    assert_eq!(
+        distinct(|game| format!("{} {}", game["first"], game["second"])),
+        20
+    );
     assert_eq!(distinct(|game| game["secret"].to_string()), 20);
-    assert!(games.iter().all(|game| game["time_control"]["base_ms"] == 900_000));
+    assert!(
+        games
+            .iter()
+            .all(|game| game["time_control"]["base_ms"] == 900_000)
+    );
     let verified = sandbox.run("verify --json").json();
-    assert_eq!((&verified["ended_on_board"], &verified["deals_checked"]), (&json!(20), &json!(20)));
+    assert_eq!(
+        (&verified["ended_on_board"], &verified["deals_checked"]),
+        (&json!(20), &json!(20))
+    );
 }
 
 #[test]
@@ -50,7 +69,11 @@ fn a_seed_repeats_the_deals_and_the_bots() {
             "player = [{name = 'a', bot = 'greedy'}, {name = 'b', bot = 'alphabeta:depth=1'}]";
         let sandbox = Sandbox::with_tournament(&format!("name = 'T'\nseed = {seed}\n{players}"));
         sandbox.run("run").ok();
-        sandbox.games().iter().map(|game| game["plies"].clone()).collect()
+        sandbox
+            .games()
+            .iter()
+            .map(|game| game["plies"].clone())
+            .collect()
     };
     let first = plies(1);
     assert_eq!(first, plies(1));
@@ -63,8 +86,9 @@ fn a_connection_plays_as_many_games_at_once_as_it_asks_for() {
     let server = sandbox.serve();
     let _many = Peer::login_with(&server.address, &json!({"name": "A", "max_games": 9}));
     let mut peer = Peer::login_with(&server.address, &json!({"name": "B", "max_games": 3}));
-    let games: BTreeSet<_> =
-        (0..3).map(|_| peer.expect("game_start")["game"].as_u64().unwrap()).collect();
+    let games: BTreeSet<_> = (0..3)
+        .map(|_| peer.expect("game_start")["game"].as_u64().unwrap())
+        .collect();
     assert_eq!(games, [1, 2, 3].into());
     peer.send(&json!({"type": "resign", "game": 2}));
     peer.expect("game_end");
@@ -77,9 +101,14 @@ fn the_python_example_completes_a_tournament() {
     let sandbox = Sandbox::with_tournament(include_str!("../examples/my-bot.toml"));
     let server = sandbox.serve();
     let mut python = Command::new("python3");
-    python.arg(repository("examples/bot.py")).args([&server.address, "mine"]);
+    python
+        .arg(repository("examples/bot.py"))
+        .args([&server.address, "mine"]);
     Process::spawn(&mut python).wait().ok();
     server.table();
     let verified = sandbox.run("verify --json --player mine").json();
-    assert_eq!((&verified["sound"], &verified["ended_on_board"]), (&json!(4), &json!(4)));
+    assert_eq!(
+        (&verified["sound"], &verified["ended_on_board"]),
+        (&json!(4), &json!(4))
+    );
 }

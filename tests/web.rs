@@ -13,8 +13,11 @@ const SQUARES: [&str; 8] = ["a1", "a2", "a3", "a4", "b1", "b2", "b3", "b4"];
 fn games_are_filtered_and_paged(sandbox: Sandbox) {
     let mut text = String::new();
     for game in 0..120 {
-        let (first, second, result) =
-            (game % 3, game % 4 + 1, ["1-0", "0-1", "1/2-1/2"][game % 5 % 3]);
+        let (first, second, result) = (
+            game % 3,
+            game % 4 + 1,
+            ["1-0", "0-1", "1/2-1/2"][game % 5 % 3],
+        );
         let (square, event) = (SQUARES[game % 8], game / 8);
         let _ = writeln!(
             text,
@@ -39,21 +42,30 @@ fn games_are_filtered_and_paged(sandbox: Sandbox) {
         );
     };
     check("", &|_| true);
-    check("player=p1", &|game| game["first"] == "p1" || game["second"] == "p1");
+    check("player=p1", &|game| {
+        game["first"] == "p1" || game["second"] == "p1"
+    });
     check("player=p1&seat=second&opponent=p2", &|game| {
         game["first"] == "p2" && game["second"] == "p1"
     });
     check("tournament=e3&result=1-0&reason=", &|game| {
         game["tournament"] == "e3" && game["result"] == "1-0"
     });
-    check("since=2026-01-11&until=2026-01-11", &|game| game["first"] == "p1");
+    check("since=2026-01-11&until=2026-01-11", &|game| {
+        game["first"] == "p1"
+    });
     assert_eq!(server.json("/api/games/7"), all[6]);
     assert!(
-        server.get("/player?player=p1", None).contains("against <a href=\"/player?player=p2\"")
+        server
+            .get("/player?player=p1", None)
+            .contains("against <a href=\"/player?player=p2\"")
     );
 
     let step = server.json("/api/explorer?view=decisions&player=p2");
-    assert_eq!(step["tree"], sandbox.run("analyze --json --player p2 --levels 1").json()["tree"]);
+    assert_eq!(
+        step["tree"],
+        sandbox.run("analyze --json --player p2 --levels 1").json()["tree"]
+    );
     sandbox.write("more.cdc", "[First \"p2\"]\nb4(K) a1(k) a2(p) 1-0");
     sandbox.run("import more.cdc").ok();
     while server.json("/api/explorer?view=decisions&player=p2")["games"] == step["games"] {
@@ -81,10 +93,19 @@ fn nothing_served_tells_of_a_deal_that_is_still_in_play() {
             format!("/games/{game}"),
         ];
         let replies = paths.map(|path: String| duel.server.get(&path, None));
-        assert!(replies.iter().all(|reply| reply.starts_with("HTTP/1.1 200")));
-        let events = ["/api/tournaments/1/events".into(), format!("/api/games/{game}/events")];
+        assert!(
+            replies
+                .iter()
+                .all(|reply| reply.starts_with("HTTP/1.1 200"))
+        );
+        let events = [
+            "/api/tournaments/1/events".into(),
+            format!("/api/games/{game}/events"),
+        ];
         replies.concat()
-            + &events.map(|path| duel.server.events(&path).next().unwrap().to_string()).concat()
+            + &events
+                .map(|path| duel.server.events(&path).next().unwrap().to_string())
+                .concat()
     };
     duel.play("a1");
     let during = everything(&duel, 1);
@@ -94,9 +115,15 @@ fn nothing_served_tells_of_a_deal_that_is_still_in_play() {
     duel.both_expect_next_game();
     let between = everything(&duel, 2);
     duel.peers.first.send(&json!({"type": "resign", "game": 2}));
-    let secret = duel.both_expect("game_end")["secret"].as_str().unwrap().to_owned();
+    let secret = duel.both_expect("game_end")["secret"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     for hidden in [&secret, &first_deal(5).reveal(), "id=\"deal\""] {
-        assert!(!during.contains(hidden) && !between.contains(hidden), "{hidden}");
+        assert!(
+            !during.contains(hidden) && !between.contains(hidden),
+            "{hidden}"
+        );
     }
     drop(duel.server);
     let after = duel.sandbox.serve_many("").get("/games/1/record.cdc", None);
@@ -109,7 +136,10 @@ fn the_event_stream_follows_a_game_to_its_end() {
     assert_eq!(duel.server.json("/api/games?result=*")["games"][0]["id"], 1);
     let mut events = duel.server.events("/api/games/1/events");
     let moved = duel.play("b2");
-    let game = events.find(|event| event["games"][0]["plies"] == 1).unwrap()["games"][0].take();
+    let game = events
+        .find(|event| event["games"][0]["plies"] == 1)
+        .unwrap()["games"][0]
+        .take();
     assert_eq!(
         (&game["move"], &game["position"], &game["on_turn"]),
         (&moved["move"], &duel.turn["position"], &json!("second"))
@@ -144,8 +174,14 @@ fn unknown_ids_and_bad_parameters_are_named() {
             assert!(reply.contains("content-security-policy: default-src 'none'"));
         }
     }
-    assert!(duel.server.request("DELETE", "/api/games/1", None).starts_with("HTTP/1.1 405"));
-    duel.sandbox.run("publish site").assert_fails(1, "not finished");
+    assert!(
+        duel.server
+            .request("DELETE", "/api/games/1", None)
+            .starts_with("HTTP/1.1 405")
+    );
+    duel.sandbox
+        .run("publish site")
+        .assert_fails(1, "not finished");
 }
 
 #[test]
@@ -154,18 +190,33 @@ fn publishing_leaves_other_files_alone() {
         "name = 'T'\nplayer = [{name = 'a', bot = 'random'}, {name = 'b', bot = 'random'}]",
     );
     sandbox.run("run").ok();
-    sandbox.run("publish .").assert_fails(1, "holds other files");
-    sandbox.run("publish site --tournament U").assert_fails(1, "no such tournament");
+    sandbox
+        .run("publish .")
+        .assert_fails(1, "holds other files");
+    sandbox
+        .run("publish site --tournament U")
+        .assert_fails(1, "no such tournament");
     for _ in 0..2 {
         assert!(sandbox.run("publish site").ok().contains("2 games"));
     }
     sandbox.write(
         "tournament.toml",
-        String::from_utf8(sandbox.read("tournament.toml")).unwrap().replace("'T'", "'U'"),
+        String::from_utf8(sandbox.read("tournament.toml"))
+            .unwrap()
+            .replace("'T'", "'U'"),
     );
     sandbox.run("run").ok();
-    sandbox.run("publish site").assert_fails(1, "another tournament");
-    sandbox.run("analyze site/games.cdc --html site/games.cdc").assert_fails(1, "would overwrite");
-    sandbox.run("export --player nobody -o site/games.cdc").assert_fails(1, "left as it was");
-    assert_eq!(sandbox.run("verify --json site/games.cdc").json()["sound"], 2);
+    sandbox
+        .run("publish site")
+        .assert_fails(1, "another tournament");
+    sandbox
+        .run("analyze site/games.cdc --html site/games.cdc")
+        .assert_fails(1, "would overwrite");
+    sandbox
+        .run("export --player nobody -o site/games.cdc")
+        .assert_fails(1, "left as it was");
+    assert_eq!(
+        sandbox.run("verify --json site/games.cdc").json()["sound"],
+        2
+    );
 }

@@ -46,7 +46,11 @@ pub(super) async fn join(address: &str, tournament: usize, player: usize, crowd:
 async fn play(mut socket: BufReader<TcpStream>, crowd: Rc<Crowd>) -> std::io::Result<()> {
     let (mut line, mut position, mut clock, mut thought) =
         (String::new(), Position::START, 0.0, None);
-    let _ = crowd.has_gathered.subscribe().wait_for(|&has_gathered| has_gathered).await;
+    let _ = crowd
+        .has_gathered
+        .subscribe()
+        .wait_for(|&has_gathered| has_gathered)
+        .await;
     loop {
         line.clear();
         if socket.read_line(&mut line).await? == 0 {
@@ -54,13 +58,20 @@ async fn play(mut socket: BufReader<TcpStream>, crowd: Rc<Crowd>) -> std::io::Re
         }
         match after(&line, "\"type\":\"") {
             "game_start" => {
-                (position, clock, thought) =
-                    (Position::START, after(&line, "\"first_ms\":").parse().unwrap(), None);
+                (position, clock, thought) = (
+                    Position::START,
+                    after(&line, "\"first_ms\":").parse().unwrap(),
+                    None,
+                );
                 let game: u32 = after(&line, "\"game\":").parse().unwrap();
                 if !crowd.thinking.is_zero() {
                     // The golden ratio spreads the starts evenly over one turn.
-                    sleep(crowd.thinking.mul_f64((f64::from(game) * 0.618_033_988_7).fract()))
-                        .await;
+                    sleep(
+                        crowd
+                            .thinking
+                            .mul_f64((f64::from(game) * 0.618_033_988_7).fract()),
+                    )
+                    .await;
                 }
                 socket
                     .write_all(format!("{{\"type\":\"ready\",\"game\":{game}}}\n").as_bytes())
@@ -71,21 +82,34 @@ async fn play(mut socket: BufReader<TcpStream>, crowd: Rc<Crowd>) -> std::io::Re
                 if !crowd.thinking.is_zero() {
                     sleep(crowd.thinking).await;
                 }
-                let (game, ply, action) =
-                    (after(&line, "\"game\":"), after(&line, "\"ply\":"), choose(&position));
+                let (game, ply, action) = (
+                    after(&line, "\"game\":"),
+                    after(&line, "\"ply\":"),
+                    choose(&position),
+                );
                 thought = Some(began.elapsed());
                 socket.write_all(format!("{{\"type\":\"move\",\"game\":{game},\"ply\":{ply},\"move\":\"{action}\"}}\n").as_bytes()).await?;
             }
             "moved" => {
                 if crowd.is_refereed {
-                    position = position.play(after(&line, "\"move\":\"").parse().unwrap()).unwrap();
-                }
-                let Some(thought) = thought.take() else { continue };
-                let is_first = after(&line, "\"ply\":").ends_with(['1', '3', '5', '7', '9']);
-                let left: f64 =
-                    after(&line, if is_first { "\"first_ms\":" } else { "\"second_ms\":" })
-                        .parse()
+                    position = position
+                        .play(after(&line, "\"move\":\"").parse().unwrap())
                         .unwrap();
+                }
+                let Some(thought) = thought.take() else {
+                    continue;
+                };
+                let is_first = after(&line, "\"ply\":").ends_with(['1', '3', '5', '7', '9']);
+                let left: f64 = after(
+                    &line,
+                    if is_first {
+                        "\"first_ms\":"
+                    } else {
+                        "\"second_ms\":"
+                    },
+                )
+                .parse()
+                .unwrap();
                 let charged = std::mem::replace(&mut clock, left) - left;
                 crowd
                     .overcharges

@@ -22,7 +22,10 @@ const WARM_UP: Duration = Duration::from_secs(1);
 
 fn block_on<T>(work: impl Future<Output = T>) -> T {
     banqi_host::raise_file_limit();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap();
     tokio::task::LocalSet::new().block_on(&runtime, work)
 }
 
@@ -31,7 +34,10 @@ fn pin_self(cores: &str) {
         .args(["-pc", cores, &std::process::id().to_string()])
         .stdout(Stdio::null())
         .status();
-    assert!(pinned.unwrap().success(), "this needs taskset and two cores");
+    assert!(
+        pinned.unwrap().success(),
+        "this needs taskset and two cores"
+    );
 }
 
 /// A server or the relay, with the players that it awaits.
@@ -73,15 +79,31 @@ impl Subject {
             command.arg(std::env::current_exe().unwrap()).arg("--relay");
         }
         let mut process = Process::spawn(&mut command);
-        let address = process.hear("Listening on ").rsplit(' ').next().unwrap().to_owned();
-        Self { process, address, tournaments, field, _sandbox: sandbox }
+        let address = process
+            .hear("Listening on ")
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .to_owned();
+        Self {
+            process,
+            address,
+            tournaments,
+            field,
+            _sandbox: sandbox,
+        }
     }
 
     async fn gather(&self, crowd: Crowd) -> Rc<Crowd> {
         let crowd = Rc::new(crowd);
         for place in 0..self.tournaments * self.field {
-            bots::join(&self.address, place / self.field, place % self.field, Rc::clone(&crowd))
-                .await;
+            bots::join(
+                &self.address,
+                place / self.field,
+                place % self.field,
+                Rc::clone(&crowd),
+            )
+            .await;
         }
         crowd.has_gathered.send_replace(true);
         crowd
@@ -98,17 +120,28 @@ fn measure(is_server: bool, games: usize, thinking: Duration, window: Duration) 
     let field = FIELD.min(2 * games);
     let subject = Subject::start(is_server, 2 * games / field, field);
     block_on(async {
-        let crowd =
-            subject.gather(Crowd { thinking, is_refereed: is_server, ..Crowd::default() }).await;
+        let crowd = subject
+            .gather(Crowd {
+                thinking,
+                is_refereed: is_server,
+                ..Crowd::default()
+            })
+            .await;
         sleep(WARM_UP + 2 * thinking).await;
         let id = subject.process.id();
-        let (cpu, plies, endings, began) =
-            (usage::cpu_seconds(id), crowd.plies.get(), crowd.endings.get(), Instant::now());
+        let (cpu, plies, endings, began) = (
+            usage::cpu_seconds(id),
+            crowd.plies.get(),
+            crowd.endings.get(),
+            Instant::now(),
+        );
         crowd.overcharges.replace(Some(Vec::new()));
         sleep(window).await;
         let plies = (crowd.plies.get() - plies) as f64;
-        let (cpu_a_ply, rate) =
-            (1e6 * (usage::cpu_seconds(id) - cpu) / plies, plies / began.elapsed().as_secs_f64());
+        let (cpu_a_ply, rate) = (
+            1e6 * (usage::cpu_seconds(id) - cpu) / plies,
+            plies / began.elapsed().as_secs_f64(),
+        );
         let [median, high, worst] = quantiles(&mut crowd.overcharges.take().unwrap());
         let row = format!(
             "{games:5} {:5} {:6} {rate:8.0} {cpu_a_ply:7.1} {median:7.1} {high:6.1} {worst:6.1} {:5} {:6} {:8}",
@@ -118,30 +151,49 @@ fn measure(is_server: bool, games: usize, thinking: Duration, window: Duration) 
             (crowd.endings.get() - endings) / 2,
             crowd.timeouts.get() / 2,
         );
-        Figures { cpu_a_ply, high_overcharge: high, row }
+        Figures {
+            cpu_a_ply,
+            high_overcharge: high,
+            row,
+        }
     })
 }
 
 /// Games at once, seconds of thought, seconds measured, and rounds. The last lasts longer than most
 /// games, since a game's memory grows with its plies.
-const CASES: [(usize, u64, u64, usize); 5] =
-    [(1, 0, 3, 3), (100, 0, 4, 7), (1000, 0, 8, 7), (5000, 0, 16, 1), (5000, 1, 150, 1)];
+const CASES: [(usize, u64, u64, usize); 5] = [
+    (1, 0, 3, 3),
+    (100, 0, 4, 7),
+    (1000, 0, 8, 7),
+    (5000, 0, 16, 1),
+    (5000, 1, 150, 1),
+];
 
 /// `GAMES=100` keeps to one size.
 pub(crate) fn run() {
     pin_self("1");
     println!("This takes up to ten minutes.");
-    let only = std::env::var("GAMES").ok().map(|games| games.parse().unwrap());
+    let only = std::env::var("GAMES")
+        .ok()
+        .map(|games| games.parse().unwrap());
     let is_wanted = |case: &(usize, _, _, _)| only.is_none_or(|only: usize| only == case.0);
-    let mut cases: Vec<_> =
-        CASES.into_iter().filter(is_wanted).map(|case| (case, [Vec::new(), Vec::new()])).collect();
+    let mut cases: Vec<_> = CASES
+        .into_iter()
+        .filter(is_wanted)
+        .map(|case| (case, [Vec::new(), Vec::new()]))
+        .collect();
     // A virtual machine's speed drifts by a quarter, so the cases take turns, and the median counts.
     for round in 0..CASES.iter().map(|case| case.3).max().unwrap() {
         for ((games, thinking, window, _), [relay, server]) in
             cases.iter_mut().filter(|(case, _)| round < case.3)
         {
             let (thinking, window) = (Duration::from_secs(*thinking), Duration::from_secs(*window));
-            relay.push(measure(false, *games, thinking, window.min(Duration::from_secs(30))));
+            relay.push(measure(
+                false,
+                *games,
+                thinking,
+                window.min(Duration::from_secs(30)),
+            ));
             server.push(measure(true, *games, thinking, window));
         }
     }
@@ -169,7 +221,12 @@ pub(crate) fn league() {
     pin_self("1");
     let subject = Subject::start(true, 1, PLAYERS);
     block_on(async {
-        let crowd = subject.gather(Crowd { is_refereed: true, ..Crowd::default() }).await;
+        let crowd = subject
+            .gather(Crowd {
+                is_refereed: true,
+                ..Crowd::default()
+            })
+            .await;
         // The players' work is the same throughout, so their cost shows how the machine's speed drifts.
         println!("tenth  games/s  us/ply  players' us/ply  plies so far  peak MiB");
         let cpu = || [subject.process.id(), std::process::id()].map(usage::cpu_seconds);
@@ -177,7 +234,10 @@ pub(crate) fn league() {
         for part in 1..=10 {
             let (began, cpu_before, plies_before) = (Instant::now(), cpu(), crowd.plies.get());
             while crowd.endings.get() / 2 < part * tenth {
-                assert!(began.elapsed() < Duration::from_mins(5), "the league stands still");
+                assert!(
+                    began.elapsed() < Duration::from_mins(5),
+                    "the league stands still"
+                );
                 sleep(Duration::from_millis(10)).await;
             }
             let rate = tenth as f64 / began.elapsed().as_secs_f64();

@@ -40,8 +40,11 @@ struct Table {
 }
 
 async fn listen(reader: OwnedReadHalf, seat: usize, table: Rc<Table>) -> std::io::Result<()> {
-    let (mut reader, mut line, mut left) =
-        (BufReader::with_capacity(512, reader), Vec::new(), 9_000_000.0);
+    let (mut reader, mut line, mut left) = (
+        BufReader::with_capacity(512, reader),
+        Vec::new(),
+        9_000_000.0,
+    );
     let (game, own, other) = (table.game, &table.writers[seat], &table.writers[1 - seat]);
     // Only the mover's clock is read from `moved`, and the digits of the time left are filled in.
     let moved = format!(

@@ -73,7 +73,9 @@ impl Hello {
 
 impl fmt::Debug for Hello {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Hello").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Hello")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 
@@ -113,7 +115,12 @@ pub struct Move {
 impl Move {
     /// Plays `action` as ply number `ply` of `game`.
     pub fn new(game: GameId, ply: usize, action: impl Into<String>) -> Self {
-        Self { game, ply, action: action.into(), info: None }
+        Self {
+            game,
+            ply,
+            action: action.into(),
+            info: None,
+        }
     }
 }
 
@@ -134,6 +141,10 @@ pub struct Resign {
 impl Resign {
     /// Resigns `game`.
     pub const fn new(game: GameId) -> Self {
-        Self { game, crashed: false, note: None }
+        Self {
+            game,
+            crashed: false,
+            note: None,
+        }
     }
 }

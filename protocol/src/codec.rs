@@ -27,12 +27,18 @@ pub enum LineError {
 impl LineCodec {
     /// For a server, reading what clients send: 64 KiB a line.
     pub const fn for_server() -> Self {
-        Self { limit: 64 << 10, searched: 0 }
+        Self {
+            limit: 64 << 10,
+            searched: 0,
+        }
     }
 
     /// For a client, reading what the server sends: 16 MiB a line.
     pub const fn for_client() -> Self {
-        Self { limit: 16 << 20, searched: 0 }
+        Self {
+            limit: 16 << 20,
+            searched: 0,
+        }
     }
 }
 
@@ -42,7 +48,9 @@ impl Decoder for LineCodec {
 
     fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<BytesMut>, LineError> {
         loop {
-            let end = buffer[self.searched..].iter().position(|&byte| byte == b'\n');
+            let end = buffer[self.searched..]
+                .iter()
+                .position(|&byte| byte == b'\n');
             let text = &buffer[..end.map_or(buffer.len(), |end| self.searched + end)];
             let length = text.strip_suffix(b"\r").unwrap_or(text).len();
             if length > self.limit {

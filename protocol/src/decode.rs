@@ -62,7 +62,10 @@ fn optional<T: DeserializeOwned>(
     shape: &str,
 ) -> Result<Option<T>, DecodeError> {
     let wrong_shape = |_| DecodeError::Malformed(format!("`{name}` must be {shape}"));
-    field.map(|raw| serde_json::from_str(raw.get())).transpose().map_err(wrong_shape)
+    field
+        .map(|raw| serde_json::from_str(raw.get()))
+        .transpose()
+        .map_err(wrong_shape)
 }
 
 fn required<T: DeserializeOwned>(field: Field, name: &str, shape: &str) -> Result<T, DecodeError> {
@@ -94,8 +97,11 @@ impl Fields<'_> {
     }
 
     fn ready(&self) -> Result<Ready, DecodeError> {
-        let nonce: Option<Nonce> =
-            optional(self.nonce, "nonce", "a string of up to 64 ASCII letters and digits")?;
+        let nonce: Option<Nonce> = optional(
+            self.nonce,
+            "nonce",
+            "a string of up to 64 ASCII letters and digits",
+        )?;
         Ok(Ready::new(self.game()?, nonce.unwrap_or_default()))
     }
 

@@ -58,13 +58,21 @@ impl ErrorReply {
             Code::Busy | Code::LineTooLong | Code::TooManyErrors => Some(true),
             Code::BadMessage | Code::NotYourTurn | Code::IllegalMove | Code::Unknown => None,
         };
-        Self { code, message: message.into(), game: None, retry }
+        Self {
+            code,
+            message: message.into(),
+            game: None,
+            retry,
+        }
     }
 
     /// The same error, about `game`.
     #[must_use]
     pub fn about(self, game: GameId) -> Self {
-        Self { game: Some(game), ..self }
+        Self {
+            game: Some(game),
+            ..self
+        }
     }
 }
 

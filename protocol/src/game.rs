@@ -21,7 +21,10 @@ pub struct Clock {
 impl From<BySeat<Duration>> for Clock {
     fn from(left: BySeat<Duration>) -> Self {
         let left = left.map(|time| time.as_millis().try_into().unwrap_or(u64::MAX));
-        Self { first_ms: left.first, second_ms: left.second }
+        Self {
+            first_ms: left.first,
+            second_ms: left.second,
+        }
     }
 }
 
@@ -130,7 +133,14 @@ pub struct YourTurn {
 impl YourTurn {
     /// The turn to play ply number `ply` in `position`.
     pub const fn new(game: GameId, ply: usize, position: Position, clock: Clock) -> Self {
-        Self { game, ply, color: position.side_to_move(), position, clock, legal: None }
+        Self {
+            game,
+            ply,
+            color: position.side_to_move(),
+            position,
+            clock,
+            legal: None,
+        }
     }
 }
 
@@ -152,7 +162,12 @@ pub struct Moved {
 impl Moved {
     /// `played` was ply number `ply` of `game`.
     pub const fn new(game: GameId, ply: usize, played: Ply, clock: Clock) -> Self {
-        Self { game, ply, played, clock }
+        Self {
+            game,
+            ply,
+            played,
+            clock,
+        }
     }
 }
 
@@ -200,11 +215,23 @@ impl GameEnd {
     /// The end of `game`, with nothing revealed.
     pub const fn new(game: GameId, outcome: Outcome, plies: Vec<Ply>) -> Self {
         let Outcome { result, reason } = outcome;
-        Self { game, result, reason, plies, secret: None, nonces: None, deal: None, note: None }
+        Self {
+            game,
+            result,
+            reason,
+            plies,
+            secret: None,
+            nonces: None,
+            deal: None,
+            note: None,
+        }
     }
 
     /// The result and its reason.
     pub const fn outcome(&self) -> Outcome {
-        Outcome { result: self.result, reason: self.reason }
+        Outcome {
+            result: self.result,
+            reason: self.reason,
+        }
     }
 }

@@ -72,7 +72,12 @@ pub struct Welcome {
 impl Welcome {
     /// A welcome in this crate's protocol version.
     pub const fn new(server: String, tournament: String, heartbeat_ms: u64) -> Self {
-        Self { protocol: crate::VERSION, server, tournament, heartbeat_ms }
+        Self {
+            protocol: crate::VERSION,
+            server,
+            tournament,
+            heartbeat_ms,
+        }
     }
 }
 

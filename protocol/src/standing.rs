@@ -27,7 +27,10 @@ pub struct Standing {
 struct Points(f64);
 
 impl Serialize for Points {
-    #[expect(clippy::cast_possible_truncation, reason = "only whole numbers are cast")]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "only whole numbers are cast"
+    )]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.0.fract() == 0.0 {
             serializer.serialize_i64(self.0 as i64)
@@ -37,7 +40,10 @@ impl Serialize for Points {
     }
 }
 
-#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+#[expect(
+    clippy::trivially_copy_pass_by_ref,
+    reason = "serde passes a reference"
+)]
 fn points<S: Serializer>(points: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     Points(*points).serialize(serializer)
 }

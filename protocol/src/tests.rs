@@ -23,7 +23,10 @@ fn client_messages_keep_their_wire_form() {
         json!({"type":"ping"}),
         json!({"type":"pong"}),
     ] {
-        assert_eq!(serde_json::to_value(parse(&message).unwrap()).unwrap(), message);
+        assert_eq!(
+            serde_json::to_value(parse(&message).unwrap()).unwrap(),
+            message
+        );
     }
 }
 
@@ -49,7 +52,9 @@ fn server_messages_keep_their_wire_form() {
         json!({"type":"ping"}),
     ] {
         let mut line = Vec::new();
-        ServerMessage::parse(message.to_string().as_bytes()).unwrap().write_line(&mut line);
+        ServerMessage::parse(message.to_string().as_bytes())
+            .unwrap()
+            .write_line(&mut line);
         assert_eq!(serde_json::from_slice::<Value>(&line).unwrap(), message);
     }
 }
@@ -58,9 +63,18 @@ fn server_messages_keep_their_wire_form() {
 fn what_is_unknown_is_ignored() {
     let message =
         json!({"type":"move","game":7,"ply":1,"move":"d1","name":5,"mood":[{}],"info":null});
-    assert_eq!(parse(&message), Ok(ClientMessage::Move(Move::new(GameId(7), 1, "d1"))));
-    assert_eq!(ServerMessage::parse(br#"{"type":"news","x":1}"#), Ok(ServerMessage::Unknown));
-    assert_eq!(ServerMessage::parse(br#"{"type":"ping","x":1}"#), Ok(ServerMessage::Ping));
+    assert_eq!(
+        parse(&message),
+        Ok(ClientMessage::Move(Move::new(GameId(7), 1, "d1")))
+    );
+    assert_eq!(
+        ServerMessage::parse(br#"{"type":"news","x":1}"#),
+        Ok(ServerMessage::Unknown)
+    );
+    assert_eq!(
+        ServerMessage::parse(br#"{"type":"ping","x":1}"#),
+        Ok(ServerMessage::Ping)
+    );
     let error = ServerMessage::parse(br#"{"type":"error","code":"new","message":"m"}"#);
     assert!(matches!(error, Ok(ServerMessage::Error(reply)) if reply.code == ErrorCode::Unknown));
 }
@@ -101,12 +115,30 @@ fn a_bad_message_says_how_to_mend_it() {
         (b"{\"type\":\"\xff\"}", "UTF-8"),
         (b"{}", "`type` is missing"),
         (br#"{"type":"play"}"#, "not \"play\""),
-        (br#"{"type":"move","game":"7","ply":1,"move":"d1"}"#, "`game` must be a whole number"),
-        (br#"{"type":"move","game":7,"move":"d1"}"#, "`ply` is missing"),
-        (br#"{"type":"move","game":7,"ply":1,"move":3}"#, "`move` must be a string"),
-        (br#"{"type":"ready","game":7,"nonce":"a:b"}"#, "letters and digits"),
-        (br#"{"type":"hello","protocol":1,"name":"a","max_games":0}"#, "1 or more"),
-        (br#"{"type":"hello","protocol":2}"#, "speaks protocol 1, not 2"),
+        (
+            br#"{"type":"move","game":"7","ply":1,"move":"d1"}"#,
+            "`game` must be a whole number",
+        ),
+        (
+            br#"{"type":"move","game":7,"move":"d1"}"#,
+            "`ply` is missing",
+        ),
+        (
+            br#"{"type":"move","game":7,"ply":1,"move":3}"#,
+            "`move` must be a string",
+        ),
+        (
+            br#"{"type":"ready","game":7,"nonce":"a:b"}"#,
+            "letters and digits",
+        ),
+        (
+            br#"{"type":"hello","protocol":1,"name":"a","max_games":0}"#,
+            "1 or more",
+        ),
+        (
+            br#"{"type":"hello","protocol":2}"#,
+            "speaks protocol 1, not 2",
+        ),
     ] {
         let error = ClientMessage::parse(line).unwrap_err().to_string();
         assert!(error.contains(mend), "{error}");
@@ -117,7 +149,9 @@ fn a_bad_message_says_how_to_mend_it() {
 fn a_line_may_be_64_kib_and_no_more() {
     let line = |length: usize, end: &str| {
         let mut buffer = BytesMut::from(("x".repeat(length) + end).as_str());
-        LineCodec::for_server().decode(&mut buffer).map(|line| line.map(|line| line.len()))
+        LineCodec::for_server()
+            .decode(&mut buffer)
+            .map(|line| line.map(|line| line.len()))
     };
     assert!(matches!(line(65_536, "\r\n"), Ok(Some(65_536))));
     assert!(matches!(line(65_536, "\r"), Ok(None)));

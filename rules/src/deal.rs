@@ -32,9 +32,18 @@ impl Deal {
     pub fn derive(secret: &Secret, nonces: &BySeat<Nonce>) -> Self {
         let prefix = format!("{}:{}:{}:", secret.reveal(), nonces.first, nonces.second);
         let prefix = Sha256::new_with_prefix(prefix);
-        let key = |number: usize| prefix.clone().chain_update(number.to_string()).finalize().into();
-        let mut keyed: Vec<([u8; 32], Piece)> =
-            Pool::FULL.pieces().enumerate().map(|(number, piece)| (key(number), piece)).collect();
+        let key = |number: usize| {
+            prefix
+                .clone()
+                .chain_update(number.to_string())
+                .finalize()
+                .into()
+        };
+        let mut keyed: Vec<([u8; 32], Piece)> = Pool::FULL
+            .pieces()
+            .enumerate()
+            .map(|(number, piece)| (key(number), piece))
+            .collect();
         keyed.sort_unstable();
         Self(keyed.into_iter().map(|(_, piece)| piece).collect())
     }
@@ -75,7 +84,11 @@ impl FromStr for Deal {
             }
             pool == Pool::FULL
         };
-        match text.chars().map(Piece::from_letter).collect::<Option<Box<[_]>>>() {
+        match text
+            .chars()
+            .map(Piece::from_letter)
+            .collect::<Option<Box<[_]>>>()
+        {
             Some(pieces) if is_full_set(&pieces) => Ok(Self(pieces)),
             _ => {
                 let hint = format!("it takes the letters {}, in any order", Pool::FULL);

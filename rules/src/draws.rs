@@ -33,7 +33,10 @@ pub struct Rules {
 impl Rules {
     /// Rules with this no-progress limit and this reading of repetition.
     pub const fn new(no_progress: u32, repetition: Repetition) -> Self {
-        Self { no_progress, repetition }
+        Self {
+            no_progress,
+            repetition,
+        }
     }
 }
 
@@ -45,14 +48,21 @@ impl Default for Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "no_progress {}, repetition by {}", self.no_progress, self.repetition)
+        write!(
+            f,
+            "no_progress {}, repetition by {}",
+            self.no_progress, self.repetition
+        )
     }
 }
 
 /// Whether `current` stood twice in `earlier`, the positions since the last flip or capture.
 pub(crate) fn stands_thrice(current: &Position, earlier: &[Position]) -> bool {
     let same_side = earlier.iter().rev().skip(1).step_by(2);
-    same_side.filter(|&position| position == current).nth(1).is_some()
+    same_side
+        .filter(|&position| position == current)
+        .nth(1)
+        .is_some()
 }
 
 /// Whether `quiet`, the plies since the last flip or capture, end in a block played three times.

@@ -71,7 +71,11 @@ impl Game {
     /// The colour that `seat` plays, or `None` before the first flip.
     pub fn color_of(&self, seat: Seat) -> Option<Color> {
         let on_turn = self.position.side_to_move()?;
-        Some(if seat == self.seat_to_move() { on_turn } else { !on_turn })
+        Some(if seat == self.seat_to_move() {
+            on_turn
+        } else {
+            !on_turn
+        })
     }
 
     /// How many plies have been played since the last flip or capture.
@@ -120,7 +124,10 @@ impl Game {
     /// Endings may coincide, and this is the order in which the rules test them.
     fn judge(&self) -> Option<Outcome> {
         let side = self.position.side_to_move()?;
-        if self.no_progress.is_some_and(|limit| self.quiet_plies() >= limit.max(1) as usize) {
+        if self
+            .no_progress
+            .is_some_and(|limit| self.quiet_plies() >= limit.max(1) as usize)
+        {
             Some(Outcome::draw(Reason::NoProgress))
         } else if self.repetition.is_some_and(|rule| self.repeats(rule)) {
             Some(Outcome::draw(Reason::Repetition))

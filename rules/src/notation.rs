@@ -17,7 +17,11 @@ impl ParseError {
         if text.chars().nth(SHOWN).is_some() {
             shown.push('…');
         }
-        Self { text: shown, what, hint: hint.into() }
+        Self {
+            text: shown,
+            what,
+            hint: hint.into(),
+        }
     }
 }
 

@@ -117,12 +117,18 @@ pub struct Outcome {
 impl Outcome {
     /// A game that `loser` lost.
     pub fn loss(loser: Seat, reason: Reason) -> Self {
-        Self { result: GameResult::win_for(!loser), reason }
+        Self {
+            result: GameResult::win_for(!loser),
+            reason,
+        }
     }
 
     /// A drawn game.
     pub const fn draw(reason: Reason) -> Self {
-        Self { result: GameResult::Draw, reason }
+        Self {
+            result: GameResult::Draw,
+            reason,
+        }
     }
 }
 

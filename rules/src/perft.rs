@@ -20,7 +20,10 @@ pub fn perft(position: &Position, depth: u32) -> u64 {
         _ => position.play(ply).map_or(0, |next| perft(&next, depth - 1)),
     };
     let leaves = |action: &Action| match *action {
-        Action::Flip(square) => reveals.clone().map(|piece| below(Ply::Flip(square, piece))).sum(),
+        Action::Flip(square) => reveals
+            .clone()
+            .map(|piece| below(Ply::Flip(square, piece)))
+            .sum(),
         Action::Move(from, to) => below(Ply::Move(from, to)),
     };
     position.legal_actions().iter().map(leaves).sum()

@@ -99,8 +99,9 @@ pub struct Piece {
 }
 
 const LETTERS: &[u8; 14] = b"KGMRNCPkgmrncp";
-const CHARACTERS: [char; 14] =
-    ['帥', '仕', '相', '俥', '傌', '炮', '兵', '將', '士', '象', '車', '馬', '包', '卒'];
+const CHARACTERS: [char; 14] = [
+    '帥', '仕', '相', '俥', '傌', '炮', '兵', '將', '士', '象', '車', '馬', '包', '卒',
+];
 
 impl Piece {
     /// The piece of that colour and kind.

@@ -55,7 +55,9 @@ impl fmt::Display for Ply {
 }
 
 fn parse_move(text: &[u8]) -> Option<(Square, Square)> {
-    let [from_file, from_rank, b'-', to_file, to_rank] = *text else { return None };
+    let [from_file, from_rank, b'-', to_file, to_rank] = *text else {
+        return None;
+    };
     Square::from_ascii(from_file, from_rank).zip(Square::from_ascii(to_file, to_rank))
 }
 
@@ -68,7 +70,11 @@ impl FromStr for Action {
             _ => parse_move(text.as_bytes()).map(|(from, to)| Self::Move(from, to)),
         }
         .ok_or_else(|| {
-            ParseError::new(text, "an action", "write d1 to flip or d3-d4 to move, within a1 to d8")
+            ParseError::new(
+                text,
+                "an action",
+                "write d1 to flip or d3-d4 to move, within a1 to d8",
+            )
         })
     }
 }

@@ -37,7 +37,8 @@ impl Pool {
 
     /// The face-down pieces one by one, so a piece comes as often as it is there.
     pub fn pieces(&self) -> impl Iterator<Item = Piece> + Clone + use<> {
-        self.counts().flat_map(|(piece, count)| std::iter::repeat_n(piece, count.into()))
+        self.counts()
+            .flat_map(|(piece, count)| std::iter::repeat_n(piece, count.into()))
     }
 
     pub(crate) fn add(&mut self, piece: Piece) {
@@ -54,7 +55,8 @@ impl Pool {
         if self.is_empty() {
             return f.write_char('-');
         }
-        self.pieces().try_for_each(|piece| f.write_char(piece.letter()))
+        self.pieces()
+            .try_for_each(|piece| f.write_char(piece.letter()))
     }
 }
 

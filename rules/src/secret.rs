@@ -101,7 +101,11 @@ impl FromStr for Nonce {
         if text.len() <= 64 && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             Ok(Self(text.to_owned()))
         } else {
-            Err(ParseError::new(text, "a nonce", "use up to 64 ASCII letters and digits"))
+            Err(ParseError::new(
+                text,
+                "a nonce",
+                "use up to 64 ASCII letters and digits",
+            ))
         }
     }
 }

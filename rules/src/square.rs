@@ -19,7 +19,11 @@ pub struct Square(pub(crate) u8);
 impl Square {
     /// The square on a file (0 to 3) and a rank (0 to 7).
     pub const fn new(file: u8, rank: u8) -> Option<Self> {
-        if file < 4 && rank < 8 { Some(Self(4 * rank + file)) } else { None }
+        if file < 4 && rank < 8 {
+            Some(Self(4 * rank + file))
+        } else {
+            None
+        }
     }
 
     /// Every square, in the order a1, b1, c1, d1, a2, … d8.

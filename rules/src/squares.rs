@@ -75,7 +75,10 @@ impl From<Square> for Squares {
     }
 }
 
-#[expect(clippy::copy_iterator, reason = "a bitboard is a number, and callers keep their copy")]
+#[expect(
+    clippy::copy_iterator,
+    reason = "a bitboard is a number, and callers keep their copy"
+)]
 impl Iterator for Squares {
     type Item = Square;
 

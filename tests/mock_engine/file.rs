@@ -14,7 +14,9 @@ pub(crate) fn serve(mind: &mut Mind) {
     let lines: Vec<_> = board.lines().collect();
     assert_eq!(lines[2], "* 1 2 2 2 2 2 5 1 2 2 2 2 2 5");
     assert_eq!(lines[3..11], ["* X X X X"; 8]);
-    let moves = lines[13..].iter().take_while(|line| **line != "* Comment 0 0");
+    let moves = lines[13..]
+        .iter()
+        .take_while(|line| **line != "* Comment 0 0");
     let plies = moves.flat_map(|line| line.split(' ').skip(2));
     let plies: Vec<Ply> = plies.map(|ply| ply.parse().unwrap()).collect();
     let first = match plies.first() {
@@ -33,6 +35,10 @@ pub(crate) fn serve(mind: &mut Mind) {
         Some(Action::Flip(at)) => format!("1\n{at}\n?!\n"),
         None => "a1".into(),
     };
-    assert_eq!(fs::read_to_string("board.txt").unwrap(), board, "another game shares the folder");
+    assert_eq!(
+        fs::read_to_string("board.txt").unwrap(),
+        board,
+        "another game shares the folder"
+    );
     fs::write("move.txt", answer).unwrap();
 }

@@ -18,7 +18,11 @@ use crate::quirks::Quirks;
 fn main() {
     std::panic::set_hook(Box::new(|panic| eprintln!("{panic}")));
     let args: Vec<_> = std::env::args().skip(1).collect();
-    let mut mind = Mind { position: Position::START, plies: 0, quirks: Quirks::new(&args) };
+    let mut mind = Mind {
+        position: Position::START,
+        plies: 0,
+        quirks: Quirks::new(&args),
+    };
     match args[0].as_str() {
         "mgtp" => mgtp::serve(&mut mind),
         "socket-numeric" | "socket-text" => socket::serve(&mut mind, &args),
@@ -38,7 +42,10 @@ struct Mind {
 impl Mind {
     fn play(&mut self, ply: Ply) {
         let is_jump = matches!(ply, Ply::Move(from, to) if from.distance(to) > 1);
-        assert!(!(is_jump && self.quirks.has("no-cannons")), "cannons cannot jump");
+        assert!(
+            !(is_jump && self.quirks.has("no-cannons")),
+            "cannons cannot jump"
+        );
         self.position = self.position.play(ply).unwrap();
         self.plies += 1;
     }

@@ -9,7 +9,10 @@ pub(crate) fn serve(mind: &mut Mind) {
     let mut script = script.split_terminator(',');
     for line in stdin().lock().split(b'\n') {
         let line = String::from_utf8(line.unwrap()).unwrap();
-        assert!(!line.contains('\r'), "a CR would stay glued to the last argument");
+        assert!(
+            !line.contains('\r'),
+            "a CR would stay glued to the last argument"
+        );
         let words: Vec<_> = line.split(' ').collect();
         mind.quirks.reach(words[0]);
         let mut reply = format!("={}", words[0]).into_bytes();
@@ -27,7 +30,11 @@ pub(crate) fn serve(mind: &mut Mind) {
         }
         if mind.quirks.has("chatty") {
             eprintln!("{line}\n={} a0 a0", words[0]);
-            println!("=====\n={}0 a0 a0\n?\n\n{}", words[0], letters(&mind.position));
+            println!(
+                "=====\n={}0 a0 a0\n?\n\n{}",
+                words[0],
+                letters(&mind.position)
+            );
             stdout().write_all(b"\xb6\x48 \xff\n").unwrap();
             reply.extend(b"  \r");
         }

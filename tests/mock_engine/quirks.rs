@@ -21,7 +21,10 @@ impl Quirks {
             (name.to_owned(), value.to_owned())
         };
         let mut quirks = Self(args.iter().map(split).collect());
-        if quirks.get("once").is_some_and(|marker| File::create_new(marker).is_err()) {
+        if quirks
+            .get("once")
+            .is_some_and(|marker| File::create_new(marker).is_err())
+        {
             quirks.0.clear();
         }
         quirks.start_up();
@@ -37,13 +40,17 @@ impl Quirks {
     }
 
     fn start_up(&self) {
-        assert!(std::env::var_os("BANQI_TOKEN").is_none(), "the engine was given the token");
+        assert!(
+            std::env::var_os("BANQI_TOKEN").is_none(),
+            "the engine was given the token"
+        );
         if let Some(path) = self.get("needs") {
             std::fs::read(path).unwrap();
         }
         if let Some(address) = self.get("spawn") {
-            let helper =
-                Command::new(std::env::current_exe().unwrap()).args(["helper", address]).spawn();
+            let helper = Command::new(std::env::current_exe().unwrap())
+                .args(["helper", address])
+                .spawn();
             std::mem::forget(helper.unwrap());
             let mut own = TcpStream::connect(address).unwrap();
             own.write_all(b"e").unwrap();

@@ -13,17 +13,25 @@ struct Link {
 }
 
 pub(crate) fn serve(mind: &mut Mind, args: &[String]) {
-    let [protocol, .., host, port] = args else { panic!("no address") };
+    let [protocol, .., host, port] = args else {
+        panic!("no address")
+    };
     let stream = TcpStream::connect(format!("{host}:{port}")).unwrap();
     stream.set_nodelay(true).unwrap();
-    let mut link = Link { stream, is_text: protocol == "socket-text" };
+    let mut link = Link {
+        stream,
+        is_text: protocol == "socket-text",
+    };
     let start = link.receive();
     link.set_up(mind, start.strip_prefix("/start ").unwrap());
     link.send("/start");
 
     let turn = link.receive();
     let mut is_on_turn = turn.starts_with("/turn 1");
-    let own = mind.position.side_to_move().map(|color| if is_on_turn { color } else { !color });
+    let own = mind
+        .position
+        .side_to_move()
+        .map(|color| if is_on_turn { color } else { !color });
     let own = own.map_or(2, |color| u8::from(color == Color::Black));
     assert_eq!(turn, format!("/turn {} {own}", u8::from(is_on_turn)));
     link.send("/turn");
@@ -40,7 +48,10 @@ pub(crate) fn serve(mind: &mut Mind, args: &[String]) {
         if link.is_text && message.ends_with(" 1") {
             return assert_eq!(link.receive(), "/exit");
         }
-        assert!(!link.is_text || mind.position.can_act(), "the last ply was not marked");
+        assert!(
+            !link.is_text || mind.position.can_act(),
+            "the last ply was not marked"
+        );
         is_on_turn = !is_on_turn;
     }
 }
@@ -57,7 +68,9 @@ impl Link {
     }
 
     fn send(&mut self, text: &str) {
-        self.stream.write_all(&[text.len().try_into().unwrap(), 0]).unwrap();
+        self.stream
+            .write_all(&[text.len().try_into().unwrap(), 0])
+            .unwrap();
         self.stream.write_all(text.as_bytes()).unwrap();
     }
 
@@ -72,8 +85,13 @@ impl Link {
                 _ => Ply::Flip(square(number(0)), piece(&ply[3..])),
             });
         }
-        let content =
-            |field: &&str| if self.is_text { field.chars().next() } else { letter(field) };
+        let content = |field: &&str| {
+            if self.is_text {
+                field.chars().next()
+            } else {
+                letter(field)
+            }
+        };
         assert_eq!(
             fields[..32].iter().filter_map(content).collect::<String>(),
             letters(&mind.position)
@@ -81,7 +99,9 @@ impl Link {
         for (count, letter) in fields[32..46].iter().zip("KGMRNCPkgmrncp".chars()) {
             assert_eq!(
                 *count,
-                mind.position.alive(Piece::from_letter(letter).unwrap()).to_string()
+                mind.position
+                    .alive(Piece::from_letter(letter).unwrap())
+                    .to_string()
             );
         }
     }

@@ -14,7 +14,10 @@ pub(crate) fn serve(mind: &mut Mind) {
             mind.play(ply_to(&mind.position, &squares(rows)));
         }
         assert_eq!(letters(&mind.position), squares(rows));
-        assert_eq!(side == "b", mind.position.side_to_move() == Some(Color::Black));
+        assert_eq!(
+            side == "b",
+            mind.position.side_to_move() == Some(Color::Black)
+        );
         if (red_ms, black_ms) == ("-9999", "-9999") {
             continue;
         }
@@ -35,8 +38,16 @@ fn ply_to(position: &Position, wanted: &str) -> Ply {
         Action::Move(from, to) => vec![Ply::Move(from, to)],
         Action::Flip(at) => Piece::all().map(|piece| Ply::Flip(at, piece)).collect(),
     };
-    let leads_there = |&ply: &Ply| position.play(ply).is_ok_and(|next| letters(&next) == wanted);
-    let ply = position.legal_actions().iter().flat_map(plies).find(leads_there);
+    let leads_there = |&ply: &Ply| {
+        position
+            .play(ply)
+            .is_ok_and(|next| letters(&next) == wanted)
+    };
+    let ply = position
+        .legal_actions()
+        .iter()
+        .flat_map(plies)
+        .find(leads_there);
     ply.expect("a position was left out")
 }
 
@@ -45,6 +56,11 @@ fn squares(rows: &str) -> String {
         (Some(run), _) => "-".repeat(run as usize),
         (None, kind) => "KGMRNCPkgmrncpX"[kind.unwrap()..][..1].to_owned(),
     };
-    let rows: Vec<String> = rows.split('/').map(|row| row.chars().map(cells).collect()).collect();
-    (0..32).map(|index| &rows[index % 4][index / 4..][..1]).collect()
+    let rows: Vec<String> = rows
+        .split('/')
+        .map(|row| row.chars().map(cells).collect())
+        .collect();
+    (0..32)
+        .map(|index| &rows[index % 4][index / 4..][..1])
+        .collect()
 }

@@ -23,18 +23,31 @@ impl Browser {
             .stdout(Stdio::piped())
             .spawn()
             .expect("chromedriver is on the PATH");
-        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let started = lines.find(|line| line.contains("successfully on port")).unwrap();
+        let mut lines = BufReader::new(driver.stdout.take().unwrap())
+            .lines()
+            .map_while(Result::ok);
+        let started = lines
+            .find(|line| line.contains("successfully on port"))
+            .unwrap();
         std::thread::spawn(|| lines.count());
-        let address =
-            format!("127.0.0.1:{}", started.trim_end_matches('.').rsplit(' ').next().unwrap());
-        let mut browser = Self { driver, address, session: "/session".into() };
+        let address = format!(
+            "127.0.0.1:{}",
+            started.trim_end_matches('.').rsplit(' ').next().unwrap()
+        );
+        let mut browser = Self {
+            driver,
+            address,
+            session: "/session".into(),
+        };
         let flags = format!(
             "--headless --disable-gpu --disable-quic --disable-background-networking --disable-component-update \
              --disable-dev-shm-usage --window-size=1280,900 --accept-lang={language}"
         );
         // Chromium's sandbox does not start for root.
-        let flags: Vec<_> = flags.split(' ').chain(is_root().then_some("--no-sandbox")).collect();
+        let flags: Vec<_> = flags
+            .split(' ')
+            .chain(is_root().then_some("--no-sandbox"))
+            .collect();
         let wanted =
             json!({"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "ALL"}});
         let session = browser.post("", json!({"capabilities": {"alwaysMatch": wanted}}));
@@ -51,11 +64,17 @@ impl Browser {
     }
 
     pub(crate) fn type_into(&self, selector: &str, keys: &str) {
-        self.post(&format!("{}/value", self.element(selector)), json!({"text": keys}));
+        self.post(
+            &format!("{}/value", self.element(selector)),
+            json!({"text": keys}),
+        );
     }
 
     pub(crate) fn evaluate(&self, expression: &str) -> Value {
-        self.post("/execute/sync", json!({"script": format!("return {expression}"), "args": []}))
+        self.post(
+            "/execute/sync",
+            json!({"script": format!("return {expression}"), "args": []}),
+        )
     }
 
     #[track_caller]
@@ -66,14 +85,20 @@ impl Browser {
             if found == expected {
                 return;
             }
-            assert!(began.elapsed() < PATIENCE, "{expression} is {found}, not {expected}");
+            assert!(
+                began.elapsed() < PATIENCE,
+                "{expression} is {found}, not {expected}"
+            );
             std::thread::sleep(Duration::from_millis(50));
         }
     }
 
     #[track_caller]
     pub(crate) fn wait_for_text(&self, selector: &str, text: &str) {
-        self.wait_for(&format!("document.querySelector({})?.textContent", json!(selector)), text);
+        self.wait_for(
+            &format!("document.querySelector({})?.textContent", json!(selector)),
+            text,
+        );
     }
 
     #[track_caller]
@@ -82,17 +107,31 @@ impl Browser {
     }
 
     fn element(&self, selector: &str) -> String {
-        let found = self.post("/element", json!({"using": "css selector", "value": selector}));
+        let found = self.post(
+            "/element",
+            json!({"using": "css selector", "value": selector}),
+        );
         format!(
             "/element/{}",
-            found.as_object().unwrap().values().next().unwrap().as_str().unwrap()
+            found
+                .as_object()
+                .unwrap()
+                .values()
+                .next()
+                .unwrap()
+                .as_str()
+                .unwrap()
         )
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
         let reply = self.request("POST", path, &body.to_string()).unwrap();
         let value = serde_json::from_slice::<Value>(&reply).unwrap()["value"].take();
-        assert!(value.get("error").is_none(), "{path} {body}: {}", value["message"]);
+        assert!(
+            value.get("error").is_none(),
+            "{path} {body}: {}",
+            value["message"]
+        );
         value
     }
 
@@ -105,11 +144,18 @@ impl Browser {
         );
         socket.write_all((head + body).as_bytes())?;
         let mut reader = BufReader::new(socket);
-        let head =
-            reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+        let head = reader
+            .by_ref()
+            .lines()
+            .map_while(Result::ok)
+            .take_while(|line| !line.is_empty());
         let length: usize = head
             .filter_map(|line| {
-                line.to_lowercase().strip_prefix("content-length:")?.trim().parse::<usize>().ok()
+                line.to_lowercase()
+                    .strip_prefix("content-length:")?
+                    .trim()
+                    .parse::<usize>()
+                    .ok()
             })
             .sum();
         let mut reply = vec![0; length];

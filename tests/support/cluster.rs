@@ -11,7 +11,9 @@ pub(crate) struct Cluster {
 
 impl Cluster {
     pub(crate) fn start() -> Self {
-        let cluster = Self { folder: tempfile::tempdir().unwrap() };
+        let cluster = Self {
+            folder: tempfile::tempdir().unwrap(),
+        };
         if super::is_root() {
             assert!(
                 Command::new("chown")
@@ -22,19 +24,28 @@ impl Cluster {
                     .success()
             );
         }
-        assert!(cluster.run("initdb", &["--no-sync", "-A", "trust", "-U", "banqi", "-E", "UTF8"]));
+        assert!(cluster.run(
+            "initdb",
+            &["--no-sync", "-A", "trust", "-U", "banqi", "-E", "UTF8"]
+        ));
         cluster.control("start");
         cluster
     }
 
     pub(crate) fn url(&self) -> String {
-        format!("postgres://banqi@localhost/postgres?host={}", self.folder.path().display())
+        format!(
+            "postgres://banqi@localhost/postgres?host={}",
+            self.folder.path().display()
+        )
     }
 
     /// `start`, or `stop` as in a crash.
     pub(crate) fn control(&self, action: &str) {
         let options = format!("-h '' -k {}", self.folder.path().display());
-        assert!(self.run("pg_ctl", &[action, "-m", "immediate", "-l", "log", "-o", &options]));
+        assert!(self.run(
+            "pg_ctl",
+            &[action, "-m", "immediate", "-l", "log", "-o", &options]
+        ));
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> bool {
@@ -43,11 +54,18 @@ impl Cluster {
             std::env::var("BANQI_TEST_POSTGRES_BIN").expect("see .ci/postgres.sh")
         );
         // PostgreSQL refuses to run as root.
-        let mut command = Command::new(if super::is_root() { "runuser" } else { &program });
+        let mut command = Command::new(if super::is_root() {
+            "runuser"
+        } else {
+            &program
+        });
         if super::is_root() {
             command.args(["-u", "postgres", "--", &program]);
         }
-        command.args(arguments).args(["-D", "data"]).current_dir(self.folder.path());
+        command
+            .args(arguments)
+            .args(["-D", "data"])
+            .current_dir(self.folder.path());
         command.stdout(Stdio::null()).status().unwrap().success()
     }
 }

@@ -27,13 +27,20 @@ macro_rules! on_both_databases {
 pub(crate) use on_both_databases;
 
 fn run_sql(url: &str, sql: String) {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap();
     let sql = sqlx::raw_sql(AssertSqlSafe(sql));
     runtime.block_on(async {
         if url.starts_with("postgres") {
-            sql.execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap();
+            sql.execute(&mut PgConnection::connect(url).await.unwrap())
+                .await
+                .unwrap();
         } else {
-            sql.execute(&mut SqliteConnection::connect(url).await.unwrap()).await.unwrap();
+            sql.execute(&mut SqliteConnection::connect(url).await.unwrap())
+                .await
+                .unwrap();
         }
     });
 }
@@ -43,7 +50,10 @@ impl Sandbox {
     pub(crate) fn with_postgres() -> Self {
         let server = std::env::var("BANQI_TEST_POSTGRES").expect("see .ci/postgres.sh");
         let name = format!("test_{:x}", rand::random::<u64>());
-        run_sql(&format!("{server}/postgres"), format!("CREATE DATABASE {name}"));
+        run_sql(
+            &format!("{server}/postgres"),
+            format!("CREATE DATABASE {name}"),
+        );
         let mut sandbox = Self::new();
         sandbox.database = Some(format!("{server}/{name}"));
         sandbox

@@ -16,7 +16,10 @@ fn file_with(settings: &str) -> String {
 
 /// The deal of the first game of a tournament with this seed.
 pub(crate) fn first_deal(seed: i64) -> Deal {
-    let terms = Terms { seed: Some(seed), ..Terms::default() };
+    let terms = Terms {
+        seed: Some(seed),
+        ..Terms::default()
+    };
     let secret = Secrets::new(&terms, || unreachable!()).for_game(0, &double_round_robin(2, 1)[0]);
     Deal::derive(&secret, &BySeat::default())
 }
@@ -46,7 +49,13 @@ impl Duel {
         for seat in Seat::ALL {
             assert_eq!(peers[seat].expect("game_start")["seat"], seat.as_str());
         }
-        Self { peers, server, sandbox, turn: Value::Null, plies: 0 }
+        Self {
+            peers,
+            server,
+            sandbox,
+            turn: Value::Null,
+            plies: 0,
+        }
     }
 
     /// The first player has read its first `your_turn`.
@@ -122,7 +131,8 @@ impl Duel {
             self.turn = peer.expect("your_turn");
         }
         peer.expect_error("not_your_turn");
-        peer.transcript.splice(..0, std::mem::take(&mut self.peers[seat].transcript));
+        peer.transcript
+            .splice(..0, std::mem::take(&mut self.peers[seat].transcript));
         self.peers[seat] = peer;
         start
     }
@@ -131,10 +141,15 @@ impl Duel {
     #[track_caller]
     pub(crate) fn assert_ends(&mut self, result: &str, reason: &str) -> Value {
         let end = self.both_expect("game_end");
-        assert_eq!((&end["result"], &end["reason"]), (&json!(result), &json!(reason)));
+        assert_eq!(
+            (&end["result"], &end["reason"]),
+            (&json!(result), &json!(reason))
+        );
         assert_eq!(end["plies"].as_array().unwrap().len(), self.plies);
         let stored = &self.sandbox.games()[0];
-        for field in ["result", "reason", "plies", "secret", "nonces", "deal", "note"] {
+        for field in [
+            "result", "reason", "plies", "secret", "nonces", "deal", "note",
+        ] {
             assert_eq!(stored[field], end[field], "{field}");
         }
         assert_eq!(self.sandbox.run("verify --json --id 1").json()["sound"], 1);

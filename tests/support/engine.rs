@@ -13,7 +13,10 @@ pub(crate) const PROTOCOLS: [&str; 5] =
 fn built_mock() -> PathBuf {
     let name = format!("examples/mock_engine{}", std::env::consts::EXE_SUFFIX);
     let path = PathBuf::from(env!("CARGO_BIN_EXE_banqi")).with_file_name(name);
-    assert!(path.exists(), "build it with `cargo build --example mock_engine`");
+    assert!(
+        path.exists(),
+        "build it with `cargo build --example mock_engine`"
+    );
     path
 }
 
@@ -39,13 +42,16 @@ impl Sandbox {
     pub(crate) fn spawn_match(&self, protocol: &str, quirks: &str, flags: &str) -> Process {
         let mut command = self.command(&format!("match --concurrency 1 {flags}"));
         Process::spawn(
-            command.arg(format!("{protocol}:./mock {protocol} {quirks}")).arg("bot:random"),
+            command
+                .arg(format!("{protocol}:./mock {protocol} {quirks}"))
+                .arg("bot:random"),
         )
     }
 
     /// One pair of games.
     pub(crate) fn try_mock(&self, protocol: &str, quirks: &str, flags: &str) -> Ran {
-        self.spawn_match(protocol, quirks, &format!("--games 2 {flags}")).wait()
+        self.spawn_match(protocol, quirks, &format!("--games 2 {flags}"))
+            .wait()
     }
 
     /// Why each stored game ended, with `board` for any ending that the rules give.
@@ -92,7 +98,10 @@ impl Lifelines {
     pub(crate) fn assert_dies(family: [TcpStream; 2]) {
         for mut socket in family {
             let read = socket.read(&mut [0]).map_err(|cause| cause.kind());
-            assert!(matches!(read, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "it lives");
+            assert!(
+                matches!(read, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)),
+                "it lives"
+            );
         }
     }
 }

@@ -30,7 +30,9 @@ const PATIENCE: Duration = Duration::from_mins(2);
 
 /// A path from the top of the repository.
 pub(crate) fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
 }
 
 /// A file of the reference data that lies beside the repository.
@@ -40,5 +42,8 @@ pub(crate) fn shared_data(path: &str) -> Vec<u8> {
 }
 
 fn is_root() -> bool {
-    std::process::Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n")
+    std::process::Command::new("id")
+        .arg("-u")
+        .output()
+        .is_ok_and(|id| id.stdout == b"0\n")
 }

@@ -17,7 +17,10 @@ impl Peer {
         let socket = TcpStream::connect(address).unwrap();
         socket.set_read_timeout(Some(PATIENCE)).unwrap();
         socket.set_nodelay(true).unwrap();
-        Self { socket: BufReader::new(socket), transcript: Vec::new() }
+        Self {
+            socket: BufReader::new(socket),
+            transcript: Vec::new(),
+        }
     }
 
     pub(crate) fn login(address: &str, name: &str) -> Self {
@@ -27,7 +30,10 @@ impl Peer {
     /// Sends a `hello` with these fields.
     pub(crate) fn hello(address: &str, fields: &Value) -> Self {
         let mut hello = json!({"type": "hello", "protocol": 1, "legal": true});
-        hello.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        hello
+            .as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
         let mut peer = Self::connect(address);
         peer.send(&hello);
         peer
@@ -94,7 +100,9 @@ impl Peer {
 
     /// Passes over messages until one of this type.
     pub(crate) fn skip_to(&mut self, kind: &str) -> Value {
-        std::iter::from_fn(|| self.next()).find(|message| message["type"] == kind).unwrap()
+        std::iter::from_fn(|| self.next())
+            .find(|message| message["type"] == kind)
+            .unwrap()
     }
 
     /// Resigns each game as it starts, and returns the `tournament_end`.

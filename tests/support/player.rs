@@ -31,8 +31,9 @@ pub(crate) fn play_on(address: &Mutex<String>, name: &str, mut watch: impl FnMut
         let mut lines = BufReader::new(socket.try_clone().unwrap()).lines();
         let mut send = |message: Value| drop(socket.write_all(format!("{message}\n").as_bytes()));
         send(json!({"type": "hello", "protocol": 1, "name": name, "legal": true}));
-        while let Some(message) =
-            lines.next().and_then(|line| serde_json::from_str::<Value>(&line.ok()?).ok())
+        while let Some(message) = lines
+            .next()
+            .and_then(|line| serde_json::from_str::<Value>(&line.ok()?).ok())
         {
             last_heard = Instant::now();
             let then = watch(&message);

@@ -30,7 +30,12 @@ impl Process {
                 .try_for_each(|line| lines.send(line))
         });
         let stdout = Some(thread::spawn(|| read_to_string(stdout).unwrap()));
-        Self { child, stdout, stderr: received, heard: String::new() }
+        Self {
+            child,
+            stdout,
+            stderr: received,
+            heard: String::new(),
+        }
     }
 
     /// The next line on stderr that holds `text`.
@@ -76,7 +81,13 @@ impl Process {
     #[cfg(unix)]
     pub(crate) fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     fn next_line(&mut self) -> Option<String> {

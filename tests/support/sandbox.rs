@@ -23,7 +23,10 @@ pub(crate) struct Ran {
 
 impl Sandbox {
     pub(crate) fn new() -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), database: None }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            database: None,
+        }
     }
 
     pub(crate) fn with_tournament(text: &str) -> Self {
@@ -46,8 +49,9 @@ impl Sandbox {
 
     pub(crate) fn files(&self) -> Vec<String> {
         let entries = self.folder.path().read_dir().unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -55,8 +59,13 @@ impl Sandbox {
     /// `banqi` with these arguments, split at spaces.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_banqi"));
-        command.args(arguments.split_whitespace()).current_dir(self.folder.path());
-        command.env_remove("BANQI_DB").env_remove("BANQI_TOKEN").env_remove("CLICOLOR_FORCE");
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.folder.path());
+        command
+            .env_remove("BANQI_DB")
+            .env_remove("BANQI_TOKEN")
+            .env_remove("CLICOLOR_FORCE");
         command.envs(self.database.iter().map(|url| ("BANQI_DB", url)));
         command
     }
@@ -65,7 +74,11 @@ impl Sandbox {
     #[cfg(unix)]
     pub(crate) fn limited(&self, limit: &str, arguments: &str) -> Command {
         let mut command = Command::new("sh");
-        command.args(["-c", &format!("{limit}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_banqi")]);
+        command.args([
+            "-c",
+            &format!("{limit}; exec \"$0\" \"$@\""),
+            env!("CARGO_BIN_EXE_banqi"),
+        ]);
         command
             .args(arguments.split_whitespace())
             .current_dir(self.folder.path())
@@ -92,9 +105,9 @@ impl Sandbox {
 
     /// `banqi serve` on free ports.
     pub(crate) fn serve_many(&self, arguments: &str) -> Server {
-        Server::new(
-            self.spawn(&format!("serve --listen 127.0.0.1:0 --http 127.0.0.1:0 {arguments}")),
-        )
+        Server::new(self.spawn(&format!(
+            "serve --listen 127.0.0.1:0 --http 127.0.0.1:0 {arguments}"
+        )))
     }
 
     /// The stored games.

@@ -16,11 +16,21 @@ impl Server {
     pub(crate) fn new(mut process: Process) -> Self {
         let mut address_after = |text: &str| {
             let line = process.hear(text);
-            let rest = line.split_once(text).unwrap().1.rsplit("://").next().unwrap();
+            let rest = line
+                .split_once(text)
+                .unwrap()
+                .1
+                .rsplit("://")
+                .next()
+                .unwrap();
             rest.split([';', '"']).next().unwrap().to_owned()
         };
         let (http, address) = (address_after("Serving "), address_after("Listening on "));
-        Self { process, address, http }
+        Self {
+            process,
+            address,
+            http,
+        }
     }
 
     pub(crate) fn admin(&self, sandbox: &Sandbox, arguments: &str) -> Ran {
@@ -36,7 +46,9 @@ impl Server {
     }
 
     pub(crate) fn events(&self, path: &str) -> impl Iterator<Item = Value> + use<> {
-        let lines = BufReader::new(self.send("GET", path, None)).lines().map_while(Result::ok);
+        let lines = BufReader::new(self.send("GET", path, None))
+            .lines()
+            .map_while(Result::ok);
         lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok())
     }
 
@@ -46,8 +58,9 @@ impl Server {
     }
 
     pub(crate) fn send(&self, method: &str, path: &str, token: Option<&str>) -> TcpStream {
-        let token =
-            token.map_or_else(String::new, |token| format!("authorization: Bearer {token}\r\n"));
+        let token = token.map_or_else(String::new, |token| {
+            format!("authorization: Bearer {token}\r\n")
+        });
         let mut socket = TcpStream::connect(&self.http).unwrap();
         let head =
             format!("{method} {path} HTTP/1.1\r\nhost: x\r\nconnection: close\r\n{token}\r\n");
@@ -61,6 +74,12 @@ impl Server {
         let table = self.process.wait().json();
         assert_eq!(table["finished"], true);
         let row = |row: &Value| format!("{} {}", row["name"].as_str().unwrap(), row["points"]);
-        table["standings"].as_array().unwrap().iter().map(row).collect::<Vec<_>>().join(", ")
+        table["standings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(row)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }

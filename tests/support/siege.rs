@@ -25,7 +25,10 @@ pub(crate) fn besieged_tournament(mut look: impl FnMut(&Server)) -> Sandbox {
     let hostile = [("flooder", true), ("deaf", false)]
         .map(|(name, reads)| (Peer::login(&server.address, name).into_socket(), reads));
     let bots = ["a", "b"].map(|name| {
-        sandbox.spawn(&format!("bot greedy --name {name} --connect {}", server.address))
+        sandbox.spawn(&format!(
+            "bot greedy --name {name} --connect {}",
+            server.address
+        ))
     });
     std::thread::scope(|scope| {
         for (socket, reads) in &hostile {

@@ -23,8 +23,16 @@ fn self_play(seed: u64) -> Vec<(Position, f32)> {
     while game.outcome().is_none() {
         // A few blunders early on bring in the positions that a search meets and a game does not.
         let blunders = game.plies().len() < 60 && random.random_ratio(1, 30);
-        let bot = if blunders { BotSpec::Random } else { PLAYER.parse().unwrap() };
-        let ply = deal.resolve(bot.choose(&game, Clock::ENDLESS, random.random()).unwrap().action);
+        let bot = if blunders {
+            BotSpec::Random
+        } else {
+            PLAYER.parse().unwrap()
+        };
+        let ply = deal.resolve(
+            bot.choose(&game, Clock::ENDLESS, random.random())
+                .unwrap()
+                .action,
+        );
         let captures = matches!(ply, Ply::Move(_, to) if game.position().occupied().contains(to));
         if blunders {
             quiet.retain(|_| random.random_ratio(1, 2));
@@ -37,24 +45,33 @@ fn self_play(seed: u64) -> Vec<(Position, f32)> {
     quiet
         .into_iter()
         .map(|(position, seat)| {
-            (position, winner.map_or(0.0, |winner| if winner == seat { 1.0 } else { -1.0 }))
+            (
+                position,
+                winner.map_or(0.0, |winner| if winner == seat { 1.0 } else { -1.0 }),
+            )
         })
         .collect()
 }
 
 fn main() {
-    let games =
-        std::env::args().nth(1).map_or(6000, |games| games.parse().expect("a number of games"));
+    let games = std::env::args()
+        .nth(1)
+        .map_or(6000, |games| games.parse().expect("a number of games"));
     let mut weights = Weights::FITTED;
     let samples = (0..games).into_par_iter().flat_map_iter(self_play);
-    let mut samples: Vec<_> =
-        samples.map(|(position, result)| (Weights::expectation(&position), result)).collect();
+    let mut samples: Vec<_> = samples
+        .map(|(position, result)| (Weights::expectation(&position), result))
+        .collect();
     samples.shuffle(&mut SmallRng::seed_from_u64(0));
     let loss = |weights: &Weights, samples: &[_]| {
         let squared = |sample: &_| squared_error(sample, weights);
         samples.iter().map(squared).sum::<f32>() / samples.len() as f32
     };
-    println!("{} positions; mean squared error {}", samples.len(), loss(&weights, &samples));
+    println!(
+        "{} positions; mean squared error {}",
+        samples.len(),
+        loss(&weights, &samples)
+    );
 
     // Adam on each weight's logarithm, which keeps it positive, with gradients by differences.
     let mut moments = vec![(0.0_f32, 1e-8_f32); weights.numbers().count()];
@@ -68,11 +85,17 @@ fn main() {
         let slopes: Vec<_> = (0..moments.len()).into_par_iter().map(slope).collect();
         let rate = 0.02 * (1.0 - step as f32 / STEPS as f32);
         for ((weight, (mean, spread)), slope) in weights.numbers().zip(&mut moments).zip(slopes) {
-            (*mean, *spread) = (0.9 * *mean + 0.1 * slope, 0.99 * *spread + 0.01 * slope * slope);
+            (*mean, *spread) = (
+                0.9 * *mean + 0.1 * slope,
+                0.99 * *spread + 0.01 * slope * slope,
+            );
             *weight *= (-rate * *mean / (spread.sqrt() + 1e-6)).exp();
         }
     }
-    println!("mean squared error {}\n{weights:.3?}", loss(&weights, &samples));
+    println!(
+        "mean squared error {}\n{weights:.3?}",
+        loss(&weights, &samples)
+    );
 }
 
 fn squared_error(

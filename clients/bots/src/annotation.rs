@@ -68,12 +68,19 @@ impl Comment {
     /// Of `played` as the next ply of `game`; `None` if it is illegal there.
     pub fn on(game: &Game, played: Ply, nodes: u64) -> Option<Self> {
         game.clone().play(played).ok()?;
-        let (action, pool, mut actions) =
-            (played.action(), game.position().pool(), game.position().legal_actions());
+        let (action, pool, mut actions) = (
+            played.action(),
+            game.position().pool(),
+            game.position().legal_actions(),
+        );
         // Among equals, what was played is the best.
         actions.sort_by_key(|&other| other != action);
-        let mut analysis =
-            Analysis::run(game, &actions, MOST_DEPTH, Budget::new(Some(nodes), Clock::ENDLESS));
+        let mut analysis = Analysis::run(
+            game,
+            &actions,
+            MOST_DEPTH,
+            Budget::new(Some(nodes), Clock::ENDLESS),
+        );
         let best = analysis.best().0;
         let [own, other] = analysis.appraise([action, best], nodes.saturating_mul(APPRAISAL));
         let [(expected, rates), (possible, _)] =
@@ -83,7 +90,14 @@ impl Comment {
                     .counts()
                     .zip(&rates)
                     .map(|((_, count), rate)| f64::from(count) * rate / pool.len() as f64);
-                (if let Action::Flip(_) = action { weighed.sum() } else { rates[0] }, rates)
+                (
+                    if let Action::Flip(_) = action {
+                        weighed.sum()
+                    } else {
+                        rates[0]
+                    },
+                    rates,
+                )
             });
         let (mut actual, mut outcomes) = (expected, Vec::new());
         if let Ply::Flip(_, shown) = played {
@@ -128,7 +142,9 @@ impl Comment {
 /// Whether the reply to `action` can end the game by a draw rule.
 fn allows_draw(game: &Game, action: Action) -> bool {
     let after = |game: &Game, action| {
-        let (Action::Move(from, to), mut next) = (action, game.clone()) else { return None };
+        let (Action::Move(from, to), mut next) = (action, game.clone()) else {
+            return None;
+        };
         next.play(Ply::Move(from, to)).ok().map(|()| next)
     };
     let is_drawn = |end: Game| {
@@ -148,9 +164,18 @@ impl Annotation {
     pub fn new(plies: Vec<Comment>, nodes: u64) -> Self {
         let BySeat { first, second } = BySeat::from_fn(|seat| {
             let sum = |part: fn(&Comment) -> f64| {
-                rounded(plies.iter().filter(|ply| ply.seat() == seat).map(part).sum())
+                rounded(
+                    plies
+                        .iter()
+                        .filter(|ply| ply.seat() == seat)
+                        .map(part)
+                        .sum(),
+                )
             };
-            Totals { luck: sum(|ply| ply.luck), error: sum(|ply| ply.error) }
+            Totals {
+                luck: sum(|ply| ply.luck),
+                error: sum(|ply| ply.error),
+            }
         });
         let mut worst: Vec<_> = plies.iter().filter(|ply| ply.is_mistake()).collect();
         worst.sort_by(|a, b| b.error.total_cmp(&a.error));

@@ -23,7 +23,10 @@ pub(crate) type Moves = ArrayVec<Move, 104>;
 
 impl Move {
     pub(crate) const fn flip(square: usize) -> Self {
-        Self { from: square as u8, to: square as u8 }
+        Self {
+            from: square as u8,
+            to: square as u8,
+        }
     }
 
     pub(crate) const fn is_flip(self) -> bool {
@@ -33,7 +36,11 @@ impl Move {
     pub(crate) fn action(self) -> Action {
         let [from, to] = [self.from, self.to]
             .map(|index| Square::new(index % 4, index / 4).expect("a move is on the board"));
-        if self.is_flip() { Action::Flip(from) } else { Action::Move(from, to) }
+        if self.is_flip() {
+            Action::Flip(from)
+        } else {
+            Action::Move(from, to)
+        }
     }
 }
 
@@ -41,7 +48,10 @@ impl From<Action> for Move {
     fn from(action: Action) -> Self {
         match action {
             Action::Flip(square) => Self::flip(square.index()),
-            Action::Move(from, to) => Self { from: from.index() as u8, to: to.index() as u8 },
+            Action::Move(from, to) => Self {
+                from: from.index() as u8,
+                to: to.index() as u8,
+            },
         }
     }
 }
@@ -67,7 +77,11 @@ pub(crate) struct Board {
 impl Board {
     pub(crate) fn of(game: &Game) -> Self {
         let quiet = game.quiet_plies() as u32;
-        Self { quiet, reversible: quiet, ..Self::at(game.position()) }
+        Self {
+            quiet,
+            reversible: quiet,
+            ..Self::at(game.position())
+        }
     }
 
     pub(crate) fn at(position: &banqi_rules::Position) -> Self {
@@ -109,13 +123,20 @@ impl Board {
 
     /// Each piece that a flip may show, with its count.
     pub(crate) fn outcomes(&self) -> impl Iterator<Item = (usize, u8)> + use<> {
-        self.pool.into_iter().enumerate().filter(|&(_, count)| count > 0)
+        self.pool
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, count)| count > 0)
     }
 
     /// The face-down piece at this place of the pool.
     pub(crate) fn hidden_piece(&self, mut place: u32) -> usize {
-        let holds =
-            |&count: &u8| place.checked_sub(count.into()).inspect(|&rest| place = rest).is_none();
+        let holds = |&count: &u8| {
+            place
+                .checked_sub(count.into())
+                .inspect(|&rest| place = rest)
+                .is_none()
+        };
         self.pool.iter().position(holds).unwrap_or(0)
     }
 
@@ -140,8 +161,10 @@ impl Board {
         let highest = |bits: u32| bits.checked_ilog2().map_or(0, |place| 1 << place);
         let (below, mut landings) = ((1_u32 << from) - 1, 0);
         for line in [FILE_A << (from % 4), 0xf << (from & !3)] {
-            let (ahead, behind) =
-                (self.occupied() & line & !below << 1, self.occupied() & line & below);
+            let (ahead, behind) = (
+                self.occupied() & line & !below << 1,
+                self.occupied() & line & below,
+            );
             let past_screen = ahead & ahead.wrapping_sub(1);
             landings |=
                 past_screen & past_screen.wrapping_neg() | highest(behind ^ highest(behind));
@@ -154,8 +177,10 @@ impl Board {
         let (own, enemies) = (self.colors[self.side], self.colors[self.side ^ 1]);
         for from in squares(own & self.kinds[CANNON]) {
             moves.extend(
-                squares(self.cannon_targets(from, self.side))
-                    .map(|to| Move { from: from as u8, to: to as u8 }),
+                squares(self.cannon_targets(from, self.side)).map(|to| Move {
+                    from: from as u8,
+                    to: to as u8,
+                }),
             );
         }
         let near = neighbors(own) & enemies;
@@ -164,10 +189,10 @@ impl Board {
         }
         for (kind, hunters) in self.kinds.into_iter().zip(self.hunters(self.side)) {
             for to in squares(near & kind & neighbors(hunters)) {
-                moves.extend(
-                    squares(neighbors(1 << to) & hunters)
-                        .map(|from| Move { from: from as u8, to: to as u8 }),
-                );
+                moves.extend(squares(neighbors(1 << to) & hunters).map(|from| Move {
+                    from: from as u8,
+                    to: to as u8,
+                }));
             }
         }
     }
@@ -175,10 +200,10 @@ impl Board {
     pub(crate) fn add_steps(&self, moves: &mut Moves) {
         let empty = !self.occupied();
         for from in squares(self.colors[self.side] & neighbors(empty)) {
-            moves.extend(
-                squares(neighbors(1 << from) & empty)
-                    .map(|to| Move { from: from as u8, to: to as u8 }),
-            );
+            moves.extend(squares(neighbors(1 << from) & empty).map(|to| Move {
+                from: from as u8,
+                to: to as u8,
+            }));
         }
     }
 
@@ -228,7 +253,11 @@ impl Board {
     /// Stands for a flip that changes nothing. It leaves `quiet` alone, or it would be worth more
     /// than any real flip.
     pub(crate) const fn passed(self) -> Self {
-        Self { reversible: 0, ..self }.turned()
+        Self {
+            reversible: 0,
+            ..self
+        }
+        .turned()
     }
 
     /// A hash of everything but the counts of plies. The census tells the pool.
@@ -237,7 +266,11 @@ impl Board {
     }
 
     const fn turned(self) -> Self {
-        Self { side: self.side ^ 1, key: self.key ^ 1, ..self }
+        Self {
+            side: self.side ^ 1,
+            key: self.key ^ 1,
+            ..self
+        }
     }
 
     const fn toggle(&mut self, square: usize, piece: usize) {

@@ -16,12 +16,16 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub const ENDLESS: Self =
-        Self { left: Duration::from_hours(10_000), increment: Duration::ZERO };
+    pub const ENDLESS: Self = Self {
+        left: Duration::from_hours(10_000),
+        increment: Duration::ZERO,
+    };
 
     pub(crate) fn share(self) -> Duration {
         let spare = self.left.min(Self::ENDLESS.left).saturating_sub(RESERVE);
-        (spare / TURNS_AHEAD).saturating_add(self.increment).min(spare / 3)
+        (spare / TURNS_AHEAD)
+            .saturating_add(self.increment)
+            .min(spare / 3)
     }
 }
 

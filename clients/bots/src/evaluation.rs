@@ -15,7 +15,9 @@ pub(crate) const WIN: Score = 1 << 20;
 /// No estimate reaches this; above it are proven wins, the sooner the higher.
 pub(crate) const PROVEN: Score = WIN - 1000;
 /// By steps to go. Beside its prey a hunter does no more than diagonally, where it bars two ways.
-const NEARNESS: [f32; 12] = [1.0, 1.0, 0.72, 0.56, 0.44, 0.35, 0.28, 0.22, 0.17, 0.13, 0.09, 0.05];
+const NEARNESS: [f32; 12] = [
+    1.0, 1.0, 0.72, 0.56, 0.44, 0.35, 0.28, 0.22, 0.17, 0.13, 0.09, 0.05,
+];
 /// The share of a lead that is gone by the no-progress limit.
 const FADING: f32 = 0.5;
 /// Of its worth, by a piece that is still on the board; or else taking it would gain nothing.
@@ -47,7 +49,11 @@ impl Material {
         let alive = |color: usize| {
             std::array::from_fn::<_, 7, _>(|kind| (census >> (28 * color + 4 * kind) & 15) as f32)
         };
-        let mut material = Self { census, winnable: [1.0; 2], ..Self::default() };
+        let mut material = Self {
+            census,
+            winnable: [1.0; 2],
+            ..Self::default()
+        };
         for color in 0..2 {
             let (own, enemy, [superior, equal, cannon, pawn]) =
                 (alive(color), alive(color ^ 1), weights.danger);
@@ -85,8 +91,11 @@ impl Material {
     }
 
     fn strength(&self, board: &Board, color: usize, weights: &Weights) -> f32 {
-        let (empty, enemies, hunters) =
-            (!board.occupied(), board.colors[color ^ 1], board.hunters(color ^ 1));
+        let (empty, enemies, hunters) = (
+            !board.occupied(),
+            board.colors[color ^ 1],
+            board.hunters(color ^ 1),
+        );
         let shelled = squares(enemies & board.kinds[CANNON])
             .fold(0, |all, from| all | board.cannon_targets(from, color ^ 1));
         let mut strength = self.total[color];

@@ -21,8 +21,9 @@ impl History {
             .chain([game.position()])
             .map(|position| Board::at(position).key);
         let quiet = &game.plies()[game.plies().len() - game.quiet_plies()..];
-        let moves =
-            [Move::default()].into_iter().chain(quiet.iter().map(|ply| ply.action().into()));
+        let moves = [Move::default()]
+            .into_iter()
+            .chain(quiet.iter().map(|ply| ply.action().into()));
         Self {
             line: keys.zip(moves).collect(),
             root: game.quiet_plies(),
@@ -64,7 +65,9 @@ impl History {
             return true;
         }
         let mut visits = self.visits(board).peekable();
-        let Some(&latest) = visits.peek() else { return false };
+        let Some(&latest) = visits.peek() else {
+            return false;
+        };
         let is_cycle = |start: usize| {
             let (end, block) = (self.line.len(), self.line.len() - 1 - start);
             3 * block <= board.reversible as usize

@@ -61,14 +61,28 @@ impl BotSpec {
         let (any, mut info) = (*actions.first()?, Info::default());
         // Before the first flip, and with no choice, a glance gives the win rate.
         let side = game.position().side_to_move();
-        let actions = if side.is_some() { &actions[..] } else { &actions[..1] };
+        let actions = if side.is_some() {
+            &actions[..]
+        } else {
+            &actions[..1]
+        };
         let budget = |limits: Limits| {
-            Budget::new(if actions.len() == 1 { Some(1000) } else { limits.nodes }, clock)
+            Budget::new(
+                if actions.len() == 1 {
+                    Some(1000)
+                } else {
+                    limits.nodes
+                },
+                clock,
+            )
         };
         let (action, score, depth, nodes) = match (self, side) {
             (Self::Random, _) | (Self::Greedy, None) => return Some(Choice { action: any, info }),
             (Self::Greedy, Some(side)) => {
-                return Some(Choice { action: greedy::choose(game, side, actions)?, info });
+                return Some(Choice {
+                    action: greedy::choose(game, side, actions)?,
+                    info,
+                });
             }
             (Self::AlphaBeta(limits), _) => {
                 let analysis = Analysis::run(
@@ -92,8 +106,11 @@ impl BotSpec {
                 (action, score, tree.depth, tree.nodes())
             }
         };
-        (info.win_rate, info.depth, info.nodes) =
-            (Some(win_rate::rounded(win_rate::win_rate(score))), Some(depth), Some(nodes));
+        (info.win_rate, info.depth, info.nodes) = (
+            Some(win_rate::rounded(win_rate::win_rate(score))),
+            Some(depth),
+            Some(nodes),
+        );
         Some(Choice { action, info })
     }
 }

@@ -5,8 +5,11 @@ use crate::alphabeta::MOST_DEPTH;
 use crate::mcts::Techniques;
 
 /// Each level's nodes a move. The strongest has only its clock.
-const LEVELS: [(&str, Option<u64>); 3] =
-    [("weak", Some(WEAK)), ("normal", Some(NORMAL)), ("strong", None)];
+const LEVELS: [(&str, Option<u64>); 3] = [
+    ("weak", Some(WEAK)),
+    ("normal", Some(NORMAL)),
+    ("strong", None),
+];
 const WEAK: u64 = 1000;
 const NORMAL: u64 = 30_000;
 
@@ -38,7 +41,11 @@ pub enum SpecError {
     )]
     UnknownOption(String),
     #[error("{option} must be {expected}, not {value:?}")]
-    Value { option: String, expected: String, value: String },
+    Value {
+        option: String,
+        expected: String,
+        value: String,
+    },
 }
 
 impl Techniques {
@@ -56,25 +63,31 @@ impl FromStr for BotSpec {
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
         let (name, options) = text.split_once(':').unwrap_or((text, ""));
-        let mut options = options.split(',').map(str::trim).filter(|option| !option.is_empty());
+        let mut options = options
+            .split(',')
+            .map(str::trim)
+            .filter(|option| !option.is_empty());
         let is_mcts = match name.trim() {
             "random" => {
-                return options
-                    .next()
-                    .map_or(Ok(Self::Random), |_| Err(SpecError::NoOptions(Self::Random)));
+                return options.next().map_or(Ok(Self::Random), |_| {
+                    Err(SpecError::NoOptions(Self::Random))
+                });
             }
             "greedy" => {
-                return options
-                    .next()
-                    .map_or(Ok(Self::Greedy), |_| Err(SpecError::NoOptions(Self::Greedy)));
+                return options.next().map_or(Ok(Self::Greedy), |_| {
+                    Err(SpecError::NoOptions(Self::Greedy))
+                });
             }
             "alphabeta" => false,
             "mcts" => true,
             name => return Err(SpecError::UnknownBot(name.to_owned())),
         };
         let (mut depth, mut nodes) = (None, None);
-        let mut techniques =
-            Techniques { early_termination: true, implicit_minimax: true, progressive_bias: true };
+        let mut techniques = Techniques {
+            early_termination: true,
+            implicit_minimax: true,
+            progressive_bias: true,
+        };
         for option in options {
             let (key, value) = option
                 .split_once('=')
@@ -84,8 +97,10 @@ impl FromStr for BotSpec {
                 expected: expected.into(),
                 value: value.into(),
             };
-            let switch =
-                techniques.switches().into_iter().find(|&(name, _)| is_mcts && name == key);
+            let switch = techniques
+                .switches()
+                .into_iter()
+                .find(|&(name, _)| is_mcts && name == key);
             match (key, switch) {
                 ("level", _) => {
                     nodes = Some(
@@ -106,8 +121,10 @@ impl FromStr for BotSpec {
                     ))
                 }
                 ("depth", _) => {
-                    let in_range =
-                        value.parse().ok().filter(|depth| (1..=MOST_DEPTH).contains(depth));
+                    let in_range = value
+                        .parse()
+                        .ok()
+                        .filter(|depth| (1..=MOST_DEPTH).contains(depth));
                     depth =
                         Some(in_range.ok_or_else(|| {
                             bad(&format!("a whole number from 1 to {MOST_DEPTH}"))
@@ -125,7 +142,11 @@ impl FromStr for BotSpec {
             depth,
             nodes: nodes.unwrap_or((depth.is_none() || is_mcts).then_some(NORMAL)),
         };
-        Ok(if is_mcts { Self::Mcts(limits, techniques) } else { Self::AlphaBeta(limits) })
+        Ok(if is_mcts {
+            Self::Mcts(limits, techniques)
+        } else {
+            Self::AlphaBeta(limits)
+        })
     }
 }
 
@@ -147,8 +168,16 @@ impl fmt::Display for BotSpec {
             ));
         }
         let switches = techniques.iter_mut().flat_map(Techniques::switches);
-        options
-            .extend(switches.filter(|(_, is_on)| !**is_on).map(|(name, _)| format!("{name}=off")));
-        write!(f, "{name}{}{}", if options.is_empty() { "" } else { ":" }, options.join(","))
+        options.extend(
+            switches
+                .filter(|(_, is_on)| !**is_on)
+                .map(|(name, _)| format!("{name}=off")),
+        );
+        write!(
+            f,
+            "{name}{}{}",
+            if options.is_empty() { "" } else { ":" },
+            options.join(",")
+        )
     }
 }

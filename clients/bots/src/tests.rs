@@ -21,7 +21,13 @@ fn game(position: &str) -> Game {
 
 /// What `bot` chooses in `position` under twenty seeds.
 fn choices(bot: &str, position: &str) -> Vec<String> {
-    let choose = |seed| spec(bot).choose(&game(position), CLOCK, seed).unwrap().action.to_string();
+    let choose = |seed| {
+        spec(bot)
+            .choose(&game(position), CLOCK, seed)
+            .unwrap()
+            .action
+            .to_string()
+    };
     let mut choices: Vec<_> = (0..20).map(choose).collect();
     choices.sort();
     choices.dedup();
@@ -31,8 +37,9 @@ fn choices(bot: &str, position: &str) -> Vec<String> {
 fn play_out(mut game: Game, bots: BySeat<&str>, seed: u8) -> Game {
     let deal = Deal::derive(&Secret::from_bytes([seed; 32]), &BySeat::default());
     while game.outcome().is_none() {
-        let choice =
-            spec(bots[game.seat_to_move()]).choose(&game, CLOCK, u64::from(seed) << 32).unwrap();
+        let choice = spec(bots[game.seat_to_move()])
+            .choose(&game, CLOCK, u64::from(seed) << 32)
+            .unwrap();
         game.play(deal.resolve(choice.action)).unwrap();
     }
     game
@@ -44,8 +51,11 @@ fn score(bot: &str, opponent: &str, games: u8) -> (u8, u8) {
     for seed in 0..games {
         let seat = Seat::after(seed.into());
         let bots = BySeat::from_fn(|sitter| if sitter == seat { bot } else { opponent });
-        let winner =
-            play_out(Game::new(Rules::default()), bots, seed).outcome().unwrap().result.winner();
+        let winner = play_out(Game::new(Rules::default()), bots, seed)
+            .outcome()
+            .unwrap()
+            .result
+            .winner();
         wins += u8::from(winner == Some(seat));
         losses += u8::from(winner == Some(!seat));
     }
@@ -71,9 +81,20 @@ fn a_threatened_piece_flees() {
 
 #[test]
 fn two_hunters_run_down_a_random_mover() {
-    for (bot, seed) in THINKERS.into_iter().flat_map(|bot| (0..5).map(move |seed| (bot, seed))) {
-        let end = play_out(game("3r/4/4/4/4/4/4/GG2 r -"), BySeat::new(bot, "random"), seed);
-        assert_eq!(end.outcome().unwrap().result, GameResult::FirstWins, "{bot}");
+    for (bot, seed) in THINKERS
+        .into_iter()
+        .flat_map(|bot| (0..5).map(move |seed| (bot, seed)))
+    {
+        let end = play_out(
+            game("3r/4/4/4/4/4/4/GG2 r -"),
+            BySeat::new(bot, "random"),
+            seed,
+        );
+        assert_eq!(
+            end.outcome().unwrap().result,
+            GameResult::FirstWins,
+            "{bot}"
+        );
     }
 }
 
@@ -96,13 +117,20 @@ fn won_endgames_are_won_against_a_good_defence() {
         "3k/4/4/4/4/4/4/PP2 r -",
         "3c/4/4/4/4/4/4/NN2 r -",
     ];
-    for (bot, position) in
-        SEARCHERS.into_iter().flat_map(|bot| endgames.map(|position| (bot, position)))
+    for (bot, position) in SEARCHERS
+        .into_iter()
+        .flat_map(|bot| endgames.map(|position| (bot, position)))
     {
-        let start =
-            Game::from_position(position.parse().unwrap(), Rules::new(60, Repetition::Position));
+        let start = Game::from_position(
+            position.parse().unwrap(),
+            Rules::new(60, Repetition::Position),
+        );
         let end = play_out(start, BySeat::new(bot, "alphabeta:nodes=3000"), 0);
-        assert_eq!(end.outcome().unwrap().result, GameResult::FirstWins, "{bot} in {position}");
+        assert_eq!(
+            end.outcome().unwrap().result,
+            GameResult::FirstWins,
+            "{bot} in {position}"
+        );
     }
 }
 
@@ -121,17 +149,30 @@ fn a_draw_by_the_rule_in_force_is_sought_when_behind_and_shunned_when_ahead() {
     for bot in SEARCHERS.map(spec) {
         for (rule, plies) in [(Repetition::Position, 7), (Repetition::Cycle, 11)] {
             let choose = |position, plies| {
-                bot.choose(&shuffled(position, Rules::new(180, rule), plies), CLOCK, 0).unwrap()
+                bot.choose(&shuffled(position, Rules::new(180, rule), plies), CLOCK, 0)
+                    .unwrap()
             };
-            assert_eq!(choose(behind, plies).action.to_string(), "d7-d8", "{bot} by {rule}");
-            assert_ne!(choose(ahead, plies).action.to_string(), "d7-d8", "{bot} by {rule}");
+            assert_eq!(
+                choose(behind, plies).action.to_string(),
+                "d7-d8",
+                "{bot} by {rule}"
+            );
+            assert_ne!(
+                choose(ahead, plies).action.to_string(),
+                "d7-d8",
+                "{bot} by {rule}"
+            );
         }
         // One quiet ply is left, and only a flip starts the count anew.
         let last_turn = |position| {
-            bot.choose(&shuffled(position, Rules::new(5, Repetition::Cycle), 4), CLOCK, 0)
-                .unwrap()
-                .action
-                .to_string()
+            bot.choose(
+                &shuffled(position, Rules::new(5, Repetition::Cycle), 4),
+                CLOCK,
+                0,
+            )
+            .unwrap()
+            .action
+            .to_string()
         };
         assert_eq!(last_turn("X2r/4/4/4/4/4/4/GG2 r p"), "a8", "{bot}");
         assert_ne!(last_turn("X2g/2g1/4/4/4/4/4/R3 r P"), "a8", "{bot}");
@@ -142,12 +183,20 @@ fn a_draw_by_the_rule_in_force_is_sought_when_behind_and_shunned_when_ahead() {
 fn the_searches_board_agrees_with_the_rules() {
     let mut lost = 0;
     for seed in 0..60 {
-        let end = play_out(Game::new(Rules::default()), BySeat::new("random", "greedy"), seed);
+        let end = play_out(
+            Game::new(Rules::default()),
+            BySeat::new("random", "greedy"),
+            seed,
+        );
         let mut game = Game::new(Rules::default());
         let mut board = Board::of(&game);
         for &ply in end.plies() {
             let (mut moves, mut legal) = (
-                board.moves().into_iter().map(Move::action).collect::<Vec<_>>(),
+                board
+                    .moves()
+                    .into_iter()
+                    .map(Move::action)
+                    .collect::<Vec<_>>(),
                 game.position().legal_actions(),
             );
             moves.sort();
@@ -164,7 +213,10 @@ fn the_searches_board_agrees_with_the_rules() {
         }
         assert_eq!(
             board.is_lost(),
-            matches!(end.outcome().unwrap().reason, Reason::NoPieces | Reason::NoMoves)
+            matches!(
+                end.outcome().unwrap().reason,
+                Reason::NoPieces | Reason::NoMoves
+            )
         );
         lost += u32::from(board.is_lost());
     }
@@ -176,7 +228,10 @@ fn an_error_is_told_from_bad_luck() {
     let comment =
         |position, ply: &str| Comment::on(&game(position), ply.parse().unwrap(), 5000).unwrap();
     let blunder = comment("m2m/4/4/4/4/4/1g2/G2M r -", "a1-a2");
-    assert!(blunder.is_mistake() && blunder.better.is_some() && blunder.luck == 0.0, "{blunder:?}");
+    assert!(
+        blunder.is_mistake() && blunder.better.is_some() && blunder.luck == 0.0,
+        "{blunder:?}"
+    );
     // Beside the king, a pawn is its end and a rook is its prey.
     let [unlucky, lucky] = ["a2(p)", "a2(r)"].map(|ply| comment("G2g/4/4/4/4/4/X3/K2X r rp", ply));
     assert!(
@@ -201,7 +256,11 @@ fn exact_scores_keep_to_their_budget_however_deep_the_search_got() {
 #[test]
 fn a_seed_repeats_a_game() {
     let play = |seed| {
-        play_out(Game::new(Rules::default()), BySeat::new("mcts:weak", "alphabeta:depth=2"), seed)
+        play_out(
+            Game::new(Rules::default()),
+            BySeat::new("mcts:weak", "alphabeta:depth=2"),
+            seed,
+        )
     };
     assert_eq!(play(1), play(1));
     assert_ne!(play(1), play(2));
@@ -210,7 +269,10 @@ fn a_seed_repeats_a_game() {
 #[test]
 fn an_empty_clock_still_gives_a_legal_action() {
     let game = game("nXPX/XXM1/XPX1/ncX1/X1gk/X1X1/XXXX/pXg1 b KGRRNNCPmmrcppp");
-    let clock = Clock { left: Duration::ZERO, increment: Duration::from_secs(9) };
+    let clock = Clock {
+        left: Duration::ZERO,
+        increment: Duration::from_secs(9),
+    };
     for bot in ["alphabeta:strong", "mcts:strong"] {
         let choice = spec(bot).choose(&game, clock, 0).unwrap();
         assert!(
@@ -223,7 +285,10 @@ fn an_empty_clock_still_gives_a_legal_action() {
 #[test]
 fn a_clock_lasts_for_any_number_of_turns() {
     for increment in [0, 100].map(Duration::from_millis) {
-        let mut clock = Clock { left: Duration::from_secs(2), increment };
+        let mut clock = Clock {
+            left: Duration::from_secs(2),
+            increment,
+        };
         for _ in 0..1000 {
             clock.left = clock.left.checked_sub(clock.share()).unwrap() + increment;
         }
@@ -252,6 +317,12 @@ fn specs_are_read_and_their_faults_named() {
         ("alphabeta:deep=2", "no option \"deep=2\""),
         ("alphabeta:depth=0", "from 1 to 60"),
     ] {
-        assert!(text.parse::<BotSpec>().unwrap_err().to_string().contains(fault), "{text}");
+        assert!(
+            text.parse::<BotSpec>()
+                .unwrap_err()
+                .to_string()
+                .contains(fault),
+            "{text}"
+        );
     }
 }

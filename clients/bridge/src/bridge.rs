@@ -57,8 +57,11 @@ impl Bridge {
     ) -> Result<Vec<Standing>, BridgeError> {
         let (mut games, mut failures) = (JoinSet::new(), 0);
         let (to_bridge, mut tables) = mpsc::unbounded_channel();
-        let mut client =
-            pin!(client.max_games(self.games).play_tables(|table| drop(to_bridge.send(table))));
+        let mut client = pin!(
+            client
+                .max_games(self.games)
+                .play_tables(|table| drop(to_bridge.send(table)))
+        );
         let standings = loop {
             tokio::select! {
                 standings = &mut client => break standings?,

@@ -4,8 +4,9 @@ use std::path::{Component, Path, PathBuf, absolute};
 
 use crate::protocol::Protocol;
 
-const INTERPRETERS: [&str; 11] =
-    ["python", "pypy", "py", "java", "node", "dotnet", "ruby", "perl", "lua", "sh", "bash"];
+const INTERPRETERS: [&str; 11] = [
+    "python", "pypy", "py", "java", "node", "dotnet", "ruby", "perl", "lua", "sh", "bash",
+];
 const SCRIPT_EXTENSIONS: [&str; 8] = ["py", "jar", "js", "dll", "rb", "pl", "lua", "sh"];
 
 /// An engine that exists and may be started.
@@ -44,7 +45,10 @@ pub enum EngineError {
     #[error("there is no folder {} for the engine to run in", .0.display())]
     NoDir(PathBuf),
     #[error("cannot read {}: {cause}", path.display())]
-    Unreadable { path: PathBuf, cause: std::io::Error },
+    Unreadable {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
 }
 
 impl Engine {
@@ -56,30 +60,51 @@ impl Engine {
         base: &Path,
         dir: Option<&Path>,
     ) -> Result<Self, EngineError> {
-        let (name, args) =
-            command.split_first().filter(|(name, _)| !name.is_empty()).ok_or(EngineError::Empty)?;
-        let base = absolute(base.join("."))
-            .map_err(|cause| EngineError::Unreadable { path: base.into(), cause })?;
+        let (name, args) = command
+            .split_first()
+            .filter(|(name, _)| !name.is_empty())
+            .ok_or(EngineError::Empty)?;
+        let base = absolute(base.join(".")).map_err(|cause| EngineError::Unreadable {
+            path: base.into(),
+            cause,
+        })?;
         let is_path = name.contains(std::path::is_separator);
         let program = find(name, is_path, &base)?;
         let dir = match dir {
             Some(dir) => within(&base, dir),
-            None => program.parent().filter(|_| is_path).unwrap_or(&base).to_owned(),
+            None => program
+                .parent()
+                .filter(|_| is_path)
+                .unwrap_or(&base)
+                .to_owned(),
         };
         if !dir.is_dir() {
             return Err(EngineError::NoDir(dir));
         }
         let script = script(&program, is_path, args, &dir)?;
-        Ok(Self { protocol, program, args: args.to_vec(), dir, script, private: None })
+        Ok(Self {
+            protocol,
+            program,
+            args: args.to_vec(),
+            dir,
+            script,
+            private: None,
+        })
     }
 
     /// Keeps `database` and its side files out of any copy of the engine's folder. Merely opening
     /// and closing it would drop the server's locks.
     #[must_use]
     pub fn away_from(self, database: Option<&Path>) -> Self {
-        let Some(database) = database else { return self };
-        let folder = absolute(database).ok().and_then(|path| path.parent()?.canonicalize().ok());
-        let private = folder.zip(database.file_name()).map(|(folder, name)| folder.join(name));
+        let Some(database) = database else {
+            return self;
+        };
+        let folder = absolute(database)
+            .ok()
+            .and_then(|path| path.parent()?.canonicalize().ok());
+        let private = folder
+            .zip(database.file_name())
+            .map(|(folder, name)| folder.join(name));
         Self { private, ..self }
     }
 
@@ -94,7 +119,10 @@ impl Engine {
 }
 
 fn within(base: &Path, path: impl AsRef<Path>) -> PathBuf {
-    base.join(path).components().filter(|part| *part != Component::CurDir).collect()
+    base.join(path)
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .collect()
 }
 
 fn find(name: &str, is_path: bool, base: &Path) -> Result<PathBuf, EngineError> {
@@ -104,7 +132,10 @@ fn find(name: &str, is_path: bool, base: &Path) -> Result<PathBuf, EngineError> 
         Ok(Ok(program)) => Ok(program),
         _ if is_path && path.is_dir() => Err(EngineError::Folder(path)),
         _ if is_path && path.exists() => Err(EngineError::NotExecutable(path)),
-        _ if name.split_once(' ').is_some_and(|(first, _)| is_program(first, base)) => {
+        _ if name
+            .split_once(' ')
+            .is_some_and(|(first, _)| is_program(first, base)) =>
+        {
             Err(EngineError::Unsplit(name.into()))
         }
         _ if is_path => Err(EngineError::Missing(path)),
@@ -122,10 +153,14 @@ fn script(
     let stem = program.file_stem().unwrap_or_default().to_string_lossy();
     let is_interpreter =
         INTERPRETERS.contains(&stem.trim_end_matches(|c: char| !c.is_alphabetic()));
-    let paths = || args.iter().filter(|arg| !arg.contains(' ') || dir.join(arg).is_file());
+    let paths = || {
+        args.iter()
+            .filter(|arg| !arg.contains(' ') || dir.join(arg).is_file())
+    };
     let paths = || paths().map(|arg| within(dir, arg));
     let is_script = |path: &PathBuf| {
-        path.extension().is_some_and(|own| SCRIPT_EXTENSIONS.iter().any(|known| own == *known))
+        path.extension()
+            .is_some_and(|own| SCRIPT_EXTENSIONS.iter().any(|known| own == *known))
     };
     match (paths().find(|path| path.is_file()), paths().find(is_script)) {
         (None, Some(missing)) if is_interpreter => Err(EngineError::NoScript(missing)),

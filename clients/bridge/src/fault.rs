@@ -24,10 +24,14 @@ impl Fault {
     /// Whether this machine has run out of something, which is not the engine's doing.
     pub(crate) fn is_exhaustion(&self) -> bool {
         use io::ErrorKind::{OutOfMemory, QuotaExceeded, StorageFull, WouldBlock};
-        let (Self::Start(cause) | Self::Io(_, cause)) = self else { return false };
+        let (Self::Start(cause) | Self::Io(_, cause)) = self else {
+            return false;
+        };
         // Unix's two numbers for "too many open files" have no kind of their own.
-        matches!(cause.kind(), OutOfMemory | QuotaExceeded | StorageFull | WouldBlock)
-            || (cfg!(unix) && matches!(cause.raw_os_error(), Some(23 | 24)))
+        matches!(
+            cause.kind(),
+            OutOfMemory | QuotaExceeded | StorageFull | WouldBlock
+        ) || (cfg!(unix) && matches!(cause.raw_os_error(), Some(23 | 24)))
     }
 
     pub(crate) fn io(what: &'static str) -> impl Fn(io::Error) -> Self {

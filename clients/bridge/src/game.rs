@@ -36,9 +36,22 @@ pub(crate) enum Played {
 }
 
 pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Played {
-    let Launch { engine, player, start, transcript, .. } = &launch;
-    let GameStart { game, seat, opponent, .. } = start;
-    transcript.remark(&format!("game {game}: {player}, {seat}, against {opponent}"));
+    let Launch {
+        engine,
+        player,
+        start,
+        transcript,
+        ..
+    } = &launch;
+    let GameStart {
+        game,
+        seat,
+        opponent,
+        ..
+    } = start;
+    transcript.remark(&format!(
+        "game {game}: {player}, {seat}, against {opponent}"
+    ));
     transcript.remark(&format!(
         "{}: {} {:?} in {}",
         engine.protocol,
@@ -46,8 +59,12 @@ pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Play
         engine.args,
         engine.dir.display()
     ));
-    let mut session =
-        Session { table, launch: &launch, reports: &reports, conduct: Conduct::default() };
+    let mut session = Session {
+        table,
+        launch: &launch,
+        reports: &reports,
+        conduct: Conduct::default(),
+    };
     let fault = match engine.protocol {
         Protocol::Mgtp => session.run::<Mgtp>().await,
         Protocol::SocketNumeric | Protocol::SocketText => session.run::<Socket>().await,
@@ -64,15 +81,24 @@ pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Play
         transcript.remark(&fault.to_string());
         session.table.crash(&fault.to_string());
     }
-    let Some(end) = session.table.ending().await else { return Played::Abandoned };
-    let note = end.note.as_ref().map_or_else(String::new, |note| format!(": {note}"));
+    let Some(end) = session.table.ending().await else {
+        return Played::Abandoned;
+    };
+    let note = end
+        .note
+        .as_ref()
+        .map_or_else(String::new, |note| format!(": {note}"));
     transcript.remark(&format!("{} by {}{note}", end.result, end.reason));
     let loss = Loss::of(&launch, &end, fault.as_ref(), &session.conduct);
     let (files, is_fault) = (transcript.close(), loss.is_some());
     if let Some(loss) = loss {
         let _ = reports.send(Report::Lost(Box::new(loss)));
     }
-    Played::Over { logs: files, is_fault, has_moved: session.conduct.moves > 0 }
+    Played::Over {
+        logs: files,
+        is_fault,
+        has_moved: session.conduct.moves > 0,
+    }
 }
 
 struct Session<'a> {
@@ -116,7 +142,9 @@ impl Session<'_> {
         let seat = self.launch.start.seat;
         loop {
             self.conduct.activity = Activity::Idle;
-            let Some(event) = self.table.next().await else { return Ok(()) };
+            let Some(event) = self.table.next().await else {
+                return Ok(());
+            };
             let (game, ending) = (self.table.game(), self.table.ending());
             match event {
                 TableEvent::Moved { ply, clocks, .. } => {
@@ -148,9 +176,16 @@ impl Session<'_> {
 
     async fn remark_on_silence(&self, after: Duration, what: &'static str) -> Infallible {
         sleep(after).await;
-        let (player, hint) =
-            (self.launch.player.clone(), silence_hint(self.launch.engine.protocol));
-        let _ = self.reports.send(Report::Silent { player, what, after, hint });
+        let (player, hint) = (
+            self.launch.player.clone(),
+            silence_hint(self.launch.engine.protocol),
+        );
+        let _ = self.reports.send(Report::Silent {
+            player,
+            what,
+            after,
+            hint,
+        });
         std::future::pending().await
     }
 
@@ -175,7 +210,16 @@ async fn greet<D: Dialect>(engine: &mut D, start: &GameStart, game: &Game) -> Re
         let mut game = Game::new(start.rules);
         for &ply in &start.plies {
             if game.play(ply).is_ok() {
-                engine.report(ply, View { game: &game, seat, clocks }).await?;
+                engine
+                    .report(
+                        ply,
+                        View {
+                            game: &game,
+                            seat,
+                            clocks,
+                        },
+                    )
+                    .await?;
             }
         }
     }

@@ -34,7 +34,11 @@ impl Logs {
     pub fn create(root: &Path, event: &str, player: &str) -> Result<Self, LogError> {
         let folder = root.join(file_name(event));
         match std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder)) {
-            Ok(_) => Ok(Self { folder, player: file_name(player), past: Default::default() }),
+            Ok(_) => Ok(Self {
+                folder,
+                player: file_name(player),
+                past: Default::default(),
+            }),
             Err(cause) => Err(LogError { folder, cause }),
         }
     }
@@ -43,8 +47,15 @@ impl Logs {
     pub(crate) fn open(&self, game: GameId) -> [CappedFile; 2] {
         let mut attempt = 1;
         loop {
-            let again = if attempt > 1 { format!("-{attempt}") } else { String::new() };
-            let path = |kind| self.folder.join(format!("{game}-{}{again}.{kind}", self.player));
+            let again = if attempt > 1 {
+                format!("-{attempt}")
+            } else {
+                String::new()
+            };
+            let path = |kind| {
+                self.folder
+                    .join(format!("{game}-{}{again}.{kind}", self.player))
+            };
             match File::create_new(path("log")) {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
                 _ => return [path("log"), path("stderr.log")].map(CappedFile::new),
@@ -67,8 +78,16 @@ impl Logs {
 /// A name that is one harmless part of a path on every system.
 fn file_name(name: &str) -> String {
     let safe = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
-    let safe = safe.split('-').filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
-    if safe.is_empty() { "_".into() } else { safe[..safe.floor_char_boundary(LONGEST_NAME)].into() }
+    let safe = safe
+        .split('-')
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
+    if safe.is_empty() {
+        "_".into()
+    } else {
+        safe[..safe.floor_char_boundary(LONGEST_NAME)].into()
+    }
 }
 
 /// The start of a stream, written as it comes, and its end, written on closing.
@@ -84,7 +103,12 @@ pub(crate) struct CappedFile {
 
 impl CappedFile {
     pub(crate) const fn new(path: PathBuf) -> Self {
-        Self { path, file: None, length: 0, tail: VecDeque::new() }
+        Self {
+            path,
+            file: None,
+            length: 0,
+            tail: VecDeque::new(),
+        }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -104,7 +128,8 @@ impl CappedFile {
             let _ = file.write_all(head);
         }
         let rest = &rest[rest.len().saturating_sub(HALF)..];
-        self.tail.drain(..(self.tail.len() + rest.len()).saturating_sub(HALF));
+        self.tail
+            .drain(..(self.tail.len() + rest.len()).saturating_sub(HALF));
         self.tail.extend(rest);
     }
 

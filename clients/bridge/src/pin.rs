@@ -23,7 +23,10 @@ type Stamp = (u64, Option<SystemTime>);
 impl Pin {
     pub fn of(engine: &Engine) -> Result<Self, EngineError> {
         let path = engine.source();
-        Self::read(path).map_err(|cause| EngineError::Unreadable { path: path.into(), cause })
+        Self::read(path).map_err(|cause| EngineError::Unreadable {
+            path: path.into(),
+            cause,
+        })
     }
 
     pub fn sha256(&self) -> &str {
@@ -38,7 +41,9 @@ impl Pin {
         if stamp(&self.path).is_ok_and(|stamp| stamp == self.stamp) {
             return true;
         }
-        let same = Self::read(&self.path).ok().filter(|now| now.sha256 == self.sha256);
+        let same = Self::read(&self.path)
+            .ok()
+            .filter(|now| now.sha256 == self.sha256);
         same.map(|same| *self = same).is_some()
     }
 
@@ -48,10 +53,15 @@ impl Pin {
         while let length @ 1.. = file.read(&mut buffer)? {
             hash.update(&buffer[..length]);
         }
-        Ok(Self { path: path.into(), stamp, sha256: hex::encode(hash.finalize()) })
+        Ok(Self {
+            path: path.into(),
+            stamp,
+            sha256: hex::encode(hash.finalize()),
+        })
     }
 }
 
 fn stamp(path: &Path) -> io::Result<Stamp> {
-    path.metadata().map(|file| (file.len(), file.modified().ok()))
+    path.metadata()
+        .map(|file| (file.len(), file.modified().ok()))
 }

@@ -13,8 +13,13 @@ pub enum Protocol {
 }
 
 impl Protocol {
-    pub const ALL: [Self; 5] =
-        [Self::Mgtp, Self::SocketNumeric, Self::SocketText, Self::Wakasagi, Self::File];
+    pub const ALL: [Self; 5] = [
+        Self::Mgtp,
+        Self::SocketNumeric,
+        Self::SocketText,
+        Self::Wakasagi,
+        Self::File,
+    ];
 
     pub const fn as_str(self) -> &'static str {
         match self {
@@ -48,7 +53,9 @@ impl FromStr for Protocol {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let found = Self::ALL.into_iter().find(|known| known.as_str() == text.replace('_', "-"));
+        let found = Self::ALL
+            .into_iter()
+            .find(|known| known.as_str() == text.replace('_', "-"));
         found.ok_or("the protocols are mgtp, socket-numeric, socket-text, wakasagi and file")
     }
 }

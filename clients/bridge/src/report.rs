@@ -70,13 +70,20 @@ impl Loss {
         if end.result.winner() == Some(seat) {
             return None;
         }
-        let note = end.note.as_deref().map_or_else(|| end.reason.to_string(), clean_text);
+        let note = end
+            .note
+            .as_deref()
+            .map_or_else(|| end.reason.to_string(), clean_text);
         let clock = BySeat::<Duration>::from(launch.start.clock)[seat];
         let (cause, hint) = match end.reason {
             Reason::Crash => (note, fault.and_then(|fault| crash_hint(fault, conduct))),
-            Reason::IllegalMove if conduct.spoke_nonsense => {
-                (format!("its answer is no action; {protocol} takes {}", protocol.answers()), None)
-            }
+            Reason::IllegalMove if conduct.spoke_nonsense => (
+                format!(
+                    "its answer is no action; {protocol} takes {}",
+                    protocol.answers()
+                ),
+                None,
+            ),
             Reason::IllegalMove => (note, Some(illegal_move_hint(launch))),
             Reason::Forfeit => ("it never got ready".into(), Some(silence_hint(protocol))),
             Reason::Timeout if conduct.activity == Activity::Listening => (
@@ -91,37 +98,70 @@ impl Loss {
                     clock.as_secs_f64(),
                     conduct.longest_move.as_secs_f64(),
                 );
-                (cause, (conduct.moves == 0).then_some(silence_hint(protocol)))
+                (
+                    cause,
+                    (conduct.moves == 0).then_some(silence_hint(protocol)),
+                )
             }
             _ => return None,
         };
         let may_be_slow = end.reason == Reason::Timeout
             && conduct.activity != Activity::Listening
             && clock < PLATFORM_CLOCK;
-        let hints = hint.into_iter().chain(may_be_slow.then_some(SHORT_CLOCK_HINT)).collect();
+        let hints = hint
+            .into_iter()
+            .chain(may_be_slow.then_some(SHORT_CLOCK_HINT))
+            .collect();
         let mut last_words = launch.transcript.last_words();
         if end.reason == Reason::IllegalMove {
             // Not whatever debug text came after the move.
-            let answer = last_words.dialogue.iter().rev().find_map(|line| line.strip_prefix("< "));
+            let answer = last_words
+                .dialogue
+                .iter()
+                .rev()
+                .find_map(|line| line.strip_prefix("< "));
             last_words.heard = answer.map(Into::into);
         }
-        Some(Self { player: launch.player.clone(), game: end.game, cause, hints, last_words })
+        Some(Self {
+            player: launch.player.clone(),
+            game: end.game,
+            cause,
+            hints,
+            last_words,
+        })
     }
 }
 
 /// Several lines, without the hints.
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let LastWords { sent, heard, stderr, files, .. } = &self.last_words;
+        let LastWords {
+            sent,
+            heard,
+            stderr,
+            files,
+            ..
+        } = &self.last_words;
         write!(f, "{} lost game {}: {}", self.player, self.game, self.cause)?;
         if let Some(sent) = sent {
             write!(f, "\n  last sent to it: {sent}")?;
         }
-        write!(f, "\n  it last wrote:   {}", heard.as_deref().unwrap_or("(nothing)"))?;
+        write!(
+            f,
+            "\n  it last wrote:   {}",
+            heard.as_deref().unwrap_or("(nothing)")
+        )?;
         if !stderr.is_empty() {
-            write!(f, "\n  and on stderr:   {}", stderr.join("\n                   "))?;
+            write!(
+                f,
+                "\n  and on stderr:   {}",
+                stderr.join("\n                   ")
+            )?;
         }
-        let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        let files: Vec<_> = files
+            .iter()
+            .map(|file| file.display().to_string())
+            .collect();
         if files.is_empty() {
             return write!(f, "\n  log:             (it could not be written)");
         }
@@ -169,8 +209,10 @@ fn crash_hint(fault: &Fault, conduct: &Conduct) -> Option<&'static str> {
 }
 
 fn illegal_move_hint(launch: &Launch) -> &'static str {
-    let is_socket =
-        matches!(launch.engine.protocol, Protocol::SocketNumeric | Protocol::SocketText);
+    let is_socket = matches!(
+        launch.engine.protocol,
+        Protocol::SocketNumeric | Protocol::SocketText
+    );
     if is_socket && !launch.start.plies.is_empty() {
         "The engine joined this game in progress, and some socket engines ignore the board in \
          `/start`."

@@ -22,7 +22,11 @@ fn game() -> Game {
 }
 
 fn view(game: &Game) -> View<'_> {
-    View { game, seat: Seat::Second, clocks: BySeat::new(1000, 2000).map(Duration::from_millis) }
+    View {
+        game,
+        seat: Seat::Second,
+        clocks: BySeat::new(1000, 2000).map(Duration::from_millis),
+    }
 }
 
 fn action(text: &str) -> Action {
@@ -31,16 +35,45 @@ fn action(text: &str) -> Action {
 
 #[test]
 fn mgtp_replies_are_told_from_debug_text() {
-    let lines = ["=12 a1 a1", "?12", "=1", "=120", "=====", "=12x", "= 12", "12 genmove", "="];
+    let lines = [
+        "=12 a1 a1",
+        "?12",
+        "=1",
+        "=120",
+        "=====",
+        "=12x",
+        "= 12",
+        "12 genmove",
+        "=",
+    ];
     let ids = lines.map(|line| mgtp::replies_to(line.as_bytes()));
-    assert_eq!(ids, [Some(12), Some(12), Some(1), Some(120), None, None, None, None, None]);
-    assert_eq!(mgtp::parse_answer(b"=12 A1  a2 0.53"), Some(Answer::Action(action("a1-a2"))));
+    assert_eq!(
+        ids,
+        [
+            Some(12),
+            Some(12),
+            Some(1),
+            Some(120),
+            None,
+            None,
+            None,
+            None,
+            None
+        ]
+    );
+    assert_eq!(
+        mgtp::parse_answer(b"=12 A1  a2 0.53"),
+        Some(Answer::Action(action("a1-a2")))
+    );
     assert_eq!(mgtp::parse_answer(b"=12 a1"), None);
 }
 
 #[test]
 fn a_wakasagi_board_lies_on_its_side_with_red_in_lower_case() {
-    assert_eq!(wakasagi::board(game().position()), "1?P?????/????????/C???????/???????e r");
+    assert_eq!(
+        wakasagi::board(game().position()),
+        "1?P?????/????????/C???????/???????e r"
+    );
     assert_eq!(wakasagi::parse_action(b"FLIP D2"), Some(action("b4")));
     assert_eq!(wakasagi::parse_action(b"MOVE H4 G4"), Some(action("d8-d7")));
     assert_eq!(wakasagi::parse_action(b"FLIP A5"), None);
@@ -58,11 +91,20 @@ fn socket_messages_describe_a_game_in_progress() {
         )
     );
     assert!(text.start(view(&game)).starts_with("/start -,X,c,X,"));
-    assert!(text.start(view(&game)).ends_with(",5,a1(c),c1(G),a1-c1,d8(M),a3(p),2000"));
+    assert!(
+        text.start(view(&game))
+            .ends_with(",5,a1(c),c1(G),a1-c1,d8(M),a3(p),2000")
+    );
     assert_eq!(Spelling::turn(view(&game)), "/turn 1 0");
-    assert_eq!(numeric.ply(game.plies()[4], view(&game)), "/flip 0 2 15 2000");
+    assert_eq!(
+        numeric.ply(game.plies()[4], view(&game)),
+        "/flip 0 2 15 2000"
+    );
     assert_eq!(text.ply(game.plies()[2], view(&game)), "/move a1-c1 2000 0");
-    assert_eq!(numeric.parse_answer(b"/move 3 7 3 6\0"), Some(Answer::Action(action("d8-d7"))));
+    assert_eq!(
+        numeric.parse_answer(b"/move 3 7 3 6\0"),
+        Some(Answer::Action(action("d8-d7")))
+    );
     assert_eq!(numeric.parse_answer(b"/flip 4 0"), None);
 }
 
@@ -70,7 +112,12 @@ fn socket_messages_describe_a_game_in_progress() {
 fn board_txt_has_the_platforms_lines() {
     let (game, players) = (game(), BySeat::new("A".into(), "B".into()));
     let times = vec![Timestamp::from_second(1_452_703_841).unwrap()];
-    let text = Sheet { players, seconds: 900, times }.board(view(&game));
+    let text = Sheet {
+        players,
+        seconds: 900,
+        times,
+    }
+    .board(view(&game));
     assert!(text.starts_with("* 4:50pm January 13, 2016\n* Player1(A) vs Player2(B)\n* 1 2 "));
     assert!(text.ends_with(
         "X\n* first 1\n* time 900\n* 1. a1(c) c1(G)\n* 2. a1-c1 d8(M)\n* 3. a3(p)\n\
@@ -82,10 +129,17 @@ fn board_txt_has_the_platforms_lines() {
 fn a_log_keeps_both_ends_of_a_long_stream() {
     let folder = tempfile::tempdir().unwrap();
     let stream: Vec<u8> = (0..=250).cycle().take(3 * HALF + 5).collect();
-    for (length, chunk) in [(10, 3), (HALF + 9, 1000), (2 * HALF, 7777), (stream.len(), 1 << 22)] {
+    for (length, chunk) in [
+        (10, 3),
+        (HALF + 9, 1000),
+        (2 * HALF, 7777),
+        (stream.len(), 1 << 22),
+    ] {
         let path = folder.path().join(length.to_string());
         let mut file = CappedFile::new(path.clone());
-        stream[..length].chunks(chunk).for_each(|chunk| file.write(chunk));
+        stream[..length]
+            .chunks(chunk)
+            .for_each(|chunk| file.write(chunk));
         drop(file);
         let mut expected = stream[..length].to_vec();
         if length > 2 * HALF {

@@ -83,7 +83,9 @@ impl Transcript {
     pub(crate) fn stderr(&self, bytes: &[u8]) {
         let mut state = self.lock();
         state.stderr.write(bytes);
-        state.recent_stderr.extend(&bytes[bytes.len().saturating_sub(RECENT_STDERR)..]);
+        state
+            .recent_stderr
+            .extend(&bytes[bytes.len().saturating_sub(RECENT_STDERR)..]);
         let excess = state.recent_stderr.len().saturating_sub(RECENT_STDERR);
         state.recent_stderr.drain(..excess);
     }
@@ -98,12 +100,20 @@ impl Transcript {
         if let Some(words) = &state.before_parting {
             return words.clone();
         }
-        let lines = state.recent_stderr.make_contiguous().rsplit(|&byte| byte == b'\n').map(quote);
-        let mut stderr: Vec<_> =
-            lines.filter(|line| !line.is_empty()).take(RECENT_STDERR_LINES).collect();
+        let lines = state
+            .recent_stderr
+            .make_contiguous()
+            .rsplit(|&byte| byte == b'\n')
+            .map(quote);
+        let mut stderr: Vec<_> = lines
+            .filter(|line| !line.is_empty())
+            .take(RECENT_STDERR_LINES)
+            .collect();
         stderr.reverse();
         let said = |text: String| Some(text).filter(|text| !text.is_empty());
-        let files = [&state.dialogue, &state.stderr].into_iter().filter(|file| file.exists());
+        let files = [&state.dialogue, &state.stderr]
+            .into_iter()
+            .filter(|file| file.exists());
         LastWords {
             sent: said(quote(&state.last_sent)),
             heard: said(quote(&state.last_heard)),
@@ -131,7 +141,12 @@ impl State {
     fn log(&mut self, mark: char, text: &[u8]) {
         let mut line = Vec::with_capacity(text.len() + 16);
         let time = self.began.elapsed();
-        let _ = write!(line, "{:4}.{:03} {mark} ", time.as_secs(), time.subsec_millis());
+        let _ = write!(
+            line,
+            "{:4}.{:03} {mark} ",
+            time.as_secs(),
+            time.subsec_millis()
+        );
         line.extend(text);
         line.push(b'\n');
         self.dialogue.write(&line);

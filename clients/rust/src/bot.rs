@@ -60,12 +60,18 @@ pub struct Decision {
 impl Decision {
     /// Play `action`. An illegal one loses the game.
     pub fn play(action: Action) -> Self {
-        Self { action: Some(action), info: Info::default() }
+        Self {
+            action: Some(action),
+            info: Info::default(),
+        }
     }
 
     /// Give the game up.
     pub fn resign() -> Self {
-        Self { action: None, info: Info::default() }
+        Self {
+            action: None,
+            info: Info::default(),
+        }
     }
 
     /// Adds what the bot thinks of its action, for the record.
@@ -84,9 +90,15 @@ pub(crate) async fn play<B: Bot>(
     let mut bot = spawn_blocking(move || new_bot()).await.ok()?;
     table.ready();
     loop {
-        let TableEvent::YourTurn { clocks } = table.next().await? else { continue };
+        let TableEvent::YourTurn { clocks } = table.next().await? else {
+            continue;
+        };
         let think = move || {
-            let decision = bot.choose(&Turn { game: table.game(), start: table.start(), clocks });
+            let decision = bot.choose(&Turn {
+                game: table.game(),
+                start: table.start(),
+                clocks,
+            });
             match decision.action {
                 Some(action) => table.play(&action.to_string(), decision.info),
                 None => table.resign(),

@@ -52,7 +52,9 @@ impl Client {
     pub fn new(address: &str, name: impl Into<String>) -> Self {
         let addresses = address.split(',').map(str::trim);
         Self {
-            wants_tls: addresses.clone().any(|address| address.starts_with("tls://")),
+            wants_tls: addresses
+                .clone()
+                .any(|address| address.starts_with("tls://")),
             addresses: addresses
                 .map(|address| with_port(address.trim_start_matches("tls://")))
                 .collect(),
@@ -145,7 +147,8 @@ impl Client {
                         // The name may be entered in another by the time that it comes back.
                         self.hello.tournament = Some(welcome.tournament.clone());
                         (self.on_notice)(&Notice::Connected(welcome));
-                        self.converse(connection, &mut seating, &mut answers, &mut on_table).await
+                        self.converse(connection, &mut seating, &mut answers, &mut on_table)
+                            .await
                     }
                     Err(broken) => Err(broken),
                 };
@@ -159,7 +162,10 @@ impl Client {
                 (Instant::now(), FIRST_DELAY)
             });
             if since.elapsed() >= self.patience.unwrap_or(patience) {
-                return Err(Error::Unreachable { address: self.addresses.join(", "), cause });
+                return Err(Error::Unreachable {
+                    address: self.addresses.join(", "),
+                    cause,
+                });
             }
             self.addresses.rotate_left(1);
             tokio::time::sleep(*delay / u32::try_from(self.addresses.len()).unwrap_or(1)).await;

@@ -79,8 +79,11 @@ impl Connection {
             },
         };
         let lines = FramedRead::new(stream, LineCodec::for_client());
-        let mut connection =
-            Self { lines, longest_silence: TIME_TO_LOG_IN, last_heard: Instant::now() };
+        let mut connection = Self {
+            lines,
+            longest_silence: TIME_TO_LOG_IN,
+            last_heard: Instant::now(),
+        };
         connection.send(&ClientMessage::Hello(hello)).await?;
         loop {
             match connection.next().await? {
@@ -102,14 +105,18 @@ impl Connection {
         let stream = self.lines.get_mut();
         let write = async { stream.write_all(&line).await.and(stream.flush().await) };
         let written = timeout(self.longest_silence, write).await;
-        written.map_err(|_| lost("the server stopped reading"))?.map_err(lost)
+        written
+            .map_err(|_| lost("the server stopped reading"))?
+            .map_err(lost)
     }
 
     /// The next message. An `error` that closes the connection is a [`Break`].
     pub(crate) async fn next(&mut self) -> Result<ServerMessage, Break> {
         let read = timeout_at(self.last_heard + self.longest_silence, self.lines.next()).await;
         let line = read.map_err(|_| lost("the server went silent"))?;
-        let line = line.ok_or_else(|| lost("the server closed it"))?.map_err(lost)?;
+        let line = line
+            .ok_or_else(|| lost("the server closed it"))?
+            .map_err(lost)?;
         self.last_heard = Instant::now();
         match ServerMessage::parse(&line).map_err(|cause| Error::Protocol(cause.to_string()))? {
             ServerMessage::Error(error) if error.retry == Some(true) => Err(lost(error)),

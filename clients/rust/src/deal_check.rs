@@ -25,18 +25,32 @@ impl DealCheck {
                 Self::Withheld
             };
         };
-        let Some(secret) =
-            secret.parse::<Secret>().ok().filter(|secret| secret.commitment() == start.commitment)
+        let Some(secret) = secret
+            .parse::<Secret>()
+            .ok()
+            .filter(|secret| secret.commitment() == start.commitment)
         else {
             return Self::Failed("the secret does not match the commitment");
         };
         let deal = Deal::derive(&secret, nonces);
         let own = sent.filter(|_| start.deals == DealMode::Independent);
-        if start.nonces.as_ref().is_some_and(|announced| announced != nonces) {
+        if start
+            .nonces
+            .as_ref()
+            .is_some_and(|announced| announced != nonces)
+        {
             Self::Failed("the nonces changed during the game")
-        } else if seen.iter().chain(&end.plies).any(|&ply| deal.resolve(ply.action()) != ply) {
+        } else if seen
+            .iter()
+            .chain(&end.plies)
+            .any(|&ply| deal.resolve(ply.action()) != ply)
+        {
             Self::Failed("a flip does not match the deal")
-        } else if end.deal.as_ref().is_some_and(|stated| *stated != deal.reveal()) {
+        } else if end
+            .deal
+            .as_ref()
+            .is_some_and(|stated| *stated != deal.reveal())
+        {
             Self::Failed("the stated deal does not follow from the secret")
         } else if own.is_some_and(|own| *own != nonces[start.seat]) {
             Self::Failed(

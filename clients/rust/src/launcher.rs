@@ -48,8 +48,10 @@ pub fn main<B: Bot>(new_bot: impl Fn() -> B + Send + Sync + 'static) -> ExitCode
         .max_games(arguments.games)
         .patience(arguments.patience.map(Duration::from_secs))
         .on_notice(move |notice| say(notice));
-    let played =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().map(|runtime| {
+    let played = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map(|runtime| {
             let played = runtime.block_on(client.play(new_bot));
             // A bot may still be thinking about a game that it has lost on time.
             runtime.shutdown_background();

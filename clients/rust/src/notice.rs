@@ -39,7 +39,12 @@ impl fmt::Display for Notice {
                 write!(f, "No connection ({}); trying again", clean_text(cause))
             }
             Self::Refused(error) => write!(f, "The server says: {}", clean_text(&error.message)),
-            Self::GameEnded { seat, opponent, end, deal } => {
+            Self::GameEnded {
+                seat,
+                opponent,
+                end,
+                deal,
+            } => {
                 let verb = match end.result {
                     GameResult::Draw => "drew",
                     GameResult::Unfinished => "no result",

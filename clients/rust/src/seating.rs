@@ -57,7 +57,11 @@ struct Line {
 
 impl Seating {
     pub(crate) const fn new(answers: Answers) -> Self {
-        Self { games: BTreeMap::new(), answers, tables_made: 0 }
+        Self {
+            games: BTreeMap::new(),
+            answers,
+            tables_made: 0,
+        }
     }
 
     /// Forgets the old connection, and gives the games to ask about on the new one.
@@ -90,8 +94,9 @@ impl Seating {
                 }
                 seated.line.prompt = Some(turn.ply);
                 if std::mem::replace(&mut seated.asked, turn.ply) != turn.ply {
-                    let _ =
-                        seated.feed.events.send(TableEvent::YourTurn { clocks: turn.clock.into() });
+                    let _ = seated.feed.events.send(TableEvent::YourTurn {
+                        clocks: turn.clock.into(),
+                    });
                 }
                 seated.due()
             }
@@ -103,7 +108,10 @@ impl Seating {
     }
 
     pub(crate) fn answer(&mut self, key: TableKey, answer: Answer) -> Option<Step> {
-        let seated = self.games.get_mut(&key.game).filter(|seated| seated.key == key)?;
+        let seated = self
+            .games
+            .get_mut(&key.game)
+            .filter(|seated| seated.key == key)?;
         match answer {
             Answer::Ready => seated.is_ready = true,
             Answer::Move(play) => seated.last_move = Some(play),
@@ -117,19 +125,33 @@ impl Seating {
             && seated.start.commitment == start.commitment
             && let Some(missed) = start.plies.strip_prefix(seated.game.plies())
         {
-            missed.iter().try_for_each(|&ply| seated.play(ply, start.clock))?;
+            missed
+                .iter()
+                .try_for_each(|&ply| seated.play(ply, start.clock))?;
             seated.start.nonces = seated.start.nonces.take().or(start.nonces);
-            seated.line = Line { has_started: true, ..Line::default() };
+            seated.line = Line {
+                has_started: true,
+                ..Line::default()
+            };
             return Ok(seated.due());
         }
         let mut game = Game::new(start.rules);
-        start.plies.iter().try_for_each(|&ply| play(&mut game, start.game, ply))?;
+        start
+            .plies
+            .iter()
+            .try_for_each(|&ply| play(&mut game, start.game, ply))?;
         self.tables_made += 1;
-        let key = TableKey { game: start.game, serial: self.tables_made };
+        let key = TableKey {
+            game: start.game,
+            serial: self.tables_made,
+        };
         let (table, feed) = Table::new(key, start.clone(), game.clone(), self.answers.clone());
         let seated = Seated {
             key,
-            nonce: start.nonces.is_none().then(|| Nonce::from_bytes(rand::random())),
+            nonce: start
+                .nonces
+                .is_none()
+                .then(|| Nonce::from_bytes(rand::random())),
             start,
             game,
             feed,
@@ -137,7 +159,10 @@ impl Seating {
             is_ready: false,
             last_move: None,
             resignation: None,
-            line: Line { has_started: true, ..Line::default() },
+            line: Line {
+                has_started: true,
+                ..Line::default()
+            },
         };
         self.games.insert(key.game, seated);
         Ok(Some(Step::Play(Box::new(table))))
@@ -152,7 +177,10 @@ fn play(game: &mut Game, id: GameId, ply: Ply) -> Result<(), Error> {
 impl Seated {
     fn play(&mut self, ply: Ply, clock: Clock) -> Result<(), Error> {
         play(&mut self.game, self.key.game, ply)?;
-        let _ = self.feed.events.send(TableEvent::Moved { ply, clocks: clock.into() });
+        let _ = self.feed.events.send(TableEvent::Moved {
+            ply,
+            clocks: clock.into(),
+        });
         Ok(())
     }
 
@@ -166,9 +194,15 @@ impl Seated {
             ClientMessage::Resign(resign.clone())
         } else if self.is_ready && !line.has_sent_ready {
             line.has_sent_ready = true;
-            ClientMessage::Ready(Ready::new(self.key.game, self.nonce.clone().unwrap_or_default()))
+            ClientMessage::Ready(Ready::new(
+                self.key.game,
+                self.nonce.clone().unwrap_or_default(),
+            ))
         } else {
-            let play = self.last_move.as_ref().filter(|play| Some(play.ply) == line.prompt)?;
+            let play = self
+                .last_move
+                .as_ref()
+                .filter(|play| Some(play.ply) == line.prompt)?;
             line.prompt = None;
             ClientMessage::Move(play.clone())
         };
@@ -179,6 +213,11 @@ impl Seated {
         let deal = DealCheck::of(&self.start, self.nonce.as_ref(), self.game.plies(), &end);
         self.feed.end.send_replace(Some(end.clone()));
         let GameStart { seat, opponent, .. } = self.start;
-        Step::Tell(Box::new(Notice::GameEnded { seat, opponent, end, deal }))
+        Step::Tell(Box::new(Notice::GameEnded {
+            seat,
+            opponent,
+            end,
+            deal,
+        }))
     }
 }

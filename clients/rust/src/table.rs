@@ -72,7 +72,20 @@ impl Table {
     ) -> (Self, Feed) {
         let (to_table, events) = mpsc::unbounded_channel();
         let (to_end, end) = watch::channel(None);
-        (Self { key, start, game, events, end, answers }, Feed { events: to_table, end: to_end })
+        (
+            Self {
+                key,
+                start,
+                game,
+                events,
+                end,
+                answers,
+            },
+            Feed {
+                events: to_table,
+                end: to_end,
+            },
+        )
     }
 
     /// How the game stood when the player came to it. After a restart it may hold plies.
@@ -109,7 +122,11 @@ impl Table {
     /// Answers the turn. The server judges `action`, so text that is no legal action loses.
     pub fn play(&self, action: &str, info: Info) {
         // Long text would make the line too long for the server.
-        let mut play = Move::new(self.key.game, self.game.plies().len() + 1, clean_text(action));
+        let mut play = Move::new(
+            self.key.game,
+            self.game.plies().len() + 1,
+            clean_text(action),
+        );
         play.info = Some(info).filter(|info| !info.is_empty());
         if let Some(comment) = play.info.as_mut().and_then(|info| info.comment.as_mut()) {
             *comment = clean_text(comment);

@@ -14,12 +14,19 @@ const GAME: GameId = GameId(7);
 const SECRET: Secret = Secret::from_bytes([0; 32]);
 
 fn plies(text: &str) -> Vec<Ply> {
-    text.split_whitespace().map(|ply| ply.parse().unwrap()).collect()
+    text.split_whitespace()
+        .map(|ply| ply.parse().unwrap())
+        .collect()
 }
 
 fn start(played: &str) -> GameStart {
-    let mut start =
-        GameStart::new(GAME, Seat::First, "B".into(), Clock::default(), SECRET.commitment());
+    let mut start = GameStart::new(
+        GAME,
+        Seat::First,
+        "B".into(),
+        Clock::default(),
+        SECRET.commitment(),
+    );
     start.plies = plies(played);
     start
 }
@@ -34,8 +41,11 @@ struct Rig {
 impl Rig {
     fn new() -> (Self, Table) {
         let (to_client, answers) = mpsc::unbounded_channel();
-        let mut rig =
-            Self { seating: Seating::new(to_client), answers, ready: ClientMessage::Ping };
+        let mut rig = Self {
+            seating: Seating::new(to_client),
+            answers,
+            ready: ClientMessage::Ping,
+        };
         let Ok(Some(Step::Play(mut table))) = rig.seating.hear(ServerMessage::GameStart(start("")))
         else {
             panic!("no table");
@@ -45,7 +55,9 @@ impl Rig {
         assert_eq!(rig.prompt(), None);
         assert_eq!(
             events(&mut table),
-            [TableEvent::YourTurn { clocks: BySeat::from_fn(|_| Duration::ZERO) }]
+            [TableEvent::YourTurn {
+                clocks: BySeat::from_fn(|_| Duration::ZERO)
+            }]
         );
         (rig, *table)
     }
@@ -61,8 +73,16 @@ impl Rig {
     }
 
     fn come_back(&mut self, played: &str) {
-        let reply = sent(self.seating.hear(ServerMessage::GameStart(start(played))).unwrap());
-        assert_eq!(reply.as_ref(), Some(&self.ready), "the nonce must not change");
+        let reply = sent(
+            self.seating
+                .hear(ServerMessage::GameStart(start(played)))
+                .unwrap(),
+        );
+        assert_eq!(
+            reply.as_ref(),
+            Some(&self.ready),
+            "the nonce must not change"
+        );
     }
 }
 
@@ -84,7 +104,10 @@ fn a_move_made_while_away_is_sent_when_asked_for_and_the_bot_thinks_once() {
     table.play("a1", Info::default());
     assert_eq!(rig.pass_answer(), None);
     rig.come_back("");
-    assert_eq!(rig.prompt(), Some(ClientMessage::Move(Move::new(GAME, 1, "a1"))));
+    assert_eq!(
+        rig.prompt(),
+        Some(ClientMessage::Move(Move::new(GAME, 1, "a1")))
+    );
     assert_eq!(events(&mut table), []);
 }
 
@@ -109,8 +132,11 @@ fn a_dishonest_deal_is_caught() {
     let nonce = |text: &str| text.parse::<Nonce>().unwrap();
     let mut start = start("");
     start.nonces = Some(BySeat::new(nonce("a"), nonce("b")));
-    let mut honest =
-        GameEnd::new(GAME, Outcome::loss(Seat::First, Reason::Timeout), plies("a1(M)"));
+    let mut honest = GameEnd::new(
+        GAME,
+        Outcome::loss(Seat::First, Reason::Timeout),
+        plies("a1(M)"),
+    );
     (honest.secret, honest.nonces) = (Some(SECRET.reveal()), start.nonces.clone());
     let check = |own: &str, seen: &str, change: fn(&mut GameEnd)| {
         let mut end = honest.clone();
@@ -138,14 +164,22 @@ fn an_address_without_a_port_gets_the_default() {
     let addresses = ["host", "host:1", "127.0.0.1", "::1", "[::1]", "[::1]:1"].map(with_port);
     assert_eq!(
         addresses,
-        ["host:7733", "host:1", "127.0.0.1:7733", "[::1]:7733", "[::1]:7733", "[::1]:1"]
+        [
+            "host:7733",
+            "host:1",
+            "127.0.0.1:7733",
+            "[::1]:7733",
+            "[::1]:7733",
+            "[::1]:1"
+        ]
     );
 }
 
 #[tokio::test]
 async fn the_socket_does_not_delay_small_writes() {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let socket =
-        crate::connection::dial(&listener.local_addr().unwrap().to_string()).await.unwrap();
+    let socket = crate::connection::dial(&listener.local_addr().unwrap().to_string())
+        .await
+        .unwrap();
     assert!(socket.nodelay().unwrap());
 }

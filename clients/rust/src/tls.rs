@@ -33,7 +33,9 @@ impl Trust {
     pub fn from_pem_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let fault = |cause: &dyn fmt::Display| {
             let path = path.as_ref().display();
-            Error::Tls(format!("{path}: {cause}; give a PEM file with BEGIN CERTIFICATE"))
+            Error::Tls(format!(
+                "{path}: {cause}; give a PEM file with BEGIN CERTIFICATE"
+            ))
         };
         let listed: Vec<_> = CertificateDer::pem_file_iter(&path)
             .and_then(Iterator::collect)
@@ -45,18 +47,26 @@ impl Trust {
         authorities: Vec<CertificateDer<'static>>,
         pinned: Vec<CertificateDer<'static>>,
     ) -> Option<Self> {
-        #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
+        #[allow(
+            deprecated,
+            reason = "the other provider needs more than a C compiler to build"
+        )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(authorities);
         let usual =
             WebPkiServerVerifier::builder_with_provider(roots.into(), Arc::clone(&provider));
-        let verifier = Arc::new(Verifier { usual: usual.build().ok()?, pinned });
+        let verifier = Arc::new(Verifier {
+            usual: usual.build().ok()?,
+            pinned,
+        });
         let config = ClientConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .ok()?;
-        let config =
-            config.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth();
+        let config = config
+            .dangerous()
+            .with_custom_certificate_verifier(verifier)
+            .with_no_client_auth();
         Some(Self(Arc::new(config).into()))
     }
 
@@ -67,8 +77,10 @@ impl Trust {
         address: &str,
         socket: TcpStream,
     ) -> io::Result<TlsStream<TcpStream>> {
-        let host =
-            address.rsplit_once(':').map_or(address, |(host, _)| host).trim_matches(['[', ']']);
+        let host = address
+            .rsplit_once(':')
+            .map_or(address, |(host, _)| host)
+            .trim_matches(['[', ']']);
         let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
         self.0.connect(name, socket).await.map_err(|cause| {
             let mend = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
@@ -109,7 +121,8 @@ impl ServerCertVerifier for Verifier {
         if self.pinned.contains(certificate) {
             return Ok(ServerCertVerified::assertion());
         }
-        self.usual.verify_server_cert(certificate, chain, name, ocsp, now)
+        self.usual
+            .verify_server_cert(certificate, chain, name, ocsp, now)
     }
 
     fn verify_tls12_signature(
@@ -118,7 +131,8 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.usual.verify_tls12_signature(message, certificate, signature)
+        self.usual
+            .verify_tls12_signature(message, certificate, signature)
     }
 
     fn verify_tls13_signature(
@@ -127,7 +141,8 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.usual.verify_tls13_signature(message, certificate, signature)
+        self.usual
+            .verify_tls13_signature(message, certificate, signature)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {

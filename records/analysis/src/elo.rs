@@ -59,7 +59,11 @@ impl Results {
 
     /// What turns the deviation of one result into that of one game.
     pub(crate) const fn spread_of_a_game(&self) -> f64 {
-        if let Self::Pairs(_) = self { SQRT_2 } else { 1.0 }
+        if let Self::Pairs(_) = self {
+            SQRT_2
+        } else {
+            1.0
+        }
     }
 
     pub fn estimate(&self) -> Estimate {
@@ -85,10 +89,16 @@ impl Estimate {
     pub fn gap(&self) -> Option<Gap> {
         match self {
             Self { score: None, .. } => Some(Gap::NoResults),
-            Self { score: Some(1.0), .. } => Some(Gap::WonAll),
-            Self { score: Some(0.0), .. } => Some(Gap::LostAll),
+            Self {
+                score: Some(1.0), ..
+            } => Some(Gap::WonAll),
+            Self {
+                score: Some(0.0), ..
+            } => Some(Gap::LostAll),
             Self { los: None, .. } => Some(Gap::NoSpread),
-            Self { elo_error: None, .. } => Some(Gap::TooFew),
+            Self {
+                elo_error: None, ..
+            } => Some(Gap::TooFew),
             _ => None,
         }
     }
@@ -105,10 +115,16 @@ impl std::fmt::Display for Estimate {
             Some(Gap::WonAll) => f.write_str("won every game: no upper bound on Elo"),
             Some(Gap::LostAll) => f.write_str("lost every game: no lower bound on Elo"),
             Some(Gap::NoSpread) => {
-                write!(f, "Elo {elo:+.1}; all results are alike, so its error is unknown")
+                write!(
+                    f,
+                    "Elo {elo:+.1}; all results are alike, so its error is unknown"
+                )
             }
             Some(Gap::TooFew) => {
-                write!(f, "Elo {elo:+.1}, LOS {los:.1}%; too few games to bound its error")
+                write!(
+                    f,
+                    "Elo {elo:+.1}, LOS {los:.1}%; too few games to bound its error"
+                )
             }
         }
     }
@@ -122,7 +138,11 @@ fn elo(score: f64) -> f64 {
 pub(crate) fn moments(scores: &[f64], weights: &[f64]) -> (f64, f64) {
     let total: f64 = weights.iter().sum();
     let expect = |value: &dyn Fn(f64) -> f64| {
-        scores.iter().zip(weights).map(|(&score, weight)| weight * value(score)).sum::<f64>()
+        scores
+            .iter()
+            .zip(weights)
+            .map(|(&score, weight)| weight * value(score))
+            .sum::<f64>()
             / total
     };
     let mean = expect(&|score| score);

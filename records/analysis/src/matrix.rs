@@ -8,7 +8,9 @@ pub(crate) fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
         }
         for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
             let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&pivot_row).for_each(|(cell, term)| *cell -= factor * term);
+            row.iter_mut()
+                .zip(&pivot_row)
+                .for_each(|(cell, term)| *cell -= factor * term);
         }
         matrix[pivot] = pivot_row;
     }

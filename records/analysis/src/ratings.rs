@@ -47,9 +47,13 @@ impl Ratings {
         } else {
             (Seat::Second, (second, first))
         };
-        let half_points =
-            record.result.winner().map_or(1, |winner| 2 * usize::from(winner == seat));
-        self.results.entry((names.0.clone(), names.1.clone())).or_default()[half_points] += 1;
+        let half_points = record
+            .result
+            .winner()
+            .map_or(1, |winner| 2 * usize::from(winner == seat));
+        self.results
+            .entry((names.0.clone(), names.1.clone()))
+            .or_default()[half_points] += 1;
     }
 
     /// Rates the largest group in which each player has taken points from each other, directly or
@@ -67,12 +71,22 @@ impl Ratings {
             let share = |&(a, b, counts): &Meeting| {
                 let expected = expected_score(strengths[a] - strengths[b]);
                 let residuals = [0.0, 0.5, 1.0].map(|score: f64| (score - expected).powi(2));
-                let spread: f64 = counts.iter().zip(residuals).map(|(count, r)| count * r).sum();
+                let spread: f64 = counts
+                    .iter()
+                    .zip(residuals)
+                    .map(|(count, r)| count * r)
+                    .sum();
                 spread * (inverse[player][a] - inverse[player][b]).powi(2)
             };
             let error = Z_95 * ELO_PER_UNIT * meetings.iter().map(share).sum::<f64>().sqrt();
             let elo = ELO_PER_UNIT * strengths[player];
-            ((*name).to_owned(), Rating { elo, error: (error > 1e-6).then_some(error) })
+            (
+                (*name).to_owned(),
+                Rating {
+                    elo,
+                    error: (error > 1e-6).then_some(error),
+                },
+            )
         };
         names.iter().enumerate().map(rating).collect()
     }
@@ -86,7 +100,9 @@ impl Ratings {
                 }
             }
         }
-        let groups = kosaraju_scc(&took_points).into_iter().filter(|group| group.len() > 1);
+        let groups = kosaraju_scc(&took_points)
+            .into_iter()
+            .filter(|group| group.len() > 1);
         let mut names = groups.max_by_key(Vec::len).unwrap_or_default();
         names.sort_unstable();
         names
@@ -105,10 +121,14 @@ fn maximize(players: usize, meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
         let mut information = vec![vec![1.0; players]; players];
         let mut surplus = vec![0.0; players];
         for &(a, b, [losses, draws, wins]) in meetings {
-            let (games, expected) =
-                (losses + draws + wins, expected_score(strengths[a] - strengths[b]));
-            let (excess, weight) =
-                (wins + draws / 2.0 - games * expected, games * expected * (1.0 - expected));
+            let (games, expected) = (
+                losses + draws + wins,
+                expected_score(strengths[a] - strengths[b]),
+            );
+            let (excess, weight) = (
+                wins + draws / 2.0 - games * expected,
+                games * expected * (1.0 - expected),
+            );
             for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
                 surplus[own] += sign * excess;
                 information[own][own] += weight;
@@ -116,10 +136,16 @@ fn maximize(players: usize, meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
             }
         }
         inverse = invert(information);
-        let step =
-            |row: &Vec<f64>| row.iter().zip(&surplus).map(|(cell, excess)| cell * excess).sum();
+        let step = |row: &Vec<f64>| {
+            row.iter()
+                .zip(&surplus)
+                .map(|(cell, excess)| cell * excess)
+                .sum()
+        };
         let steps: Vec<f64> = inverse.iter().map(step).collect();
-        let longest = steps.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
+        let longest = steps
+            .iter()
+            .fold(0.0, |longest: f64, step| longest.max(step.abs()));
         for (strength, step) in strengths.iter_mut().zip(steps) {
             // A long step may overshoot.
             *strength += step / longest.max(1.0);

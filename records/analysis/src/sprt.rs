@@ -38,13 +38,19 @@ impl Sprt {
 
     /// The log-likelihood ratio.
     pub fn llr(&self, results: &Results) -> f64 {
-        let counts = results.counts().iter().map(|&count| f64::from(count).max(NEVER_SEEN));
+        let counts = results
+            .counts()
+            .iter()
+            .map(|&count| f64::from(count).max(NEVER_SEEN));
         let counts: Vec<_> = counts.collect();
         let [null, alternative] = [self.elo0, self.elo1].map(|elo| {
             let lead = elo / NORMALIZED_SCALE * results.spread_of_a_game();
             likeliest(results.scores(), &counts, lead)
         });
-        let ratios = alternative.iter().zip(null).map(|(one, zero)| (one / zero).ln());
+        let ratios = alternative
+            .iter()
+            .zip(null)
+            .map(|(one, zero)| (one / zero).ln());
         ratios.zip(counts).map(|(ratio, count)| ratio * count).sum()
     }
 
@@ -96,7 +102,9 @@ impl FromStr for Sprt {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let bound = |text: &str| text.trim().parse::<f64>().ok();
-        let bounds = text.split_once(',').and_then(|(elo0, elo1)| bound(elo0).zip(bound(elo1)));
+        let bounds = text
+            .split_once(',')
+            .and_then(|(elo0, elo1)| bound(elo0).zip(bound(elo1)));
         match bounds.ok_or("write two numbers with a comma between, such as 0,10")? {
             (elo0, elo1) if !(elo0.abs() <= LARGEST_BOUND && elo1.abs() <= LARGEST_BOUND) => {
                 Err("keep both numbers between -100 and 100")

@@ -41,7 +41,8 @@ impl Tally {
 
     /// It takes a draw for half a win, and so is a little wide where there are many.
     pub fn score_interval(&self) -> Option<Interval> {
-        self.score().map(|score| wilson(score, self.results().into()))
+        self.score()
+            .map(|score| wilson(score, self.results().into()))
     }
 
     const fn results(&self) -> u32 {

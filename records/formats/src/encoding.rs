@@ -55,8 +55,14 @@ pub(crate) fn guess(sample: &[u8]) -> &'static encoding_rs::Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, true);
     let guesses = [None, Some(&b"tw"[..])].map(|hint| detector.guess(hint, Utf8Detection::Deny));
-    let chinese = guesses.into_iter().find(|guess| [BIG5, GBK].contains(guess));
+    let chinese = guesses
+        .into_iter()
+        .find(|guess| [BIG5, GBK].contains(guess));
     chinese
-        .or_else(|| [BIG5, GBK].into_iter().find(|&encoding| decoded(encoding).is_some()))
+        .or_else(|| {
+            [BIG5, GBK]
+                .into_iter()
+                .find(|&encoding| decoded(encoding).is_some())
+        })
         .unwrap_or(guesses[0])
 }

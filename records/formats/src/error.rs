@@ -35,6 +35,9 @@ pub enum ReadErrorKind {
 
 impl ReadError {
     pub(crate) fn damaged(line: usize, cause: impl Into<String>) -> Self {
-        Self { line, kind: ReadErrorKind::Damaged(cause.into()) }
+        Self {
+            line,
+            kind: ReadErrorKind::Damaged(cause.into()),
+        }
     }
 }

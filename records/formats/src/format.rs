@@ -19,7 +19,11 @@ pub enum Format {
 impl Format {
     /// What a file begins with, before its first record.
     pub fn header(self) -> String {
-        if self == Self::Csv { table::header() } else { String::new() }
+        if self == Self::Csv {
+            table::header()
+        } else {
+            String::new()
+        }
     }
 
     /// One record as text. A file is its header and such texts, end to end.
@@ -45,6 +49,9 @@ impl Format {
             (Self::Csv, table::recognizes),
             (Self::Cdc, cdc::recognizes),
         ];
-        signs.into_iter().find(|(_, shows)| shows(line)).map(|(format, _)| format)
+        signs
+            .into_iter()
+            .find(|(_, shows)| shows(line))
+            .map(|(format, _)| format)
     }
 }

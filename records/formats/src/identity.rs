@@ -25,7 +25,10 @@ impl Record {
     /// must also agree in tournament, round, players, result and start.
     pub fn fingerprint(&self) -> Fingerprint {
         let plies: Vec<_> = self.bare_plies().collect();
-        let flips = plies.iter().filter(|ply| matches!(ply, Ply::Flip(..))).count();
+        let flips = plies
+            .iter()
+            .filter(|ply| matches!(ply, Ply::Flip(..)))
+            .count();
         let rest = match &self.secret {
             Some(secret) => serde_json::json!([secret.reveal(), self.players]),
             None if flips >= TELLING_FLIPS => serde_json::Value::Null,

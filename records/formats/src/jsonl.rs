@@ -72,15 +72,25 @@ fn spread<T>(
 ) -> Result<(), String> {
     let values = values.unwrap_or_default();
     if !values.is_empty() && values.len() != plies.len() {
-        return Err(format!("`{name}` has {} entries for {} plies", values.len(), plies.len()));
+        return Err(format!(
+            "`{name}` has {} entries for {} plies",
+            values.len(),
+            plies.len()
+        ));
     }
-    plies.iter_mut().zip(values).for_each(|(ply, value)| set(ply, value));
+    plies
+        .iter_mut()
+        .zip(values)
+        .for_each(|(ply, value)| set(ply, value));
     Ok(())
 }
 
 impl From<&Record> for Object {
     fn from(record: &Record) -> Self {
-        let rules = DrawRules { no_progress: record.no_progress, repetition: record.repetition };
+        let rules = DrawRules {
+            no_progress: record.no_progress,
+            repetition: record.repetition,
+        };
         Self {
             id: record.id,
             tournament: record.tournament.clone(),
@@ -121,7 +131,11 @@ impl TryFrom<Object> for Record {
         spread("info", object.info, &mut plies, |ply, info| {
             ply.info = info.filter(|info| !info.is_empty());
         })?;
-        if let Some(name) = object.tags.keys().find(|name| !crate::cdc::is_tag_name(name)) {
+        if let Some(name) = object
+            .tags
+            .keys()
+            .find(|name| !crate::cdc::is_tag_name(name))
+        {
             return Err(format!("the tag name {name:?} is not letters, digits and `_`").into());
         }
         let rules = object.rules.unwrap_or_default();
@@ -135,12 +149,17 @@ impl TryFrom<Object> for Record {
             note: object.note,
             no_progress: rules.no_progress,
             repetition: rules.repetition,
-            time_control: object.time_control.map(|Control { base_ms, increment_ms }| {
-                TimeControl::new(
-                    Duration::from_millis(base_ms),
-                    Duration::from_millis(increment_ms),
-                )
-            }),
+            time_control: object.time_control.map(
+                |Control {
+                     base_ms,
+                     increment_ms,
+                 }| {
+                    TimeControl::new(
+                        Duration::from_millis(base_ms),
+                        Duration::from_millis(increment_ms),
+                    )
+                },
+            ),
             started: object.started,
             plies,
             commitment: object.commitment,
@@ -162,12 +181,15 @@ impl Serialize for Record {
 
 impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Object::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+        Object::deserialize(deserializer)?
+            .try_into()
+            .map_err(serde::de::Error::custom)
     }
 }
 
 pub(crate) fn recognizes(line: &str) -> bool {
-    line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+    line.strip_prefix('{')
+        .is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
 
 pub(crate) fn opens_array(line: &str) -> bool {
@@ -183,7 +205,12 @@ pub(crate) fn read(line: &Line) -> Parsed {
     let damaged = |cause| ReadError::damaged(line.number, cause);
     line.check_encoding().map_err(damaged)?;
     // The parser sees one line, so its own line number would mislead.
-    let record = serde_json::from_str(&line.text)
-        .map_err(|cause| damaged(cause.to_string().replace(" at line 1 column ", " at column ")))?;
+    let record = serde_json::from_str(&line.text).map_err(|cause| {
+        damaged(
+            cause
+                .to_string()
+                .replace(" at line 1 column ", " at column "),
+        )
+    })?;
     Ok((line.number, record))
 }

@@ -3,13 +3,26 @@
 use banqi_rules::{GameResult, ParseError, Piece, Ply};
 
 /// The simplified and variant characters, after the traditional ones that [`Piece`] knows.
-const OTHER_NAMES: [(char, char); 7] =
-    [('帅', 'K'), ('将', 'k'), ('伡', 'R'), ('车', 'r'), ('㐷', 'N'), ('马', 'n'), ('砲', 'c')];
+const OTHER_NAMES: [(char, char); 7] = [
+    ('帅', 'K'),
+    ('将', 'k'),
+    ('伡', 'R'),
+    ('车', 'r'),
+    ('㐷', 'N'),
+    ('马', 'n'),
+    ('砲', 'c'),
+];
 
 fn piece_letter(name: char) -> Option<char> {
-    let traditional = Piece::all().find(|piece| piece.character() == name).map(Piece::letter);
-    traditional
-        .or_else(|| OTHER_NAMES.iter().find(|(other, _)| *other == name).map(|&(_, letter)| letter))
+    let traditional = Piece::all()
+        .find(|piece| piece.character() == name)
+        .map(Piece::letter);
+    traditional.or_else(|| {
+        OTHER_NAMES
+            .iter()
+            .find(|(other, _)| *other == name)
+            .map(|&(_, letter)| letter)
+    })
 }
 
 /// Full-width forms, dashes and Chinese piece names, in ASCII.
@@ -29,15 +42,21 @@ pub(crate) fn ply(word: &str) -> Result<Ply, ParseError> {
         let word = plain(word);
         // The case of a piece's letter is its colour.
         let (squares, piece) = word.split_at(word.find('(').unwrap_or(word.len()));
-        (squares.to_ascii_lowercase() + piece).parse().map_err(|_| fault)
+        (squares.to_ascii_lowercase() + piece)
+            .parse()
+            .map_err(|_| fault)
     })
 }
 
 pub(crate) fn result(word: &str) -> Option<GameResult> {
     match word {
         "0.5-0.5" | "½-½" => Some(GameResult::Draw),
-        _ if word.is_ascii() => word.starts_with(['0', '1', '*']).then(|| word.parse().ok())?,
-        _ => Some(plain(word)).filter(|plain| plain != word).and_then(|plain| result(&plain)),
+        _ if word.is_ascii() => word
+            .starts_with(['0', '1', '*'])
+            .then(|| word.parse().ok())?,
+        _ => Some(plain(word))
+            .filter(|plain| plain != word)
+            .and_then(|plain| result(&plain)),
     }
 }
 
@@ -59,5 +78,9 @@ pub(crate) fn has_chinese_flip(text: &str) -> bool {
 pub(crate) fn without_number(word: &str) -> &str {
     const STOPS: [char; 3] = ['.', '．', '。'];
     let after_digits = word.trim_start_matches(char::is_numeric);
-    if after_digits.starts_with(STOPS) { after_digits.trim_start_matches(STOPS) } else { word }
+    if after_digits.starts_with(STOPS) {
+        after_digits.trim_start_matches(STOPS)
+    } else {
+        word
+    }
 }

@@ -47,8 +47,9 @@ impl<R: Read> Lines<R> {
         let mut head = Vec::new();
         (&mut input).take(HEAD).read_to_end(&mut head)?;
         let marked = encoding_rs::Encoding::for_bom(&head).map(|(marked, _)| marked);
-        let known =
-            marked.or(named.map(|named| named.0)).or_else(|| encoding::unmarked_utf16(&head));
+        let known = marked
+            .or(named.map(|named| named.0))
+            .or_else(|| encoding::unmarked_utf16(&head));
         let fallback = known.map(|_| UTF_8).or_else(|| guess_from_head(&head));
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(known.filter(|&known| {
@@ -70,15 +71,18 @@ impl<R: Read> Lines<R> {
         loop {
             self.read += 1;
             let number = self.read;
-            let Some(bytes) = self.read_bytes().map_err(|kind| ReadError { line: number, kind })?
+            let Some(bytes) = self
+                .read_bytes()
+                .map_err(|kind| ReadError { line: number, kind })?
             else {
                 return Ok(None);
             };
             let (decoded, garbled) = match String::from_utf8(bytes) {
                 Ok(text) => (text, false),
                 Err(fault) => {
-                    let fallback =
-                        self.fallback.get_or_insert_with(|| encoding::guess(fault.as_bytes()));
+                    let fallback = self
+                        .fallback
+                        .get_or_insert_with(|| encoding::guess(fault.as_bytes()));
                     let (text, garbled) = fallback.decode_without_bom_handling(fault.as_bytes());
                     (text.into_owned(), garbled)
                 }
@@ -88,8 +92,17 @@ impl<R: Read> Lines<R> {
                 decoded.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
             if !text.is_empty() {
                 let tabs = decoded.len() - decoded.trim_start_matches('\t').len();
-                let text = if text.len() == decoded.len() { decoded } else { text.to_owned() };
-                return Ok(Some(Line { number, text, tabs, garbled }));
+                let text = if text.len() == decoded.len() {
+                    decoded
+                } else {
+                    text.to_owned()
+                };
+                return Ok(Some(Line {
+                    number,
+                    text,
+                    tabs,
+                    garbled,
+                }));
             }
         }
     }
@@ -103,8 +116,9 @@ impl<R: Read> Lines<R> {
             }
             // The old platform ended its lines with CR CR LF.
             if std::mem::take(&mut self.after_carriage_return)
-                && let Some(rest) =
-                    [&b"\n"[..], b"\r\n"].iter().find(|rest| buffered.starts_with(rest))
+                && let Some(rest) = [&b"\n"[..], b"\r\n"]
+                    .iter()
+                    .find(|rest| buffered.starts_with(rest))
             {
                 self.input.consume(rest.len());
                 continue;
@@ -130,7 +144,10 @@ fn guess_from_head(head: &[u8]) -> Option<&'static encoding_rs::Encoding> {
         .split_inclusive(|byte| b"\r\n".contains(byte))
         .filter(|line| line.last().is_some_and(u8::is_ascii));
     let own = whole_lines.take_while(|line| !line.starts_with(b"#"));
-    let sample: Vec<u8> =
-        own.filter(|line| str::from_utf8(line).is_err()).flatten().copied().collect();
+    let sample: Vec<u8> = own
+        .filter(|line| str::from_utf8(line).is_err())
+        .flatten()
+        .copied()
+        .collect();
     (!sample.is_empty()).then(|| encoding::guess(&sample))
 }

@@ -54,20 +54,29 @@ impl<R: Read> Reader<R> {
 
     /// A reader for a known format.
     pub fn with_format(input: R, format: Format) -> Self {
-        Self { format: Some(format), ..Self::new(input) }
+        Self {
+            format: Some(format),
+            ..Self::new(input)
+        }
     }
 
     /// Takes text without a byte-order mark as in this encoding, instead of guessing.
     #[must_use]
     pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> Self {
-        Self { encoding: encoding.into(), ..self }
+        Self {
+            encoding: encoding.into(),
+            ..self
+        }
     }
 
     /// Says where the input is from. A game of the platform's takes its source, its tournament and
     /// perhaps its reason from the path.
     #[must_use]
     pub fn path(self, path: impl Into<PathBuf>) -> Self {
-        Self { path: Some(path.into()), ..self }
+        Self {
+            path: Some(path.into()),
+            ..self
+        }
     }
 
     /// The line on which the last record read starts.
@@ -76,8 +85,10 @@ impl<R: Read> Reader<R> {
     }
 
     fn start(&mut self, input: R) -> Result<(), ReadError> {
-        let mut lines = Lines::new(input, self.encoding)
-            .map_err(|cause| ReadError { line: 1, kind: cause.into() })?;
+        let mut lines = Lines::new(input, self.encoding).map_err(|cause| ReadError {
+            line: 1,
+            kind: cause.into(),
+        })?;
         let (format, seen) = match self.format {
             Some(format) => (Some(format), Vec::new()),
             None => sniff(&mut lines)?,
@@ -85,7 +96,10 @@ impl<R: Read> Reader<R> {
         let mut parser = match (format, seen.first()) {
             (None, None) => return Ok(()),
             (None, Some(first)) => {
-                return Err(ReadError { line: first.number, kind: ReadErrorKind::UnknownFormat });
+                return Err(ReadError {
+                    line: first.number,
+                    kind: ReadErrorKind::UnknownFormat,
+                });
             }
             (Some(Format::Cdc), _) => Parser::Cdc(Box::default()),
             (Some(Format::JsonLines), _) => Parser::JsonLines,
@@ -96,11 +110,15 @@ impl<R: Read> Reader<R> {
         };
         // What stands above the first game of JSON Lines is a title.
         let title = if format == Some(Format::JsonLines) {
-            seen.iter().take_while(|line| !line.text.contains('{')).count()
+            seen.iter()
+                .take_while(|line| !line.text.contains('{'))
+                .count()
         } else {
             0
         };
-        seen[title..].iter().for_each(|line| parser.feed(line, &mut self.parsed));
+        seen[title..]
+            .iter()
+            .for_each(|line| parser.feed(line, &mut self.parsed));
         self.open = Some((lines, parser));
         Ok(())
     }
@@ -109,7 +127,9 @@ impl<R: Read> Reader<R> {
         if let Some(input) = self.input.take() {
             return self.start(input);
         }
-        let Some((lines, parser)) = &mut self.open else { return Ok(()) };
+        let Some((lines, parser)) = &mut self.open else {
+            return Ok(());
+        };
         let is_done = matches!(parser, Parser::Platform(platform) if platform.is_done);
         let line = if is_done { None } else { lines.next()? };
         if let Some(line) = line {
@@ -130,7 +150,10 @@ pub(crate) fn sniff(
     while format.is_none() && seen.len() < SNIFFED_LINES {
         let Some(line) = lines.next()? else { break };
         if seen.is_empty() && jsonl::opens_array(&line.text) {
-            return Err(ReadError { line: line.number, kind: ReadErrorKind::JsonArray });
+            return Err(ReadError {
+                line: line.number,
+                kind: ReadErrorKind::JsonArray,
+            });
         }
         format = Format::shown_by(&line.text);
         seen.push(line);
@@ -177,6 +200,8 @@ impl<R: Read> Iterator for Reader<R> {
 
 impl<R> fmt::Debug for Reader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("format", &self.format).finish_non_exhaustive()
+        f.debug_struct("Reader")
+            .field("format", &self.format)
+            .finish_non_exhaustive()
     }
 }

@@ -68,7 +68,11 @@ pub struct RecordedPly {
 
 impl From<Ply> for RecordedPly {
     fn from(ply: Ply) -> Self {
-        Self { ply, clock: None, info: None }
+        Self {
+            ply,
+            clock: None,
+            info: None,
+        }
     }
 }
 
@@ -83,7 +87,9 @@ impl Record {
             return Err(format!("the game has over {MOST_PLIES} plies"));
         }
         self.plies.push(
-            crate::lenient::ply(word).map_err(|cause| format!("ply {number}: {cause}"))?.into(),
+            crate::lenient::ply(word)
+                .map_err(|cause| format!("ply {number}: {cause}"))?
+                .into(),
         );
         Ok(())
     }
@@ -94,7 +100,11 @@ impl Record {
         let mut clocks = BySeat::from_fn(|_| control.base);
         let spent = |(before, ply): (usize, &RecordedPly)| {
             let earlier = std::mem::replace(&mut clocks[Seat::after(before)], ply.clock?);
-            Some(earlier.saturating_add(control.increment).saturating_sub(ply.clock?))
+            Some(
+                earlier
+                    .saturating_add(control.increment)
+                    .saturating_sub(ply.clock?),
+            )
         };
         self.plies.iter().enumerate().map(spent).collect()
     }
@@ -106,8 +116,14 @@ impl Record {
 
     /// The colour that `seat` played, or `None` if there was no first flip.
     pub fn color_of(&self, seat: Seat) -> Option<Color> {
-        let Ply::Flip(_, piece) = self.plies.first()?.ply else { return None };
-        Some(if seat == Seat::First { piece.color } else { !piece.color })
+        let Ply::Flip(_, piece) = self.plies.first()?.ply else {
+            return None;
+        };
+        Some(if seat == Seat::First {
+            piece.color
+        } else {
+            !piece.color
+        })
     }
 
     /// Whether the game has a result and was not superseded: what tables and analysis take.
@@ -117,7 +133,10 @@ impl Record {
 
     /// The result with its reason, if the reason is known.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.reason.map(|reason| Outcome { result: self.result, reason })
+        self.reason.map(|reason| Outcome {
+            result: self.result,
+            reason,
+        })
     }
 
     /// Sets the result and its reason.
@@ -128,7 +147,10 @@ impl Record {
 
     /// Adds the secret, and the deal that it gives with the record's nonces.
     pub fn reveal(&mut self, secret: Secret) {
-        self.deal = self.nonces.as_ref().map(|nonces| Deal::derive(&secret, nonces));
+        self.deal = self
+            .nonces
+            .as_ref()
+            .map(|nonces| Deal::derive(&secret, nonces));
         self.secret = Some(secret);
     }
 

@@ -40,7 +40,11 @@ const LONGEST_ROW: usize = 64 << 20;
 
 /// `text` as a cell that a spreadsheet will not take for a formula: if need be, after a `'`.
 pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+    if is_formula(text) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 /// With any quotes before it too, so that reading can always take one away.
@@ -49,21 +53,35 @@ fn is_formula(text: &str) -> bool {
 }
 
 pub(crate) fn header() -> String {
-    COLUMNS.iter().flat_map(|(column, _)| [column, ","]).chain(["plies,clocks_ms\n"]).collect()
+    COLUMNS
+        .iter()
+        .flat_map(|(column, _)| [column, ","])
+        .chain(["plies,clocks_ms\n"])
+        .collect()
 }
 
 pub(crate) fn write(record: &Record) -> String {
     let known = tags::of(record);
     let cell = |(_, tag): &(_, &str)| {
         let text = spreadsheet_text(
-            known.iter().find(|(name, _)| name == tag).map_or("", |(_, value)| value),
+            known
+                .iter()
+                .find(|(name, _)| name == tag)
+                .map_or("", |(_, value)| value),
         );
         let is_plain = !text.contains([',', '"', '\n', '\r']) && text.trim() == text;
-        if is_plain { text.into() } else { format!("\"{}\"", text.replace('"', "\"\"")) }
+        if is_plain {
+            text.into()
+        } else {
+            format!("\"{}\"", text.replace('"', "\"\""))
+        }
     };
     let plies: Vec<_> = record.bare_plies().map(|ply| ply.to_string()).collect();
-    let clocks: Option<Vec<_>> =
-        record.plies.iter().map(|ply| Some(ply.clock?.as_millis().to_string())).collect();
+    let clocks: Option<Vec<_>> = record
+        .plies
+        .iter()
+        .map(|ply| Some(ply.clock?.as_millis().to_string()))
+        .collect();
     let cells: Vec<_> = COLUMNS
         .iter()
         .map(cell)
@@ -78,11 +96,19 @@ pub(crate) fn recognizes(line: &str) -> bool {
 
 fn headings(line: &str) -> Option<(char, Vec<String>)> {
     let with = |delimiter| {
-        let cells: Vec<_> =
-            split(line, delimiter).iter().map(|cell| cell.trim().to_lowercase()).collect();
-        cells.iter().any(|cell| cell == "plies").then_some((delimiter, cells))
+        let cells: Vec<_> = split(line, delimiter)
+            .iter()
+            .map(|cell| cell.trim().to_lowercase())
+            .collect();
+        cells
+            .iter()
+            .any(|cell| cell == "plies")
+            .then_some((delimiter, cells))
     };
-    DELIMITERS.into_iter().find_map(with).filter(|_| !line.starts_with(['{', '[']))
+    DELIMITERS
+        .into_iter()
+        .find_map(with)
+        .filter(|_| !line.starts_with(['{', '[']))
 }
 
 /// Spaces around a cell count only inside quotes.
@@ -103,7 +129,11 @@ fn split(row: &str, delimiter: char) -> Vec<String> {
         }
     }
     // An open quote is told by a last cell of its own.
-    cells.extend([cell].into_iter().chain(is_quoted.then(|| OPEN_QUOTE.into())));
+    cells.extend(
+        [cell]
+            .into_iter()
+            .chain(is_quoted.then(|| OPEN_QUOTE.into())),
+    );
     cells
 }
 
@@ -124,7 +154,9 @@ impl Parser {
             self.headings = headings(&text);
             return;
         }
-        let Some((delimiter, headings)) = &self.headings else { return };
+        let Some((delimiter, headings)) = &self.headings else {
+            return;
+        };
         if let Some((_, row)) = self
             .unfinished
             .as_mut()
@@ -135,12 +167,16 @@ impl Parser {
         let (number, row) = self
             .unfinished
             .take()
-            .map_or((line.number, text.clone()), |(number, row)| (number, row + "\n" + &text));
+            .map_or((line.number, text.clone()), |(number, row)| {
+                (number, row + "\n" + &text)
+            });
         let cells = split(&row, *delimiter);
         if cells.last().is_some_and(|last| last == OPEN_QUOTE) && row.lines().count() < 100 {
             self.unfinished = Some((number, row));
         } else if cells.iter().any(|cell| !cell.is_empty()) {
-            let record = line.check_encoding().and_then(|()| record(headings, &cells));
+            let record = line
+                .check_encoding()
+                .and_then(|()| record(headings, &cells));
             parsed.push_back(
                 record
                     .map(|record| (number, record))
@@ -151,7 +187,10 @@ impl Parser {
 
     pub(crate) fn finish(&mut self, parsed: &mut VecDeque<Parsed>) {
         if let Some((line, _)) = self.unfinished.take() {
-            parsed.push_back(Err(ReadError::damaged(line, "a quote in this row is never closed")));
+            parsed.push_back(Err(ReadError::damaged(
+                line,
+                "a quote in this row is never closed",
+            )));
         } else if self.headings.is_none() {
             parsed.push_back(Err(ReadError::damaged(1, "no line names a column `plies`")));
         }
@@ -159,13 +198,25 @@ impl Parser {
 }
 
 fn record(headings: &[String], cells: &[String]) -> Result<Record, String> {
-    if cells.iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
-        return Err(format!("the row has {} cells for {} columns", cells.len(), headings.len()));
+    if cells
+        .iter()
+        .skip(headings.len())
+        .any(|cell| !cell.is_empty())
+    {
+        return Err(format!(
+            "the row has {} cells for {} columns",
+            cells.len(),
+            headings.len()
+        ));
     }
     let cell = |column: &str| {
         let text = cells.get(headings.iter().position(|heading| heading == column)?)?;
-        Some(text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text))
-            .filter(|text| !text.is_empty())
+        Some(
+            text.strip_prefix('\'')
+                .filter(|rest| is_formula(rest))
+                .unwrap_or(text),
+        )
+        .filter(|text| !text.is_empty())
     };
     let mut record = Record::default();
     for (column, tag) in COLUMNS {
@@ -175,16 +226,22 @@ fn record(headings: &[String], cells: &[String]) -> Result<Record, String> {
         }
     }
     record.started = tags::take_start(&mut record.tags);
-    let words = cell("plies").unwrap_or_default().split_whitespace().map(lenient::without_number);
+    let words = cell("plies")
+        .unwrap_or_default()
+        .split_whitespace()
+        .map(lenient::without_number);
     for word in words.filter(|word| !word.is_empty()) {
         record.push_word(word)?;
     }
-    for (ply, ms) in
-        record.plies.iter_mut().zip(cell("clocks_ms").unwrap_or_default().split_whitespace())
+    for (ply, ms) in record
+        .plies
+        .iter_mut()
+        .zip(cell("clocks_ms").unwrap_or_default().split_whitespace())
     {
-        ply.clock = Some(Duration::from_millis(
-            ms.parse().map_err(|_| format!("column clocks_ms: `{ms}` is no number"))?,
-        ));
+        ply.clock =
+            Some(Duration::from_millis(ms.parse().map_err(|_| {
+                format!("column clocks_ms: `{ms}` is no number")
+            })?));
     }
     if let Some(secret) = record.secret.take() {
         // A game that has begun has nonces, though both may be empty.

@@ -27,7 +27,11 @@ pub struct Verified {
 pub enum VerifyError {
     /// A ply breaks the rules.
     #[error("ply {number}, {ply}, is illegal: {cause}")]
-    Illegal { number: usize, ply: Ply, cause: IllegalPly },
+    Illegal {
+        number: usize,
+        ply: Ply,
+        cause: IllegalPly,
+    },
     /// Plies follow the game's end.
     #[error("the game ends on ply {number}, {outcome}, but the record goes on")]
     PlayedOn { number: usize, outcome: Outcome },
@@ -45,7 +49,11 @@ pub enum VerifyError {
     WrongDeal,
     /// A flip shows another piece than the deal put there.
     #[error("ply {number} is {ply}, but the deal has {dealt} on that square")]
-    WrongFlip { number: usize, ply: Ply, dealt: Piece },
+    WrongFlip {
+        number: usize,
+        ply: Ply,
+        dealt: Piece,
+    },
 }
 
 impl Record {
@@ -54,7 +62,10 @@ impl Record {
         let mut game = Game::with_draws(self.no_progress, self.repetition);
         for (before, ply) in self.bare_plies().enumerate() {
             if let Some(outcome) = game.outcome() {
-                return Err(VerifyError::PlayedOn { number: before, outcome });
+                return Err(VerifyError::PlayedOn {
+                    number: before,
+                    outcome,
+                });
             }
             game.play(ply).map_err(|cause| VerifyError::Illegal {
                 number: before + 1,
@@ -73,24 +84,38 @@ impl Record {
         let game = self.replay()?;
         // An organizer may overrule the board.
         let is_overruled = self.reason == Some(Reason::Adjudication);
-        let board_ending =
-            game.outcome().or_else(|| self.unnamed_draw(&game)).filter(|_| !is_overruled);
+        let board_ending = game
+            .outcome()
+            .or_else(|| self.unnamed_draw(&game))
+            .filter(|_| !is_overruled);
         match (board_ending, self.outcome()) {
             (Some(found), Some(stated)) if found != stated => {
-                return Err(VerifyError::WrongEnding { found, stated: stated.to_string() });
+                return Err(VerifyError::WrongEnding {
+                    found,
+                    stated: stated.to_string(),
+                });
             }
             (Some(found), None)
                 if ![found.result, GameResult::Unfinished].contains(&self.result) =>
             {
-                return Err(VerifyError::WrongEnding { found, stated: self.result.to_string() });
+                return Err(VerifyError::WrongEnding {
+                    found,
+                    stated: self.result.to_string(),
+                });
             }
             (None, Some(stated)) if !can_end_off_the_board(stated, game.seat_to_move()) => {
-                return Err(VerifyError::Unfounded { number: self.plies.len(), stated });
+                return Err(VerifyError::Unfounded {
+                    number: self.plies.len(),
+                    stated,
+                });
             }
             _ => {}
         }
         self.check_deal()?;
-        Ok(Verified { board_ending, deal_checked: self.secret.is_some() })
+        Ok(Verified {
+            board_ending,
+            deal_checked: self.secret.is_some(),
+        })
     }
 
     fn unnamed_draw(&self, game: &Game) -> Option<Outcome> {
@@ -104,7 +129,10 @@ impl Record {
         // The old platform called a repetition one ply late.
         let one_ply_earlier = || {
             let mut earlier = Game::with_draws(None, None);
-            let plies = game.plies().split_last().map_or(&[][..], |(_, earlier)| earlier);
+            let plies = game
+                .plies()
+                .split_last()
+                .map_or(&[][..], |(_, earlier)| earlier);
             plies.iter().all(|&ply| earlier.play(ply).is_ok()) && has_repeated(&earlier)
         };
         let repeats = || has_repeated(game) || (self.reason.is_some() && one_ply_earlier());
@@ -120,20 +148,32 @@ impl Record {
     fn check_deal(&self) -> Result<(), VerifyError> {
         let mut derived = None;
         if let Some(secret) = &self.secret {
-            if self.commitment.is_some_and(|commitment| commitment != secret.commitment()) {
+            if self
+                .commitment
+                .is_some_and(|commitment| commitment != secret.commitment())
+            {
                 return Err(VerifyError::WrongSecret);
             }
-            derived = Some(Deal::derive(secret, &self.nonces.clone().unwrap_or_default()));
+            derived = Some(Deal::derive(
+                secret,
+                &self.nonces.clone().unwrap_or_default(),
+            ));
             if self.deal.is_some() && self.deal != derived {
                 return Err(VerifyError::WrongDeal);
             }
         }
-        let Some(deal) = derived.as_ref().or(self.deal.as_ref()) else { return Ok(()) };
+        let Some(deal) = derived.as_ref().or(self.deal.as_ref()) else {
+            return Ok(());
+        };
         for (ply, number) in self.bare_plies().zip(1..) {
             if let Ply::Flip(square, shown) = ply
                 && shown != deal.piece_at(square)
             {
-                return Err(VerifyError::WrongFlip { number, ply, dealt: deal.piece_at(square) });
+                return Err(VerifyError::WrongFlip {
+                    number,
+                    ply,
+                    dealt: deal.piece_at(square),
+                });
             }
         }
         Ok(())

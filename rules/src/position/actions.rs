@@ -42,7 +42,9 @@ impl Position {
             }
             let empty = !self.occupied();
             for from in self.face_up(side) {
-                actions.0.extend((from.neighbors() & empty).map(|to| Action::Move(from, to)));
+                actions
+                    .0
+                    .extend((from.neighbors() & empty).map(|to| Action::Move(from, to)));
             }
         }
         actions.0.extend(self.face_down.map(Action::Flip));
@@ -52,11 +54,15 @@ impl Position {
     /// The legal actions that capture.
     pub fn legal_captures(&self) -> Actions {
         let mut actions = Actions::default();
-        let Some(side) = self.side_to_move else { return actions };
+        let Some(side) = self.side_to_move else {
+            return actions;
+        };
         for kind in Kind::ALL {
             let piece = Piece::new(side, kind);
             for from in self.squares_of(piece) {
-                actions.0.extend(self.victims(piece, from).map(|to| Action::Move(from, to)));
+                actions
+                    .0
+                    .extend(self.victims(piece, from).map(|to| Action::Move(from, to)));
             }
         }
         actions
@@ -64,7 +70,9 @@ impl Position {
 
     /// Whether the side to move has any legal action.
     pub fn can_act(&self) -> bool {
-        let Some(side) = self.side_to_move else { return true };
+        let Some(side) = self.side_to_move else {
+            return true;
+        };
         let can_step = !(self.face_up(side).neighbors() & !self.occupied()).is_empty();
         let can_flip = !self.face_down.is_empty() && self.has_pieces(side);
         can_step || can_flip || !self.threatened(!side).is_empty()
@@ -96,7 +104,9 @@ impl Position {
         let prey = Kind::ALL
             .into_iter()
             .filter(|&victim| piece.kind.captures_by_step(victim))
-            .fold(Squares::EMPTY, |prey, victim| prey | self.by_kind[victim as usize]);
+            .fold(Squares::EMPTY, |prey, victim| {
+                prey | self.by_kind[victim as usize]
+            });
         adjacent & prey
     }
 }

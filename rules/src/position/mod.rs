@@ -80,9 +80,12 @@ impl Position {
     /// The face-up piece on `square`.
     #[inline]
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        let color = Color::ALL.into_iter().find(|&color| self.face_up(color).contains(square))?;
-        let kind =
-            Kind::ALL.into_iter().find(|&kind| self.by_kind[kind as usize].contains(square))?;
+        let color = Color::ALL
+            .into_iter()
+            .find(|&color| self.face_up(color).contains(square))?;
+        let kind = Kind::ALL
+            .into_iter()
+            .find(|&kind| self.by_kind[kind as usize].contains(square))?;
         Some(Piece::new(color, kind))
     }
 
@@ -96,7 +99,9 @@ impl Position {
     #[inline]
     pub fn has_pieces(&self, color: Color) -> bool {
         !self.face_up(color).is_empty()
-            || Kind::ALL.into_iter().any(|kind| self.pool.count(Piece::new(color, kind)) > 0)
+            || Kind::ALL
+                .into_iter()
+                .any(|kind| self.pool.count(Piece::new(color, kind)) > 0)
     }
 
     fn toggle(&mut self, square: Square, piece: Piece) {

@@ -92,7 +92,10 @@ impl Position {
     /// The same board with the other side on turn. The rules have no pass, but searches use one.
     #[must_use]
     pub fn passed(&self) -> Self {
-        Self { side_to_move: self.side_to_move.map(|side| !side), ..*self }
+        Self {
+            side_to_move: self.side_to_move.map(|side| !side),
+            ..*self
+        }
     }
 
     /// The piece that moves and the piece that it captures.

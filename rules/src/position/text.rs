@@ -67,15 +67,24 @@ serde_as_text!(Position);
 
 fn parse(text: &str) -> Result<Position, String> {
     let [board, side, pool] = text.split_whitespace().collect::<Vec<_>>()[..] else {
-        return Err("it takes three parts: the ranks, the side to move and the face-down pieces, \
+        return Err(
+            "it takes three parts: the ranks, the side to move and the face-down pieces, \
                     as in `1n2/XXM1/1P2/GNk1/1g2/pp2/m1X1/pR1g r Krp`"
-            .into());
+                .into(),
+        );
     };
-    let mut position = Position { face_down: Squares::EMPTY, pool: Pool::EMPTY, ..Position::START };
+    let mut position = Position {
+        face_down: Squares::EMPTY,
+        pool: Pool::EMPTY,
+        ..Position::START
+    };
 
     let ranks: Vec<_> = board.split('/').collect();
     if ranks.len() != 8 {
-        return Err(format!("it has {} ranks, and needs 8 with `/` between them", ranks.len()));
+        return Err(format!(
+            "it has {} ranks, and needs 8 with `/` between them",
+            ranks.len()
+        ));
     }
     for (rank, row) in (0..8).rev().zip(ranks) {
         place_rank(&mut position, rank, row)?;
@@ -112,22 +121,32 @@ fn place_rank(position: &mut Position, rank: u8, row: &str) -> Result<(), String
         }
         file += 1;
     }
-    if file == 4 { Ok(()) } else { Err(wrong_width()) }
+    if file == 4 {
+        Ok(())
+    } else {
+        Err(wrong_width())
+    }
 }
 
 fn check_counts(position: &Position) -> Result<(), String> {
     let (squares, listed) = (position.face_down.len(), position.pool.len());
     if squares != listed {
-        return Err(format!("{squares} squares are face down, but {listed} pieces are listed"));
+        return Err(format!(
+            "{squares} squares are face down, but {listed} pieces are listed"
+        ));
     }
     for piece in Piece::all() {
         let (found, most) = (position.alive(piece), piece.kind.starting_count());
         if found > most.into() {
-            return Err(format!("it has {found} of {piece}, and a set has only {most}"));
+            return Err(format!(
+                "it has {found} of {piece}, and a set has only {most}"
+            ));
         }
     }
     if position.side_to_move.is_none() != (position.face_down == Squares::ALL) {
-        return Err("the side to move is `-` before the first flip, and `r` or `b` after it".into());
+        return Err(
+            "the side to move is `-` before the first flip, and `r` or `b` after it".into(),
+        );
     }
     Ok(())
 }

@@ -11,7 +11,10 @@ fn the_test_vector_holds() {
         "60e05bd1b195af2f94112fa7197a5c88289058840ce7c6df9693756bc6250f55"
     );
     let nonces = BySeat::new("a".parse().unwrap(), "b".parse().unwrap());
-    assert_eq!(Deal::derive(&secret, &nonces).reveal(), "MpgCkNPrpgKCcpPcnnpPPGRpRPmMGrNm");
+    assert_eq!(
+        Deal::derive(&secret, &nonces).reveal(),
+        "MpgCkNPrpgKCcpPcnnpPPGRpRPmMGrNm"
+    );
 }
 
 #[test]

@@ -11,13 +11,21 @@ use crate::{BySeat, Deal, Game, Secret};
 
 fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(2022);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Every state of a game without draw rules in which `picks` choose among the legal actions.
 fn random_games() -> impl Strategy<Value = Vec<Game>> {
-    (any::<[u8; 32]>(), prop::collection::vec(any::<usize>(), 0..400)).prop_map(
-        |(secret, picks)| {
+    (
+        any::<[u8; 32]>(),
+        prop::collection::vec(any::<usize>(), 0..400),
+    )
+        .prop_map(|(secret, picks)| {
             let deal = Deal::derive(&Secret::from_bytes(secret), &BySeat::default());
             let mut game = Game::with_draws(None, None);
             let mut states = vec![game.clone()];
@@ -26,10 +34,10 @@ fn random_games() -> impl Strategy<Value = Vec<Game>> {
                 if actions.is_empty() {
                     break;
                 }
-                game.play(deal.resolve(actions[pick % actions.len()])).unwrap();
+                game.play(deal.resolve(actions[pick % actions.len()]))
+                    .unwrap();
                 states.push(game.clone());
             }
             states
-        },
-    )
+        })
 }

@@ -53,7 +53,11 @@ fn perft_matches_known_counts() {
         ("k3/4/X3/4/4/4/p3/CXg1 r Pp", 3, 161),
         ("4/4/4/4/4/4/X3/K3 b G", 1, 0),
     ] {
-        assert_eq!(perft(&position.parse().unwrap(), depth), leaves, "{position}");
+        assert_eq!(
+            perft(&position.parse().unwrap(), depth),
+            leaves,
+            "{position}"
+        );
     }
 }
 
@@ -63,16 +67,34 @@ fn an_illegal_action_says_why() {
     for (action, why) in [
         ("a1", "a1 holds no face-down piece"),
         ("a3-b3", "a3 holds no face-up piece of the side to move"),
-        ("a2-b2", "b2 holds a face-down piece or one of the mover's own"),
+        (
+            "a2-b2",
+            "b2 holds a face-down piece or one of the mover's own",
+        ),
         ("a2-b3", "a piece moves one square along a rank or file"),
         ("a1-c1", "a piece moves one square along a rank or file"),
         ("a2-a3", "K cannot capture p"),
-        ("a1-b1", "a cannon captures along a rank or file, over exactly one piece"),
-        ("a1-a4", "a cannon captures along a rank or file, over exactly one piece"),
+        (
+            "a1-b1",
+            "a cannon captures along a rank or file, over exactly one piece",
+        ),
+        (
+            "a1-a4",
+            "a cannon captures along a rank or file, over exactly one piece",
+        ),
     ] {
-        assert_eq!(position.check(action.parse().unwrap()).unwrap_err().to_string(), why);
+        assert_eq!(
+            position
+                .check(action.parse().unwrap())
+                .unwrap_err()
+                .to_string(),
+            why
+        );
     }
     assert_eq!(position.check("a1-a3".parse().unwrap()), Ok(()));
     let wrong_piece = position.play("b2(G)".parse().unwrap());
-    assert_eq!(wrong_piece.unwrap_err().to_string(), "no G is left face down");
+    assert_eq!(
+        wrong_piece.unwrap_err().to_string(),
+        "no G is left face down"
+    );
 }

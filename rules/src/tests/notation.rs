@@ -49,7 +49,10 @@ fn a_bad_position_names_its_fault() {
         ("4/4/4 r -", "it has 3 ranks"),
         ("4/4/4/4/4/4/K4/4 r -", "rank 2 does not have 4 squares"),
         ("4/4/4/4/4/4/4/Q3 r -", "'Q' is none of the pieces"),
-        ("4/4/4/4/4/4/4/KX2 r -", "1 squares are face down, but 0 pieces are listed"),
+        (
+            "4/4/4/4/4/4/4/KX2 r -",
+            "1 squares are face down, but 0 pieces are listed",
+        ),
         ("4/4/4/4/4/4/4/KX2 r K", "it has 2 of K"),
         ("4/4/4/4/4/4/4/K3 - -", "before the first flip"),
         ("4/4/4/4/4/4/4/K3 w -", "the side to move is"),

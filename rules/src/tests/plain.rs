@@ -12,13 +12,27 @@ pub(super) struct Plain {
 impl Plain {
     pub(super) fn new(position: &str) -> Self {
         let parts: Vec<_> = position.split(' ').collect();
-        let expand = |c: char| c.to_digit(10).map_or(vec![c], |gap| vec!['.'; gap as usize]);
-        let grid = parts[0].rsplit('/').map(|row| row.chars().flat_map(expand).collect()).collect();
-        Self { grid, side: parts[1].chars().next().unwrap(), pool: parts[2].to_owned() }
+        let expand = |c: char| {
+            c.to_digit(10)
+                .map_or(vec![c], |gap| vec!['.'; gap as usize])
+        };
+        let grid = parts[0]
+            .rsplit('/')
+            .map(|row| row.chars().flat_map(expand).collect())
+            .collect();
+        Self {
+            grid,
+            side: parts[1].chars().next().unwrap(),
+            pool: parts[2].to_owned(),
+        }
     }
 
     fn is_own(&self, letter: char) -> bool {
-        let letters = if self.side == 'r' { "KGMRNCP" } else { "kgmrncp" };
+        let letters = if self.side == 'r' {
+            "KGMRNCP"
+        } else {
+            "kgmrncp"
+        };
         letters.contains(letter)
     }
 

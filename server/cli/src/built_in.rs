@@ -14,7 +14,10 @@ pub(crate) struct BuiltIn {
 
 impl BuiltIn {
     pub(crate) fn new(spec: BotSpec, seed: Option<i64>) -> Self {
-        Self { spec, seed: seed.unwrap_or_else(rand::random) }
+        Self {
+            spec,
+            seed: seed.unwrap_or_else(rand::random),
+        }
     }
 }
 
@@ -22,10 +25,18 @@ impl Bot for BuiltIn {
     fn choose(&mut self, turn: &Turn) -> Decision {
         // The commitment names the game in a way that repeats with a seeded tournament.
         let start = turn.start();
-        let hash = Sha256::digest(format!("{}:{}:{}", self.seed, start.commitment, start.opponent));
-        let seed = hash.iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte));
-        let clock =
-            Clock { left: turn.time_left(), increment: Duration::from_millis(start.increment_ms) };
+        let hash = Sha256::digest(format!(
+            "{}:{}:{}",
+            self.seed, start.commitment, start.opponent
+        ));
+        let seed = hash
+            .iter()
+            .take(8)
+            .fold(0, |seed, &byte| seed << 8 | u64::from(byte));
+        let clock = Clock {
+            left: turn.time_left(),
+            increment: Duration::from_millis(start.increment_ms),
+        };
         match self.spec.choose(turn.game(), clock, seed) {
             Some(choice) => Decision::play(choice.action).with_info(choice.info),
             None => Decision::resign(),

@@ -33,7 +33,12 @@ pub(crate) struct EngineArgs {
 
 impl EngineArgs {
     pub(crate) fn locate(&self, command: &[String]) -> Result<Engine> {
-        Ok(Engine::locate(self.protocol, command, Path::new("."), self.dir.as_deref())?)
+        Ok(Engine::locate(
+            self.protocol,
+            command,
+            Path::new("."),
+            self.dir.as_deref(),
+        )?)
     }
 }
 
@@ -56,7 +61,11 @@ pub(crate) fn advise_on_rules(
     let mend = |key: &str, value: &str| match source {
         RulesSource::File => format!("set {key} = {value} under [rules]"),
         RulesSource::Flags => {
-            format!("pass --{} {}", key.replace('_', "-"), value.trim_matches('"'))
+            format!(
+                "pass --{} {}",
+                key.replace('_', "-"),
+                value.trim_matches('"')
+            )
         }
         RulesSource::Server => format!("the organizer can set {key} = {value}"),
     };
@@ -87,16 +96,23 @@ pub(crate) struct EngineNews {
 impl EngineNews {
     pub(crate) fn tell(&mut self, report: &Report) {
         let (news, hints) = match report {
-            Report::Silent { player, what, after, hint }
-                if self.silences.insert((player.clone(), what)) =>
-            {
-                (format!("{player} {what} after {} s; still waiting", after.as_secs()), vec![*hint])
-            }
+            Report::Silent {
+                player,
+                what,
+                after,
+                hint,
+            } if self.silences.insert((player.clone(), what)) => (
+                format!("{player} {what} after {} s; still waiting", after.as_secs()),
+                vec![*hint],
+            ),
             Report::Lost(loss) => (loss.to_string(), loss.hints.clone()),
             _ => return,
         };
         note!("{news}");
-        for hint in hints.into_iter().filter(|hint| self.given_hints.insert(hint)) {
+        for hint in hints
+            .into_iter()
+            .filter(|hint| self.given_hints.insert(hint))
+        {
             note!("  hint: {hint}");
         }
     }

@@ -14,7 +14,13 @@ const MOST_QUEUED: usize = 16_384;
 #[command(next_help_heading = "Logging")]
 pub(crate) struct LogArgs {
     /// off, error, warn, info or debug [default: warn, and info for `serve`]
-    #[arg(long, global = true, env = "BANQI_LOG", value_name = "LEVEL", hide_env = true)]
+    #[arg(
+        long,
+        global = true,
+        env = "BANQI_LOG",
+        value_name = "LEVEL",
+        hide_env = true
+    )]
     log_level: Option<LevelFilter>,
     /// How the log is written
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
@@ -45,11 +51,16 @@ impl LogArgs {
             }
         });
         let queue = Queue(lines.clone());
-        let layer =
-            tracing_subscriber::fmt::layer().with_writer(move || queue.clone()).with_target(false);
+        let layer = tracing_subscriber::fmt::layer()
+            .with_writer(move || queue.clone())
+            .with_target(false);
         let layer = match self.log_format {
             LogFormat::Text => layer.boxed(),
-            LogFormat::Json => layer.json().flatten_event(true).with_current_span(false).boxed(),
+            LogFormat::Json => layer
+                .json()
+                .flatten_event(true)
+                .with_current_span(false)
+                .boxed(),
         };
         let own = Targets::new().with_target("banqi", self.log_level.unwrap_or(default));
         let own = own.with_target("notes", LevelFilter::INFO);
@@ -57,7 +68,10 @@ impl LogArgs {
         if let LogFormat::Json = self.log_format {
             crate::output::send_notes_to_the_log();
         }
-        Log { lines, writer: Some(writer) }
+        Log {
+            lines,
+            writer: Some(writer),
+        }
     }
 }
 

@@ -50,15 +50,21 @@ fn location_parser() -> impl TypedValueParser<Value = Location> {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let is_service = matches!(cli.command, Command::Serve(_));
-    let log = cli.logging.start(if is_service { LevelFilter::INFO } else { LevelFilter::WARN });
+    let log = cli.logging.start(if is_service {
+        LevelFilter::INFO
+    } else {
+        LevelFilter::WARN
+    });
     banqi_host::raise_file_limit();
 
-    let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
-        let outcome = runtime.block_on(cli.command.run(&cli.db));
-        // A bot may still be thinking about a game that is over.
-        runtime.shutdown_background();
-        outcome
-    });
+    let outcome = tokio::runtime::Runtime::new()
+        .map_err(anyhow::Error::from)
+        .and_then(|runtime| {
+            let outcome = runtime.block_on(cli.command.run(&cli.db));
+            // A bot may still be thinking about a game that is over.
+            runtime.shutdown_background();
+            outcome
+        });
     let code = match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<ClosedPipe>() => ExitCode::SUCCESS,

@@ -66,7 +66,12 @@ impl Engine {
         mut output: impl Write,
     ) -> Result<()> {
         let mut line = Vec::new();
-        while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
+        while input
+            .by_ref()
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut line)?
+            > 0
+        {
             let text = String::from_utf8_lossy(&std::mem::take(&mut line)).into_owned();
             let words: Vec<_> = text.split_whitespace().collect();
             let (id, request) = match &words[..] {
@@ -117,7 +122,10 @@ impl Engine {
             ["time_left", color, left] => {
                 self.clocks[color.parse::<Color>()? as usize] = time(left)?
             }
-            ["quit" | "ready" | "game_over" | "boardsize" | "num_repetition", ..] => {}
+            [
+                "quit" | "ready" | "game_over" | "boardsize" | "num_repetition",
+                ..,
+            ] => {}
             _ => bail!("unknown command, or wrong arguments; see list_commands"),
         }
         Ok(String::new())
@@ -131,7 +139,11 @@ impl Engine {
 
     /// The referee has the last word: a rule that the game has outlived is not in force.
     fn game(&self) -> Result<Game> {
-        let Rules { no_progress, repetition, .. } = self.rules;
+        let Rules {
+            no_progress,
+            repetition,
+            ..
+        } = self.rules;
         let rules = [
             (Some(no_progress), Some(repetition)),
             (None, Some(repetition)),
@@ -143,16 +155,29 @@ impl Engine {
             (self.plies.iter().all(|&ply| game.play(ply).is_ok()) && game.outcome().is_none())
                 .then_some(game)
         };
-        rules.into_iter().find_map(replay).context("the game is over")
+        rules
+            .into_iter()
+            .find_map(replay)
+            .context("the game is over")
     }
 
     fn choose(&self) -> Result<String> {
         let game = self.game()?;
-        let left = self.clocks[game.position().side_to_move().map_or(0, |side| side as usize)];
+        let left = self.clocks[game
+            .position()
+            .side_to_move()
+            .map_or(0, |side| side as usize)];
         // The platform's delays are on the clock, and far longer than a local server's.
-        let clock = Clock { left: left.saturating_sub(self.base / 30), increment: Duration::ZERO };
+        let clock = Clock {
+            left: left.saturating_sub(self.base / 30),
+            increment: Duration::ZERO,
+        };
         Ok(
-            match self.bot.choose(&game, clock, self.seed).context("there is no legal move")?.action
+            match self
+                .bot
+                .choose(&game, clock, self.seed)
+                .context("there is no legal move")?
+                .action
             {
                 Action::Flip(square) => format!("{square} {square}"),
                 Action::Move(from, to) => format!("{from} {to}"),

@@ -6,7 +6,10 @@ pub(crate) fn on_signal() -> Result<CancellationToken> {
     #[cfg(unix)]
     let (mut interrupt, mut terminate) = {
         use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+        (
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+        )
     };
     #[cfg(windows)]
     let (mut interrupt, mut terminate) = {

@@ -39,7 +39,10 @@ pub(crate) struct Field {
 pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Field, FileError> {
     let (mut entrants, mut players, mut keys) = (Vec::new(), Vec::new(), BTreeMap::new());
     let mut entered = HashMap::new();
-    for item in top.read("player", |value| value.list(FORM))?.unwrap_or_default() {
+    for item in top
+        .read("player", |value| value.list(FORM))?
+        .unwrap_or_default()
+    {
         let section = item.section(FORM)?;
         section.check_keys(&PLAYER, &SHAPES)?;
         let value = section.get("name").ok_or_else(|| {
@@ -60,14 +63,25 @@ pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Field, FileError>
             true if !is_gauntlet => Err(value.error("this needs format = \"gauntlet\" at the top")),
             is_anchor => Ok(is_anchor),
         })?;
-        let (local, profile, is_anchor) =
-            (local(&player), profile(&section)?, is_anchor.unwrap_or(false));
-        entrants.push(Entrant { name, local, is_anchor, profile, ..Entrant::default() });
+        let (local, profile, is_anchor) = (
+            local(&player),
+            profile(&section)?,
+            is_anchor.unwrap_or(false),
+        );
+        entrants.push(Entrant {
+            name,
+            local,
+            is_anchor,
+            profile,
+            ..Entrant::default()
+        });
         players.push(player);
     }
     if players.len() < 2 {
-        let cause =
-            format!("a tournament needs two players, and this has {}; add {FORM}", players.len());
+        let cause = format!(
+            "a tournament needs two players, and this has {}; add {FORM}",
+            players.len()
+        );
         return Err(top.error(cause));
     }
     let anchors = entrants.iter().filter(|entrant| entrant.is_anchor).count();
@@ -78,7 +92,11 @@ pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Field, FileError>
             .get("format")
             .map_or_else(|| top.error(cause), |format| format.error(cause)));
     }
-    Ok(Field { entrants, players, keys })
+    Ok(Field {
+        entrants,
+        players,
+        keys,
+    })
 }
 
 pub(crate) fn name(value: &Value) -> Result<String, FileError> {
@@ -98,9 +116,9 @@ fn player(section: &Section) -> Result<Player, FileError> {
         .into_iter()
         .filter_map(|key| Some((key, section.get(key)?)));
     if let (Some((first, _)), Some((_, second))) = (ways.next(), ways.next()) {
-        return Err(
-            second.error(format!("this player already has `{first}`; keep only one of the two"))
-        );
+        return Err(second.error(format!(
+            "this player already has `{first}`; keep only one of the two"
+        )));
     }
     if let Some(command) = section.get("command") {
         return engine(section, &command);
@@ -111,7 +129,9 @@ fn player(section: &Section) -> Result<Player, FileError> {
     if let Some(bot) = section.read("bot", |value| value.parsed("greedy", str::parse::<BotSpec>))? {
         return Ok(Player::Bot(bot));
     }
-    Ok(Player::Remote { line: section.line() })
+    Ok(Player::Remote {
+        line: section.line(),
+    })
 }
 
 fn token(section: &Section) -> Result<Option<TokenHash>, FileError> {
@@ -130,7 +150,9 @@ fn engine(section: &Section, command: &Value) -> Result<Player, FileError> {
     let words = command.list("a list, such as [\"./engine\", \"--fast\"]")?;
     let protocols = Protocol::ALL.map(|protocol| (protocol.as_str(), protocol));
     Ok(Player::Engine {
-        protocol: section.read("protocol", |value| value.choice(&protocols))?.unwrap_or_default(),
+        protocol: section
+            .read("protocol", |value| value.choice(&protocols))?
+            .unwrap_or_default(),
         command: words
             .iter()
             .map(|word| word.string().map(Into::into))
@@ -143,7 +165,9 @@ fn engine(section: &Section, command: &Value) -> Result<Player, FileError> {
 fn local(player: &Player) -> Option<Local> {
     match player {
         Player::Bot(spec) => Some(Local::Bot(spec.to_string())),
-        Player::Engine { protocol, command, .. } => Some(Local::Engine {
+        Player::Engine {
+            protocol, command, ..
+        } => Some(Local::Engine {
             protocol: protocol.to_string(),
             command: command.clone(),
             sha256: None,
@@ -154,7 +178,11 @@ fn local(player: &Player) -> Option<Local> {
 
 fn profile(section: &Section) -> Result<Profile, FileError> {
     let authors = |value: &Value| match value.list("a list") {
-        Ok(authors) => Ok(authors.iter().map(printable).collect::<Result<Vec<_>, _>>()?.join(", ")),
+        Ok(authors) => Ok(authors
+            .iter()
+            .map(printable)
+            .collect::<Result<Vec<_>, _>>()?
+            .join(", ")),
         Err(_) => printable(value),
     };
     Ok(Profile {

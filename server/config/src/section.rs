@@ -9,7 +9,11 @@ use toml::de::{DeTable, DeValue};
 use crate::FileError;
 
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
 }
 
 /// A kind of table, and the keys that it takes.
@@ -27,14 +31,21 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self, FileError> {
         match DeTable::parse(text) {
-            Ok(root) => Ok(Self { text, root: root.into_inner() }),
+            Ok(root) => Ok(Self {
+                text,
+                root: root.into_inner(),
+            }),
             Err(error) => {
                 let line = line_at(text, error.span().map_or(0, |span| span.start));
                 let is_curly = text
                     .lines()
                     .nth(line - 1)
                     .is_some_and(|text| text.contains(['“', '”', '‘', '’']));
-                let hint = if is_curly { "; use straight quotes (\")" } else { "" };
+                let hint = if is_curly {
+                    "; use straight quotes (\")"
+                } else {
+                    ""
+                };
                 Err(FileError {
                     line,
                     message: format!("this is not TOML: {}{hint}", error.message()),
@@ -44,7 +55,11 @@ impl<'a> Document<'a> {
     }
 
     pub(crate) const fn root(&self) -> Section<'_> {
-        Section { text: self.text, table: &self.root, offset: 0 }
+        Section {
+            text: self.text,
+            table: &self.root,
+            offset: 0,
+        }
     }
 }
 
@@ -60,11 +75,18 @@ impl<'a> Section<'a> {
     }
 
     pub(crate) fn error(&self, message: impl Into<String>) -> FileError {
-        FileError { line: self.line(), message: message.into() }
+        FileError {
+            line: self.line(),
+            message: message.into(),
+        }
     }
 
     pub(crate) fn get(&self, key: &'a str) -> Option<Value<'a>> {
-        self.table.get(key).map(|node| Value { text: self.text, key, node })
+        self.table.get(key).map(|node| Value {
+            text: self.text,
+            key,
+            node,
+        })
     }
 
     /// Reads `key` if it is there.
@@ -78,8 +100,13 @@ impl<'a> Section<'a> {
 
     /// Refuses the first key that is not of `shape`, and says which was probably meant.
     pub(crate) fn check_keys(&self, shape: &Shape, all: &[&Shape]) -> Result<(), FileError> {
-        let unknown = self.table.keys().filter(|key| !shape.keys.contains(&key.get_ref().as_ref()));
-        let Some(key) = unknown.min_by_key(|key| key.span().start) else { return Ok(()) };
+        let unknown = self
+            .table
+            .keys()
+            .filter(|key| !shape.keys.contains(&key.get_ref().as_ref()));
+        let Some(key) = unknown.min_by_key(|key| key.span().start) else {
+            return Ok(());
+        };
         let name: &str = key.get_ref();
         let hint = if let Some(home) = all.iter().find(|other| other.keys.contains(&name)) {
             format!("it belongs {}", home.place)
@@ -89,7 +116,10 @@ impl<'a> Section<'a> {
             format!("the keys here are {}", shape.keys.join(", "))
         };
         let line = line_at(self.text, key.span().start);
-        Err(FileError { line, message: format!("unknown key {name:?}; {hint}") })
+        Err(FileError {
+            line,
+            message: format!("unknown key {name:?}; {hint}"),
+        })
     }
 }
 
@@ -113,11 +143,17 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn error(&self, cause: impl Display) -> FileError {
-        FileError { line: self.line(), message: format!("{}: {cause}", self.key) }
+        FileError {
+            line: self.line(),
+            message: format!("{}: {cause}", self.key),
+        }
     }
 
     pub(crate) fn string(&self) -> Result<&'a str, FileError> {
-        self.node.get_ref().as_str().ok_or_else(|| self.error("write this as text in quotes"))
+        self.node
+            .get_ref()
+            .as_str()
+            .ok_or_else(|| self.error("write this as text in quotes"))
     }
 
     /// A string that `parse` accepts. `example` shows one that it would.
@@ -162,7 +198,9 @@ impl<'a> Value<'a> {
             .filter(|number| range.contains(number))
             .ok_or_else(|| {
                 let (least, most) = range.into_inner();
-                self.error(format!("write a whole number from {least} to {most}, without quotes"))
+                self.error(format!(
+                    "write a whole number from {least} to {most}, without quotes"
+                ))
             })
     }
 
@@ -183,6 +221,10 @@ impl<'a> Value<'a> {
             .get_ref()
             .as_table()
             .ok_or_else(|| self.error(format!("write this as {form}")))?;
-        Ok(Section { text: self.text, table, offset: self.node.span().start })
+        Ok(Section {
+            text: self.text,
+            table,
+            offset: self.node.span().start,
+        })
     }
 }

@@ -37,29 +37,44 @@ const TOP: Shape = Shape {
     ],
 };
 const RULES_FORM: &str = "a line [rules], with its keys below it";
-const RULES: Shape = Shape { place: "under [rules]", keys: &["no_progress", "repetition"] };
+const RULES: Shape = Shape {
+    place: "under [rules]",
+    keys: &["no_progress", "repetition"],
+};
 pub(crate) const SHAPES: [&Shape; 3] = [&TOP, &RULES, &PLAYER];
 
 pub(crate) fn read(top: &Section) -> Result<TournamentFile, FileError> {
     top.check_keys(&TOP, &SHAPES)?;
     let mut terms = terms(top)?;
-    let Field { entrants, players, keys } = players::read(top, terms.format == Format::Gauntlet)?;
+    let Field {
+        entrants,
+        players,
+        keys,
+    } = players::read(top, terms.format == Format::Gauntlet)?;
     terms.format = with_rounds(top, &terms, players.len())?;
     let name = top.read("name", players::name)?.ok_or_else(|| {
         top.error("the tournament has no name; add a line like name = \"Olympiad\" at the top")
     })?;
-    let start = top.read("start", |start| start.choice(&[("auto", false), ("manual", true)]))?;
+    let start = top.read("start", |start| {
+        start.choice(&[("auto", false), ("manual", true)])
+    })?;
     let is_trusted = top.read("trusted", Value::boolean)?.unwrap_or(false);
     check_size(top, &terms, &entrants)?;
     if !is_trusted && !keys.is_empty() {
         check_deals_are_secret(top, &terms)?;
     }
     Ok(TournamentFile {
-        definition: Definition { name, terms, entrants },
+        definition: Definition {
+            name,
+            terms,
+            entrants,
+        },
         players,
         hosting: Hosting {
             concurrency: top.read("concurrency", |games| games.integer(1..=MOST_GAMES))?,
-            no_show: top.read("no_show", no_show)?.unwrap_or(Hosting::default().no_show),
+            no_show: top
+                .read("no_show", no_show)?
+                .unwrap_or(Hosting::default().no_show),
             starts_manually: start.unwrap_or(false),
             is_fileless: false,
             is_copy: false,
@@ -80,18 +95,30 @@ fn terms(top: &Section) -> Result<Terms, FileError> {
     let deals = [("independent", false), ("paired", true)];
     let durabilities = [("ply", Durability::Ply), ("game", Durability::Game)];
     Ok(Terms {
-        format: top.read("format", |v| v.choice(&formats))?.unwrap_or(default.format),
-        cycles: top.read("cycles", |v| v.integer(1..=500_000))?.unwrap_or(default.cycles),
+        format: top
+            .read("format", |v| v.choice(&formats))?
+            .unwrap_or(default.format),
+        cycles: top
+            .read("cycles", |v| v.integer(1..=500_000))?
+            .unwrap_or(default.cycles),
         sprt: None,
         rules: top.read("rules", rules)?.unwrap_or(default.rules),
-        clock: top.read("clock", |v| v.parsed("15m", parse_clock))?.unwrap_or(default.clock),
-        lag: top.read("lag", |v| v.parsed("200ms", parse_duration))?.unwrap_or(default.lag),
-        paired: top.read("deals", |v| v.choice(&deals))?.unwrap_or(default.paired),
+        clock: top
+            .read("clock", |v| v.parsed("15m", parse_clock))?
+            .unwrap_or(default.clock),
+        lag: top
+            .read("lag", |v| v.parsed("200ms", parse_duration))?
+            .unwrap_or(default.lag),
+        paired: top
+            .read("deals", |v| v.choice(&deals))?
+            .unwrap_or(default.paired),
         seed: top.read("seed", |v| v.integer(i64::MIN..=i64::MAX))?,
         durability: top
             .read("durability", |v| v.choice(&durabilities))?
             .unwrap_or(default.durability),
-        tiebreaks: top.read("tiebreaks", tiebreaks)?.unwrap_or(default.tiebreaks),
+        tiebreaks: top
+            .read("tiebreaks", tiebreaks)?
+            .unwrap_or(default.tiebreaks),
     })
 }
 
@@ -104,14 +131,19 @@ fn rules(value: &Value) -> Result<Rules, FileError> {
         section
             .read("no_progress", |v| v.integer(1..=MOST_NO_PROGRESS))?
             .unwrap_or(default.no_progress),
-        section.read("repetition", |v| v.choice(&readings))?.unwrap_or(default.repetition),
+        section
+            .read("repetition", |v| v.choice(&readings))?
+            .unwrap_or(default.repetition),
     ))
 }
 
 fn chosen_rules(value: &Value) -> Result<ChosenRules, FileError> {
     let section = value.section(RULES_FORM)?;
     let has = |key| section.get(key).is_some();
-    Ok(ChosenRules { no_progress: has("no_progress"), repetition: has("repetition") })
+    Ok(ChosenRules {
+        no_progress: has("no_progress"),
+        repetition: has("repetition"),
+    })
 }
 
 fn tiebreaks(value: &Value) -> Result<Vec<Tiebreak>, FileError> {
@@ -139,7 +171,9 @@ fn no_show(value: &Value) -> Result<Duration, FileError> {
 /// By default a Swiss has just enough rounds to leave one player who has won them all.
 fn with_rounds(top: &Section, terms: &Terms, players: usize) -> Result<Format, FileError> {
     let Format::Swiss { .. } = terms.format else {
-        let stray = top.get("rounds").map(|rounds| rounds.error("this needs format = \"swiss\""));
+        let stray = top
+            .get("rounds")
+            .map(|rounds| rounds.error("this needs format = \"swiss\""));
         return stray.map_or(Ok(terms.format), Err);
     };
     if let Some(cycles) = top.get("cycles").filter(|_| terms.cycles != 1) {
@@ -148,11 +182,16 @@ fn with_rounds(top: &Section, terms: &Terms, players: usize) -> Result<Format, F
     // In more rounds somebody would have to meet an opponent twice.
     let most = u32::try_from(players.next_multiple_of(2) - 1).unwrap_or(u32::MAX);
     let rounds = top.read("rounds", |rounds| rounds.integer(1..=most))?;
-    Ok(Format::Swiss { rounds: rounds.unwrap_or(players.next_power_of_two().ilog2()) })
+    Ok(Format::Swiss {
+        rounds: rounds.unwrap_or(players.next_power_of_two().ilog2()),
+    })
 }
 
 fn check_size(top: &Section, terms: &Terms, entrants: &[Entrant]) -> Result<(), FileError> {
-    let (players, anchors) = (entrants.len(), entrants.iter().filter(|one| one.is_anchor).count());
+    let (players, anchors) = (
+        entrants.len(),
+        entrants.iter().filter(|one| one.is_anchor).count(),
+    );
     let meetings = match terms.format {
         Format::Gauntlet => anchors * (players - anchors),
         Format::Swiss { rounds } => players / 2 * rounds as usize,
@@ -163,7 +202,9 @@ fn check_size(top: &Section, terms: &Terms, entrants: &[Entrant]) -> Result<(), 
         return Ok(());
     }
     let cause = format!("{players} players would play {games} games, and the most is {MOST_GAMES}");
-    Err(top.get("cycles").map_or_else(|| top.error(&cause), |cycles| cycles.error(&cause)))
+    Err(top
+        .get("cycles")
+        .map_or_else(|| top.error(&cause), |cycles| cycles.error(&cause)))
 }
 
 fn check_deals_are_secret(top: &Section, terms: &Terms) -> Result<(), FileError> {

@@ -16,8 +16,9 @@ fn parse(top: &str, bottom: &str) -> Result<TournamentFile, String> {
 fn the_templates_comments_show_the_defaults() {
     let file = TournamentFile::parse(TEMPLATE.as_bytes()).unwrap();
     assert_eq!(file.definition.terms, Terms::default());
-    let uncommented =
-        ["cycles", "no_show", "lag", "tiebreaks"].iter().fold(TEMPLATE.to_owned(), |text, key| {
+    let uncommented = ["cycles", "no_show", "lag", "tiebreaks"]
+        .iter()
+        .fold(TEMPLATE.to_owned(), |text, key| {
             text.replace(&format!("# {key} ="), &format!("{key} ="))
         });
     assert_eq!(uncommented.len(), TEMPLATE.len() - 8);
@@ -44,8 +45,14 @@ fn every_key_is_read() {
         tiebreaks: vec![Tiebreak::Wins, Tiebreak::HeadToHead],
     };
     assert_eq!(file.definition.terms, terms);
-    assert_eq!((file.hosting.concurrency, file.hosting.no_show), (Some(4), Duration::from_mins(1)));
-    assert_eq!(file.definition.entrants[1].profile.authors.as_deref(), Some("X, Y"));
+    assert_eq!(
+        (file.hosting.concurrency, file.hosting.no_show),
+        (Some(4), Duration::from_mins(1))
+    );
+    assert_eq!(
+        file.definition.entrants[1].profile.authors.as_deref(),
+        Some("X, Y")
+    );
     assert_eq!(file.players[1], Player::Remote { line: 20 });
     assert_eq!(
         file.hosting.keys[&file.definition.entrants[1].name].token,
@@ -61,41 +68,148 @@ fn the_way_a_file_is_saved_does_not_matter() {
     let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(TournamentFile::parse(&utf16), clean);
     let big5 = TournamentFile::parse(b"\nname = '\xb6\x48'").unwrap_err();
-    assert_eq!(big5.to_string(), "line 2: the text is not UTF-8; save the file as UTF-8");
+    assert_eq!(
+        big5.to_string(),
+        "line 2: the text is not UTF-8; save the file as UTF-8"
+    );
 }
 
 #[test]
 fn a_fault_is_given_with_its_line_and_its_mend() {
     for (top, bottom, fault) in [
-        ("clok = '1m'", "", "line 2: unknown key \"clok\"; did you mean `clock`?"),
-        ("", "clock = '1m'", "line 8: unknown key \"clock\"; it belongs at the top of the file"),
-        ("no_progress = 60", "", "line 2: unknown key \"no_progress\"; it belongs under [rules]"),
-        ("", "zzz = 1", "line 8: unknown key \"zzz\"; the keys here are name, bot"),
-        ("clock = 900", "", "line 2: clock: write this in quotes, such as \"15m\""),
+        (
+            "clok = '1m'",
+            "",
+            "line 2: unknown key \"clok\"; did you mean `clock`?",
+        ),
+        (
+            "",
+            "clock = '1m'",
+            "line 8: unknown key \"clock\"; it belongs at the top of the file",
+        ),
+        (
+            "no_progress = 60",
+            "",
+            "line 2: unknown key \"no_progress\"; it belongs under [rules]",
+        ),
+        (
+            "",
+            "zzz = 1",
+            "line 8: unknown key \"zzz\"; the keys here are name, bot",
+        ),
+        (
+            "clock = 900",
+            "",
+            "line 2: clock: write this in quotes, such as \"15m\"",
+        ),
         ("clock = '900'", "", "line 2: clock: \"900\" is not a time"),
         ("clock = 15m", "", "line 2: this is not TOML"),
-        ("cycles = 0", "", "line 2: cycles: write a whole number from 1"),
-        ("format = 'knockout'", "", "line 2: format: use \"double-round-robin\""),
-        ("rounds = 1", "", "line 2: rounds: this needs format = \"swiss\""),
-        ("format = 'swiss'\nrounds = 2", "", "line 3: rounds: write a whole number from 1 to 1"),
-        ("format = 'swiss'\ncycles = 2", "", "line 3: cycles: a Swiss has `rounds` instead"),
-        ("format = 'gauntlet'", "", "line 2: format: put anchor = true under"),
-        ("", "anchor = true", "line 8: anchor: this needs format = \"gauntlet\""),
-        ("no_show = '0s'", "", "line 2: no_show: nobody could be ready"),
-        ("tiebreaks = ['wins', 'wins']", "", "line 2: tiebreaks: wins is listed twice"),
-        ("seed = 1", "", "line 2: seed: a remote player could guess the seed"),
-        ("deals = 'paired'", "", "line 2: deals: a remote player could remember"),
-        ("", "[rules]\nrepetition = 'both'", "line 9: repetition: use \"position\" or \"cycle\""),
+        (
+            "cycles = 0",
+            "",
+            "line 2: cycles: write a whole number from 1",
+        ),
+        (
+            "format = 'knockout'",
+            "",
+            "line 2: format: use \"double-round-robin\"",
+        ),
+        (
+            "rounds = 1",
+            "",
+            "line 2: rounds: this needs format = \"swiss\"",
+        ),
+        (
+            "format = 'swiss'\nrounds = 2",
+            "",
+            "line 3: rounds: write a whole number from 1 to 1",
+        ),
+        (
+            "format = 'swiss'\ncycles = 2",
+            "",
+            "line 3: cycles: a Swiss has `rounds` instead",
+        ),
+        (
+            "format = 'gauntlet'",
+            "",
+            "line 2: format: put anchor = true under",
+        ),
+        (
+            "",
+            "anchor = true",
+            "line 8: anchor: this needs format = \"gauntlet\"",
+        ),
+        (
+            "no_show = '0s'",
+            "",
+            "line 2: no_show: nobody could be ready",
+        ),
+        (
+            "tiebreaks = ['wins', 'wins']",
+            "",
+            "line 2: tiebreaks: wins is listed twice",
+        ),
+        (
+            "seed = 1",
+            "",
+            "line 2: seed: a remote player could guess the seed",
+        ),
+        (
+            "deals = 'paired'",
+            "",
+            "line 2: deals: a remote player could remember",
+        ),
+        (
+            "",
+            "[rules]\nrepetition = 'both'",
+            "line 9: repetition: use \"position\" or \"cycle\"",
+        ),
         ("", "bot = 'deep'", "line 8: bot: there is no bot \"deep\""),
-        ("", "bot = 'random'\ntoken = 't'", "line 9: token: this player already has `bot`"),
-        ("", "command = './e -x'", "line 8: command: write this as a list"),
-        ("", "command = ['e']\nprotocol = 'gtp'", "line 9: protocol: use \"mgtp\" or"),
-        ("", "protocol = 'mgtp'", "line 8: protocol: this is for an engine"),
-        ("", "command = ['e']\ntoken = 't'", "line 9: token: this player already has `command`"),
-        ("", "token_sha256 = 'ab'", "line 8: token_sha256: write the 64 hex digits"),
-        ("", "[[player]]\nname = 'A'", "line 9: name: A is already entered on line 4"),
-        ("", "[[player]]\nbot = 'random'", "line 8: this player has no name"),
-        ("", "[[player]]\nname = \"a\\nb\"", "line 9: name: \"a\\nb\" holds a control character"),
+        (
+            "",
+            "bot = 'random'\ntoken = 't'",
+            "line 9: token: this player already has `bot`",
+        ),
+        (
+            "",
+            "command = './e -x'",
+            "line 8: command: write this as a list",
+        ),
+        (
+            "",
+            "command = ['e']\nprotocol = 'gtp'",
+            "line 9: protocol: use \"mgtp\" or",
+        ),
+        (
+            "",
+            "protocol = 'mgtp'",
+            "line 8: protocol: this is for an engine",
+        ),
+        (
+            "",
+            "command = ['e']\ntoken = 't'",
+            "line 9: token: this player already has `command`",
+        ),
+        (
+            "",
+            "token_sha256 = 'ab'",
+            "line 8: token_sha256: write the 64 hex digits",
+        ),
+        (
+            "",
+            "[[player]]\nname = 'A'",
+            "line 9: name: A is already entered on line 4",
+        ),
+        (
+            "",
+            "[[player]]\nbot = 'random'",
+            "line 8: this player has no name",
+        ),
+        (
+            "",
+            "[[player]]\nname = \"a\\nb\"",
+            "line 9: name: \"a\\nb\" holds a control character",
+        ),
         (
             "cycles = 500000",
             "[[player]]\nname = 'C'",
@@ -105,5 +219,10 @@ fn a_fault_is_given_with_its_line_and_its_mend() {
         let error = parse(top, bottom).unwrap_err();
         assert!(error.starts_with(fault), "{error}");
     }
-    assert!(TournamentFile::parse(b"").unwrap_err().message.contains("needs two players"));
+    assert!(
+        TournamentFile::parse(b"")
+            .unwrap_err()
+            .message
+            .contains("needs two players")
+    );
 }

@@ -11,7 +11,11 @@ pub(crate) struct Allowance {
 
 impl Allowance {
     pub(crate) const fn new(burst: u32, interval: Duration) -> Self {
-        Self { burst, interval, restored_at: None }
+        Self {
+            burst,
+            interval,
+            restored_at: None,
+        }
     }
 
     /// Counts one, and gives how long it is early by.

@@ -51,7 +51,13 @@ pub(crate) async fn serve(
         () = evicted.cancelled() => None,
         () = closing.cancelled() => None,
     };
-    let visit = Guest { peer, deadline, ticket, door, closing };
+    let visit = Guest {
+        peer,
+        deadline,
+        ticket,
+        door,
+        closing,
+    };
     match stream {
         Some(Either::Left(plain)) => visit.serve(plain.into_split()).await,
         Some(Either::Right(secure)) => visit.serve(tokio::io::split(secure)).await,
@@ -72,7 +78,13 @@ impl Guest {
         self,
         (reader, writer): (impl AsyncRead + Unpin, impl AsyncWrite + Send + 'static),
     ) {
-        let Self { peer, deadline, ticket, door, closing } = self;
+        let Self {
+            peer,
+            deadline,
+            ticket,
+            door,
+            closing,
+        } = self;
         let outbox = Arc::new(Outbox::new(closing));
         let (evicted, reentry) = (ticket.evicted(), ticket.reentry());
         let mut client = Client {
@@ -143,8 +155,10 @@ impl<R: AsyncRead + Unpin> Client<R> {
     async fn converse(&mut self, door: &Door, deadline: Instant) -> Option<()> {
         let outbox = Arc::clone(&self.outbox);
         let Ok(hello) = timeout_at(deadline, outbox.while_open(self.hello())).await else {
-            let message =
-                format!("no hello came within {} s; send it first", TIME_TO_LOG_IN.as_secs());
+            let message = format!(
+                "no hello came within {} s; send it first",
+                TIME_TO_LOG_IN.as_secs()
+            );
             return self.refuse(ErrorCode::Busy, message);
         };
         let presence = Box::pin(self.log_in(door, hello??)).await?;
@@ -191,12 +205,27 @@ impl<R: AsyncRead + Unpin> Client<R> {
         }
         self.ticket = None;
         self.outbox.enlarge();
-        let link = Arc::new(Link::new(&admission, &hello, self.peer, Arc::clone(&self.outbox)));
+        let link = Arc::new(Link::new(
+            &admission,
+            &hello,
+            self.peer,
+            Arc::clone(&self.outbox),
+        ));
         context.metrics.players.inc();
         let presence = Presence(admission, Arc::clone(&link));
         let (done, seated) = oneshot::channel();
         let token = presence.0.token.clone();
-        presence.0.lobby.send(Visit::Arrive(Arrival { link, token, open, ended, done })).ok()?;
+        presence
+            .0
+            .lobby
+            .send(Visit::Arrive(Arrival {
+                link,
+                token,
+                open,
+                ended,
+                done,
+            }))
+            .ok()?;
         // The next lines may be for open games, which the link must know first.
         seated.await.ok().map(|()| presence)
     }
@@ -266,7 +295,8 @@ impl<R: AsyncRead + Unpin> Client<R> {
 
     fn complain(&mut self, message: &str) {
         if self.bad_lines.allows(crate::real_now()) {
-            self.outbox.send(&wire::error(ErrorCode::BadMessage, message));
+            self.outbox
+                .send(&wire::error(ErrorCode::BadMessage, message));
         } else {
             let message = format!("too many bad lines; the last one: {message}");
             self.refuse::<()>(ErrorCode::TooManyErrors, message);

@@ -36,8 +36,15 @@ impl Context {
     ) -> Result<Record, StoreError> {
         let is_own = |record: &Record| {
             record.tournament.as_ref() == Some(&self.name)
-                && Seat::ALL.iter().any(|&seat| record.players[seat].as_deref() == Some(player))
+                && Seat::ALL
+                    .iter()
+                    .any(|&seat| record.players[seat].as_deref() == Some(player))
         };
-        Ok(self.store.record(game).await?.filter(is_own).unwrap_or_default())
+        Ok(self
+            .store
+            .record(game)
+            .await?
+            .filter(is_own)
+            .unwrap_or_default())
     }
 }

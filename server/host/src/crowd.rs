@@ -39,7 +39,10 @@ pub(crate) fn network_of(address: IpAddr) -> IpAddr {
 
 impl Crowd {
     pub(crate) fn new(most: usize) -> Arc<Self> {
-        Arc::new(Self { most, members: Mutex::default() })
+        Arc::new(Self {
+            most,
+            members: Mutex::default(),
+        })
     }
 
     /// `evicted` is cancelled if the connection must make room.
@@ -51,8 +54,17 @@ impl Crowd {
         members.count += 1;
         members.tickets_given += 1;
         let (network, number) = (network_of(address), members.tickets_given);
-        members.by_network.entry(network).or_default().insert(number, evicted.clone());
-        Ticket { crowd: Arc::clone(self), network, number, evicted }
+        members
+            .by_network
+            .entry(network)
+            .or_default()
+            .insert(number, evicted.clone());
+        Ticket {
+            crowd: Arc::clone(self),
+            network,
+            number,
+            evicted,
+        }
     }
 
     /// False if there is nobody to evict.
@@ -64,7 +76,11 @@ impl Crowd {
 impl Members {
     fn evict(&mut self) -> bool {
         let oldest = |(&network, tickets): (_, &BTreeMap<u64, _>)| {
-            Some((tickets.len(), std::cmp::Reverse(*tickets.first_key_value()?.0), network))
+            Some((
+                tickets.len(),
+                std::cmp::Reverse(*tickets.first_key_value()?.0),
+                network,
+            ))
         };
         let chosen = self.by_network.iter().filter_map(oldest).max();
         let evicted = chosen.and_then(|(_, number, network)| self.remove(network, number.0));

@@ -45,7 +45,12 @@ pub(crate) struct Door {
 
 impl Door {
     pub(crate) fn new(elsewhere: Elsewhere, metrics: Arc<Metrics>) -> Self {
-        Self { players: Mutex::default(), elsewhere, failures: Mutex::default(), metrics }
+        Self {
+            players: Mutex::default(),
+            elsewhere,
+            failures: Mutex::default(),
+            metrics,
+        }
     }
 
     /// Lets `name` in, in place of any earlier admission to that tournament.
@@ -90,7 +95,10 @@ impl Door {
         // Hashed first, so that an unknown name takes as long as a wrong token.
         let offered = hello.token.as_deref().map(TokenHash::of);
         let fits = |Admission { context, token, .. }: &Admission| {
-            hello.tournament.as_ref().is_none_or(|name| *name == context.name)
+            hello
+                .tournament
+                .as_ref()
+                .is_none_or(|name| *name == context.name)
                 && (token.is_none() || *token == offered)
         };
         let mut players = crate::lock(&self.players);
@@ -110,7 +118,10 @@ impl Door {
             running.retain(|(entry, _)| is_playing(entry));
         }
         if running.len() > 1 {
-            let names: Vec<_> = running.iter().map(|(entry, _)| &entry.context.name).collect();
+            let names: Vec<_> = running
+                .iter()
+                .map(|(entry, _)| &entry.context.name)
+                .collect();
             return Some(Err(format!(
                 "this player is entered in {names:?}; name one as `tournament`"
             )));
@@ -125,6 +136,9 @@ impl Door {
             failures.retain(|_, allowance| !allowance.is_restored(now));
         }
         failures.len() < MOST_REMEMBERED
-            && failures.entry(network_of(address)).or_insert(FAILED_LOGINS).allows(now)
+            && failures
+                .entry(network_of(address))
+                .or_insert(FAILED_LOGINS)
+                .allows(now)
     }
 }

@@ -23,7 +23,11 @@ pub(crate) struct Elsewhere {
 
 impl Elsewhere {
     pub(crate) fn new(store: Store) -> Self {
-        Self { store, standby: Mutex::default(), reading: tokio::sync::Mutex::default() }
+        Self {
+            store,
+            standby: Mutex::default(),
+            reading: tokio::sync::Mutex::default(),
+        }
     }
 
     /// Whether another server may let in a player that this one does not.
@@ -31,7 +35,11 @@ impl Elsewhere {
         if self.store.location().path().is_some() {
             return false;
         }
-        if hello.tournament.as_ref().is_some_and(|name| crate::lock(&self.standby).contains(name)) {
+        if hello
+            .tournament
+            .as_ref()
+            .is_some_and(|name| crate::lock(&self.standby).contains(name))
+        {
             return true;
         }
         // The reading must be newer than the login, since a tournament may be only just stored.
@@ -42,12 +50,24 @@ impl Elsewhere {
             sleep_until(last.map_or(asked, |last| last + READING_GAP)).await;
             *reading = Some((Instant::now(), self.store.tournaments().await.ok()));
         }
-        let Some((_, Some(tournaments))) = &*reading else { return true };
+        let Some((_, Some(tournaments))) = &*reading else {
+            return true;
+        };
         let offered = hello.token.as_deref().map(TokenHash::of);
-        tournaments.iter().any(|StoredTournament { definition, course, hosting, .. }| {
-            let key = hosting.keys.get(&hello.name);
-            hello.tournament.as_ref().map_or(!course.is_finished, |name| *name == definition.name)
-                && key.is_some_and(|key| key.token.is_none() || key.token == offered)
-        })
+        tournaments.iter().any(
+            |StoredTournament {
+                 definition,
+                 course,
+                 hosting,
+                 ..
+             }| {
+                let key = hosting.keys.get(&hello.name);
+                hello
+                    .tournament
+                    .as_ref()
+                    .map_or(!course.is_finished, |name| *name == definition.name)
+                    && key.is_some_and(|key| key.token.is_none() || key.token == offered)
+            },
+        )
     }
 }

@@ -9,7 +9,10 @@ pub enum HostError {
          Nothing was changed. Go back to those to continue it, or choose a new name to start anew",
         differences.join("\n  ")
     )]
-    Changed { name: String, differences: Vec<String> },
+    Changed {
+        name: String,
+        differences: Vec<String>,
+    },
     #[error("{0:?} is being hosted already; give the new tournament another name")]
     AlreadyHosted(String),
     #[error(

@@ -47,7 +47,13 @@ impl Gate {
     /// Strangers never get more than a quarter of the file descriptors.
     pub fn new(listener: TcpListener, tls: Option<Tls>, most_strangers: usize) -> Self {
         let crowd = Crowd::new(most_strangers.min(raise_file_limit() / 4));
-        Self { listener, tls, crowd, spare: spare(), has_warned: false }
+        Self {
+            listener,
+            tls,
+            crowd,
+            spare: spare(),
+            has_warned: false,
+        }
     }
 
     /// The next connection. One for which there is no file descriptor is sent `refusal`.
@@ -66,7 +72,14 @@ impl Gate {
         // Without this a small write may wait 40 ms for an acknowledgement, on a player's clock.
         let _ = socket.set_nodelay(true);
         let ticket = self.crowd.enter(address.ip(), CancellationToken::new());
-        (Visitor { address, socket, tls: self.tls.clone() }, ticket)
+        (
+            Visitor {
+                address,
+                socket,
+                tls: self.tls.clone(),
+            },
+            ticket,
+        )
     }
 
     fn accept_with_spare(
@@ -98,8 +111,12 @@ fn spare() -> Option<UdpSocket> {
 impl Visitor {
     /// Completes any TLS handshake. One who does not begin it is sent `without_tls`.
     pub async fn secure(self, without_tls: &[u8]) -> Option<Stream> {
-        let Self { mut socket, tls, .. } = self;
-        let Some(Tls(acceptor)) = tls else { return Some(Either::Left(socket)) };
+        let Self {
+            mut socket, tls, ..
+        } = self;
+        let Some(Tls(acceptor)) = tls else {
+            return Some(Either::Left(socket));
+        };
         let mut first = [0];
         if socket.peek(&mut first).await.ok()? == 1 && first == [TLS_HANDSHAKE] {
             return Some(Either::Right(Box::new(acceptor.accept(socket).await.ok()?)));

@@ -101,7 +101,9 @@ impl Link {
 
     pub(crate) fn take_prompt(&self) -> bool {
         let take = |owed: usize| owed.checked_sub(1);
-        self.prompts.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok()
+        self.prompts
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take)
+            .is_ok()
     }
 
     pub(crate) fn leave(&self, game: GameId) {
@@ -125,7 +127,13 @@ impl Link {
     ) -> bool {
         let mut tables = self.tables();
         let is_delivered = tables.get(&game).is_some_and(|&(seat, ref inbox)| {
-            let delivery = Delivery { request, seat, link: Arc::clone(self), at, _credit: credit };
+            let delivery = Delivery {
+                request,
+                seat,
+                link: Arc::clone(self),
+                at,
+                _credit: credit,
+            };
             inbox.send(Mail::Player(Box::new(delivery))).is_ok()
         });
         if !is_delivered {

@@ -49,11 +49,15 @@ impl Boards {
     }
 
     pub(crate) fn is_playing(&self, game: GameId, player: &str) -> bool {
-        crate::lock(&self.0).get(&game).is_some_and(|board| seats(board, player))
+        crate::lock(&self.0)
+            .get(&game)
+            .is_some_and(|board| seats(board, player))
     }
 
     pub(crate) fn has_player(&self, player: &str) -> bool {
-        crate::lock(&self.0).values().any(|board| seats(board, player))
+        crate::lock(&self.0)
+            .values()
+            .any(|board| seats(board, player))
     }
 
     /// The first `most` games, with their clocks as they stand at `now`.

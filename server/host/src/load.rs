@@ -25,7 +25,10 @@ pub(crate) struct Loaded {
 pub fn check_unchanged(file: &Definition, stored: &Definition) -> Result<(), HostError> {
     match file.differences(stored) {
         differences if differences.is_empty() => Ok(()),
-        differences => Err(HostError::Changed { name: file.name.clone(), differences }),
+        differences => Err(HostError::Changed {
+            name: file.name.clone(),
+            differences,
+        }),
     }
 }
 
@@ -45,8 +48,11 @@ pub(crate) async fn load(server: &Server, setup: &Setup) -> Result<Loaded, HostE
             }
             continue;
         }
-        let stranger =
-            || store.error(Fault::Damaged(format!("game {id} has a player who is not entered")));
+        let stranger = || {
+            store.error(Fault::Damaged(format!(
+                "game {id} has a player who is not entered"
+            )))
+        };
         let game = Pending::new(&tournament.definition, id, plan).ok_or_else(stranger)?;
         if state == GameState::Open {
             open.push(game);
@@ -55,15 +61,26 @@ pub(crate) async fn load(server: &Server, setup: &Setup) -> Result<Loaded, HostE
         }
     }
     let ids: Vec<_> = open.iter().map(|game| game.fixture.id).collect();
-    let open = open.into_iter().zip(store.private_records(&ids).await?).collect();
-    Ok(Loaded { tournament, waiting, open, tally })
+    let open = open
+        .into_iter()
+        .zip(store.private_records(&ids).await?)
+        .collect();
+    Ok(Loaded {
+        tournament,
+        waiting,
+        open,
+        tally,
+    })
 }
 
 async fn create(server: &Server, setup: &Setup) -> Result<StoredTournament, HostError> {
     check_tokens(server, &setup.hosting)?;
     let (definition, mut course) = (setup.definition.clone(), Course::default());
     let games = Tally::default().plan(&definition, first_pairings(&definition, &mut course), 0);
-    Ok(server.store.create_tournament(definition, course, setup.hosting.clone(), &games).await?)
+    Ok(server
+        .store
+        .create_tournament(definition, course, setup.hosting.clone(), &games)
+        .await?)
 }
 
 async fn take_up(
@@ -75,7 +92,10 @@ async fn take_up(
     let is_exposed = stored.hosting.is_copy && setup.definition.terms.seed.is_none();
     let tournament = StoredTournament {
         definition: setup.definition.continuing(stored.definition),
-        hosting: Hosting { is_copy: false, ..setup.hosting.clone().continuing(stored.hosting) },
+        hosting: Hosting {
+            is_copy: false,
+            ..setup.hosting.clone().continuing(stored.hosting)
+        },
         ..stored
     };
     check_tokens(server, &tournament.hosting)?;
@@ -88,7 +108,11 @@ async fn take_up(
 }
 
 fn check_tokens(server: &Server, hosting: &Hosting) -> Result<(), HostError> {
-    match hosting.keys.iter().find(|(_, key)| server.is_public && key.token.is_none()) {
+    match hosting
+        .keys
+        .iter()
+        .find(|(_, key)| server.is_public && key.token.is_none())
+    {
         Some((player, _)) => Err(HostError::NoToken(player.clone())),
         None => Ok(()),
     }
@@ -104,20 +128,34 @@ async fn restart_open_games(
 ) -> Result<Vec<Entry>, HostError> {
     let schedule = server.store.schedule(tournament.id).await?;
     let in_state = |state| schedule.iter().filter(move |game| game.state == state);
-    let ids = server.store.reserve(Counter::Games, in_state(GameState::Open).count()).await?;
+    let ids = server
+        .store
+        .reserve(Counter::Games, in_state(GameState::Open).count())
+        .await?;
     let mut secrets = Secrets::new(&tournament.definition.terms, rand::random);
     let (mut renewed, mut entries) = (HashMap::new(), Vec::new());
     for (Scheduled { id, plan, .. }, successor) in in_state(GameState::Open).zip(ids.map(GameId)) {
-        let secret =
-            renewed.entry(&plan.secret).or_insert_with(|| secrets.after(&plan.secret)).clone();
-        entries.push(Entry::planned(tournament.id, successor, &Planned { secret, ..plan.clone() }));
+        let secret = renewed
+            .entry(&plan.secret)
+            .or_insert_with(|| secrets.after(&plan.secret))
+            .clone();
+        entries.push(Entry::planned(
+            tournament.id,
+            successor,
+            &Planned {
+                secret,
+                ..plan.clone()
+            },
+        ));
         let mut record = server.store.private_record(*id).await?;
         record.set_outcome(ABORTED);
         record.superseded_by = Some(successor);
         entries.push(Entry::ended(*id, &record, &plan.secret));
     }
     for game in in_state(GameState::Scheduled).filter(|_| is_exposed) {
-        renewed.entry(&game.plan.secret).or_insert_with(|| secrets.after(&game.plan.secret));
+        renewed
+            .entry(&game.plan.secret)
+            .or_insert_with(|| secrets.after(&game.plan.secret));
     }
     let redealt = |game: &Scheduled| Some(Entry::redealt(game.id, renewed.get(&game.plan.secret)?));
     entries.extend(in_state(GameState::Scheduled).filter_map(redealt));

@@ -29,7 +29,12 @@ impl Metrics {
         let all = &mut registry;
         let seconds = Histogram::new(exponential_buckets(0.000_25, 4.0, 8));
         Self {
-            players: add(all, "players_connected", "Logged-in connections", Gauge::default()),
+            players: add(
+                all,
+                "players_connected",
+                "Logged-in connections",
+                Gauge::default(),
+            ),
             games_open: add(all, "games_open", "Games being played", Gauge::default()),
             database_failing: add(
                 all,
@@ -38,7 +43,12 @@ impl Metrics {
                 Gauge::default(),
             ),
             plies: add(all, "plies", "Plies played", Counter::default()),
-            games_ended: add(all, "games_ended", "Games ended, by reason", Family::default()),
+            games_ended: add(
+                all,
+                "games_ended",
+                "Games ended, by reason",
+                Family::default(),
+            ),
             failed_logins: add(
                 all,
                 "failed_logins",

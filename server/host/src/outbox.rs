@@ -49,13 +49,18 @@ impl std::fmt::Debug for Queue {
 impl Queue {
     fn poll_drain(&mut self, context: &mut Context) -> Poll<io::Result<()>> {
         self.is_backed_up = true;
-        let Some(socket) = &mut self.socket else { return Poll::Pending };
+        let Some(socket) = &mut self.socket else {
+            return Poll::Pending;
+        };
         while self.sent < self.bytes.len() {
-            self.sent +=
-                match ready!(socket.as_mut().poll_write(context, &self.bytes[self.sent..]))? {
-                    0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
-                    written => written,
-                };
+            self.sent += match ready!(
+                socket
+                    .as_mut()
+                    .poll_write(context, &self.bytes[self.sent..])
+            )? {
+                0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
+                written => written,
+            };
             // So that a client which keeps up only just does not grow the buffer for ever.
             if 2 * self.sent >= self.bytes.len() {
                 self.bytes.drain(..std::mem::take(&mut self.sent));
@@ -78,7 +83,11 @@ impl Drop for Lent<'_> {
 
 impl Outbox {
     pub(crate) fn new(closed: CancellationToken) -> Self {
-        Self { queue: Mutex::default(), backed_up: Notify::new(), closed }
+        Self {
+            queue: Mutex::default(),
+            backed_up: Notify::new(),
+            closed,
+        }
     }
 
     /// Gives a client that has logged in its full room.
@@ -92,14 +101,22 @@ impl Outbox {
 
     /// The messages leave in one write.
     pub(crate) fn send_all<'a>(&self, messages: impl IntoIterator<Item = &'a ServerMessage>) {
-        self.send_with(|bytes| messages.into_iter().for_each(|message| message.write_line(bytes)));
+        self.send_with(|bytes| {
+            messages
+                .into_iter()
+                .for_each(|message| message.write_line(bytes))
+        });
     }
 
     /// Sends the whole lines that `write` appends.
     pub(crate) fn send_with(&self, write: impl FnOnce(&mut Vec<u8>)) {
         let mut queue = self.queue();
         if queue.bytes.len() - queue.sent
-            > if queue.is_logged_in { MOST_QUEUED } else { MOST_QUEUED_BEFORE_LOGIN }
+            > if queue.is_logged_in {
+                MOST_QUEUED
+            } else {
+                MOST_QUEUED_BEFORE_LOGIN
+            }
         {
             self.close();
         }

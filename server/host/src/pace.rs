@@ -25,7 +25,10 @@ pub(crate) struct Pace {
 
 impl Pace {
     pub(crate) fn new() -> Self {
-        Self { timeline: Timeline::new(crate::real_now()).into(), pulse: watch::Sender::default() }
+        Self {
+            timeline: Timeline::new(crate::real_now()).into(),
+            pulse: watch::Sender::default(),
+        }
     }
 
     pub(crate) fn now(&self) -> Instant {
@@ -46,7 +49,9 @@ impl Pace {
 
     /// Waits until the tournament's time is `deadline`.
     pub(crate) async fn reach(&self, deadline: Option<Instant>) {
-        let Some(deadline) = deadline else { return std::future::pending().await };
+        let Some(deadline) = deadline else {
+            return std::future::pending().await;
+        };
         let look =
             |timeline: &mut Timeline, real| (timeline.now(real), timeline.real_time_of(deadline));
         loop {

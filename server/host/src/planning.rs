@@ -18,7 +18,11 @@ impl Pending {
     /// `None` if one of its players is not entered.
     pub(crate) fn new(definition: &Definition, id: GameId, plan: Planned) -> Option<Self> {
         let BySeat { first, second } = plan.players.as_ref().map(|name| definition.id_of(name));
-        let fixture = Fixture { number: plan.place, id, players: BySeat::new(first?, second?) };
+        let fixture = Fixture {
+            number: plan.place,
+            id,
+            players: BySeat::new(first?, second?),
+        };
         Some(Self { fixture, plan })
     }
 }
@@ -40,7 +44,9 @@ impl Tally {
     }
 
     pub(crate) fn unpaired_games(&self, definition: &Definition) -> usize {
-        let Format::Swiss { rounds } = definition.terms.format else { return 0 };
+        let Format::Swiss { rounds } = definition.terms.format else {
+            return 0;
+        };
         rounds.saturating_sub(self.rounds) as usize * (definition.active(|_| true).len() / 2 * 2)
     }
 
@@ -58,7 +64,9 @@ impl Tally {
                 place,
                 round: self.rounds + pairing.round,
                 playoff,
-                players: pairing.players.map(|player| definition.name_of(player).to_owned()),
+                players: pairing
+                    .players
+                    .map(|player| definition.name_of(player).to_owned()),
                 secret: secrets.for_game(place, &pairing),
             }
         };
@@ -107,8 +115,11 @@ pub(crate) fn swiss_round(
 ) -> Vec<Pairing> {
     let mut history = History::default();
     for game in schedule {
-        let BySeat { first, second } =
-            game.plan.players.as_ref().map(|name| definition.id_of(name));
+        let BySeat { first, second } = game
+            .plan
+            .players
+            .as_ref()
+            .map(|name| definition.id_of(name));
         if let Some((first, second)) = first.zip(second) {
             history.add_meeting(first, second);
         }
@@ -121,7 +132,9 @@ pub(crate) fn swiss_round(
     let rows = scoreboard(definition, course, schedule).ranked(&[]);
     let mut ranking = definition.active(|_| true);
     ranking.sort_by_cached_key(|&player| {
-        rows.iter().find(|row| row.name == definition.name_of(player)).map(|row| row.rank)
+        rows.iter()
+            .find(|row| row.name == definition.name_of(player))
+            .map(|row| row.rank)
     });
     let paired = history.pair(&ranking);
     if let Some(bye) = paired.bye.filter(|_| !paired.meetings.is_empty()) {
@@ -138,7 +151,11 @@ fn scoreboard(definition: &Definition, course: &Course, schedule: &[Scheduled]) 
     let mut board = Scoreboard::of(definition, course);
     for Scheduled { plan, state, .. } in schedule {
         if let GameState::Ended(outcome) = state {
-            board.add_in(plan.playoff, plan.players.as_ref().map(String::as_str), outcome.result);
+            board.add_in(
+                plan.playoff,
+                plan.players.as_ref().map(String::as_str),
+                outcome.result,
+            );
         }
     }
     board

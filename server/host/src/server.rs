@@ -33,13 +33,23 @@ impl Server {
     pub fn new(store: Store, is_public: bool) -> Self {
         let journal = Journal::start(&store);
         let door = Door::new(Elsewhere::new(store.clone()), Arc::new(Metrics::new()));
-        Self { store, journal, door: Arc::new(door), is_public, hosted: Arc::default() }
+        Self {
+            store,
+            journal,
+            door: Arc::new(door),
+            is_public,
+            hosted: Arc::default(),
+        }
     }
 
     /// Stores the tournament, or takes up the stored one of its name, and lets its players in.
     pub async fn prepare(&self, setup: Setup) -> Result<Host, HostError> {
         let name = &setup.definition.name;
-        if self.tournaments().iter().any(|hosted| hosted.name() == name) {
+        if self
+            .tournaments()
+            .iter()
+            .any(|hosted| hosted.name() == name)
+        {
             return Err(HostError::AlreadyHosted(name.clone()));
         }
         let host = Host::prepare(self, setup).await?;
@@ -74,9 +84,9 @@ impl Server {
             [] if may_mean_another => Err(AdminError::Refused(
                 "this server stands by; ask the one that hosts the tournament".into(),
             )),
-            _ if all.is_empty() => {
-                Err(AdminError::Unknown("this server hosts no tournament; create one".into()))
-            }
+            _ if all.is_empty() => Err(AdminError::Unknown(
+                "this server hosts no tournament; create one".into(),
+            )),
             _ => Err(AdminError::Unknown(format!(
                 "name one of the tournaments {:?} with --tournament",
                 names()
@@ -91,9 +101,15 @@ impl Server {
     /// In the `OpenMetrics` text format.
     pub fn metrics(&self) -> String {
         let metrics = &self.door.metrics;
-        let open: usize = self.tournaments().iter().map(|hosted| hosted.context.boards.len()).sum();
+        let open: usize = self
+            .tournaments()
+            .iter()
+            .map(|hosted| hosted.context.boards.len())
+            .sum();
         metrics.games_open.set(open.try_into().unwrap_or(i64::MAX));
-        metrics.database_failing.set(self.is_database_failing().into());
+        metrics
+            .database_failing
+            .set(self.is_database_failing().into());
         metrics.text()
     }
 
@@ -106,7 +122,12 @@ impl Server {
         {
             while connections.try_join_next().is_some() {}
             let door = Arc::clone(&self.door);
-            connections.spawn(connection::serve(visitor, ticket, door, closing.child_token()));
+            connections.spawn(connection::serve(
+                visitor,
+                ticket,
+                door,
+                closing.child_token(),
+            ));
         }
         drop(gate);
         while connections.join_next().await.is_some() {}

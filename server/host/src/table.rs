@@ -18,8 +18,10 @@ use crate::pace::Pulse;
 use crate::planning::Pending;
 use crate::wire;
 
-pub(crate) const ABORTED: Outcome =
-    Outcome { result: GameResult::Unfinished, reason: Reason::Aborted };
+pub(crate) const ABORTED: Outcome = Outcome {
+    result: GameResult::Unfinished,
+    reason: Reason::Aborted,
+};
 
 #[derive(Debug)]
 pub(crate) struct Table {
@@ -69,7 +71,13 @@ impl Table {
         inbox: mpsc::UnboundedReceiver<Mail>,
     ) -> Result<Self, StoreError> {
         let clock = record.time_control.unwrap_or(context.terms.clock);
-        let (terms, secret) = (Terms { clock, ..context.terms.clone() }, &game.plan.secret);
+        let (terms, secret) = (
+            Terms {
+                clock,
+                ..context.terms.clone()
+            },
+            &game.plan.secret,
+        );
         let (id, now) = (game.fixture.id, context.pace.now());
         let referee = match record.nonces.clone() {
             None => Referee::new(&terms, secret.clone(), now + context.no_show),
@@ -78,9 +86,16 @@ impl Table {
                     .plies
                     .iter()
                     .map(|stored| (stored.ply, stored.clock.unwrap_or_default()));
-                let progress = Progress { nonces, plies: plies.collect() };
+                let progress = Progress {
+                    nonces,
+                    plies: plies.collect(),
+                };
                 Referee::resume(&terms, secret, &progress, now + context.no_show).map_err(
-                    |cause| context.store.error(Fault::Damaged(format!("game {id}: {cause}"))),
+                    |cause| {
+                        context
+                            .store
+                            .error(Fault::Damaged(format!("game {id}: {cause}")))
+                    },
                 )?
             }
         };
@@ -167,8 +182,11 @@ impl Table {
             && self.told.is_paused
         {
             let refusal = self.referee.refusal(delivery.seat, play.ply, delivery.at);
-            let held =
-                || self.held.as_ref().map(|_| "your move is held until the pause ends".into());
+            let held = || {
+                self.held
+                    .as_ref()
+                    .map(|_| "your move is held until the pause ends".into())
+            };
             match refusal.or_else(held) {
                 Some(why) => delivery.link.outbox.send(&wire::game_error(
                     ErrorCode::NotYourTurn,
@@ -179,37 +197,58 @@ impl Table {
             }
             return (Effect::None, None);
         }
-        let Delivery { request, seat, link, at, .. } = delivery;
+        let Delivery {
+            request,
+            seat,
+            link,
+            at,
+            ..
+        } = delivery;
         match request {
             Request::Sit => {
                 link.prompt();
                 link.outbox.send(&self.game_start(seat));
-                self.chairs[seat] = Some(Chair { link, is_ready: false });
+                self.chairs[seat] = Some(Chair {
+                    link,
+                    is_ready: false,
+                });
                 (self.referee.handle(Input::Login(seat), at), None)
             }
             Request::Ready(ready) => {
                 let effect = self.referee.handle(Input::Ready(seat, ready.nonce), at);
-                if let Some(chair) =
-                    self.chairs[seat].as_mut().filter(|chair| Arc::ptr_eq(&chair.link, &link))
+                if let Some(chair) = self.chairs[seat]
+                    .as_mut()
+                    .filter(|chair| Arc::ptr_eq(&chair.link, &link))
                 {
                     if !std::mem::replace(&mut chair.is_ready, true) {
                         link.prompt();
                     }
-                    link.outbox.send_all(&self.your_turn(seat, self.context.pace.now()));
+                    link.outbox
+                        .send_all(&self.your_turn(seat, self.context.pace.now()));
                 }
                 (effect, None)
             }
             Request::Move(play) => {
-                let effect = self
-                    .referee
-                    .handle(Input::Move { seat, ply: play.ply, action: &play.action }, at);
+                let effect = self.referee.handle(
+                    Input::Move {
+                        seat,
+                        ply: play.ply,
+                        action: &play.action,
+                    },
+                    at,
+                );
                 if let Effect::NotYourTurn(why) = &effect {
-                    link.outbox.send(&wire::game_error(ErrorCode::NotYourTurn, self.id(), why));
+                    link.outbox
+                        .send(&wire::game_error(ErrorCode::NotYourTurn, self.id(), why));
                 }
                 (effect, play.info)
             }
             Request::Resign(resign) => {
-                let input = Input::Resign { seat, crashed: resign.crashed, note: resign.note };
+                let input = Input::Resign {
+                    seat,
+                    crashed: resign.crashed,
+                    note: resign.note,
+                };
                 (self.referee.handle(input, at), None)
             }
         }
@@ -242,11 +281,21 @@ impl Table {
                 let clocks = self.referee.clocks(self.context.pace.now()).into();
                 let moved = ServerMessage::Moved(Moved::new(self.id(), number, ply, clocks));
                 match ending {
-                    Some(ending) => return Ok(Some(Last { moved: Some(moved), ending })),
+                    Some(ending) => {
+                        return Ok(Some(Last {
+                            moved: Some(moved),
+                            ending,
+                        }));
+                    }
                     None => self.announce(&moved),
                 }
             }
-            Effect::Ended(ending) => return Ok(Some(Last { moved: None, ending })),
+            Effect::Ended(ending) => {
+                return Ok(Some(Last {
+                    moved: None,
+                    ending,
+                }));
+            }
         }
         Ok(None)
     }
@@ -272,10 +321,16 @@ impl Table {
         let before = std::mem::replace(&mut self.told, pulse);
         let has_paused = !before.is_paused && pulse.pauses > before.pauses;
         let has_resumed = !pulse.is_paused && (before.is_paused || has_paused);
-        let pause = Pause::new(self.id(), self.referee.clocks(self.context.pace.now()).into());
+        let pause = Pause::new(
+            self.id(),
+            self.referee.clocks(self.context.pace.now()).into(),
+        );
         let paused = has_paused.then(|| ServerMessage::Paused(pause.clone()));
         let resumed = has_resumed.then_some(ServerMessage::Resumed(pause));
-        for chair in Seat::ALL.iter().filter_map(|&seat| self.chairs[seat].as_ref()) {
+        for chair in Seat::ALL
+            .iter()
+            .filter_map(|&seat| self.chairs[seat].as_ref())
+        {
             chair.link.outbox.send_all(paused.iter().chain(&resumed));
         }
     }
@@ -307,8 +362,12 @@ impl Table {
         (board.plies, board.last_ply) = (game.plies().len(), game.plies().last().copied());
         (board.position, board.clocks) = (*game.position(), self.referee.clocks(now));
         board.quiet_plies = game.quiet_plies();
-        let charged_from =
-            |seat| Some((seat, self.referee.deadline()?.checked_sub(board.clocks[seat])?));
+        let charged_from = |seat| {
+            Some((
+                seat,
+                self.referee.deadline()?.checked_sub(board.clocks[seat])?,
+            ))
+        };
         board.running = self.referee.on_turn().and_then(charged_from);
     }
 
@@ -332,21 +391,32 @@ impl Table {
             // The store knows whether the other game of the pair has ended.
             self.record = public;
         }
-        let Record { result, reason, note, plies, .. } = &self.record;
+        let Record {
+            result,
+            reason,
+            note,
+            plies,
+            ..
+        } = &self.record;
         tracing::info!(%result, reason = reason.map(Reason::as_str), plies = plies.len(), note, "ended");
         self.context.boards.remove(id);
         let end = wire::game_end(id, &self.record);
         for seat in Seat::ALL {
-            let Some(Chair { link, .. }) = &self.chairs[seat] else { continue };
+            let Some(Chair { link, .. }) = &self.chairs[seat] else {
+                continue;
+            };
             let is_at_fault = *reason == Some(Reason::IllegalMove) && result.winner() != Some(seat);
             let fault = note.as_ref().filter(|_| is_at_fault);
             let fault = fault.map(|note| wire::game_error(ErrorCode::IllegalMove, id, note));
             link.leave(id);
-            link.outbox.send_all(moved.iter().chain(&fault).chain([&end]));
+            link.outbox
+                .send_all(moved.iter().chain(&fault).chain([&end]));
         }
         self.inbox.close();
         while let Some(mail) = self.inbox.recv().await {
-            let Mail::Player(delivery) = mail else { continue };
+            let Mail::Player(delivery) = mail else {
+                continue;
+            };
             let Delivery { request, link, .. } = *delivery;
             link.leave(id);
             match request {
@@ -377,11 +447,16 @@ impl Table {
     /// The prompt for `seat`, if it is on turn and ready for one.
     fn your_turn(&self, seat: Seat, now: Instant) -> Option<ServerMessage> {
         let is_due = self.referee.on_turn() == Some(seat) && self.held.is_none();
-        let chair = self.chairs[seat].as_ref().filter(|chair| chair.is_ready && is_due)?;
+        let chair = self.chairs[seat]
+            .as_ref()
+            .filter(|chair| chair.is_ready && is_due)?;
         let game = self.referee.game();
         let clock = self.referee.clocks(now).into();
         let mut turn = YourTurn::new(self.id(), game.plies().len() + 1, *game.position(), clock);
-        turn.legal = chair.link.wants_legal.then(|| game.position().legal_actions().to_vec());
+        turn.legal = chair
+            .link
+            .wants_legal
+            .then(|| game.position().legal_actions().to_vec());
         Some(ServerMessage::YourTurn(turn))
     }
 }

@@ -53,20 +53,28 @@ impl TableJson {
                 standing,
                 medal: results.medal(row),
                 tiebreaks: tiebreaks
-                    .map(|(by, value)| TiebreakJson { name: by.as_str(), value: value.as_f64() })
+                    .map(|(by, value)| TiebreakJson {
+                        name: by.as_str(),
+                        value: value.as_f64(),
+                    })
                     .collect(),
                 byes: row.byes.iter().copied().collect(),
                 withdrawn: entrant.is_withdrawn,
-                rating: ratings.as_ref().map(|ratings| ratings.get(&row.name)).map(|rating| {
-                    RatingJson {
+                rating: ratings
+                    .as_ref()
+                    .map(|ratings| ratings.get(&row.name))
+                    .map(|rating| RatingJson {
                         elo: rating.map(|rating| rating.elo),
                         elo_error: rating.and_then(|rating| rating.error),
-                    }
-                }),
+                    }),
                 profile: entrant.profile,
             }
         };
         let standings = rows.iter().zip(wire::standings(&rows)).map(row).collect();
-        Self { tournament: results.name.clone(), finished: results.is_finished, standings }
+        Self {
+            tournament: results.name.clone(),
+            finished: results.is_finished,
+            standings,
+        }
     }
 }

@@ -15,8 +15,14 @@ use crate::pace::Pace;
 fn an_allowance_gives_its_burst_and_then_one_an_interval() {
     let (start, second) = (Instant::now(), Duration::from_secs(1));
     let mut allowance = Allowance::new(2, second);
-    assert_eq!([(); 4].map(|()| allowance.allows(start)), [true, true, false, false]);
-    assert_eq!([(); 2].map(|()| allowance.allows(start + second)), [true, false]);
+    assert_eq!(
+        [(); 4].map(|()| allowance.allows(start)),
+        [true, true, false, false]
+    );
+    assert_eq!(
+        [(); 2].map(|()| allowance.allows(start + second)),
+        [true, false]
+    );
     assert_eq!(allowance.spend(start + second), second);
     assert!(allowance.is_restored(start + 4 * second));
 }
@@ -27,7 +33,11 @@ fn the_oldest_stranger_of_the_busiest_network_makes_room() {
     let enter =
         |address: &str| crowd.enter(address.parse::<IpAddr>().unwrap(), CancellationToken::new());
     let tickets = ["192.0.2.1", "2001:db8::1", "2001:db8::2", "192.0.2.2"].map(enter);
-    let evicted = || tickets.each_ref().map(|ticket| ticket.evicted().is_cancelled());
+    let evicted = || {
+        tickets
+            .each_ref()
+            .map(|ticket| ticket.evicted().is_cancelled())
+    };
     assert_eq!(evicted(), [false, true, false, false]);
     drop(enter("192.0.2.3"));
     let _in_the_freed_place = enter("192.0.2.3");
@@ -76,7 +86,9 @@ async fn a_flag_falls_on_time_but_not_in_a_pause() {
 #[tokio::test]
 async fn an_accepted_socket_does_not_delay_small_writes() {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let _client = tokio::net::TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+    let _client = tokio::net::TcpStream::connect(listener.local_addr().unwrap())
+        .await
+        .unwrap();
     let (visitor, _) = crate::Gate::new(listener, None, 1).accept(b"").await;
     let Some(crate::Stream::Left(socket)) = visitor.secure(b"").await else {
         panic!("no plain socket")

@@ -27,13 +27,25 @@ impl Tls {
     pub fn load(certificate: &Path, key: &Path) -> Result<Self, TlsError> {
         let chain = CertificateDer::pem_file_iter(certificate)
             .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-            .and_then(
-                |chain| if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) },
-            )
-            .map_err(|cause| TlsError::Certificate { path: certificate.into(), cause })?;
-        let key = PrivateKeyDer::from_pem_file(key)
-            .map_err(|cause| TlsError::Key { path: key.into(), cause })?;
-        #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
+            .and_then(|chain| {
+                if chain.is_empty() {
+                    Err(pem::Error::NoItemsFound)
+                } else {
+                    Ok(chain)
+                }
+            })
+            .map_err(|cause| TlsError::Certificate {
+                path: certificate.into(),
+                cause,
+            })?;
+        let key = PrivateKeyDer::from_pem_file(key).map_err(|cause| TlsError::Key {
+            path: key.into(),
+            cause,
+        })?;
+        #[allow(
+            deprecated,
+            reason = "the other provider needs more than a C compiler to build"
+        )]
         let provider = rustls::crypto::ring::default_provider();
         let config = ServerConfig::builder_with_provider(provider.into())
             .with_safe_default_protocol_versions()?

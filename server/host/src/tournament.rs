@@ -94,9 +94,14 @@ impl Host {
             journal: server.journal.clone(),
             metrics: Arc::clone(&server.door.metrics),
         };
-        context.pace.set(PauseCause::Organizer, stored.course.is_paused);
+        context
+            .pace
+            .set(PauseCause::Organizer, stored.course.is_paused);
         let (lobby, visits) = mpsc::unbounded_channel();
-        let handle = Handle { context: Arc::new(context), lobby };
+        let handle = Handle {
+            context: Arc::new(context),
+            lobby,
+        };
         for entrant in &stored.definition.entrants {
             handle.enrol(
                 &server.door,
@@ -105,7 +110,13 @@ impl Host {
                 setup.local_tokens.get(&entrant.name),
             );
         }
-        Ok(Self { handle, server: server.clone(), visits, loaded, setup })
+        Ok(Self {
+            handle,
+            server: server.clone(),
+            visits,
+            loaded,
+            setup,
+        })
     }
 
     pub(crate) fn handle(&self) -> Handle {
@@ -144,7 +155,13 @@ impl Host {
         at_the_end: AtTheEnd,
         events: mpsc::UnboundedSender<Event>,
     ) -> Result<(), HostError> {
-        let Self { handle, server, visits, loaded, setup } = self;
+        let Self {
+            handle,
+            server,
+            visits,
+            loaded,
+            setup,
+        } = self;
         let context = Arc::clone(&handle.context);
         let span = tracing::error_span!("tournament", tournament = context.name);
         let play = async {
@@ -193,7 +210,12 @@ impl Handle {
 
     /// Returns once the act is stored.
     pub async fn act(&self, act: Act, reason: Option<String>) -> Result<StoredAct, AdminError> {
-        self.ask(|done| Visit::Act { act: Box::new(act), reason, done }).await?
+        self.ask(|done| Visit::Act {
+            act: Box::new(act),
+            reason,
+            done,
+        })
+        .await?
     }
 
     pub async fn acts(&self) -> Result<Vec<StoredAct>, AdminError> {
@@ -208,11 +230,23 @@ impl Handle {
         name: &str,
         local_token: Option<&TokenHash>,
     ) {
-        let stored = tournament.hosting.keys.get(name).map(|key| key.token.clone());
+        let stored = tournament
+            .hosting
+            .keys
+            .get(name)
+            .map(|key| key.token.clone());
         let token = local_token.cloned().map(Some).or(stored);
         if let Some((player, token)) = tournament.definition.id_of(name).zip(token) {
             let (context, lobby) = (Arc::clone(&self.context), self.lobby.clone());
-            door.enrol(name, Admission { context, lobby, player, token });
+            door.enrol(
+                name,
+                Admission {
+                    context,
+                    lobby,
+                    player,
+                    token,
+                },
+            );
         }
     }
 

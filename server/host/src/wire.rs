@@ -15,8 +15,11 @@ pub(crate) fn standings(rows: &[Row]) -> Vec<Standing> {
         standing.name.clone_from(&row.name);
         standing.points = row.points.as_f64();
         (standing.wins, standing.draws, standing.losses) = (row.wins, row.draws, row.losses);
-        standing.against =
-            row.against.iter().map(|(name, points)| (name.clone(), points.as_f64())).collect();
+        standing.against = row
+            .against
+            .iter()
+            .map(|(name, points)| (name.clone(), points.as_f64()))
+            .collect();
         standing
     };
     rows.iter().map(standing).collect()
@@ -56,7 +59,11 @@ pub(crate) fn token_changed() -> ServerMessage {
 }
 
 pub(crate) fn not_playing(game: GameId) -> ServerMessage {
-    game_error(ErrorCode::NotYourTurn, game, format!("game {game} is over, or is not yours"))
+    game_error(
+        ErrorCode::NotYourTurn,
+        game,
+        format!("game {game} is over, or is not yours"),
+    )
 }
 
 pub(crate) fn line(message: &ServerMessage) -> Vec<u8> {

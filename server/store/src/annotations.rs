@@ -19,7 +19,9 @@ impl Store {
         let sql = "INSERT INTO annotations (id, annotation) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET annotation = $2";
         self.attempt(async {
             let mut transaction = self.pool.begin_writing().await?;
-            transaction.execute(sql, values![signed(game.0), to_json(annotation)]).await?;
+            transaction
+                .execute(sql, values![signed(game.0), to_json(annotation)])
+                .await?;
             transaction.commit().await
         })
         .await
@@ -32,7 +34,10 @@ impl Store {
         self.attempt(async {
             let found = self
                 .pool
-                .fetch("SELECT annotation FROM annotations WHERE id = $1", values![signed(game.0)])
+                .fetch(
+                    "SELECT annotation FROM annotations WHERE id = $1",
+                    values![signed(game.0)],
+                )
                 .await?
                 .pop();
             found.map(|(text,): (String,)| from_json(&text)).transpose()

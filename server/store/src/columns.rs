@@ -24,7 +24,8 @@ pub(crate) fn duration(milliseconds: i64) -> Result<Duration, Fault> {
 }
 
 pub(crate) fn parsed<T: FromStr<Err: Display>>(text: &str) -> Result<T, Fault> {
-    text.parse().map_err(|cause: T::Err| Fault::Damaged(cause.to_string()))
+    text.parse()
+        .map_err(|cause: T::Err| Fault::Damaged(cause.to_string()))
 }
 
 pub(crate) fn to_json(value: &impl Serialize) -> String {

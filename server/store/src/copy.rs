@@ -55,22 +55,37 @@ impl Store {
     }
 
     async fn clone_to(&self, target: &Location, is_backup: bool) -> Result<u64, StoreError> {
-        let Some(path) = target.path() else { return self.fill(target, is_backup).await };
-        let fail = |fault| StoreError { location: target.clone(), fault };
+        let Some(path) = target.path() else {
+            return self.fill(target, is_backup).await;
+        };
+        let fail = |fault| StoreError {
+            location: target.clone(),
+            fault,
+        };
         if path.exists() || with_suffix(path, "-wal").exists() {
             return Err(fail(Fault::NotEmpty));
         }
         // It holds the secrets of games to come, and a temporary file is its owner's alone.
-        let folder =
-            path.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."));
-        let partial = tempfile::Builder::new().prefix(".banqi-backup-").tempfile_in(folder);
-        let partial = partial.map_err(|cause| fail(io_fault(&cause)))?.into_temp_path();
-        let games = self.fill(&Location::File(partial.to_path_buf()), is_backup).await?;
+        let folder = path
+            .parent()
+            .filter(|folder| folder != &Path::new(""))
+            .unwrap_or(Path::new("."));
+        let partial = tempfile::Builder::new()
+            .prefix(".banqi-backup-")
+            .tempfile_in(folder);
+        let partial = partial
+            .map_err(|cause| fail(io_fault(&cause)))?
+            .into_temp_path();
+        let games = self
+            .fill(&Location::File(partial.to_path_buf()), is_backup)
+            .await?;
         // Without its log, the file would lack games.
         if with_suffix(&partial, "-wal").exists() {
             return Err(fail(Fault::Locked));
         }
-        partial.persist_noclobber(path).map_err(|cause| fail(io_fault(&cause.error)))?;
+        partial
+            .persist_noclobber(path)
+            .map_err(|cause| fail(io_fault(&cause.error)))?;
         Ok(games)
     }
 
@@ -83,9 +98,17 @@ impl Store {
             for (table, columns) in TABLES {
                 let mut after = Some(i64::MIN);
                 while let Some(last) = after {
-                    let rows = self.attempt(read(&mut reading, table, columns, last)).await?;
-                    target.attempt(writing.insert(table, &names(columns), &rows)).await?;
-                    games += if table == "games" { rows.len() as u64 } else { 0 };
+                    let rows = self
+                        .attempt(read(&mut reading, table, columns, last))
+                        .await?;
+                    target
+                        .attempt(writing.insert(table, &names(columns), &rows))
+                        .await?;
+                    games += if table == "games" {
+                        rows.len() as u64
+                    } else {
+                        0
+                    };
                     after = match rows.last().map(|row| &row[0]) {
                         Some(&Value::Integer(id)) if is_paged(columns) => id,
                         _ => None,
@@ -111,7 +134,11 @@ async fn begin_filling(target: &Store) -> Result<Transaction, Fault> {
     writing.execute("DELETE FROM leases", &[]).await?;
     let sql = "SELECT EXISTS (SELECT 1 FROM games) OR EXISTS (SELECT 1 FROM tournaments)";
     let (is_used,) = only(writing.fetch(sql, &[]).await?)?;
-    if is_used { Err(Fault::NotEmpty) } else { Ok(writing) }
+    if is_used {
+        Err(Fault::NotEmpty)
+    } else {
+        Ok(writing)
+    }
 }
 
 async fn mark_as_copy(writing: &mut Transaction) -> Result<(), Fault> {

@@ -22,31 +22,60 @@ pub struct Entry {
 
 impl Entry {
     fn new(sql: &'static str, values: &[Value<'static>]) -> Self {
-        Self { statements: vec![(sql, values.to_vec())], ..Self::default() }
+        Self {
+            statements: vec![(sql, values.to_vec())],
+            ..Self::default()
+        }
     }
 
     /// The tournament is new, or its entrants, course or hosting have changed.
     pub fn tournament(tournament: &StoredTournament) -> Self {
-        let StoredTournament { id, definition, course, hosting } = tournament;
+        let StoredTournament {
+            id,
+            definition,
+            course,
+            hosting,
+        } = tournament;
         let entry = Self::new(
             "INSERT INTO tournaments (id, name, definition, course, hosting) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (id) DO UPDATE SET definition = $3, course = $4, hosting = $5",
             values![id.0, definition.name.clone(), to_json(definition), to_json(course), to_json(hosting)],
         );
-        Self { tidies: course.is_finished, ..entry }
+        Self {
+            tidies: course.is_finished,
+            ..entry
+        }
     }
 
     pub fn act(tournament: TournamentId, id: u64, act: &StoredAct) -> Self {
-        let StoredAct { time, act, summary, reason } = act.clone();
+        let StoredAct {
+            time,
+            act,
+            summary,
+            reason,
+        } = act.clone();
         Self::new(
             "INSERT INTO acts (id, tournament_id, time_ms, act, summary, reason)
              VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
-            values![signed(id), tournament.0, time.as_millisecond(), act, summary, text(reason)],
+            values![
+                signed(id),
+                tournament.0,
+                time.as_millisecond(),
+                act,
+                summary,
+                text(reason)
+            ],
         )
     }
 
     pub fn planned(tournament: TournamentId, game: GameId, plan: &Planned) -> Self {
-        let Planned { place, round, playoff, players, secret } = plan.clone();
+        let Planned {
+            place,
+            round,
+            playoff,
+            players,
+            secret,
+        } = plan.clone();
         Self::new(
             "INSERT INTO games (id, state, event, tournament_id, place, round, playoff, first_player, second_player, secret)
              SELECT $1, 'scheduled', name, id, $3, $4, $5, $6, $7, $8 FROM tournaments WHERE id = $2
@@ -86,7 +115,10 @@ impl Entry {
         clock: Duration,
         info: Option<&Info>,
     ) -> Self {
-        Self { lines: crate::plies::line(game, number, ply, clock, info), ..Self::default() }
+        Self {
+            lines: crate::plies::line(game, number, ply, clock, info),
+            ..Self::default()
+        }
     }
 
     /// The game is over, or is now superseded. `record` has every ply but not the secret, which

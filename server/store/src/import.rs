@@ -53,8 +53,10 @@ async fn import_one(
                WHERE fingerprint = $1 AND (superseded_by IS NULL OR $2 = 1)
                ORDER BY superseded_by IS NULL LIMIT 1";
     let is_superseded = i64::from(record.superseded_by.is_some());
-    let copy: Option<(i64, bool)> =
-        transaction.fetch(sql, values![&*fingerprint, is_superseded]).await?.pop();
+    let copy: Option<(i64, bool)> = transaction
+        .fetch(sql, values![&*fingerprint, is_superseded])
+        .await?
+        .pop();
     let id = match copy {
         Some((id, true)) if record.result != GameResult::Unfinished => {
             count.completed += 1;
@@ -66,8 +68,13 @@ async fn import_one(
         }
         None => {
             count.new += 1;
-            let wanted =
-                record.id.map_or(0, |id| if id.0 <= LARGEST_KEPT_ID { signed(id.0) } else { 0 });
+            let wanted = record.id.map_or(0, |id| {
+                if id.0 <= LARGEST_KEPT_ID {
+                    signed(id.0)
+                } else {
+                    0
+                }
+            });
             let sql = "UPDATE counters SET next_id = $1 WHERE name = 'games' AND next_id < $1";
             transaction.execute(sql, values![wanted]).await?;
             signed(take_ids(transaction, Counter::Games, 1).await?.start)

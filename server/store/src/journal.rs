@@ -37,9 +37,16 @@ impl Journal {
     pub fn start(store: &Store) -> Self {
         let (queue, queued) = mpsc::unbounded_channel();
         let (health, is_failing) = watch::channel(false);
-        let writer = Writer { store: store.clone(), room: 0 };
+        let writer = Writer {
+            store: store.clone(),
+            room: 0,
+        };
         tokio::spawn(writer.run(queued, health));
-        Self { store: store.clone(), queue, is_failing }
+        Self {
+            store: store.clone(),
+            queue,
+            is_failing,
+        }
     }
 
     /// Returns once `entry` is on disk. While the database fails, it waits.
@@ -47,7 +54,9 @@ impl Journal {
         let (done, committed) = oneshot::channel();
         // If the writer is gone, `done` is dropped with the entry and the wait below fails.
         let _ = self.queue.send((entry, done));
-        committed.await.map_err(|_| self.store.error(Fault::Stopped))
+        committed
+            .await
+            .map_err(|_| self.store.error(Fault::Stopped))
     }
 
     /// Whether entries are waiting for the database to come back.
@@ -116,9 +125,16 @@ impl Writer {
         self.room = self.room.saturating_sub(lines.len());
         // Most commits hold only plies, and those take one statement.
         if !folds && entries.clone().all(Entry::is_only_plies) {
-            let sql = if let Either::Sqlite(_) = store.writer { APPEND } else { APPEND_FENCED };
+            let sql = if let Either::Sqlite(_) = store.writer {
+                APPEND
+            } else {
+                APPEND_FENCED
+            };
             if store.writer.execute(sql, row).await? == 0 {
-                return Err(store.tenure.as_ref().map_or(Fault::Replaced, |tenure| tenure.end()));
+                return Err(store
+                    .tenure
+                    .as_ref()
+                    .map_or(Fault::Replaced, |tenure| tenure.end()));
             }
             return Ok(());
         }

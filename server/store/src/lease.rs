@@ -44,7 +44,10 @@ impl Tenure {
                 values![epoch, name],
             )
             .await?;
-        Ok(Self { epoch, is_over: watch::Sender::new(false) })
+        Ok(Self {
+            epoch,
+            is_over: watch::Sender::new(false),
+        })
     }
 
     pub(crate) fn end(&self) -> Fault {
@@ -82,7 +85,11 @@ impl Claim {
     pub const INTERVAL: Duration = BEAT;
 
     pub fn new(tournament: &str) -> Self {
-        Self { tournament: tournament.into(), is_new: true, seen: None }
+        Self {
+            tournament: tournament.into(),
+            is_new: true,
+            seen: None,
+        }
     }
 }
 
@@ -90,10 +97,14 @@ impl Store {
     pub async fn leases(&self) -> Result<Leases, StoreError> {
         let sql = "SELECT tournament, epoch, beats, name FROM leases JOIN servers USING (epoch) WHERE epoch <> $1";
         let at = Instant::now();
-        let rows: Vec<(String, i64, i64, String)> =
-            self.in_time(self.pool.fetch(sql, values![self.epoch()])).await?;
+        let rows: Vec<(String, i64, i64, String)> = self
+            .in_time(self.pool.fetch(sql, values![self.epoch()]))
+            .await?;
         let holder = |(tournament, epoch, beats, name)| (tournament, (epoch, beats, name));
-        Ok(Leases { holders: rows.into_iter().map(holder).collect(), at })
+        Ok(Leases {
+            holders: rows.into_iter().map(holder).collect(),
+            at,
+        })
     }
 
     /// Whether this server now has the lease.
@@ -103,14 +114,18 @@ impl Store {
 
     /// As [`Store::claim`], for a server that will not stand by.
     pub async fn claim_once(&self, tournament: &str) -> Result<bool, StoreError> {
-        self.claim(&mut Claim::new(tournament), &self.leases().await?).await
+        self.claim(&mut Claim::new(tournament), &self.leases().await?)
+            .await
     }
 
     async fn in_time<T>(
         &self,
         work: impl Future<Output = Result<T, Fault>>,
     ) -> Result<T, StoreError> {
-        timeout(LEASE, work).await.unwrap_or(Err(Fault::Silent)).map_err(|fault| self.error(fault))
+        timeout(LEASE, work)
+            .await
+            .unwrap_or(Err(Fault::Silent))
+            .map_err(|fault| self.error(fault))
     }
 
     async fn try_claim(&self, claim: &mut Claim, leases: &Leases) -> Result<bool, Fault> {
@@ -118,9 +133,15 @@ impl Store {
         let holder = leases.holders.get(name);
         if let Some(&(epoch, beats, ref holder)) = holder {
             let pulse = (epoch, beats);
-            let still = claim.seen.filter(|seen| seen.pulse == pulse && until - seen.until < BLIND);
+            let still = claim
+                .seen
+                .filter(|seen| seen.pulse == pulse && until - seen.until < BLIND);
             let since = still.map_or(until, |seen| seen.since);
-            claim.seen = Some(Stillness { pulse, since, until });
+            claim.seen = Some(Stillness {
+                pulse,
+                since,
+                until,
+            });
             // A server that restarts after a crash need not wait for its former self.
             let is_gone = std::mem::take(&mut claim.is_new) && !self.is_connected(holder).await?;
             if !is_gone && until - since < LEASE {
@@ -160,8 +181,11 @@ impl Store {
             let mut last = Instant::now();
             loop {
                 let sql = "UPDATE servers SET beats = beats + 1 WHERE epoch = $1 RETURNING beats";
-                match timeout(LEASE / 2, self.pool.fetch::<(i64,)>(sql, values![tenure.epoch]))
-                    .await
+                match timeout(
+                    LEASE / 2,
+                    self.pool.fetch::<(i64,)>(sql, values![tenure.epoch]),
+                )
+                .await
                 {
                     Ok(Ok(rows)) if rows.is_empty() => break,
                     Ok(Ok(_)) => last = Instant::now(),
@@ -179,7 +203,9 @@ impl Store {
     }
 
     pub fn has_lost_leases(&self) -> bool {
-        self.tenure.as_ref().is_some_and(|tenure| *tenure.is_over.borrow())
+        self.tenure
+            .as_ref()
+            .is_some_and(|tenure| *tenure.is_over.borrow())
     }
 
     /// Lets a standby take over at once. Nothing can be hosted with this store afterwards.
@@ -199,7 +225,11 @@ impl Store {
         let mut transaction = self.writer.begin_writing().await?;
         if let (Some(tenure), Either::Postgres(_)) = (&self.tenure, &transaction) {
             let sql = "SELECT epoch FROM servers WHERE epoch = $1 FOR KEY SHARE";
-            if transaction.fetch::<(i64,)>(sql, values![tenure.epoch]).await?.is_empty() {
+            if transaction
+                .fetch::<(i64,)>(sql, values![tenure.epoch])
+                .await?
+                .is_empty()
+            {
                 return Err(tenure.end());
             }
         }

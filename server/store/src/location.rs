@@ -34,7 +34,10 @@ impl fmt::Display for Location {
             // A password may stand before an `@`, or among the parameters.
             Self::Url(url) => {
                 let (scheme, rest) = url.split_once("://").unwrap_or_default();
-                let place = rest.rsplit('@').next().filter(|_| !rest.contains("password="));
+                let place = rest
+                    .rsplit('@')
+                    .next()
+                    .filter(|_| !rest.contains("password="));
                 let place = place.or_else(|| rest.split('?').next()?.rsplit('@').next());
                 write!(f, "{scheme}://{}", place.unwrap_or_default())
             }

@@ -12,8 +12,11 @@ use crate::location::Location;
 use crate::sql::{Either, Pool, on_either};
 use crate::{postgres, sqlite};
 
-const MIGRATIONS: [(i64, &str, &str); 1] =
-    [(1, "tournaments and games", include_str!("../migrations/0001_tournaments_and_games.sql"))];
+const MIGRATIONS: [(i64, &str, &str); 1] = [(
+    1,
+    "tournaments and games",
+    include_str!("../migrations/0001_tournaments_and_games.sql"),
+)];
 const SCHEMA: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +47,10 @@ impl Store {
             Location::File(path) => sqlite::pool(path, access).map(Pool::Sqlite),
             Location::Url(url) => postgres::pool(url, &name, access).await.map(Pool::Postgres),
         };
-        let pool = pool.map_err(|fault| StoreError { location: location.clone(), fault })?;
+        let pool = pool.map_err(|fault| StoreError {
+            location: location.clone(),
+            fault,
+        })?;
         let mut store = Self {
             writer: pool.single(),
             pool,
@@ -73,7 +79,10 @@ impl Store {
     }
 
     pub fn error(&self, fault: Fault) -> StoreError {
-        StoreError { location: self.location().clone(), fault }
+        StoreError {
+            location: self.location().clone(),
+            fault,
+        }
     }
 
     /// Runs `work`, and names this database in its error.
@@ -86,7 +95,12 @@ impl Store {
 
     async fn prepare(&mut self, access: Access, name: &str) -> Result<(), Fault> {
         match self.schema().await? {
-            found if found > SCHEMA => return Err(Fault::Newer { found, known: SCHEMA }),
+            found if found > SCHEMA => {
+                return Err(Fault::Newer {
+                    found,
+                    known: SCHEMA,
+                });
+            }
             0 if access == Access::Read => return Err(Fault::Missing),
             SCHEMA if access == Access::Read => return Ok(()),
             _ => {}
@@ -103,7 +117,9 @@ impl Store {
         // One transaction, so that two programs which start together do not both migrate.
         let mut transaction = self.writer.begin_writing().await?;
         if let Either::Postgres(_) = transaction {
-            transaction.execute("SELECT pg_advisory_xact_lock(1650552433)", &[]).await?;
+            transaction
+                .execute("SELECT pg_advisory_xact_lock(1650552433)", &[])
+                .await?;
         }
         on_either!(&mut transaction, open => migrator().run_direct(None, &mut **open, false).await?);
         if access == Access::Serve {
@@ -114,8 +130,11 @@ impl Store {
 
     /// The last migration applied, or 0 in an empty database.
     async fn schema(&self) -> Result<i64, Fault> {
-        let tables =
-            if let Pool::Sqlite(_) = self.pool { sqlite::TABLES } else { postgres::TABLES };
+        let tables = if let Pool::Sqlite(_) = self.pool {
+            sqlite::TABLES
+        } else {
+            postgres::TABLES
+        };
         let tables: Vec<(String,)> = self.pool.fetch(tables, &[]).await?;
         if tables.is_empty() {
             return Ok(0);
@@ -135,7 +154,13 @@ impl Store {
 fn migrator() -> Migrator {
     let migration = |(version, description, sql): (i64, &'static str, &'static str)| {
         let sql = SqlStr::from_static(sql);
-        Migration::new(version, description.into(), MigrationType::Simple, sql, false)
+        Migration::new(
+            version,
+            description.into(),
+            MigrationType::Simple,
+            sql,
+            false,
+        )
     };
     let mut migrator = Migrator::with_migrations(MIGRATIONS.map(migration).into());
     migrator.set_locking(false);

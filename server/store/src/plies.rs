@@ -22,10 +22,15 @@ pub(crate) fn line(
     clock: Duration,
     info: Option<&Info>,
 ) -> String {
-    let (mut line, clock) =
-        (String::with_capacity(40), u64::try_from(clock.as_millis()).unwrap_or(u64::MAX));
-    let _ =
-        writeln!(line, "{game} {number} {ply} {clock} {}", info.map(to_json).unwrap_or_default());
+    let (mut line, clock) = (
+        String::with_capacity(40),
+        u64::try_from(clock.as_millis()).unwrap_or(u64::MAX),
+    );
+    let _ = writeln!(
+        line,
+        "{game} {number} {ply} {clock} {}",
+        info.map(to_json).unwrap_or_default()
+    );
     line
 }
 
@@ -44,11 +49,16 @@ pub(crate) async fn read(
     let sql = "SELECT lines FROM plies WHERE game_id BETWEEN $1 AND $2
                UNION ALL SELECT COALESCE(string_agg(lines, ''), '') FROM journal";
     let rows: Vec<(String,)> = transaction
-        .fetch(sql, values![games.iter().min().copied(), games.iter().max().copied()])
+        .fetch(
+            sql,
+            values![games.iter().min().copied(), games.iter().max().copied()],
+        )
         .await?;
     let mut found: HashMap<_, _> = games.iter().map(|&game| (game, BTreeMap::new())).collect();
     for line in rows.iter().flat_map(|(lines,)| lines.lines()) {
-        let Some(plies) = found.get_mut(&game_of(line)?) else { continue };
+        let Some(plies) = found.get_mut(&game_of(line)?) else {
+            continue;
+        };
         let [_, number, ply, clock, info] = line.splitn(5, ' ').collect::<Vec<_>>()[..] else {
             return Err(Fault::Damaged(format!("the journal has the line {line:?}")));
         };
@@ -73,12 +83,18 @@ pub(crate) async fn fold(transaction: &mut Transaction, epoch: i64) -> Result<us
     // touches this epoch's rows, while another server may be folding those of one that is gone.
     let sql = "SELECT COALESCE(string_agg(lines, ''), '') FROM journal WHERE epoch = $1";
     let mut rows: Vec<(String,)> = transaction.fetch(sql, values![epoch]).await?;
-    transaction.execute("DELETE FROM journal WHERE epoch = $1", values![epoch]).await?;
+    transaction
+        .execute("DELETE FROM journal WHERE epoch = $1", values![epoch])
+        .await?;
     let sql = "DELETE FROM journal WHERE epoch NOT IN (SELECT epoch FROM servers) RETURNING lines";
     rows.extend(transaction.fetch(sql, &[]).await?);
-    let open: Vec<(i64,)> =
-        transaction.fetch("SELECT id FROM games WHERE state = 'open'", &[]).await?;
-    let mut games: HashMap<_, _> = open.into_iter().map(|(game,)| (game, String::new())).collect();
+    let open: Vec<(i64,)> = transaction
+        .fetch("SELECT id FROM games WHERE state = 'open'", &[])
+        .await?;
+    let mut games: HashMap<_, _> = open
+        .into_iter()
+        .map(|(game,)| (game, String::new()))
+        .collect();
     for line in rows.iter().flat_map(|(lines,)| lines.split_inclusive('\n')) {
         if let Some(lines) = games.get_mut(&game_of(line)?) {
             lines.push_str(line);
@@ -87,8 +103,14 @@ pub(crate) async fn fold(transaction: &mut Transaction, epoch: i64) -> Result<us
     let row = |(game, lines): (i64, String)| {
         (!lines.is_empty()).then(|| vec![Value::from(game), lines.into()])
     };
-    let rows: Vec<_> = BTreeMap::from_iter(games).into_iter().filter_map(row).collect();
+    let rows: Vec<_> = BTreeMap::from_iter(games)
+        .into_iter()
+        .filter_map(row)
+        .collect();
     let sql = "DELETE FROM plies WHERE game_id NOT IN (SELECT id FROM games WHERE state = 'open')";
     transaction.execute(sql, &[]).await?;
-    transaction.insert("plies", "game_id, lines", &rows).await.map(|()| rows.len())
+    transaction
+        .insert("plies", "game_id, lines", &rows)
+        .await
+        .map(|()| rows.len())
 }

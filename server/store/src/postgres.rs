@@ -21,21 +21,26 @@ pub(crate) async fn pool(url: &str, name: &str, access: Access) -> Result<PgPool
     }
     let options: PgConnectOptions = url.parse().map_err(|_| Fault::Url)?;
     // A ply must be on disk before it is announced, whatever the server's default.
-    let options = options
-        .application_name(name)
-        .options([("synchronous_commit", "on"), ("client_min_messages", "error")]);
+    let options = options.application_name(name).options([
+        ("synchronous_commit", "on"),
+        ("client_min_messages", "error"),
+    ]);
     // A server that freezes with a lock must not keep the others waiting for ever.
     let options = options.options(
         (access == Access::Serve).then_some(("idle_in_transaction_session_timeout", "30s")),
     );
     // A pool would go on trying, and then only say that it had timed out.
     connect(&options).await?.close().await?;
-    let pool = PgPoolOptions::new().max_connections(4).test_before_acquire(false);
+    let pool = PgPoolOptions::new()
+        .max_connections(4)
+        .test_before_acquire(false);
     // An idle connection may have been cut. A busy one is spared the round trip.
     let pool = pool.before_acquire(|connection, state| {
         Box::pin(async move { Ok(state.idle_for < IDLE || connection.ping().await.is_ok()) })
     });
-    Ok(pool.acquire_timeout(TIME_TO_CONNECT).connect_lazy_with(options))
+    Ok(pool
+        .acquire_timeout(TIME_TO_CONNECT)
+        .connect_lazy_with(options))
 }
 
 async fn connect(options: &PgConnectOptions) -> Result<PgConnection, Fault> {

@@ -52,31 +52,61 @@ pub struct Records {
 impl Store {
     pub fn records(&self, scope: Scope) -> Records {
         let next_id = scope.ids.as_ref().map_or(0, |ids| signed(ids.start().0));
-        Records { store: self.clone(), scope, next_id, page: Vec::new().into_iter() }
+        Records {
+            store: self.clone(),
+            scope,
+            next_id,
+            page: Vec::new().into_iter(),
+        }
     }
 
     /// The game with that id, if it has started.
     pub async fn record(&self, id: GameId) -> Result<Option<Record>, StoreError> {
-        self.records(Scope { ids: Some(id..=id), ..Scope::default() }).next().await
+        self.records(Scope {
+            ids: Some(id..=id),
+            ..Scope::default()
+        })
+        .next()
+        .await
     }
 }
 
 impl Records {
     pub async fn next(&mut self) -> Result<Option<Record>, StoreError> {
-        self.advance().await.map_err(|fault| self.store.error(fault))
+        self.advance()
+            .await
+            .map_err(|fault| self.store.error(fault))
     }
 
     async fn advance(&mut self) -> Result<Option<Record>, Fault> {
         if self.page.len() == 0 {
-            let Scope { ids, event, hosted_in } = &self.scope;
+            let Scope {
+                ids,
+                event,
+                hosted_in,
+            } = &self.scope;
             let last = ids.as_ref().map_or(i64::MAX, |ids| signed(ids.end().0));
-            let values = values![self.next_id, last, event.as_deref(), hosted_in.map(|id| id.0)];
+            let values = values![
+                self.next_id,
+                last,
+                event.as_deref(),
+                hosted_in.map(|id| id.0)
+            ];
             let page = self
                 .store
-                .public_records(format!("SELECT {PUBLIC_COLUMNS} FROM games g {PAGE}"), values)
+                .public_records(
+                    format!("SELECT {PUBLIC_COLUMNS} FROM games g {PAGE}"),
+                    values,
+                )
                 .await?;
-            self.next_id = page.last().map_or(self.next_id, |(id, _)| id.saturating_add(1));
-            self.page = page.into_iter().map(|(_, record)| record).collect::<Vec<_>>().into_iter();
+            self.next_id = page
+                .last()
+                .map_or(self.next_id, |(id, _)| id.saturating_add(1));
+            self.page = page
+                .into_iter()
+                .map(|(_, record)| record)
+                .collect::<Vec<_>>()
+                .into_iter();
         }
         self.page.next().transpose()
     }
@@ -89,10 +119,16 @@ impl Store {
         sql: String,
         values: &[Value<'_>],
     ) -> Result<Vec<(i64, Result<Record, Fault>)>, Fault> {
-        let open =
-            |rows: &[Row]| rows.iter().filter(|row| row.3).map(|row| row.0).collect::<Vec<_>>();
-        let (mut rows, mut plies) =
-            (self.pool.fetch(AssertSqlSafe(&*sql), values).await?, HashMap::new());
+        let open = |rows: &[Row]| {
+            rows.iter()
+                .filter(|row| row.3)
+                .map(|row| row.0)
+                .collect::<Vec<_>>()
+        };
+        let (mut rows, mut plies) = (
+            self.pool.fetch(AssertSqlSafe(&*sql), values).await?,
+            HashMap::new(),
+        );
         if !open(&rows).is_empty() {
             // Again, so that games and plies are of one moment.
             let mut transaction = self.pool.begin_reading().await?;
@@ -100,8 +136,11 @@ impl Store {
             plies = crate::plies::read(&mut transaction, &open(&rows)).await?;
         }
         let record = |(id, record, secret, _): Row| {
-            let record =
-                assemble(&record, secret.as_deref(), plies.remove(&id).unwrap_or_default());
+            let record = assemble(
+                &record,
+                secret.as_deref(),
+                plies.remove(&id).unwrap_or_default(),
+            );
             (
                 id,
                 record.map_err(|fault| match fault {

@@ -45,10 +45,14 @@ impl Search {
     /// A query with only the conditions that are set, and one part a seat, so that each part can
     /// walk one index.
     fn query(&self, limit: usize) -> (String, Vec<Value<'_>>) {
-        let mut values =
-            values![self.before.map_or(i64::MAX, |id| signed(id.0)), signed(limit)].to_vec();
-        let seats =
-            Seat::ALL.into_iter().filter(|&seat| self.seat.is_none_or(|wanted| wanted == seat));
+        let mut values = values![
+            self.before.map_or(i64::MAX, |id| signed(id.0)),
+            signed(limit)
+        ]
+        .to_vec();
+        let seats = Seat::ALL
+            .into_iter()
+            .filter(|&seat| self.seat.is_none_or(|wanted| wanted == seat));
         let part = |seat: Seat| {
             let mut sql =
                 String::from("SELECT id FROM games WHERE state <> 'scheduled' AND id < $1");
@@ -60,7 +64,10 @@ impl Search {
                 ("result", self.result.map(GameResult::as_str)),
                 ("reason", self.reason.map(Reason::as_str)),
             ];
-            for (column, wanted) in conditions.into_iter().filter(|(_, wanted)| wanted.is_some()) {
+            for (column, wanted) in conditions
+                .into_iter()
+                .filter(|(_, wanted)| wanted.is_some())
+            {
                 values.push(wanted.into());
                 let _ = write!(sql, " AND {column} = ${}", values.len());
             }
@@ -71,8 +78,10 @@ impl Search {
             }
             format!("SELECT id FROM ({sql} ORDER BY id DESC LIMIT $2) found")
         };
-        let parts: Vec<_> =
-            seats.take(if self.player.is_some() { 2 } else { 1 }).map(part).collect();
+        let parts: Vec<_> = seats
+            .take(if self.player.is_some() { 2 } else { 1 })
+            .map(part)
+            .collect();
         let ids = parts.join(" UNION ");
         (
             format!(
@@ -88,7 +97,11 @@ impl Store {
     pub async fn search(&self, search: &Search, limit: usize) -> Result<Vec<Record>, StoreError> {
         let (sql, values) = search.query(limit);
         self.attempt(async {
-            self.public_records(sql, &values).await?.into_iter().map(|(_, record)| record).collect()
+            self.public_records(sql, &values)
+                .await?
+                .into_iter()
+                .map(|(_, record)| record)
+                .collect()
         })
         .await
     }
@@ -112,7 +125,12 @@ impl Store {
             })
         };
         self.attempt(async {
-            self.pool.fetch(sql, values![player]).await?.into_iter().map(row).collect()
+            self.pool
+                .fetch(sql, values![player])
+                .await?
+                .into_iter()
+                .map(row)
+                .collect()
         })
         .await
     }

@@ -43,7 +43,11 @@ impl From<String> for Value<'_> {
 impl<'a> From<Option<&'a str>> for Value<'a> {
     fn from(text: Option<&'a str>) -> Self {
         let without_nul = |text: &'a str| {
-            if text.contains('\0') { text.replace('\0', " ").into() } else { text.into() }
+            if text.contains('\0') {
+                text.replace('\0', " ").into()
+            } else {
+                text.into()
+            }
         };
         Self::Text(text.map(without_nul))
     }
@@ -132,7 +136,8 @@ impl Pool {
 
     /// All that is read in it is of one moment.
     pub(crate) async fn begin_reading(&self) -> Result<Transaction, Fault> {
-        self.begin("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await
+        self.begin("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            .await
     }
 
     async fn begin(
@@ -209,5 +214,7 @@ impl Transaction {
 
 /// The one row of a query that must find one.
 pub(crate) fn only<T>(rows: Vec<T>) -> Result<T, Fault> {
-    rows.into_iter().next().ok_or_else(|| Fault::Damaged("a row is missing".into()))
+    rows.into_iter()
+        .next()
+        .ok_or_else(|| Fault::Damaged("a row is missing".into()))
 }

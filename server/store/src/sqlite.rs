@@ -14,22 +14,33 @@ use crate::open::Access;
 pub(crate) const TABLES: &str = "SELECT name FROM sqlite_schema";
 
 pub(crate) fn pool(path: &Path, access: Access) -> Result<SqlitePool, Fault> {
-    let pool = SqlitePoolOptions::new().max_connections(2).test_before_acquire(false);
-    Ok(pool.idle_timeout(None).max_lifetime(None).connect_lazy_with(options(path, access)?))
+    let pool = SqlitePoolOptions::new()
+        .max_connections(2)
+        .test_before_acquire(false);
+    Ok(pool
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .connect_lazy_with(options(path, access)?))
 }
 
 pub(crate) async fn check_sound(pool: &SqlitePool) -> Result<(), Fault> {
-    let verdict: String = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(pool).await?;
+    let verdict: String = sqlx::query_scalar("PRAGMA quick_check(1)")
+        .fetch_one(pool)
+        .await?;
     if verdict == "ok" {
         return Ok(());
     }
-    Err(Fault::Damaged(verdict.lines().last().unwrap_or_default().to_owned()))
+    Err(Fault::Damaged(
+        verdict.lines().last().unwrap_or_default().to_owned(),
+    ))
 }
 
 /// Opens every connection now, since a server may later have no file descriptor to spare.
 pub(crate) async fn prepare_for_writing(pool: &SqlitePool) -> Result<(), Fault> {
     let (mut first, mut second) = (pool.acquire().await?, pool.acquire().await?);
-    sqlx::query("PRAGMA journal_mode = WAL").execute(&mut *first).await?;
+    sqlx::query("PRAGMA journal_mode = WAL")
+        .execute(&mut *first)
+        .await?;
     sqlx::query(TABLES).execute(&mut *second).await?;
     Ok(())
 }
@@ -59,7 +70,9 @@ fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(io_fault(&cause)),
         Err(_) if access == Access::Read => return Err(Fault::Missing),
         Err(_) if !folder.is_dir() => {
-            return Err(Fault::Unreachable("its folder does not exist; create it".into()));
+            return Err(Fault::Unreachable(
+                "its folder does not exist; create it".into(),
+            ));
         }
         Err(_) => folder_is_read_only(folder),
     };
@@ -70,7 +83,11 @@ fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
     #[cfg(unix)]
     if !path.exists() {
         use std::os::unix::fs::OpenOptionsExt;
-        let _ = File::options().write(true).create_new(true).mode(0o600).open(&path);
+        let _ = File::options()
+            .write(true)
+            .create_new(true)
+            .mode(0o600)
+            .open(&path);
     }
     Ok(SqliteConnectOptions::new()
         .filename(&path)
@@ -97,9 +114,16 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 /// Locks a file beside the database, since a lock on the database itself would hinder SQLite's.
 pub(crate) fn lock_beside(path: &Path) -> Result<File, Fault> {
     let open = |path: PathBuf| {
-        File::options().create(true).append(true).read(true).open(with_suffix(&path, ".lock"))
+        File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(with_suffix(&path, ".lock"))
     };
-    let file = path.canonicalize().and_then(open).map_err(|cause| io_fault(&cause))?;
+    let file = path
+        .canonicalize()
+        .and_then(open)
+        .map_err(|cause| io_fault(&cause))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(Fault::AlreadyServed),

@@ -70,15 +70,27 @@ impl Store {
         let sql = "SELECT id, definition, course, hosting FROM tournaments
                    WHERE $1 IS NULL OR name = $1 ORDER BY id DESC LIMIT 1";
         self.attempt(async {
-            self.pool.fetch(sql, values![name]).await?.pop().map(decode).transpose()
+            self.pool
+                .fetch(sql, values![name])
+                .await?
+                .pop()
+                .map(decode)
+                .transpose()
         })
         .await
     }
 
     /// Oldest first.
     pub async fn tournaments(&self) -> Result<Vec<StoredTournament>, StoreError> {
-        self.attempt(async { self.pool.fetch(ALL, &[]).await?.into_iter().map(decode).collect() })
-            .await
+        self.attempt(async {
+            self.pool
+                .fetch(ALL, &[])
+                .await?
+                .into_iter()
+                .map(decode)
+                .collect()
+        })
+        .await
     }
 
     /// Stores a tournament with its schedule, or nothing.
@@ -91,13 +103,24 @@ impl Store {
     ) -> Result<StoredTournament, StoreError> {
         self.attempt(async {
             let mut transaction = self.begin_hosting().await?;
-            let id = take_ids(&mut transaction, Counter::Tournaments, 1).await?.start;
+            let id = take_ids(&mut transaction, Counter::Tournaments, 1)
+                .await?
+                .start;
             let id = TournamentId(signed(id));
-            let tournament = StoredTournament { id, definition, course, hosting };
-            Entry::tournament(&tournament).write(&mut transaction).await?;
+            let tournament = StoredTournament {
+                id,
+                definition,
+                course,
+                hosting,
+            };
+            Entry::tournament(&tournament)
+                .write(&mut transaction)
+                .await?;
             let ids = take_ids(&mut transaction, Counter::Games, games.len()).await?;
             for (plan, game) in games.iter().zip(ids) {
-                Entry::planned(id, GameId(game), plan).write(&mut transaction).await?;
+                Entry::planned(id, GameId(game), plan)
+                    .write(&mut transaction)
+                    .await?;
             }
             transaction.commit().await?;
             Ok(tournament)
@@ -127,8 +150,18 @@ impl Store {
 
     /// One game for each place of the schedule, in order.
     pub async fn schedule(&self, tournament: TournamentId) -> Result<Vec<Scheduled>, StoreError> {
-        type Row =
-            (i64, i64, i64, i64, String, String, String, String, Option<String>, Option<String>);
+        type Row = (
+            i64,
+            i64,
+            i64,
+            i64,
+            String,
+            String,
+            String,
+            String,
+            Option<String>,
+            Option<String>,
+        );
         let scheduled =
             |(id, place, round, playoff, first, second, secret, state, result, reason): Row| {
                 let state = match state.as_str() {
@@ -146,12 +179,21 @@ impl Store {
                     players: BySeat::new(first, second),
                     secret: parsed(&secret)?,
                 };
-                Ok(Scheduled { id: GameId(unsigned(id)?), plan, state })
+                Ok(Scheduled {
+                    id: GameId(unsigned(id)?),
+                    plan,
+                    state,
+                })
             };
         let sql = "SELECT id, place, round, playoff, first_player, second_player, secret, state, result, reason
                    FROM games WHERE tournament_id = $1 AND superseded_by IS NULL ORDER BY place";
         self.attempt(async {
-            self.pool.fetch(sql, values![tournament.0]).await?.into_iter().map(scheduled).collect()
+            self.pool
+                .fetch(sql, values![tournament.0])
+                .await?
+                .into_iter()
+                .map(scheduled)
+                .collect()
         })
         .await
     }
@@ -178,8 +220,12 @@ impl Store {
                         .await?,
                 )?);
             }
-            let open: Vec<_> =
-                ids.iter().zip(&rows).filter(|(_, row)| row.1).map(|(&id, _)| id).collect();
+            let open: Vec<_> = ids
+                .iter()
+                .zip(&rows)
+                .filter(|(_, row)| row.1)
+                .map(|(&id, _)| id)
+                .collect();
             let mut plies = crate::plies::read(&mut transaction, &open).await?;
             let record = |(id, (record, _)): (&i64, &(String, bool))| {
                 let mut record: Record = from_json(record)?;
@@ -193,8 +239,12 @@ impl Store {
 
     /// Oldest first.
     pub async fn tournament_names(&self) -> Result<Vec<String>, StoreError> {
-        let names =
-            self.attempt(self.pool.fetch("SELECT name FROM tournaments ORDER BY id", &[])).await?;
+        let names = self
+            .attempt(
+                self.pool
+                    .fetch("SELECT name FROM tournaments ORDER BY id", &[]),
+            )
+            .await?;
         Ok(names.into_iter().map(|(name,)| name).collect())
     }
 }

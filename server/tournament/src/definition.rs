@@ -158,21 +158,52 @@ impl Terms {
 
     /// Each setting under its key in the tournament file.
     fn as_keys(&self) -> [(&'static str, String); 11] {
-        let Self { format, cycles, sprt, rules, clock, lag, paired, seed, durability, tiebreaks } =
-            self;
-        let cycles = if *format == Format::Match { "open".into() } else { cycles.to_string() };
+        let Self {
+            format,
+            cycles,
+            sprt,
+            rules,
+            clock,
+            lag,
+            paired,
+            seed,
+            durability,
+            tiebreaks,
+        } = self;
+        let cycles = if *format == Format::Match {
+            "open".into()
+        } else {
+            cycles.to_string()
+        };
         let tiebreaks: Vec<_> = tiebreaks.iter().map(|tiebreak| tiebreak.as_str()).collect();
         [
             ("format", format.to_string()),
             ("cycles", cycles),
-            ("sprt", sprt.map_or("not set".into(), |sprt| sprt.to_string())),
+            (
+                "sprt",
+                sprt.map_or("not set".into(), |sprt| sprt.to_string()),
+            ),
             ("no_progress", rules.no_progress.to_string()),
             ("repetition", rules.repetition.to_string()),
             ("clock", format_clock(*clock)),
             ("lag", format_duration(*lag)),
-            ("deals", if *paired { "paired" } else { "independent" }.into()),
-            ("seed", seed.map_or("not set".into(), |seed| seed.to_string())),
-            ("durability", if *durability == Durability::Ply { "ply" } else { "game" }.into()),
+            (
+                "deals",
+                if *paired { "paired" } else { "independent" }.into(),
+            ),
+            (
+                "seed",
+                seed.map_or("not set".into(), |seed| seed.to_string()),
+            ),
+            (
+                "durability",
+                if *durability == Durability::Ply {
+                    "ply"
+                } else {
+                    "game"
+                }
+                .into(),
+            ),
             ("tiebreaks", format!("{tiebreaks:?}")),
         ]
     }
@@ -183,12 +214,25 @@ impl Entrant {
         let kind = match &self.local {
             None => "remote".into(),
             Some(Local::Bot(spec)) => format!("the bot {spec}"),
-            Some(Local::Engine { protocol, command, sha256 }) => {
-                let build = sha256.as_ref().map(|hash| format!(" with SHA-256 {hash:.12}"));
-                format!("the {protocol} engine {command:?}{}", build.unwrap_or_default())
+            Some(Local::Engine {
+                protocol,
+                command,
+                sha256,
+            }) => {
+                let build = sha256
+                    .as_ref()
+                    .map(|hash| format!(" with SHA-256 {hash:.12}"));
+                format!(
+                    "the {protocol} engine {command:?}{}",
+                    build.unwrap_or_default()
+                )
             }
         };
-        if self.is_anchor { format!("{kind}, an anchor") } else { kind }
+        if self.is_anchor {
+            format!("{kind}, an anchor")
+        } else {
+            kind
+        }
     }
 }
 
@@ -202,7 +246,10 @@ impl Definition {
     }
 
     pub fn id_of(&self, name: &str) -> Option<PlayerId> {
-        self.entrants.iter().position(|entrant| entrant.name == name).map(PlayerId)
+        self.entrants
+            .iter()
+            .position(|entrant| entrant.name == name)
+            .map(PlayerId)
     }
 
     /// The players who have not been withdrawn, and of whom `is_wanted` holds.
@@ -249,7 +296,10 @@ impl Definition {
                 Some(_) => {}
             }
         }
-        let filed = stored.entrants.iter().filter(|then| !then.is_added && !then.is_withdrawn);
+        let filed = stored
+            .entrants
+            .iter()
+            .filter(|then| !then.is_added && !then.is_withdrawn);
         let dropped = filed.filter(|then| self.entrant(&then.name).is_none());
         differences
             .extend(dropped.map(|then| format!("{} was entered, but is now missing", then.name)));

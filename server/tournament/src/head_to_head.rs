@@ -74,6 +74,10 @@ impl MatchScore {
 pub fn match_pair(pair: usize) -> [Pairing; 2] {
     [0, 1].map(|game| {
         let round = u32::try_from(2 * pair + game + 1).unwrap_or(u32::MAX);
-        Pairing { round, players: BySeat::new(game, 1 - game).map(PlayerId), pair }
+        Pairing {
+            round,
+            players: BySeat::new(game, 1 - game).map(PlayerId),
+            pair,
+        }
     })
 }

@@ -10,7 +10,10 @@ use crate::token::TokenHash;
 
 /// Stored as JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[expect(clippy::struct_excessive_bools, reason = "each may hold with any other")]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "each may hold with any other"
+)]
 pub struct Hosting {
     pub concurrency: Option<usize>,
     #[serde(with = "time_text::stored_duration")]
@@ -38,7 +41,10 @@ pub struct Key {
 
 impl Key {
     pub fn new(token: Option<TokenHash>) -> Self {
-        Self { filed: token.clone(), token }
+        Self {
+            filed: token.clone(),
+            token,
+        }
     }
 }
 
@@ -61,7 +67,11 @@ impl Hosting {
     #[must_use]
     pub fn continuing(mut self, stored: Self) -> Self {
         for (name, key) in stored.keys {
-            if self.keys.get(&name).is_none_or(|own| own.filed == key.filed) {
+            if self
+                .keys
+                .get(&name)
+                .is_none_or(|own| own.filed == key.filed)
+            {
                 self.keys.insert(name, key);
             }
         }

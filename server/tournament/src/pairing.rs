@@ -30,8 +30,16 @@ fn repeat(half: &[Vec<(PlayerId, PlayerId)>], cycles: u32) -> Vec<Pairing> {
             for games in half {
                 round += 1;
                 for &(first, second) in games {
-                    let (first, second) = if swapped { (second, first) } else { (first, second) };
-                    schedule.push(Pairing { round, players: BySeat::new(first, second), pair });
+                    let (first, second) = if swapped {
+                        (second, first)
+                    } else {
+                        (first, second)
+                    };
+                    schedule.push(Pairing {
+                        round,
+                        players: BySeat::new(first, second),
+                        pair,
+                    });
                     pair += 1;
                 }
             }
@@ -52,7 +60,11 @@ pub fn gauntlet(anchors: &[PlayerId], others: &[PlayerId], cycles: u32) -> Vec<P
 /// One round of meetings, each as two games with the seats swapped.
 pub fn both_ways(meetings: &[(PlayerId, PlayerId)]) -> Vec<Pairing> {
     let games = |(pair, &(a, b))| {
-        [BySeat::new(a, b), BySeat::new(b, a)].map(|players| Pairing { round: 1, players, pair })
+        [BySeat::new(a, b), BySeat::new(b, a)].map(|players| Pairing {
+            round: 1,
+            players,
+            pair,
+        })
     };
     meetings.iter().enumerate().flat_map(games).collect()
 }
@@ -67,11 +79,20 @@ fn berger_rounds(players: usize) -> Vec<Vec<(PlayerId, PlayerId)>> {
     let pivot = circle;
     let games_of = |round: usize| {
         let top = round * circle.div_ceil(2) % circle;
-        let with_pivot = if round.is_multiple_of(2) { (top, pivot) } else { (pivot, top) };
+        let with_pivot = if round.is_multiple_of(2) {
+            (top, pivot)
+        } else {
+            (pivot, top)
+        };
         let across = (1..=circle / 2)
             .map(move |step| ((top + step) % circle, (top + circle - step) % circle));
-        let games = (pivot < players).then_some(with_pivot).into_iter().chain(across);
-        games.map(|(first, second)| (PlayerId(first), PlayerId(second))).collect()
+        let games = (pivot < players)
+            .then_some(with_pivot)
+            .into_iter()
+            .chain(across);
+        games
+            .map(|(first, second)| (PlayerId(first), PlayerId(second)))
+            .collect()
     };
     (0..circle).map(games_of).collect()
 }

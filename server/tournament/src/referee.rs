@@ -17,8 +17,16 @@ const WARM_UP: Duration = Duration::from_secs(30);
 pub enum Input<'a> {
     Login(Seat),
     Ready(Seat, Nonce),
-    Move { seat: Seat, ply: usize, action: &'a str },
-    Resign { seat: Seat, crashed: bool, note: Option<String> },
+    Move {
+        seat: Seat,
+        ply: usize,
+        action: &'a str,
+    },
+    Resign {
+        seat: Seat,
+        crashed: bool,
+        note: Option<String>,
+    },
     Tick,
 }
 
@@ -68,8 +76,15 @@ pub enum ResumeError {
 
 #[derive(Debug)]
 enum Phase {
-    Gathering { secret: Secret, nonces: BySeat<Option<Nonce>>, deadline: Instant },
-    Playing { deal: Deal, turn: Turn },
+    Gathering {
+        secret: Secret,
+        nonces: BySeat<Option<Nonce>>,
+        deadline: Instant,
+    },
+    Playing {
+        deal: Deal,
+        turn: Turn,
+    },
     Over,
 }
 
@@ -102,7 +117,11 @@ impl Referee {
     pub fn new(terms: &Terms, secret: Secret, deadline: Instant) -> Self {
         Self {
             game: Game::new(terms.rules),
-            phase: Phase::Gathering { secret, nonces: BySeat::default(), deadline },
+            phase: Phase::Gathering {
+                secret,
+                nonces: BySeat::default(),
+                deadline,
+            },
             clocks: BySeat::from_fn(|_| terms.clock.base),
             increment: terms.clock.increment,
             lag: terms.lag,
@@ -125,12 +144,18 @@ impl Referee {
                 return Err(ResumeError::WrongFlip(number));
             }
             referee.clocks[referee.game.seat_to_move()] = clock;
-            referee.game.play(ply).map_err(|cause| ResumeError::Illegal(number, cause))?;
+            referee
+                .game
+                .play(ply)
+                .map_err(|cause| ResumeError::Illegal(number, cause))?;
         }
         if referee.game.outcome().is_some() {
             return Err(ResumeError::Over);
         }
-        referee.phase = Phase::Playing { deal, turn: Turn::Resuming { deadline } };
+        referee.phase = Phase::Playing {
+            deal,
+            turn: Turn::Resuming { deadline },
+        };
         Ok(referee)
     }
 
@@ -141,7 +166,10 @@ impl Referee {
     /// The seat whose clock runs.
     pub const fn on_turn(&self) -> Option<Seat> {
         match self.phase {
-            Phase::Playing { turn: Turn::Open { .. }, .. } => Some(self.game.seat_to_move()),
+            Phase::Playing {
+                turn: Turn::Open { .. },
+                ..
+            } => Some(self.game.seat_to_move()),
             _ => None,
         }
     }
@@ -149,8 +177,14 @@ impl Referee {
     /// The clocks as they stand at `now`.
     pub fn clocks(&self, now: Instant) -> BySeat<Duration> {
         let mut clocks = self.clocks;
-        if let Phase::Playing { turn: Turn::Open { since }, .. } = self.phase {
-            let charge = now.saturating_duration_since(since).saturating_sub(self.lag);
+        if let Phase::Playing {
+            turn: Turn::Open { since },
+            ..
+        } = self.phase
+        {
+            let charge = now
+                .saturating_duration_since(since)
+                .saturating_sub(self.lag);
             let mover = self.game.seat_to_move();
             clocks[mover] = clocks[mover].saturating_sub(charge);
         }
@@ -161,11 +195,18 @@ impl Referee {
     pub fn deadline(&self) -> Option<Instant> {
         match self.phase {
             Phase::Gathering { deadline, .. }
-            | Phase::Playing { turn: Turn::Resuming { deadline }, .. } => Some(deadline),
-            Phase::Playing { turn: Turn::Open { since }, .. } => {
-                Some(since + self.lag + self.clocks[self.game.seat_to_move()])
+            | Phase::Playing {
+                turn: Turn::Resuming { deadline },
+                ..
+            } => Some(deadline),
+            Phase::Playing {
+                turn: Turn::Open { since },
+                ..
+            } => Some(since + self.lag + self.clocks[self.game.seat_to_move()]),
+            Phase::Playing {
+                turn: Turn::Closed, ..
             }
-            Phase::Playing { turn: Turn::Closed, .. } | Phase::Over => None,
+            | Phase::Over => None,
         }
     }
 
@@ -186,8 +227,19 @@ impl Referee {
         match (input, &mut self.phase) {
             (Input::Move { seat, ply, action }, _) => self.play(seat, ply, action, at),
             (_, Phase::Over) => Effect::None,
-            (Input::Resign { seat, crashed, note }, _) => {
-                let reason = if crashed { Reason::Crash } else { Reason::Resignation };
+            (
+                Input::Resign {
+                    seat,
+                    crashed,
+                    note,
+                },
+                _,
+            ) => {
+                let reason = if crashed {
+                    Reason::Crash
+                } else {
+                    Reason::Resignation
+                };
                 Effect::Ended(self.end(Outcome::loss(seat, reason), note))
             }
             (Input::Ready(seat, nonce), Phase::Gathering { secret, nonces, .. }) => {
@@ -200,19 +252,29 @@ impl Referee {
                     return Effect::None;
                 };
                 let nonces = BySeat::new(first.clone(), second.clone());
-                self.phase =
-                    Phase::Playing { deal: Deal::derive(secret, &nonces), turn: Turn::Closed };
+                self.phase = Phase::Playing {
+                    deal: Deal::derive(secret, &nonces),
+                    turn: Turn::Closed,
+                };
                 Effect::Begun(nonces)
             }
-            (Input::Ready(seat, _), Phase::Playing { turn: Turn::Resuming { .. }, .. })
-                if seat == mover =>
-            {
+            (
+                Input::Ready(seat, _),
+                Phase::Playing {
+                    turn: Turn::Resuming { .. },
+                    ..
+                },
+            ) if seat == mover => {
                 self.open_turn(at);
                 Effect::None
             }
-            (Input::Login(seat), Phase::Playing { turn: Turn::Resuming { deadline }, .. })
-                if seat == mover =>
-            {
+            (
+                Input::Login(seat),
+                Phase::Playing {
+                    turn: Turn::Resuming { deadline },
+                    ..
+                },
+            ) if seat == mover => {
                 *deadline = (*deadline).min(at + WARM_UP);
                 Effect::None
             }
@@ -226,9 +288,15 @@ impl Referee {
             Phase::Gathering { nonces, .. } => {
                 let ready = Seat::ALL.into_iter().find(|&seat| nonces[seat].is_some());
                 let result = ready.map_or(GameResult::BothLose, GameResult::win_for);
-                Some(Outcome { result, reason: Reason::Forfeit })
+                Some(Outcome {
+                    result,
+                    reason: Reason::Forfeit,
+                })
             }
-            Phase::Playing { turn: Turn::Resuming { .. }, .. } => {
+            Phase::Playing {
+                turn: Turn::Resuming { .. },
+                ..
+            } => {
                 self.open_turn(deadline);
                 self.expire(at)
             }
@@ -241,9 +309,10 @@ impl Referee {
         let expected = self.game.plies().len() + 1;
         match self.phase {
             Phase::Over => Some("the game is over".into()),
-            Phase::Playing { turn: Turn::Open { since }, .. }
-                if seat == self.game.seat_to_move() && at >= since =>
-            {
+            Phase::Playing {
+                turn: Turn::Open { since },
+                ..
+            } if seat == self.game.seat_to_move() && at >= since => {
                 (number != expected).then(|| format!("the ply to play is {expected}, not {number}"))
             }
             _ => Some("your turn is not open; wait for your_turn".into()),
@@ -255,9 +324,13 @@ impl Referee {
             return Effect::NotYourTurn(why);
         }
         let clock = self.clocks(at)[seat] + self.increment;
-        let Phase::Playing { deal, turn } = &mut self.phase else { return Effect::None };
-        let played =
-            action.parse::<Action>().map_err(|cause| cause.to_string()).and_then(|action| {
+        let Phase::Playing { deal, turn } = &mut self.phase else {
+            return Effect::None;
+        };
+        let played = action
+            .parse::<Action>()
+            .map_err(|cause| cause.to_string())
+            .and_then(|action| {
                 let ply = deal.resolve(action);
                 self.game
                     .play(ply)

@@ -41,7 +41,10 @@ impl Results {
     }
 
     pub fn combined() -> Self {
-        Self { is_combined: true, ..Self::of_records(None) }
+        Self {
+            is_combined: true,
+            ..Self::of_records(None)
+        }
     }
 
     pub fn of_hosted(definition: &Definition, course: &Course) -> Self {
@@ -59,7 +62,8 @@ impl Results {
             return;
         }
         if self.is_combined {
-            self.scoreboard.add(crate::standings::players(record), record.result);
+            self.scoreboard
+                .add(crate::standings::players(record), record.result);
         } else {
             self.scoreboard.add_record(record);
         }
@@ -69,15 +73,30 @@ impl Results {
             return;
         }
         let conditions = [
-            record.time_control.map(|clock| format!("clock {}", format_clock(clock))),
-            record.no_progress.map(|limit| format!("no_progress {limit}")),
-            record.repetition.map(|rule| format!("repetition by {rule}")),
+            record
+                .time_control
+                .map(|clock| format!("clock {}", format_clock(clock))),
+            record
+                .no_progress
+                .map(|limit| format!("no_progress {limit}")),
+            record
+                .repetition
+                .map(|rule| format!("repetition by {rule}")),
         ];
-        self.conditions.insert(conditions.into_iter().flatten().collect::<Vec<_>>().join(", "));
+        self.conditions.insert(
+            conditions
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(", "),
+        );
     }
 
     pub fn rows(&self) -> Vec<Row> {
-        let chosen = self.definition.as_ref().map(|definition| &definition.terms.tiebreaks[..]);
+        let chosen = self
+            .definition
+            .as_ref()
+            .map(|definition| &definition.terms.tiebreaks[..]);
         self.scoreboard.ranked(chosen.unwrap_or(&Tiebreak::ALL))
     }
 
@@ -86,7 +105,10 @@ impl Results {
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &str> {
-        self.conditions.iter().map(String::as_str).filter(|text| !text.is_empty())
+        self.conditions
+            .iter()
+            .map(String::as_str)
+            .filter(|text| !text.is_empty())
     }
 
     pub fn entrant(&self, name: &str) -> Option<&Entrant> {
@@ -95,9 +117,17 @@ impl Results {
 
     /// The first three ranks of a finished round-robin or Swiss have one, unless they withdrew.
     pub fn medal(&self, row: &Row) -> Option<&'static str> {
-        let format = self.definition.as_ref().filter(|_| self.is_finished)?.terms.format;
+        let format = self
+            .definition
+            .as_ref()
+            .filter(|_| self.is_finished)?
+            .terms
+            .format;
         let is_contest = matches!(format, Format::DoubleRoundRobin | Format::Swiss { .. });
         let is_eligible = is_contest && !self.entrant(&row.name)?.is_withdrawn;
-        ["gold", "silver", "bronze"].get(row.rank - 1).copied().filter(|_| is_eligible)
+        ["gold", "silver", "bronze"]
+            .get(row.rank - 1)
+            .copied()
+            .filter(|_| is_eligible)
     }
 }

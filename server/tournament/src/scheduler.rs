@@ -98,7 +98,10 @@ impl Scheduler {
         now: Instant,
     ) -> Self {
         Self {
-            players: is_local.into_iter().map(|is_local| Player::absent(is_local, now)).collect(),
+            players: is_local
+                .into_iter()
+                .map(|is_local| Player::absent(is_local, now))
+                .collect(),
             queues: BTreeMap::new(),
             playable_local: BTreeSet::new(),
             playable_remote: BTreeSet::new(),
@@ -116,7 +119,10 @@ impl Scheduler {
         let BySeat { first, second } = fixture.players;
         self.players[first.0].opponents.insert(second);
         self.players[second.0].opponents.insert(first);
-        self.queues.entry(pair(first, second)).or_default().push_back(fixture);
+        self.queues
+            .entry(pair(first, second))
+            .or_default()
+            .push_back(fixture);
         self.refresh(pair(first, second));
     }
 
@@ -155,14 +161,18 @@ impl Scheduler {
     }
 
     pub fn arrive(&mut self, player: PlayerId, max_games: usize, now: Instant) {
-        self.update(player, |player| player.presence = Presence::Present { max_games });
+        self.update(player, |player| {
+            player.presence = Presence::Present { max_games }
+        });
         if !self.has_begun && !self.is_held {
             self.idle_since.get_or_insert(now);
         }
     }
 
     pub fn leave(&mut self, player: PlayerId, now: Instant) {
-        self.update(player, |player| player.presence = Presence::Absent { since: now });
+        self.update(player, |player| {
+            player.presence = Presence::Absent { since: now }
+        });
     }
 
     pub fn game_ended(&mut self, players: BySeat<PlayerId>, now: Instant) {
@@ -189,8 +199,14 @@ impl Scheduler {
         if !self.has_begun || self.running.all >= self.limit.all {
             return None;
         }
-        let local = self.playable_local.first().filter(|_| self.running.local < self.limit.local);
-        let fixture = *local.into_iter().chain(self.playable_remote.first()).min()?;
+        let local = self
+            .playable_local
+            .first()
+            .filter(|_| self.running.local < self.limit.local);
+        let fixture = *local
+            .into_iter()
+            .chain(self.playable_remote.first())
+            .min()?;
         self.pop(pair(fixture.players.first, fixture.players.second));
         self.occupy(fixture.players);
         Some(fixture)
@@ -215,10 +231,16 @@ impl Scheduler {
                     continue;
                 }
                 while let Some(fixture) = self.pop(pair(absentee, opponent)) {
-                    let seat =
-                        if fixture.players.first == opponent { Seat::First } else { Seat::Second };
-                    let result =
-                        if is_present { GameResult::win_for(seat) } else { GameResult::BothLose };
+                    let seat = if fixture.players.first == opponent {
+                        Seat::First
+                    } else {
+                        Seat::Second
+                    };
+                    let result = if is_present {
+                        GameResult::win_for(seat)
+                    } else {
+                        GameResult::BothLose
+                    };
                     forfeits.push((fixture, result));
                 }
             }
@@ -265,7 +287,9 @@ impl Scheduler {
     }
 
     fn expiry(&self, player: PlayerId) -> Option<Instant> {
-        let Presence::Absent { since } = self.players[player.0].presence else { return None };
+        let Presence::Absent { since } = self.players[player.0].presence else {
+            return None;
+        };
         Some(self.idle_since?.max(since) + self.no_show)
     }
 
@@ -311,7 +335,9 @@ impl Scheduler {
     }
 
     fn refresh(&mut self, pair @ (a, b): Pair) {
-        let Some(&next) = self.queues.get(&pair).and_then(VecDeque::front) else { return };
+        let Some(&next) = self.queues.get(&pair).and_then(VecDeque::front) else {
+            return;
+        };
         if self.players[a.0].is_free() && self.players[b.0].is_free() {
             self.playable(next).insert(next);
         } else {

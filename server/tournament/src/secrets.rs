@@ -17,7 +17,11 @@ pub struct Secrets<'a, Random> {
 impl<'a, Random: FnMut() -> [u8; 32]> Secrets<'a, Random> {
     /// `random` must be a cryptographic generator.
     pub fn new(terms: &'a Terms, random: Random) -> Self {
-        Self { terms, random, by_pair: HashMap::new() }
+        Self {
+            terms,
+            random,
+            by_pair: HashMap::new(),
+        }
     }
 
     /// The secret of the game at place `number` of the schedule.

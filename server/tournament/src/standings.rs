@@ -115,7 +115,10 @@ pub struct Row {
 impl Row {
     /// Its tie-breaks in words.
     pub fn working(&self) -> String {
-        let values = self.tiebreaks.iter().map(|(criterion, value)| format!("{criterion} {value}"));
+        let values = self
+            .tiebreaks
+            .iter()
+            .map(|(criterion, value)| format!("{criterion} {value}"));
         values.collect::<Vec<_>>().join(", ")
     }
 }
@@ -144,8 +147,16 @@ impl Scoreboard {
 
     /// A tournament's table before any game is counted.
     pub fn of(definition: &Definition, course: &Course) -> Self {
-        let mut board = Self::new(definition.entrants.iter().map(|entrant| entrant.name.as_str()));
-        let withdrawn = definition.entrants.iter().filter(|entrant| entrant.is_withdrawn);
+        let mut board = Self::new(
+            definition
+                .entrants
+                .iter()
+                .map(|entrant| entrant.name.as_str()),
+        );
+        let withdrawn = definition
+            .entrants
+            .iter()
+            .filter(|entrant| entrant.is_withdrawn);
         board.withdrawn = withdrawn.map(|entrant| entrant.name.clone()).collect();
         for (round, name) in &course.byes {
             board.add_bye(*round, name);
@@ -173,7 +184,11 @@ impl Scoreboard {
     pub fn add_in(&mut self, playoff: u32, players: BySeat<&str>, result: GameResult) {
         match playoff {
             0 => self.add(players, result),
-            _ => self.playoffs.entry(playoff).or_default().add(players, result),
+            _ => self
+                .playoffs
+                .entry(playoff)
+                .or_default()
+                .add(players, result),
         }
     }
 
@@ -191,7 +206,10 @@ impl Scoreboard {
         if !record.counts() {
             return;
         }
-        let playoff = record.tags.get(PLAYOFF_TAG).and_then(|number| number.parse().ok());
+        let playoff = record
+            .tags
+            .get(PLAYOFF_TAG)
+            .and_then(|number| number.parse().ok());
         self.add_in(playoff.unwrap_or(0), players(record), record.result);
         if let Some((round, name)) = record.round.zip(record.tags.get(BYE_TAG)) {
             self.add_bye(round, name);
@@ -203,8 +221,9 @@ impl Scoreboard {
         let mut rows: Vec<_> = self.rows.values().cloned().collect();
         rows.sort_by_key(|row| Reverse(row.points));
         let playoffs = self.playoffs.keys().copied().map(Criterion::Playoff);
-        let criteria: Vec<_> =
-            playoffs.chain(tiebreaks.iter().copied().map(Criterion::Tiebreak)).collect();
+        let criteria: Vec<_> = playoffs
+            .chain(tiebreaks.iter().copied().map(Criterion::Tiebreak))
+            .collect();
         let mut rank = 1;
         for tied in rows.chunk_by_mut(|a, b| a.points == b.points) {
             self.break_ties(tied, &criteria, &mut rank);
@@ -213,9 +232,10 @@ impl Scoreboard {
     }
 
     fn row(&mut self, name: &str) -> &mut Row {
-        self.rows
-            .entry(name.to_owned())
-            .or_insert_with(|| Row { name: name.to_owned(), ..Row::default() })
+        self.rows.entry(name.to_owned()).or_insert_with(|| Row {
+            name: name.to_owned(),
+            ..Row::default()
+        })
     }
 
     fn break_ties(&self, tied: &mut [Row], criteria: &[Criterion], rank: &mut usize) {
@@ -228,7 +248,10 @@ impl Scoreboard {
         };
         let values = tied.iter().map(|row| match criterion {
             Criterion::Playoff(number) => {
-                let played = self.playoffs[&number].rows.get(&row.name).map(|row| row.points);
+                let played = self.playoffs[&number]
+                    .rows
+                    .get(&row.name)
+                    .map(|row| row.points);
                 played.or_else(|| self.withdrawn.contains(&row.name).then(Points::default))
             }
             Criterion::Tiebreak(tiebreak) => Some(self.value(tiebreak, row, tied)),
@@ -249,9 +272,11 @@ impl Scoreboard {
 
     fn value(&self, tiebreak: Tiebreak, row: &Row, tied: &[Row]) -> Points {
         match tiebreak {
-            Tiebreak::HeadToHead => {
-                tied.iter().filter_map(|other| row.against.get(&other.name)).copied().sum()
-            }
+            Tiebreak::HeadToHead => tied
+                .iter()
+                .filter_map(|other| row.against.get(&other.name))
+                .copied()
+                .sum(),
             Tiebreak::SonnebornBerger => row
                 .against
                 .iter()

@@ -69,7 +69,10 @@ impl History {
     fn new_meetings(&self, players: &[PlayerId]) -> usize {
         // By Dirac's theorem, all can be paired if each has yet to meet half of the others.
         let met = |player| self.opponents.get(player).map_or(0, BTreeSet::len);
-        if players.iter().all(|player| 2 * (met(player) + 1) <= players.len()) {
+        if players
+            .iter()
+            .all(|player| 2 * (met(player) + 1) <= players.len())
+        {
             return players.len() / 2;
         }
         let mut graph = UnGraph::<(), ()>::default();

@@ -28,16 +28,21 @@ pub fn parse_duration(text: &str) -> Result<Duration, TimeError> {
     let mut total = Duration::ZERO;
     loop {
         let (number, after) = rest.split_at(rest.find(char::is_alphabetic).ok_or_else(malformed)?);
-        let (unit, after) =
-            after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
+        let (unit, after) = after.split_at(
+            after
+                .find(|c: char| !c.is_alphabetic())
+                .unwrap_or(after.len()),
+        );
         let unit = unit.to_ascii_lowercase();
         let unit = match unit.as_str() {
             "min" => "m",
             "sec" => "s",
             unit => unit,
         };
-        let (_, unit_ms) =
-            UNITS.into_iter().find(|&(name, _)| name == unit).ok_or_else(malformed)?;
+        let (_, unit_ms) = UNITS
+            .into_iter()
+            .find(|&(name, _)| name == unit)
+            .ok_or_else(malformed)?;
         let (whole, fraction) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
         let digits = [whole, fraction].concat();
         if digits.is_empty() || digits.len() > 20 || !digits.bytes().all(|b| b.is_ascii_digit()) {
@@ -79,7 +84,11 @@ pub fn format_clock(control: TimeControl) -> String {
     if control.increment.is_zero() {
         format_duration(control.base)
     } else {
-        format!("{}+{}", format_duration(control.base), format_duration(control.increment))
+        format!(
+            "{}+{}",
+            format_duration(control.base),
+            format_duration(control.increment)
+        )
     }
 }
 
@@ -105,5 +114,15 @@ macro_rules! stored_as_text {
     };
 }
 
-stored_as_text!(stored_duration, std::time::Duration, format_duration, parse_duration);
-stored_as_text!(stored_clock, banqi_rules::TimeControl, format_clock, parse_clock);
+stored_as_text!(
+    stored_duration,
+    std::time::Duration,
+    format_duration,
+    parse_duration
+);
+stored_as_text!(
+    stored_clock,
+    banqi_rules::TimeControl,
+    format_clock,
+    parse_clock
+);

@@ -23,7 +23,12 @@ pub struct Timeline {
 
 impl Timeline {
     pub const fn new(real: Instant) -> Self {
-        Self { last_read: real, time: real, causes: [false; 2], pauses: 0 }
+        Self {
+            last_read: real,
+            time: real,
+            causes: [false; 2],
+            pauses: 0,
+        }
     }
 
     pub fn now(&mut self, real: Instant) -> Instant {

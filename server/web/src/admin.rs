@@ -47,12 +47,17 @@ pub(crate) fn routes(app: &App) -> Router<App> {
         .route("/acts", get(acts).post(act))
         .route("/tournaments", post(create))
         .fallback(async || HttpError::not_found("there is no such admin route"))
-        .layer(middleware::from_fn_with_state(app.site.admin_token.clone(), check_token))
+        .layer(middleware::from_fn_with_state(
+            app.site.admin_token.clone(),
+            check_token,
+        ))
 }
 
 async fn check_token(State(token): State<TokenHash>, request: Request, next: Next) -> Response {
-    let offered =
-        request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    let offered = request
+        .headers()
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok());
     if offered
         .and_then(|value| value.strip_prefix("Bearer "))
         .is_some_and(|offered| TokenHash::of(offered) == token)
@@ -60,7 +65,10 @@ async fn check_token(State(token): State<TokenHash>, request: Request, next: Nex
         return next.run(request).await;
     }
     let message = "the admin token is missing or wrong; the server names its file when it starts";
-    ([(header::WWW_AUTHENTICATE, "Bearer")], HttpError::new(StatusCode::UNAUTHORIZED, message))
+    (
+        [(header::WWW_AUTHENTICATE, "Bearer")],
+        HttpError::new(StatusCode::UNAUTHORIZED, message),
+    )
         .into_response()
 }
 
@@ -78,15 +86,31 @@ async fn status(State(app): State<App>, choice: Chosen) -> Result<Json<Vec<Statu
 }
 
 async fn acts(State(app): State<App>, choice: Chosen) -> Result<Json<Vec<StoredAct>>, HttpError> {
-    Ok(Json(app.site.server.tournament(choice?.tournament.as_deref())?.acts().await?))
+    Ok(Json(
+        app.site
+            .server
+            .tournament(choice?.tournament.as_deref())?
+            .acts()
+            .await?,
+    ))
 }
 
 async fn act(
     State(app): State<App>,
     order: Result<Json<Order>, JsonRejection>,
 ) -> Result<Json<StoredAct>, HttpError> {
-    let Json(Order { tournament, reason, act }) = order?;
-    Ok(Json(app.site.server.tournament(tournament.as_deref())?.act(act, reason).await?))
+    let Json(Order {
+        tournament,
+        reason,
+        act,
+    }) = order?;
+    Ok(Json(
+        app.site
+            .server
+            .tournament(tournament.as_deref())?
+            .act(act, reason)
+            .await?,
+    ))
 }
 
 async fn create(State(app): State<App>, file: Bytes) -> Result<impl IntoResponse, HttpError> {
@@ -97,10 +121,18 @@ async fn create(State(app): State<App>, file: Bytes) -> Result<impl IntoResponse
         .as_ref()
         .ok_or_else(|| refusal("`banqi run` hosts one tournament; use `banqi serve`"))?;
     let (done, created) = oneshot::channel();
-    let _ = creations.send(Creation { file: file.into(), done }).await;
+    let _ = creations
+        .send(Creation {
+            file: file.into(),
+            done,
+        })
+        .await;
     let name = created
         .await
         .map_err(|_| refusal("the server is stopping"))?
         .map_err(HttpError::bad_request)?;
-    Ok((StatusCode::CREATED, Json(serde_json::json!({ "tournament": name }))))
+    Ok((
+        StatusCode::CREATED,
+        Json(serde_json::json!({ "tournament": name })),
+    ))
 }

@@ -67,14 +67,22 @@ async fn games(State(app): State<App>, filter: Parameters<Filter>) -> Reply {
 
 pub(crate) async fn game(app: &App, id: &str) -> Result<Record, HttpError> {
     let unknown = || HttpError::not_found(format!("there is no game {id}, or it has not started"));
-    app.site.reader.record(GameId(id.parse().map_err(|_| unknown())?)).await?.ok_or_else(unknown)
+    app.site
+        .reader
+        .record(GameId(id.parse().map_err(|_| unknown())?))
+        .await?
+        .ok_or_else(unknown)
 }
 
 pub(crate) async fn annotation(
     app: &App,
     record: &Record,
 ) -> Result<Option<Annotation>, HttpError> {
-    Ok(app.site.reader.annotation(record.id.unwrap_or(GameId(0))).await?)
+    Ok(app
+        .site
+        .reader
+        .annotation(record.id.unwrap_or(GameId(0)))
+        .await?)
 }
 
 async fn stored_annotation(State(app): State<App>, Path(id): Path<String>) -> Reply<Annotation> {
@@ -83,7 +91,10 @@ async fn stored_annotation(State(app): State<App>, Path(id): Path<String>) -> Re
             "game {id} has no commentary; `banqi annotate --store` makes it"
         ))
     };
-    annotation(&app, &game(&app, &id).await?).await?.map(Json).ok_or_else(none)
+    annotation(&app, &game(&app, &id).await?)
+        .await?
+        .map(Json)
+        .ok_or_else(none)
 }
 
 async fn game_events(
@@ -99,12 +110,15 @@ async fn explorer(
     filter: Parameters<Filter>,
     place: Parameters<Place>,
 ) -> Reply {
-    let (line, view) =
-        place.map_err(HttpError::from).and_then(|place| Ok((place.line()?, place.view()?)))?;
+    let (line, view) = place
+        .map_err(HttpError::from)
+        .and_then(|place| Ok((place.line()?, place.view()?)))?;
     let explorer = Explorers::get(&app, &filter?.0, view).await?;
     let (tree, examples) = explorer.index.step(&line);
-    let (examples, tally): (Vec<_>, _) =
-        (examples.map(|game| explorer.ids[game]).collect(), tree.tally);
+    let (examples, tally): (Vec<_>, _) = (
+        examples.map(|game| explorer.ids[game]).collect(),
+        tree.tally,
+    );
     Ok(Json(json!({
         "line": line, "games": tally.games, "wins": tally.wins, "draws": tally.draws, "losses": tally.losses,
         "tree": tree.branches, "examples": examples,

@@ -21,7 +21,10 @@ pub(crate) struct HttpError {
 
 impl HttpError {
     pub(crate) fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, message: message.into() }
+        Self {
+            status,
+            message: message.into(),
+        }
     }
 
     pub(crate) fn bad_request(message: impl Into<String>) -> Self {
@@ -35,7 +38,13 @@ impl HttpError {
 
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
-        (self.status, Json(ErrorBody { error: self.message })).into_response()
+        (
+            self.status,
+            Json(ErrorBody {
+                error: self.message,
+            }),
+        )
+            .into_response()
     }
 }
 
@@ -54,7 +63,10 @@ impl From<StoreError> for HttpError {
     /// The cause names the database, which is not for spectators.
     fn from(error: StoreError) -> Self {
         tracing::warn!("{error}");
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "the database cannot be read; try again soon")
+        Self::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the database cannot be read; try again soon",
+        )
     }
 }
 

@@ -40,14 +40,18 @@ impl Place {
             "" | "outcomes" => Ok(View::Outcomes),
             "decisions" => Ok(View::Decisions),
             "habits" => Ok(View::Habits),
-            _ => Err(HttpError::bad_request("view: use outcomes, decisions or habits")),
+            _ => Err(HttpError::bad_request(
+                "view: use outcomes, decisions or habits",
+            )),
         }
     }
 
     pub(crate) fn line(&self) -> Result<Vec<String>, HttpError> {
         let words: Vec<_> = self.line.split_whitespace().map(String::from).collect();
         if words.len() > DEPTH {
-            return Err(HttpError::bad_request(format!("line: the tree is {DEPTH} plies deep")));
+            return Err(HttpError::bad_request(format!(
+                "line: the tree is {DEPTH} plies deep"
+            )));
         }
         Ok(Lens::new(self.view()?, true).line(&words))
     }
@@ -104,7 +108,9 @@ impl Explorers {
             Ok(explorer)
         };
         let build = Box::pin(build);
-        app.explorers.in_turn(move || runtime.block_on(build)).await?
+        app.explorers
+            .in_turn(move || runtime.block_on(build))
+            .await?
     }
 
     /// Runs heavy work, one piece at a time.
@@ -113,7 +119,10 @@ impl Explorers {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, HttpError> {
         let busy = |_| {
-            HttpError::new(StatusCode::SERVICE_UNAVAILABLE, "the explorer is busy; try again soon")
+            HttpError::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "the explorer is busy; try again soon",
+            )
         };
         let turn = tokio::time::timeout(PATIENCE, Arc::clone(&self.workbench).lock_owned())
             .await
@@ -126,7 +135,13 @@ impl Explorers {
         store: &Store,
         key: &(Filter, View),
     ) -> Result<Option<Arc<Explorer>>, StoreError> {
-        let Some(kept) = self.kept.lock().await.iter().find(|kept| kept.key == *key).cloned()
+        let Some(kept) = self
+            .kept
+            .lock()
+            .await
+            .iter()
+            .find(|kept| kept.key == *key)
+            .cloned()
         else {
             return Ok(None);
         };
@@ -147,7 +162,10 @@ async fn build(
         let games = store.search(&search, BATCH).await?;
         let Some(last) = games.last() else { break };
         search.before = last.id.or(Some(GameId(0)));
-        for game in games.iter().filter(|game| game.counts() && seen.insert(game.fingerprint())) {
+        for game in games
+            .iter()
+            .filter(|game| game.counts() && seen.insert(game.fingerprint()))
+        {
             lens.add(&mut corpus, game);
             ids.resize(corpus.games(), game.id.unwrap_or(GameId(0)));
         }

@@ -44,14 +44,22 @@ pub(crate) fn stream(app: &App, topic: Topic) -> Response {
         tokio::spawn(keep(Arc::clone(app), topic, feed.clone()));
         feed
     };
-    let mut snapshots = app.feeds.lock().entry(topic).or_insert_with(start).subscribe();
+    let mut snapshots = app
+        .feeds
+        .lock()
+        .entry(topic)
+        .or_insert_with(start)
+        .subscribe();
     snapshots.mark_changed();
     let events = futures_util::stream::unfold(snapshots, async |mut snapshots| {
         loop {
             snapshots.changed().await.ok()?;
             let snapshot = Arc::clone(&snapshots.borrow_and_update());
             if !snapshot.is_empty() {
-                return Some((Ok::<_, Infallible>(Event::default().data(snapshot)), snapshots));
+                return Some((
+                    Ok::<_, Infallible>(Event::default().data(snapshot)),
+                    snapshots,
+                ));
             }
         }
     });
@@ -68,8 +76,10 @@ async fn keep(app: App, topic: Topic, feed: watch::Sender<Arc<str>>) {
             standing = stand(handle.as_ref()).await;
         }
         let is_paused = handle.as_ref().is_some_and(Handle::is_paused);
-        let plies: Vec<_> =
-            games.iter().map(|game| (game.id, game.plies, game.on_turn())).collect();
+        let plies: Vec<_> = games
+            .iter()
+            .map(|game| (game.id, game.plies, game.on_turn()))
+            .collect();
         let seen = Some((plies, is_paused, standing.clone()));
         if seen != last || tick.is_multiple_of(REFRESH) {
             let games: Vec<_> = games.iter().map(board).collect();
@@ -96,13 +106,26 @@ fn look(app: &App, topic: Topic) -> (Option<Handle>, Vec<LiveGame>) {
         }
         .map(|games| (Some(handle), games))
     };
-    app.site.server.tournaments().into_iter().find_map(games).unwrap_or_default()
+    app.site
+        .server
+        .tournaments()
+        .into_iter()
+        .find_map(games)
+        .unwrap_or_default()
 }
 
 async fn stand(handle: Option<&Handle>) -> Value {
-    let Some(handle) = handle else { return Value::Null };
-    let Ok(status) = handle.status().await else { return Value::Null };
-    let connected = status.players.iter().filter(|player| player.address.is_some()).count();
+    let Some(handle) = handle else {
+        return Value::Null;
+    };
+    let Ok(status) = handle.status().await else {
+        return Value::Null;
+    };
+    let connected = status
+        .players
+        .iter()
+        .filter(|player| player.address.is_some())
+        .count();
     json!({ "finished": status.state == State::Finished, "games_ended": status.games_ended, "games_left": status.games_left, "connected": connected })
 }
 

@@ -42,14 +42,18 @@ fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(
 }
 
 fn moment(name: &str, day: &str, time: &str) -> Result<Option<jiff::Timestamp>, HttpError> {
-    let moment = (!day.is_empty()).then(|| format!("{day}T{time}Z").parse()).transpose();
+    let moment = (!day.is_empty())
+        .then(|| format!("{day}T{time}Z").parse())
+        .transpose();
     moment.map_err(|_| HttpError::bad_request(format!("{name}: write a day as 2026-07-31")))
 }
 
 impl Filter {
     pub(crate) fn search(&self) -> Result<Search, HttpError> {
         if self.player.is_empty() && !(self.opponent.is_empty() && self.seat.is_empty()) {
-            return Err(HttpError::bad_request("`opponent` and `seat` need a `player`"));
+            return Err(HttpError::bad_request(
+                "`opponent` and `seat` need a `player`",
+            ));
         }
         Ok(Search {
             event: parsed("tournament", &self.tournament)?,
@@ -74,6 +78,12 @@ impl Filter {
         let has_more = games.len() > PAGE;
         games.truncate(PAGE);
         let last = games.last().and_then(|game| game.id).filter(|_| has_more);
-        Ok((games, last.map(|id| Self { before: id.to_string(), ..self.clone() })))
+        Ok((
+            games,
+            last.map(|id| Self {
+                before: id.to_string(),
+                ..self.clone()
+            }),
+        ))
     }
 }

@@ -63,8 +63,13 @@ impl Website {
     /// runs on the calling thread alone, so that no crowd of spectators takes a game's.
     pub fn serve(self, gate: Gate, closing: CancellationToken) -> std::io::Result<()> {
         let (tables, explorers, feeds) = Default::default();
-        let app =
-            Arc::new(Shared { site: self, tables, explorers, feeds, closing: closing.clone() });
+        let app = Arc::new(Shared {
+            site: self,
+            tables,
+            explorers,
+            feeds,
+            closing: closing.clone(),
+        });
         let routes = Router::new()
             .merge(operations::routes())
             .nest("/api/admin", admin::routes(&app))
@@ -72,7 +77,9 @@ impl Website {
             .merge(routes::pages())
             .layer(axum::middleware::map_response(routes::with_policy))
             .with_state(Arc::clone(&app));
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         runtime.block_on(async {
             transport::serve(gate, routes, closing).await;
             app.site.reader.close().await;

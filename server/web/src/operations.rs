@@ -9,12 +9,17 @@ use axum::routing::get;
 use crate::App;
 
 pub(crate) fn routes() -> Router<App> {
-    Router::new().route("/healthz", get(health)).route("/metrics", get(metrics))
+    Router::new()
+        .route("/healthz", get(health))
+        .route("/metrics", get(metrics))
 }
 
 async fn health(State(app): State<App>) -> impl IntoResponse {
     if app.site.server.is_database_failing() {
-        return (StatusCode::SERVICE_UNAVAILABLE, "the database is failing, and play is paused\n");
+        return (
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the database is failing, and play is paused\n",
+        );
     }
     (StatusCode::OK, "ok\n")
 }

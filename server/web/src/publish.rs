@@ -34,34 +34,57 @@ pub async fn publish(
         return Err(PublishError::Unfinished(tournament.definition.name));
     }
     let assets = folder.join("assets");
-    let earlier = File::open(folder.join("games.cdc"))
-        .ok()
-        .and_then(|file| Reader::new(io::BufReader::new(file)).next()?.ok()?.tournament);
+    let earlier = File::open(folder.join("games.cdc")).ok().and_then(|file| {
+        Reader::new(io::BufReader::new(file))
+            .next()?
+            .ok()?
+            .tournament
+    });
     let is_own = assets.join(ASSETS[0].0).exists()
         && earlier.is_none_or(|name| name == tournament.definition.name);
-    if folder.read_dir().is_ok_and(|mut files| files.next().is_some()) && !is_own {
+    if folder
+        .read_dir()
+        .is_ok_and(|mut files| files.next().is_some())
+        && !is_own
+    {
         return Err(PublishError::NotEmpty(folder.into()));
     }
     fs::create_dir_all(&assets)?;
-    ASSETS.iter().try_for_each(|(name, _, text)| fs::write(assets.join(name), text))?;
+    ASSETS
+        .iter()
+        .try_for_each(|(name, _, text)| fs::write(assets.join(name), text))?;
     let write = |stem: String, page: &dyn Fn(&Frame) -> maud::Markup| {
-        [Language::English, Language::Chinese].into_iter().try_for_each(|language| {
-            let frame = Frame { language, site: Site::Published { stem: stem.clone() } };
-            fs::write(folder.join(frame.file(&stem)), page(&frame).into_string())
-        })
+        [Language::English, Language::Chinese]
+            .into_iter()
+            .try_for_each(|language| {
+                let frame = Frame {
+                    language,
+                    site: Site::Published { stem: stem.clone() },
+                };
+                fs::write(folder.join(frame.file(&stem)), page(&frame).into_string())
+            })
     };
-    let mut records = store.records(Scope { hosted_in: Some(tournament.id), ..Scope::default() });
+    let mut records = store.records(Scope {
+        hosted_in: Some(tournament.id),
+        ..Scope::default()
+    });
     let (mut all, mut games) = (File::create(folder.join("games.cdc"))?, 0);
     while let Some(record) = records.next().await? {
-        let (stem, text) =
-            (format!("game-{}", record.id.map_or(0, |id| id.0)), Format::Cdc.write(&record));
+        let (stem, text) = (
+            format!("game-{}", record.id.map_or(0, |id| id.0)),
+            Format::Cdc.write(&record),
+        );
         fs::write(folder.join(format!("{stem}.cdc")), &text)?;
         all.write_all(text.as_bytes())?;
         let annotation = store.annotation(record.id.unwrap_or(GameId(0))).await?;
-        write(stem, &|frame| pages::game(frame, &record, Source::Stored, annotation.as_ref()))?;
+        write(stem, &|frame| {
+            pages::game(frame, &record, Source::Stored, annotation.as_ref())
+        })?;
         games += 1;
     }
     let table = Table::read(store, tournament).await?;
-    write("index".into(), &|frame| pages::tournament(frame, &table, None))?;
+    write("index".into(), &|frame| {
+        pages::tournament(frame, &table, None)
+    })?;
     Ok(games)
 }

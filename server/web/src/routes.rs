@@ -35,7 +35,10 @@ pub(crate) fn pages() -> Router<App> {
         .route("/player", get(player))
         .route("/explorer", get(explorer))
         .route("/explorer/plots", get(plots))
-        .route("/view", get(async |frame: Frame| show(&frame, Ok(pages::paste(&frame)))).post(view))
+        .route(
+            "/view",
+            get(async |frame: Frame| show(&frame, Ok(pages::paste(&frame)))).post(view),
+        )
         .route("/assets/{name}", get(asset))
         .fallback(async |frame: Frame| {
             show(&frame, Err(HttpError::not_found("there is no such page")))
@@ -44,9 +47,17 @@ pub(crate) fn pages() -> Router<App> {
 
 pub(crate) async fn with_policy(mut response: Response) -> Response {
     let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
+    headers.insert(
+        header::CONTENT_SECURITY_POLICY,
+        HeaderValue::from_static(POLICY),
+    );
+    headers.insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
+    headers
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-cache"));
     response
 }
 
@@ -56,16 +67,25 @@ impl<S: Sync> FromRequestParts<S> for Frame {
     /// The language is the one asked for, or else the one asked for last, or else the browser's.
     async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Self::Rejection> {
         let header = |name| {
-            request.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+            request
+                .headers
+                .get(name)
+                .and_then(|value| value.to_str().ok())
+                .unwrap_or_default()
         };
-        let parameters =
-            request.uri.query().unwrap_or_default().split('&').filter(|pair| !pair.is_empty());
+        let parameters = request
+            .uri
+            .query()
+            .unwrap_or_default()
+            .split('&')
+            .filter(|pair| !pair.is_empty());
         let asked = parameters
             .clone()
             .chain(header(header::COOKIE).split("; "))
             .filter_map(|pair| pair.strip_prefix("lang="));
-        let language =
-            asked.chain(header(header::ACCEPT_LANGUAGE).split(',')).find_map(Language::from_tag);
+        let language = asked
+            .chain(header(header::ACCEPT_LANGUAGE).split(','))
+            .find_map(Language::from_tag);
         let query = parameters
             .filter(|pair| !pair.starts_with("lang="))
             .flat_map(|pair| [pair, "&"])
@@ -75,7 +95,10 @@ impl<S: Sync> FromRequestParts<S> for Frame {
             .map(|authority| authority.host().to_owned());
         Ok(Self {
             language: language.unwrap_or(Language::English),
-            site: Site::Served { query, host: host.unwrap_or_default() },
+            site: Site::Served {
+                query,
+                host: host.unwrap_or_default(),
+            },
         })
     }
 }
@@ -85,8 +108,16 @@ fn show(frame: &Frame, page: Result<Markup, HttpError>) -> Response {
         |error| (error.status, pages::error(frame, &error)),
         |page| (StatusCode::OK, page),
     );
-    let remember = format!("lang={}; Path=/; Max-Age=31536000; SameSite=Lax", frame.language.tag());
-    (status, [(header::SET_COOKIE, remember)], Html(page.into_string())).into_response()
+    let remember = format!(
+        "lang={}; Path=/; Max-Age=31536000; SameSite=Lax",
+        frame.language.tag()
+    );
+    (
+        status,
+        [(header::SET_COOKIE, remember)],
+        Html(page.into_string()),
+    )
+        .into_response()
 }
 
 async fn asset(Path(name): Path<String>) -> Result<Response, HttpError> {
@@ -94,13 +125,22 @@ async fn asset(Path(name): Path<String>) -> Result<Response, HttpError> {
         .iter()
         .find(|asset| asset.0 == name)
         .ok_or_else(|| HttpError::not_found("there is no such file"))?;
-    Ok(([(header::CONTENT_TYPE, *kind), (header::CACHE_CONTROL, "max-age=300")], *text)
+    Ok((
+        [
+            (header::CONTENT_TYPE, *kind),
+            (header::CACHE_CONTROL, "max-age=300"),
+        ],
+        *text,
+    )
         .into_response())
 }
 
 async fn tournaments(State(app): State<App>, frame: Frame) -> Response {
     let stored = app.site.reader.tournaments().await.map_err(HttpError::from);
-    show(&frame, stored.map(|stored| pages::tournaments(&frame, &stored)))
+    show(
+        &frame,
+        stored.map(|stored| pages::tournaments(&frame, &stored)),
+    )
 }
 
 async fn tournament(State(app): State<App>, frame: Frame, Path(id): Path<String>) -> Response {
@@ -138,7 +178,10 @@ async fn games(State(app): State<App>, frame: Frame, filter: Parameters<Filter>)
 
 async fn player(State(app): State<App>, frame: Frame, filter: Parameters<Filter>) -> Response {
     let page = async {
-        let filter = Filter { player: filter?.0.player, ..Filter::default() };
+        let filter = Filter {
+            player: filter?.0.player,
+            ..Filter::default()
+        };
         let (games, next) = filter.page(&app).await?;
         if filter.player.is_empty() || games.is_empty() {
             return Err(HttpError::not_found(format!(
@@ -147,7 +190,13 @@ async fn player(State(app): State<App>, frame: Frame, filter: Parameters<Filter>
             )));
         }
         let results = app.site.reader.results_of(&filter.player).await?;
-        Ok(pages::player(&frame, &filter, &results, &games, next.as_ref()))
+        Ok(pages::player(
+            &frame,
+            &filter,
+            &results,
+            &games,
+            next.as_ref(),
+        ))
     };
     show(&frame, page.await)
 }
@@ -156,10 +205,18 @@ async fn game(State(app): State<App>, frame: Frame, Path(id): Path<String>) -> R
     let page = async {
         let record = api::game(&app, &id).await?;
         let is_live = record.id.is_some_and(|id| {
-            app.site.server.tournaments().iter().any(|handle| handle.live_game(id).is_some())
+            app.site
+                .server
+                .tournaments()
+                .iter()
+                .any(|handle| handle.live_game(id).is_some())
         });
         let (frame, annotation) = (frame.clone(), api::annotation(&app, &record).await?);
-        let source = if is_live { pages::Source::Live } else { pages::Source::Stored };
+        let source = if is_live {
+            pages::Source::Live
+        } else {
+            pages::Source::Stored
+        };
         aside(move || pages::game(&frame, &record, source, annotation.as_ref())).await
     };
     show(&frame, page.await)
@@ -167,8 +224,15 @@ async fn game(State(app): State<App>, frame: Frame, Path(id): Path<String>) -> R
 
 async fn record(State(app): State<App>, Path(id): Path<String>) -> Result<Response, HttpError> {
     let record = api::game(&app, &id).await?;
-    let name = format!("attachment; filename=game-{}.cdc", record.id.map_or(0, |id| id.0));
-    Ok(([(header::CONTENT_DISPOSITION, name)], Format::Cdc.write(&record)).into_response())
+    let name = format!(
+        "attachment; filename=game-{}.cdc",
+        record.id.map_or(0, |id| id.0)
+    );
+    Ok((
+        [(header::CONTENT_DISPOSITION, name)],
+        Format::Cdc.write(&record),
+    )
+        .into_response())
 }
 
 async fn view(
@@ -183,7 +247,10 @@ async fn view(
             form.map_err(|_| bad(&"this is over 2 MiB; paste one game, or use `banqi import`"))?;
         let fields: Vec<(String, String)> =
             serde_urlencoded::from_bytes(&form).map_err(|cause| bad(&cause))?;
-        let text = fields.iter().find(|(name, _)| name == "record").map_or("", |(_, text)| text);
+        let text = fields
+            .iter()
+            .find(|(name, _)| name == "record")
+            .map_or("", |(_, text)| text);
         let record = Reader::new(text.as_bytes())
             .next()
             .ok_or_else(|| bad(&"there is no game in this text"))?;
@@ -213,7 +280,12 @@ async fn explorer(
         let explorer = Explorers::get(&app, &filter, view).await?;
         Ok(pages::explorer(
             &frame,
-            &pages::Step { filter: &filter, place: &place, view, line: &line },
+            &pages::Step {
+                filter: &filter,
+                place: &place,
+                view,
+                line: &line,
+            },
             &explorer,
         ))
     };
@@ -229,7 +301,9 @@ async fn plots(
     let page = async {
         let explorer = Explorers::get(&app, &filter?.0, place?.view()?).await?;
         let frame = frame.clone();
-        app.explorers.in_turn(move || pages::plots(&frame, &explorer)).await
+        app.explorers
+            .in_turn(move || pages::plots(&frame, &explorer))
+            .await
     };
     show(&frame, page.await)
 }

@@ -40,13 +40,21 @@ impl Table {
             }
             (record, state != GameState::Scheduled)
         };
-        let schedule: Vec<_> =
-            store.schedule(tournament.id).await?.into_iter().map(heading).collect();
+        let schedule: Vec<_> = store
+            .schedule(tournament.id)
+            .await?
+            .into_iter()
+            .map(heading)
+            .collect();
         let mut results = Results::of_hosted(&tournament.definition, &tournament.course);
         for (record, _) in &schedule {
             results.add(record);
         }
-        Ok(Self { tournament, results, schedule })
+        Ok(Self {
+            tournament,
+            results,
+            schedule,
+        })
     }
 }
 
@@ -62,7 +70,11 @@ impl Tables {
         if let Some((_, table)) = tables.get(&id) {
             return Ok(Arc::clone(table));
         }
-        let tournament = store.tournaments().await?.into_iter().find(|stored| stored.id == id);
+        let tournament = store
+            .tournaments()
+            .await?
+            .into_iter()
+            .find(|stored| stored.id == id);
         let table = Arc::new(Table::read(store, tournament.ok_or_else(unknown)?).await?);
         tables.insert(id, (Instant::now(), Arc::clone(&table)));
         Ok(table)

@@ -33,7 +33,9 @@ pub(crate) async fn serve(mut gate: Gate, routes: Router, closing: CancellationT
 }
 
 async fn converse(visitor: Visitor, routes: Router, closing: CancellationToken) -> Option<()> {
-    let stream = timeout(PATIENCE, visitor.secure(WITHOUT_TLS)).await.ok()??;
+    let stream = timeout(PATIENCE, visitor.secure(WITHOUT_TLS))
+        .await
+        .ok()??;
     let mut connection = pin!(
         http1::Builder::new()
             .timer(TokioTimer::new())

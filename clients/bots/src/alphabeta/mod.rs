@@ -40,9 +40,15 @@ impl Analysis {
     pub(crate) fn run(game: &Game, actions: &[Action], most_depth: u32, budget: Budget) -> Self {
         let candidates = actions
             .iter()
-            .map(|&action| Candidate { step: action.into(), score: 0, mean: None })
+            .map(|&action| Candidate {
+                step: action.into(),
+                score: 0,
+                mean: None,
+            })
             .collect();
-        let size = budget.size.min(1024_usize.saturating_mul(3_usize.saturating_pow(most_depth)));
+        let size = budget
+            .size
+            .min(1024_usize.saturating_mul(3_usize.saturating_pow(most_depth)));
         let mut analysis = Self {
             search: Search::new(History::of(game), size),
             board: Board::of(game),
@@ -86,12 +92,21 @@ impl Analysis {
     fn exact_scores(&mut self, step: Move, depth: i32) -> Vec<Score> {
         let board = self.board;
         if !step.is_flip() {
-            return vec![self.search.after(&board.moved(step), step, depth, -WIN, WIN)];
+            return vec![
+                self.search
+                    .after(&board.moved(step), step, depth, -WIN, WIN),
+            ];
         }
         let (depth, foresight) = self.flip_terms(depth);
-        let score =
-            |(piece, _)| self.search.after(&board.flipped(step.to, piece), step, depth, -WIN, WIN);
-        board.outcomes().map(score).map(|score| corrected(score, foresight)).collect()
+        let score = |(piece, _)| {
+            self.search
+                .after(&board.flipped(step.to, piece), step, depth, -WIN, WIN)
+        };
+        board
+            .outcomes()
+            .map(score)
+            .map(|score| corrected(score, foresight))
+            .collect()
     }
 
     /// The depth for flips, and what a pass gains from being searched to `depth` in its place.
@@ -108,7 +123,12 @@ impl Analysis {
         let near = afresh.after(&passed, Move::default(), shallow, -WIN, WIN);
         (self.search.evaluator.nodes, self.search.has_stopped) =
             (afresh.evaluator.nodes, afresh.has_stopped);
-        (shallow, self.search.after(&passed, Move::default(), depth, -WIN, WIN) - near)
+        (
+            shallow,
+            self.search
+                .after(&passed, Move::default(), depth, -WIN, WIN)
+                - near,
+        )
     }
 
     /// False if the budget ran out. What was found until then still counts.
@@ -124,8 +144,10 @@ impl Analysis {
                     continue;
                 };
                 flips_left = left;
-                let known =
-                    candidate.mean.filter(|&(known, _)| known == flip_depth).map(|(_, mean)| mean);
+                let known = candidate
+                    .mean
+                    .filter(|&(known, _)| known == flip_depth)
+                    .map(|(_, mean)| mean);
                 let mean = known.unwrap_or_else(|| {
                     search.flip(
                         &board,
@@ -175,5 +197,9 @@ impl Analysis {
 }
 
 fn corrected(score: Score, foresight: Score) -> Score {
-    if score.abs() > PROVEN { score } else { (score + foresight).clamp(-PROVEN, PROVEN) }
+    if score.abs() > PROVEN {
+        score
+    } else {
+        (score + foresight).clamp(-PROVEN, PROVEN)
+    }
 }

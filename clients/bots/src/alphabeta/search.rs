@@ -59,8 +59,11 @@ impl Search {
         beta: Score,
     ) -> Score {
         self.history.push(next, last);
-        let score =
-            if self.history.is_drawn(next) { 0 } else { -self.search(next, depth, -beta, -alpha) };
+        let score = if self.history.is_drawn(next) {
+            0
+        } else {
+            -self.search(next, depth, -beta, -alpha)
+        };
         self.history.pop();
         score
     }
@@ -106,13 +109,22 @@ impl Search {
             return self.evaluator.settle(board, ply, alpha, beta);
         }
         self.evaluator.nodes += 1;
-        self.has_stopped =
-            self.budget.as_mut().is_some_and(|budget| budget.is_spent(self.evaluator.nodes));
+        self.has_stopped = self
+            .budget
+            .as_mut()
+            .is_some_and(|budget| budget.is_spent(self.evaluator.nodes));
         if self.has_stopped {
             return 0;
         }
         let (hash, mut hint) = (board.hash(), Move::default());
-        if let Some(Entry { score, best, depth: known, bound, .. }) = self.table.get(hash, ply) {
+        if let Some(Entry {
+            score,
+            best,
+            depth: known,
+            bound,
+            ..
+        }) = self.table.get(hash, ply)
+        {
             let settles = match bound {
                 Bound::Exact => true,
                 Bound::AtLeast => score >= beta,
@@ -133,7 +145,16 @@ impl Search {
         };
         if !self.has_stopped {
             let best = if bound == Bound::AtMost { hint } else { best };
-            self.table.put(Entry { hash, score, best, depth: depth as i8, bound }, ply);
+            self.table.put(
+                Entry {
+                    hash,
+                    score,
+                    best,
+                    depth: depth as i8,
+                    bound,
+                },
+                ply,
+            );
         }
         score
     }
@@ -168,7 +189,9 @@ impl Search {
             if best.0 >= beta {
                 break;
             }
-            let next = (tried..moves.len()).max_by_key(|&place| moves[place].0).unwrap_or(tried);
+            let next = (tried..moves.len())
+                .max_by_key(|&place| moves[place].0)
+                .unwrap_or(tried);
             moves.swap(tried, next);
             let (step, floor) = (moves[tried].1, alpha.max(best.0));
             let (next, is_quiet) = (board.moved(step), !board.is_capture(step));
@@ -179,8 +202,11 @@ impl Search {
             };
             let is_promising = tried == 0
                 || self.after(&next, step, depth - 1 - reduction, floor, floor + 1) > floor;
-            let score =
-                if is_promising { self.after(&next, step, depth - 1, floor, beta) } else { floor };
+            let score = if is_promising {
+                self.after(&next, step, depth - 1, floor, beta)
+            } else {
+                floor
+            };
             if score > best.0 {
                 best = (score, step);
             }
@@ -200,7 +226,10 @@ impl Search {
             for flip in squares(board.hidden).map(Move::flip) {
                 if best.0 < beta {
                     best = std::cmp::max_by_key(
-                        (self.flip(board, flip, flip_depth, alpha.max(best.0), beta), flip),
+                        (
+                            self.flip(board, flip, flip_depth, alpha.max(best.0), beta),
+                            flip,
+                        ),
                         best,
                         |found| found.0,
                     );
@@ -222,8 +251,10 @@ impl Search {
         if !only_captures {
             board.add_steps(&mut moves);
         }
-        let (worth, killer) =
-            (self.evaluator.worth(board), self.killers[self.history.ply() as usize]);
+        let (worth, killer) = (
+            self.evaluator.worth(board),
+            self.killers[self.history.ply() as usize],
+        );
         let priority = |step: Move| match step {
             _ if step == hint => i32::MAX,
             _ if board.is_capture(step) => {
@@ -238,7 +269,11 @@ impl Search {
     fn learn(&mut self, board: &Board, step: Move, depth: i32, was_enough: bool) {
         let merit = &mut self.merits[board.piece_at(step.from)][usize::from(step.to)];
         let change = (depth * depth).min(256);
-        *merit += if was_enough { 64 * change } else { -16 * change } - *merit * change / 512;
+        *merit += if was_enough {
+            64 * change
+        } else {
+            -16 * change
+        } - *merit * change / 512;
         if was_enough {
             self.killers[self.history.ply() as usize] = step;
         }

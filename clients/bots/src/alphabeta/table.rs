@@ -28,7 +28,11 @@ impl Entry {
     fn shifted(self, plies: i32) -> Self {
         Self {
             score: self.score
-                + if self.score.abs() > PROVEN { self.score.signum() * plies } else { 0 },
+                + if self.score.abs() > PROVEN {
+                    self.score.signum() * plies
+                } else {
+                    0
+                },
             ..self
         }
     }
@@ -38,7 +42,10 @@ pub(super) struct Table(Vec<Entry>);
 
 impl Table {
     pub(super) fn for_nodes(nodes: usize) -> Self {
-        Self(vec![Entry::default(); (nodes / 4).next_power_of_two().clamp(256, MOST_ENTRIES)])
+        Self(vec![
+            Entry::default();
+            (nodes / 4).next_power_of_two().clamp(256, MOST_ENTRIES)
+        ])
     }
 
     pub(super) fn get(&self, hash: u64, ply: i32) -> Option<Entry> {

@@ -23,19 +23,25 @@ impl Evaluation {
         for piece in Piece::all() {
             let is_alive = |kind| root.alive(Piece::new(!piece.color, kind)) > 0;
             let base = BASE_WORTH[piece.kind as usize];
-            let has_predator =
-                Kind::ALL.into_iter().any(|kind| is_alive(kind) && outranks(kind, piece.kind));
+            let has_predator = Kind::ALL
+                .into_iter()
+                .any(|kind| is_alive(kind) && outranks(kind, piece.kind));
             let guards_against_king = piece.kind == Kind::Pawn && is_alive(Kind::King);
             worth[piece.index()] = base
                 + if has_predator { 0 } else { 1200 }
                 + if guards_against_king { 300 } else { 0 };
         }
-        Self { worth, is_endgame: root.face_down().len() <= ENDGAME }
+        Self {
+            worth,
+            is_endgame: root.face_down().len() <= ENDGAME,
+        }
     }
 
     /// The worth of the face-up piece on `square`, or 0.
     pub(crate) fn worth_at(&self, position: &Position, square: Square) -> i32 {
-        position.piece_at(square).map_or(0, |piece| self.worth[piece.index()])
+        position
+            .piece_at(square)
+            .map_or(0, |piece| self.worth[piece.index()])
     }
 
     /// How much better `side` stands than its enemy.

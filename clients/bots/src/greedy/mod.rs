@@ -20,16 +20,25 @@ pub(crate) fn choose(game: &Game, side: Color, actions: &[Action]) -> Option<Act
         if !next.can_act() {
             return WIN;
         }
-        let at_risk = next.threatened(side).map(|square| evaluation.worth_at(next, square)).max();
-        let visits = game.quiet_history().iter().filter(|&earlier| is_ahead && earlier == next);
+        let at_risk = next
+            .threatened(side)
+            .map(|square| evaluation.worth_at(next, square))
+            .max();
+        let visits = game
+            .quiet_history()
+            .iter()
+            .filter(|&earlier| is_ahead && earlier == next);
         let repeat_penalty: i32 = visits.map(|_| REPEAT_PENALTY).sum();
         evaluation.score(next, side) - at_risk.unwrap_or(0) - repeat_penalty
     };
     let score = |action| match action {
         Action::Flip(square) => expected_flip(position, square, judge),
-        Action::Move(from, to) => {
-            position.play(Ply::Move(from, to)).map_or(-WIN, |next| judge(&next))
-        }
+        Action::Move(from, to) => position
+            .play(Ply::Move(from, to))
+            .map_or(-WIN, |next| judge(&next)),
     };
-    actions.iter().copied().min_by_key(|&action| Reverse(score(action)))
+    actions
+        .iter()
+        .copied()
+        .min_by_key(|&action| Reverse(score(action)))
 }

@@ -31,11 +31,23 @@ impl Techniques {
     /// Whole playouts scatter far more than estimates do.
     fn doubt(self) -> Doubt {
         if self.early_termination {
-            Doubt { exploration: 0.2, bias: 1.2, caution: 0.1 }
+            Doubt {
+                exploration: 0.2,
+                bias: 1.2,
+                caution: 0.1,
+            }
         } else if self.implicit_minimax {
-            Doubt { exploration: 0.6, bias: 3.6, caution: 0.1 }
+            Doubt {
+                exploration: 0.6,
+                bias: 3.6,
+                caution: 0.1,
+            }
         } else {
-            Doubt { exploration: 0.6, bias: 40.0, caution: 3.0 }
+            Doubt {
+                exploration: 0.6,
+                bias: 40.0,
+                caution: 3.0,
+            }
         }
     }
 }
@@ -86,8 +98,10 @@ impl Tree {
         random: Xoshiro256PlusPlus,
     ) -> (Self, Action, Score) {
         let (board, history) = (Board::of(game), History::of(game));
-        let (evaluator, playouts) =
-            (Evaluator::new(history.no_progress), Playouts::new(game, random));
+        let (evaluator, playouts) = (
+            Evaluator::new(history.no_progress),
+            Playouts::new(game, random),
+        );
         let mut tree = Self {
             nodes: vec![Node::default()],
             techniques,
@@ -136,14 +150,20 @@ impl Tree {
 
     /// The first of the best.
     fn best_child(&self, node: usize, merit: impl Fn(&Node) -> f32) -> usize {
-        let merits = self.children(node).map(|child| (child, merit(&self.nodes[child])));
+        let merits = self
+            .children(node)
+            .map(|child| (child, merit(&self.nodes[child])));
         merits
             .reduce(|best, next| if next.1 > best.1 { next } else { best })
             .map_or(node, |best| best.0)
     }
 
     fn quality(&self, node: &Node) -> f32 {
-        let share = if self.techniques.implicit_minimax { MINIMAX_SHARE } else { 0.0 };
+        let share = if self.techniques.implicit_minimax {
+            MINIMAX_SHARE
+        } else {
+            0.0
+        };
         match node.visits {
             0 if self.techniques.implicit_minimax => node.minimax,
             _ => node.mean + share * (node.minimax - node.mean),
@@ -160,14 +180,21 @@ impl Tree {
 
     fn judge(&mut self, next: &Board, step: Move) -> f32 {
         self.history.push(next, step);
-        let score =
-            if self.history.is_drawn(next) { 0 } else { self.evaluator.settle(next, 0, -WIN, WIN) };
+        let score = if self.history.is_drawn(next) {
+            0
+        } else {
+            self.evaluator.settle(next, 0, -WIN, WIN)
+        };
         self.history.pop();
         self.value(next, score)
     }
 
     fn expand(&mut self, node: usize, board: &Board, moves: impl Iterator<Item = Move>) {
-        let Techniques { implicit_minimax, progressive_bias, .. } = self.techniques;
+        let Techniques {
+            implicit_minimax,
+            progressive_bias,
+            ..
+        } = self.techniques;
         let start = self.nodes.len() as u32;
         for step in moves {
             let heuristic = if !implicit_minimax && !progressive_bias {
@@ -180,7 +207,12 @@ impl Tree {
             } else {
                 self.judge(&board.moved(step), step)
             };
-            self.nodes.push(Node { step, heuristic, minimax: heuristic, ..Node::default() });
+            self.nodes.push(Node {
+                step,
+                heuristic,
+                minimax: heuristic,
+                ..Node::default()
+            });
         }
         self.nodes[node].children = start..self.nodes.len() as u32;
         self.back_up(node);
@@ -219,7 +251,11 @@ impl Tree {
             self.expand(node, board, board.moves().into_iter());
             self.descend(node, board)
         } else {
-            let plies = if self.techniques.early_termination { SHORT_PLAYOUT } else { u32::MAX };
+            let plies = if self.techniques.early_termination {
+                SHORT_PLAYOUT
+            } else {
+                u32::MAX
+            };
             let score = self.playouts.play(*board, plies, &mut self.evaluator);
             self.value(board, score)
         };
@@ -227,12 +263,22 @@ impl Tree {
     }
 
     fn descend(&mut self, node: usize, board: &Board) -> f32 {
-        let Techniques { implicit_minimax, progressive_bias, .. } = self.techniques;
-        let Doubt { exploration, bias, .. } = self.techniques.doubt();
+        let Techniques {
+            implicit_minimax,
+            progressive_bias,
+            ..
+        } = self.techniques;
+        let Doubt {
+            exploration, bias, ..
+        } = self.techniques.doubt();
         let curiosity = exploration * ((self.nodes[node].visits + 2) as f32).ln().sqrt();
         let bias = if progressive_bias { bias } else { 0.0 };
         let (untried, middle) = (
-            if implicit_minimax || progressive_bias { 0.0 } else { 10.0 },
+            if implicit_minimax || progressive_bias {
+                0.0
+            } else {
+                10.0
+            },
             -self.nodes[node].heuristic,
         );
         let child = self.best_child(node, |child| {
@@ -262,8 +308,11 @@ impl Tree {
             for (piece, count) in board.outcomes() {
                 let is_judged =
                     self.techniques.implicit_minimax || self.techniques.progressive_bias;
-                let heuristic =
-                    if is_judged { self.judge(&board.flipped(step.to, piece), step) } else { 0.0 };
+                let heuristic = if is_judged {
+                    self.judge(&board.flipped(step.to, piece), step)
+                } else {
+                    0.0
+                };
                 self.nodes.push(Node {
                     step,
                     outcome: (piece as u8, count),
@@ -274,24 +323,36 @@ impl Tree {
             }
             self.nodes[node].children = start..self.nodes.len() as u32;
         }
-        let child =
-            self.best_child(node, |child| f32::from(child.outcome.1) / (child.visits as f32 + 0.5));
-        let value =
-            self.visit(child, &board.flipped(step.to, self.nodes[child].outcome.0.into()), step);
+        let child = self.best_child(node, |child| {
+            f32::from(child.outcome.1) / (child.visits as f32 + 0.5)
+        });
+        let value = self.visit(
+            child,
+            &board.flipped(step.to, self.nodes[child].outcome.0.into()),
+            step,
+        );
         let (mut minimax, mut mean, mut tried) = (0.0, 0.0, 0.0);
         for outcome in &self.nodes[self.children(node)] {
             let count = f32::from(outcome.outcome.1);
             minimax += count * outcome.minimax;
             if outcome.visits > 0 || self.techniques.implicit_minimax {
                 (mean, tried) = (
-                    mean + count * if outcome.visits > 0 { outcome.mean } else { outcome.minimax },
+                    mean + count
+                        * if outcome.visits > 0 {
+                            outcome.mean
+                        } else {
+                            outcome.minimax
+                        },
                     tried + count,
                 );
             }
         }
         let flip = &mut self.nodes[node];
-        (flip.visits, flip.mean, flip.minimax) =
-            (flip.visits + 1, mean / tried, minimax / board.hidden.count_ones() as f32);
+        (flip.visits, flip.mean, flip.minimax) = (
+            flip.visits + 1,
+            mean / tried,
+            minimax / board.hidden.count_ones() as f32,
+        );
         value
     }
 }

@@ -17,7 +17,10 @@ pub(super) struct Playouts {
 
 impl Playouts {
     pub(super) fn new(game: &Game, random: Xoshiro256PlusPlus) -> Self {
-        Self { random, no_progress: game.no_progress().unwrap_or(u32::MAX) }
+        Self {
+            random,
+            no_progress: game.no_progress().unwrap_or(u32::MAX),
+        }
     }
 
     /// The result for the side to move, or its estimate after `most_plies`.
@@ -55,6 +58,9 @@ impl Playouts {
             return board.moved(step);
         }
         let square = squares(board.hidden).nth(place - moves.len()).unwrap_or(0);
-        board.flipped(square as u8, board.hidden_piece(self.random.random_range(0..hidden)))
+        board.flipped(
+            square as u8,
+            board.hidden_piece(self.random.random_range(0..hidden)),
+        )
     }
 }

@@ -47,28 +47,51 @@ struct Mistake {
 impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
     pub(super) fn new(socket: TcpStream, clock: Duration, on_pass: OnPass) -> Self {
         let (line, checklist) = (Line::new(socket), Checklist::default());
-        Self { line, clock, on_pass, checklist, wants_legal: false, longest_move: Duration::ZERO }
+        Self {
+            line,
+            clock,
+            on_pass,
+            checklist,
+            wants_legal: false,
+            longest_move: Duration::ZERO,
+        }
     }
 
     pub(super) async fn examine(mut self) -> Result<(), Box<Failure>> {
         let verdict = self.run().await;
-        self.line.send(&ServerMessage::TournamentEnd(TournamentEnd::new(Vec::new()))).await;
+        self.line
+            .send(&ServerMessage::TournamentEnd(
+                TournamentEnd::new(Vec::new()),
+            ))
+            .await;
         self.line.close().await;
         verdict.map_err(Box::new)
     }
 
     async fn run(&mut self) -> Result<(), Failure> {
-        self.log_in().await.map_err(|mistake| self.failure(Step::Login, &mistake))?;
+        self.log_in()
+            .await
+            .map_err(|mistake| self.failure(Step::Login, &mistake))?;
         let mut last_game = String::new();
         for number in 1.. {
-            let Some(open) = self.checklist.first_open() else { break };
+            let Some(open) = self.checklist.first_open() else {
+                break;
+            };
             if number > MOST_GAMES {
                 let cause = format!("it did not come to this in {MOST_GAMES} games");
-                return Err(Failure::new(open, cause, Some("Does the player resign early?")));
+                return Err(Failure::new(
+                    open,
+                    cause,
+                    Some("Does the player resign early?"),
+                ));
             }
             let mut round = Round {
                 id: GameId(number),
-                seat: if number % 2 == 1 { Seat::First } else { Seat::Second },
+                seat: if number % 2 == 1 {
+                    Seat::First
+                } else {
+                    Seat::Second
+                },
                 game: Game::new(Rules::default()),
                 secret: Secret::from_bytes(rand::random()),
                 nonces: None,
@@ -98,9 +121,17 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         };
         self.wants_legal = hello.legal;
         // No ping is sent, so none may be due while the player has time to answer.
-        let heartbeat = Clock::from(BySeat::from_fn(|_| self.clock)).first_ms.max(15_000);
+        let heartbeat = Clock::from(BySeat::from_fn(|_| self.clock))
+            .first_ms
+            .max(15_000);
         let server = concat!("banqi ", env!("CARGO_PKG_VERSION")).to_owned();
-        self.line.send(&ServerMessage::Welcome(Welcome::new(server, NAME.into(), heartbeat))).await;
+        self.line
+            .send(&ServerMessage::Welcome(Welcome::new(
+                server,
+                NAME.into(),
+                heartbeat,
+            )))
+            .await;
         self.pass(Step::Login, &format!("as {}", clean_text(&hello.name)));
         Ok(())
     }
@@ -147,10 +178,18 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
             ClientMessage::Ready(ready) if ready.game == round.id => ready.nonce,
             _ => return Err(Mistake::out_of_place("ready", HINT)),
         };
-        self.pass(Step::Handshake, &format!("ready after {:.2} s", asked.elapsed().as_secs_f64()));
+        self.pass(
+            Step::Handshake,
+            &format!("ready after {:.2} s", asked.elapsed().as_secs_f64()),
+        );
         let mut nonces = BySeat::<Nonce>::default();
         nonces[round.seat] = nonce;
-        self.line.send(&ServerMessage::GameBegin(GameBegin::new(round.id, nonces.clone()))).await;
+        self.line
+            .send(&ServerMessage::GameBegin(GameBegin::new(
+                round.id,
+                nonces.clone(),
+            )))
+            .await;
         Ok(Deal::derive(&round.secret, round.nonces.insert(nonces)))
     }
 
@@ -169,8 +208,14 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
             _ => return Err(Mistake::out_of_place("the move that was asked for", HINT)),
         };
         self.longest_move = self.longest_move.max(asked.elapsed());
-        let illegal = |cause, hint| Mistake { cause, hint, reason: Reason::IllegalMove };
-        let action = action.parse::<Action>().map_err(|cause| illegal(cause.to_string(), HINT))?;
+        let illegal = |cause, hint| Mistake {
+            cause,
+            hint,
+            reason: Reason::IllegalMove,
+        };
+        let action = action
+            .parse::<Action>()
+            .map_err(|cause| illegal(cause.to_string(), HINT))?;
         let ply = deal.resolve(action);
         round.game.play(ply).map_err(|cause| {
             let hint = "Send `\"legal\": true` in `hello`, and each turn lists the legal actions.";
@@ -196,7 +241,10 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
     async fn end(&mut self, round: &Round, outcome: Outcome, note: Option<String>) {
         let mut end = GameEnd::new(round.id, outcome, round.game.plies().to_vec());
         end.secret = Some(round.secret.reveal());
-        end.deal = round.nonces.as_ref().map(|nonces| Deal::derive(&round.secret, nonces).reveal());
+        end.deal = round
+            .nonces
+            .as_ref()
+            .map(|nonces| Deal::derive(&round.secret, nonces).reveal());
         (end.nonces, end.note) = (round.nonces.clone(), note);
         self.line.send(&ServerMessage::GameEnd(end)).await;
     }
@@ -208,23 +256,40 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         if_silent: Reason,
     ) -> Result<ClientMessage, Mistake> {
         let (cause, reason) = match self.line.receive(self.clock).await {
-            Ok(ClientMessage::Resign(resign)) if resign.crashed => {
-                (resign.note.unwrap_or_else(|| "it says that it has crashed".into()), Reason::Crash)
-            }
+            Ok(ClientMessage::Resign(resign)) if resign.crashed => (
+                resign
+                    .note
+                    .unwrap_or_else(|| "it says that it has crashed".into()),
+                Reason::Crash,
+            ),
             Ok(message) => return Ok(message),
-            Err(Break::Silent) => {
-                (format!("no `{wanted}` came within {} s", self.clock.as_secs_f64()), if_silent)
-            }
-            Err(Break::Closed) => (format!("it hung up, instead of sending `{wanted}`"), if_silent),
+            Err(Break::Silent) => (
+                format!("no `{wanted}` came within {} s", self.clock.as_secs_f64()),
+                if_silent,
+            ),
+            Err(Break::Closed) => (
+                format!("it hung up, instead of sending `{wanted}`"),
+                if_silent,
+            ),
             Err(Break::Garbled(fault)) => (format!("a bad line: {fault}"), Reason::Crash),
         };
-        Err(Mistake { cause, hint, reason })
+        Err(Mistake {
+            cause,
+            hint,
+            reason,
+        })
     }
 
     fn has_shown_all(&self, round: &Round) -> bool {
-        let own_seat = if round.seat == Seat::First { Step::FirstSeat } else { Step::SecondSeat };
+        let own_seat = if round.seat == Seat::First {
+            Step::FirstSeat
+        } else {
+            Step::SecondSeat
+        };
         let steps = [own_seat, Step::Flips, Step::Captures, Step::CannonJump];
-        steps.into_iter().all(|step| self.checklist.has_passed(step))
+        steps
+            .into_iter()
+            .all(|step| self.checklist.has_passed(step))
     }
 
     fn under_test(&self, round: &Round) -> Step {
@@ -240,7 +305,10 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
 
     fn failure(&self, step: Step, mistake: &Mistake) -> Failure {
         let failure = Failure::new(step, mistake.cause.clone(), Some(mistake.hint));
-        Failure { dialogue: self.line.recent(), ..failure }
+        Failure {
+            dialogue: self.line.recent(),
+            ..failure
+        }
     }
 
     fn pass(&mut self, step: Step, detail: &str) {
@@ -257,6 +325,10 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
 impl Mistake {
     fn out_of_place(wanted: &str, hint: &'static str) -> Self {
         let cause = format!("it sent another message instead of {wanted}");
-        Self { cause, hint, reason: Reason::Crash }
+        Self {
+            cause,
+            hint,
+            reason: Reason::Crash,
+        }
     }
 }

@@ -32,7 +32,10 @@ pub(super) struct Line {
 impl Line {
     pub(super) fn new(socket: TcpStream) -> Self {
         let _ = socket.set_nodelay(true);
-        Self { socket: FramedRead::new(socket, LineCodec::for_server()), recent: VecDeque::new() }
+        Self {
+            socket: FramedRead::new(socket, LineCodec::for_server()),
+            recent: VecDeque::new(),
+        }
     }
 
     /// A failure to send shows as a break in the next [`Line::receive`].
@@ -66,7 +69,9 @@ impl Line {
                 }
             }
         };
-        timeout(patience, receive).await.unwrap_or(Err(Break::Silent))
+        timeout(patience, receive)
+            .await
+            .unwrap_or(Err(Break::Silent))
     }
 
     pub(super) fn recent(&self) -> Vec<String> {

@@ -50,11 +50,19 @@ pub async fn engine(
     clock: Duration,
     mut on_pass: impl FnMut(Step, &str),
 ) -> Result<(), Box<Failure>> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(cannot_listen)?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
+        .await
+        .map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?.to_string();
     let (to_checker, mut inbox) = mpsc::unbounded_channel();
-    let bridge =
-        Bridge { player: "engine".into(), engine, logs, games: 1, pin: None, must_move: false };
+    let bridge = Bridge {
+        player: "engine".into(),
+        engine,
+        logs,
+        games: 1,
+        pin: None,
+        must_move: false,
+    };
     let client = Client::new(&address, &bridge.player).patience(Duration::ZERO);
     // The login is the bridge's doing, not the engine's.
     let on_pass = |step, detail: &str| {
@@ -62,17 +70,25 @@ pub async fn engine(
             on_pass(step, detail);
         }
     };
-    let (verdict, _) = tokio::join!(bot(listener, clock, on_pass), bridge.play(client, to_checker));
+    let (verdict, _) = tokio::join!(
+        bot(listener, clock, on_pass),
+        bridge.play(client, to_checker)
+    );
     verdict.map_err(|mut failure| {
         (failure.dialogue, failure.hints) = (Vec::new(), Vec::new());
         while let Ok(report) = inbox.try_recv() {
-            let Report::Lost(lost_game) = report else { continue };
+            let Report::Lost(lost_game) = report else {
+                continue;
+            };
             let words = lost_game.last_words;
             let is_shown = |heard: &String| words.dialogue.contains(&format!("< {heard}"));
             let stdout = words.heard.filter(|heard| !is_shown(heard));
             let stderr = words.stderr.iter().map(|line| format!("stderr: {line}"));
-            failure.last_words =
-                stdout.iter().map(|line| format!("stdout: {line}")).chain(stderr).collect();
+            failure.last_words = stdout
+                .iter()
+                .map(|line| format!("stdout: {line}"))
+                .chain(stderr)
+                .collect();
             (failure.cause, failure.hints) = (lost_game.cause, lost_game.hints);
             (failure.dialogue, failure.logs) = (words.dialogue, words.files);
         }
@@ -80,14 +96,29 @@ pub async fn engine(
     })
 }
 
-#[allow(clippy::needless_pass_by_value, clippy::unnecessary_box_returns, reason = "for `map_err`")]
+#[allow(
+    clippy::needless_pass_by_value,
+    clippy::unnecessary_box_returns,
+    reason = "for `map_err`"
+)]
 fn cannot_listen(cause: std::io::Error) -> Box<Failure> {
-    Box::new(Failure::new(Step::Login, format!("cannot take a connection: {cause}"), None))
+    Box::new(Failure::new(
+        Step::Login,
+        format!("cannot take a connection: {cause}"),
+        None,
+    ))
 }
 
 impl Failure {
     fn new(step: Step, cause: String, hint: Option<&'static str>) -> Self {
         let hints = hint.into_iter().collect();
-        Self { step, cause, dialogue: Vec::new(), last_words: Vec::new(), hints, logs: Vec::new() }
+        Self {
+            step,
+            cause,
+            dialogue: Vec::new(),
+            last_words: Vec::new(),
+            hints,
+            logs: Vec::new(),
+        }
     }
 }

@@ -15,7 +15,10 @@ pub(crate) fn choose(position: &Position, deal: &Deal, checklist: &Checklist) ->
         // As if the player had passed: what could be shown on the next turn?
         let next = position.play(ply).map_or(*position, |next| next.passed());
         let threats = next.legal_captures();
-        let threat = threats.iter().map(|&action| wanted(deal.resolve(action), &next)).max();
+        let threat = threats
+            .iter()
+            .map(|&action| wanted(deal.resolve(action), &next))
+            .max();
         let is_own_cannon = matches!(ply, Ply::Flip(_, piece)
             if piece.kind == Kind::Cannon && next.side_to_move() == Some(piece.color));
         // Other captures wait, so that the player keeps pieces to lose and moves to make.
@@ -26,7 +29,16 @@ pub(crate) fn choose(position: &Position, deal: &Deal, checklist: &Checklist) ->
             Some(_) => 0,
             None => 1,
         };
-        (wanted(ply, position), threat.unwrap_or(0), is_own_cannon, progress)
+        (
+            wanted(ply, position),
+            threat.unwrap_or(0),
+            is_own_cannon,
+            progress,
+        )
     };
-    position.legal_actions().iter().map(|&action| deal.resolve(action)).max_by_key(worth)
+    position
+        .legal_actions()
+        .iter()
+        .map(|&action| deal.resolve(action))
+        .max_by_key(worth)
 }

@@ -49,10 +49,16 @@ impl Step {
 
     /// The step that `ply` puts to the test, when it is played in `position`.
     pub(crate) fn shown_by(ply: Ply, position: &Position) -> Option<Self> {
-        let Ply::Move(from, to) = ply else { return Some(Self::Flips) };
+        let Ply::Move(from, to) = ply else {
+            return Some(Self::Flips);
+        };
         position.piece_at(to)?;
         let is_jump = position.piece_at(from)?.kind == Kind::Cannon;
-        Some(if is_jump { Self::CannonJump } else { Self::Captures })
+        Some(if is_jump {
+            Self::CannonJump
+        } else {
+            Self::Captures
+        })
     }
 }
 
@@ -99,7 +105,10 @@ impl Checklist {
 
     /// The kind of ply under test that the player was told of just now.
     pub(crate) fn in_doubt(&self) -> Option<Step> {
-        self.unconfirmed.iter().find(|(_, (_, moves))| *moves == 0).map(|(&step, _)| step)
+        self.unconfirmed
+            .iter()
+            .find(|(_, (_, moves))| *moves == 0)
+            .map(|(&step, _)| step)
     }
 
     pub(crate) fn first_open(&self) -> Option<Step> {

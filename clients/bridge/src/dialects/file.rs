@@ -42,10 +42,20 @@ impl Dialect for Files {
     const NEEDS_HISTORY: bool = true;
 
     fn spawn(launch: &Launch) -> Result<Self, Fault> {
-        let copy = launch.shares_folder.then(|| folder::copy(&launch.engine)).transpose();
+        let copy = launch
+            .shares_folder
+            .then(|| folder::copy(&launch.engine))
+            .transpose();
         let (copy, engine) = copy.map_err(Fault::io("copy the engine's folder"))?.unzip();
         let start = &launch.start;
-        let name = |seat| if seat == start.seat { &launch.player } else { &start.opponent }.clone();
+        let name = |seat| {
+            if seat == start.seat {
+                &launch.player
+            } else {
+                &start.opponent
+            }
+            .clone()
+        };
         Ok(Self {
             process: None,
             engine: engine.unwrap_or_else(|| launch.engine.clone()),
@@ -77,8 +87,11 @@ impl Dialect for Files {
             removed => removed.map_err(Fault::io("delete move.txt"))?,
         }
         let plies = view.game.plies();
-        let last = plies.last().map_or_else(String::new, |ply| format!(", the last {ply}"));
-        self.transcript.sent(&format!("{BOARD} with {} plies{last}", plies.len()));
+        let last = plies
+            .last()
+            .map_or_else(String::new, |ply| format!(", the last {ply}"));
+        self.transcript
+            .sent(&format!("{BOARD} with {} plies{last}", plies.len()));
 
         let process = Process::spawn(&self.engine, &[], |_| false, &self.transcript)?;
         let status = self.process.insert(process).exit().await?;

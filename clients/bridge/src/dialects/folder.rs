@@ -19,12 +19,16 @@ pub(super) fn copy(engine: &Engine) -> io::Result<(TempDir, Engine)> {
         let entry = entry?;
         let (name, path) = (entry.file_name(), entry.path());
         let is_private = engine.private.as_ref().is_some_and(|private| {
-            path.as_os_str().as_encoded_bytes().starts_with(private.as_os_str().as_encoded_bytes())
+            path.as_os_str()
+                .as_encoded_bytes()
+                .starts_with(private.as_os_str().as_encoded_bytes())
         });
         if is_private || name == BOARD || name == MOVE {
             continue;
         }
-        let (Ok(metadata), target) = (entry.metadata(), copy.path().join(name)) else { continue };
+        let (Ok(metadata), target) = (entry.metadata(), copy.path().join(name)) else {
+            continue;
+        };
         // An engine may look for its files beside its own real path.
         let is_own_code = engine.source() == engine.dir.join(entry.file_name());
         let is_copied = is_own_code || (metadata.is_file() && metadata.len() <= LARGEST_COPY);

@@ -31,7 +31,9 @@ pub(crate) struct Mgtp {
 impl Mgtp {
     /// Skips debug text and stale replies. A refusal is a reply too.
     async fn ask(&mut self, request: Request, text: &str) -> Result<Vec<u8>, Fault> {
-        self.process.send(&format!("{} {text}", request as u8)).await?;
+        self.process
+            .send(&format!("{} {text}", request as u8))
+            .await?;
         loop {
             let line = self.process.answer().await?;
             if replies_to(&line) == Some(request as u8) {
@@ -41,9 +43,15 @@ impl Mgtp {
     }
 
     async fn tell_clock(&mut self, seat: Seat, view: View<'_>) -> Result<(), Fault> {
-        let Some(color) = view.game.color_of(seat) else { return Ok(()) };
+        let Some(color) = view.game.color_of(seat) else {
+            return Ok(());
+        };
         self.knows_its_clock |= seat == view.seat;
-        let text = format!("time_left {} {}", color_name(Some(color)), view.milliseconds(seat));
+        let text = format!(
+            "time_left {} {}",
+            color_name(Some(color)),
+            view.milliseconds(seat)
+        );
         self.ask(Request::TimeLeft, &text).await.map(drop)
     }
 }
@@ -54,7 +62,10 @@ impl Dialect for Mgtp {
     fn spawn(launch: &Launch) -> Result<Self, Fault> {
         let sieve = |line: &[u8]| replies_to(line).is_some();
         let process = Process::spawn(&launch.engine, &[], sieve, &launch.transcript)?;
-        Ok(Self { process, knows_its_clock: false })
+        Ok(Self {
+            process,
+            knows_its_clock: false,
+        })
     }
 
     async fn greet(&mut self, view: View<'_>) -> Result<(), Fault> {
@@ -109,15 +120,26 @@ const fn color_name(color: Option<Color>) -> &'static str {
 
 /// The number in `=12 …` or `?12 …`.
 pub(crate) fn replies_to(line: &[u8]) -> Option<u8> {
-    let [b'=' | b'?', rest @ ..] = line else { return None };
-    str::from_utf8(rest.split(u8::is_ascii_whitespace).next()?).ok()?.parse().ok()
+    let [b'=' | b'?', rest @ ..] = line else {
+        return None;
+    };
+    str::from_utf8(rest.split(u8::is_ascii_whitespace).next()?)
+        .ok()?
+        .parse()
+        .ok()
 }
 
 pub(crate) fn parse_answer(reply: &[u8]) -> Option<Answer> {
-    let [_, from, to, ..] = &words(reply)[..] else { return None };
+    let [_, from, to, ..] = &words(reply)[..] else {
+        return None;
+    };
     if from == "a0" && to == "a0" {
         return Some(Answer::Resign);
     }
     let (from, to) = (from.parse().ok()?, to.parse().ok()?);
-    Some(Answer::Action(if from == to { Action::Flip(from) } else { Action::Move(from, to) }))
+    Some(Answer::Action(if from == to {
+        Action::Flip(from)
+    } else {
+        Action::Move(from, to)
+    }))
 }

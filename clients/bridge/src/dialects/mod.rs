@@ -90,5 +90,8 @@ const fn color_number(color: Option<Color>) -> u8 {
 }
 
 fn words(bytes: &[u8]) -> Vec<String> {
-    String::from_utf8_lossy(bytes).split_whitespace().map(str::to_ascii_lowercase).collect()
+    String::from_utf8_lossy(bytes)
+        .split_whitespace()
+        .map(str::to_ascii_lowercase)
+        .collect()
 }

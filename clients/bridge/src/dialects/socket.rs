@@ -28,7 +28,9 @@ impl Socket {
     async fn send(&mut self, message: &str) -> Result<(), Fault> {
         self.transcript.sent(message);
         let length = [message.len() % 128, message.len() / 128];
-        let mut frame = length.map(|byte| u8::try_from(byte).unwrap_or(u8::MAX)).to_vec();
+        let mut frame = length
+            .map(|byte| u8::try_from(byte).unwrap_or(u8::MAX))
+            .to_vec();
         frame.extend(message.as_bytes());
         let stream = self.stream.as_mut().ok_or(Fault::Closed("socket"))?;
         match stream.write_all(&frame).await {
@@ -44,7 +46,9 @@ impl Socket {
             frame = read_frame(stream) => frame,
             status = self.process.exit() => return Err(Fault::Ended(status?)),
         };
-        let Ok(frame) = frame else { return Err(self.process.why_closed("socket").await) };
+        let Ok(frame) = frame else {
+            return Err(self.process.why_closed("socket").await);
+        };
         self.transcript.heard(&frame);
         self.transcript.answered(&frame);
         Ok(frame)
@@ -54,7 +58,10 @@ impl Socket {
         self.send(message).await?;
         match self.receive().await? {
             frame if frame.starts_with(wanted.as_bytes()) => Ok(()),
-            frame => Err(Fault::Unexpected { got: quote(&frame), wanted }),
+            frame => Err(Fault::Unexpected {
+                got: quote(&frame),
+                wanted,
+            }),
         }
     }
 
@@ -75,7 +82,11 @@ impl Dialect for Socket {
         let is_text = launch.engine.protocol == Protocol::SocketText;
         Ok(Self {
             process: Process::spawn(&launch.engine, &address, |_| false, &launch.transcript)?,
-            spelling: if is_text { Spelling::Text } else { Spelling::Numeric },
+            spelling: if is_text {
+                Spelling::Text
+            } else {
+                Spelling::Numeric
+            },
             transcript: launch.transcript.clone(),
             listener: Some(listener),
             stream: None,
@@ -89,12 +100,18 @@ impl Dialect for Socket {
                 accepted = listener.accept() => accepted.map_err(Fault::io("accept the engine"))?,
                 status = self.process.exit() => return Err(Fault::Ended(status?)),
             };
-            stream.set_nodelay(true).map_err(Fault::io("accept the engine"))?;
+            stream
+                .set_nodelay(true)
+                .map_err(Fault::io("accept the engine"))?;
             self.stream = Some(stream);
         }
         self.exchange(&self.spelling.start(view), "/start").await?;
         // `/turn` sets the engine on turn thinking, so that one must wait for its clock.
-        if view.is_on_turn() { Ok(()) } else { self.send_turn(view).await }
+        if view.is_on_turn() {
+            Ok(())
+        } else {
+            self.send_turn(view).await
+        }
     }
 
     async fn report(&mut self, ply: Ply, view: View<'_>) -> Result<(), Fault> {

@@ -31,12 +31,19 @@ impl Spelling {
     }
 
     pub(crate) fn turn(view: View) -> String {
-        format!("/turn {} {}", u8::from(view.is_on_turn()), color_number(view.color()))
+        format!(
+            "/turn {} {}",
+            u8::from(view.is_on_turn()),
+            color_number(view.color())
+        )
     }
 
     pub(crate) fn ply(self, ply: Ply, view: View) -> String {
         let xy = |square: Square| format!("{} {}", square.file(), square.rank());
-        let (ms, last) = (view.milliseconds(view.seat), u8::from(view.game.outcome().is_some()));
+        let (ms, last) = (
+            view.milliseconds(view.seat),
+            u8::from(view.game.outcome().is_some()),
+        );
         match (self, ply) {
             (Self::Numeric, Ply::Move(from, to)) => format!("/move {} {} {ms}", xy(from), xy(to)),
             (Self::Numeric, Ply::Flip(at, piece)) => {
@@ -49,7 +56,10 @@ impl Spelling {
 
     pub(crate) fn parse_answer(self, frame: &[u8]) -> Option<Answer> {
         let words = words(frame);
-        let words: Vec<_> = words.iter().map(|word| word.trim_end_matches('\0')).collect();
+        let words: Vec<_> = words
+            .iter()
+            .map(|word| word.trim_end_matches('\0'))
+            .collect();
         let xy = |x: &str, y: &str| Square::new(x.parse().ok()?, y.parse().ok()?);
         Some(Answer::Action(match (self, &words[..]) {
             (Self::Numeric, ["/flip", x, y, ..]) => Action::Flip(xy(x, y)?),
@@ -67,7 +77,11 @@ impl Spelling {
     }
 
     fn content(self, position: &Position, square: Square) -> String {
-        match (self, position.piece_at(square), position.face_down().contains(square)) {
+        match (
+            self,
+            position.piece_at(square),
+            position.face_down().contains(square),
+        ) {
             (Self::Numeric, Some(piece), _) => number(piece).to_string(),
             (Self::Numeric, None, true) => "8".into(),
             (Self::Numeric, None, false) => "0".into(),

@@ -24,7 +24,9 @@ impl Wakasagi {
     async fn show(&mut self, position: &Position, clocks: &str) -> Result<(), Fault> {
         let line = format!("{} {clocks}\n", board(position));
         self.transcript.sent(line.trim_end());
-        self.process.write(&line.as_bytes()[std::mem::take(&mut self.sent_ahead)..]).await
+        self.process
+            .write(&line.as_bytes()[std::mem::take(&mut self.sent_ahead)..])
+            .await
     }
 
     async fn show_unasked(&mut self) -> Result<(), Fault> {
@@ -44,7 +46,12 @@ impl Dialect for Wakasagi {
             line.starts_with(b"FLIP ") || line.starts_with(b"MOVE ") || parse_action(line).is_some()
         };
         let process = Process::spawn(&launch.engine, &[], sieve, &transcript)?;
-        Ok(Self { process, transcript, unshown: Some(Position::START), sent_ahead: 0 })
+        Ok(Self {
+            process,
+            transcript,
+            unshown: Some(Position::START),
+            sent_ahead: 0,
+        })
     }
 
     /// There is no handshake. The engine has started up once it reads, so it is given the start of
@@ -69,7 +76,11 @@ impl Dialect for Wakasagi {
     }
 
     async fn choose(&mut self, view: View<'_>) -> Result<Answer, Fault> {
-        let red = if view.color() == Some(Color::Black) { !view.seat } else { view.seat };
+        let red = if view.color() == Some(Color::Black) {
+            !view.seat
+        } else {
+            view.seat
+        };
         let clocks = format!("{} {}", view.milliseconds(red), view.milliseconds(!red));
         self.unshown = None;
         self.process.forget_answers();
@@ -97,7 +108,11 @@ pub(crate) fn board(position: &Position) -> String {
         }
         row
     };
-    let side = if position.side_to_move() == Some(Color::Black) { 'b' } else { 'r' };
+    let side = if position.side_to_move() == Some(Color::Black) {
+        'b'
+    } else {
+        'r'
+    };
     format!("{} {side}", [0, 1, 2, 3].map(row).join("/"))
 }
 
@@ -110,7 +125,11 @@ fn letter(position: &Position, square: Square) -> Option<char> {
         Kind::Minister => 'e',
         _ => piece.letter().to_ascii_lowercase(),
     };
-    Some(if piece.color == Color::Red { letter } else { letter.to_ascii_uppercase() })
+    Some(if piece.color == Color::Red {
+        letter
+    } else {
+        letter.to_ascii_uppercase()
+    })
 }
 
 pub(crate) fn parse_action(line: &[u8]) -> Option<Action> {

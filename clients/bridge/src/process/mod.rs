@@ -45,16 +45,28 @@ impl Process {
         transcript: &Transcript,
     ) -> Result<Self, Fault> {
         let mut command = Command::new(&engine.program);
-        command.args(&engine.args).args(more_args).current_dir(&engine.dir);
+        command
+            .args(&engine.args)
+            .args(more_args)
+            .current_dir(&engine.dir);
         command.env_remove("BANQI_TOKEN").env_remove("BANQI_DB");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut family = Family::spawn(command).map_err(Fault::Start)?;
         let (stdin, stdout, stderr) = family.pipes().ok_or(Fault::Closed("pipes"))?;
         let (to_bridge, answers) = mpsc::channel(UNREAD_ANSWERS);
         let mut readers = JoinSet::new();
         readers.spawn(read_stdout(stdout, sieve, to_bridge, transcript.clone()));
         readers.spawn(read_stderr(stderr, transcript.clone()));
-        Ok(Self { family, stdin, answers, readers, transcript: transcript.clone() })
+        Ok(Self {
+            family,
+            stdin,
+            answers,
+            readers,
+            transcript: transcript.clone(),
+        })
     }
 
     pub(crate) async fn send(&mut self, line: &str) -> Result<(), Fault> {
@@ -64,7 +76,12 @@ impl Process {
 
     pub(crate) async fn write(&mut self, bytes: &[u8]) -> Result<(), Fault> {
         // Windows' pipes are written by another thread, which only a flush waits for.
-        match self.stdin.write_all(bytes).await.and(self.stdin.flush().await) {
+        match self
+            .stdin
+            .write_all(bytes)
+            .await
+            .and(self.stdin.flush().await)
+        {
             Ok(()) => Ok(()),
             Err(_) => Err(self.why_closed("input").await),
         }
@@ -106,7 +123,11 @@ impl Process {
 
     /// Waits for the engine to end by itself, and for the rest of its output.
     pub(crate) async fn exit(&mut self) -> Result<ExitStatus, Fault> {
-        let status = self.family.wait().await.map_err(Fault::io("wait for the engine"))?;
+        let status = self
+            .family
+            .wait()
+            .await
+            .map_err(Fault::io("wait for the engine"))?;
         self.stop().await;
         Ok(status)
     }
@@ -139,7 +160,11 @@ async fn read_stdout(
 ) {
     let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
     let mut starts_line = true;
-    while let Ok(1..) = (&mut stdout).take(LONGEST_LINE).read_until(b'\n', &mut line).await {
+    while let Ok(1..) = (&mut stdout)
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut line)
+        .await
+    {
         transcript.heard(&line);
         if starts_line && sieve(line.trim_ascii()) {
             transcript.answered(&line);

@@ -22,17 +22,28 @@ impl Family {
     pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        shell
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         // On a system without a shell, the engine leads the group itself.
         let watchdog = shell.spawn().ok();
         let leader = watchdog.as_ref().and_then(pid);
         let engine = spawn_patiently(command.process_group(Pid::as_raw(leader)))?;
-        Ok(Self { group: leader.or_else(|| pid(&engine)), engine, _watchdog: watchdog })
+        Ok(Self {
+            group: leader.or_else(|| pid(&engine)),
+            engine,
+            _watchdog: watchdog,
+        })
     }
 
     pub(super) fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         let engine = &mut self.engine;
-        Some((engine.stdin.take()?, engine.stdout.take()?, engine.stderr.take()?))
+        Some((
+            engine.stdin.take()?,
+            engine.stdout.take()?,
+            engine.stderr.take()?,
+        ))
     }
 
     /// Waits for the engine alone.

@@ -12,11 +12,19 @@ pub(super) struct Family(Box<dyn ChildWrapper>);
 
 impl Family {
     pub(super) fn spawn(command: Command) -> io::Result<Self> {
-        CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
+        CommandWrap::from(command)
+            .wrap(KillOnDrop)
+            .wrap(JobObject)
+            .spawn()
+            .map(Self)
     }
 
     pub(super) fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
-        Some((self.0.stdin().take()?, self.0.stdout().take()?, self.0.stderr().take()?))
+        Some((
+            self.0.stdin().take()?,
+            self.0.stdout().take()?,
+            self.0.stderr().take()?,
+        ))
     }
 
     /// Waits for the engine alone.

@@ -84,17 +84,28 @@ impl Branching {
             (vec![0.0; BINS as usize], 0.0, 0.0_f64, Vec::new());
         for (ratio, mass) in masses {
             let (share, arcsine) = (mass / total, FRAC_2_PI * ratio.value().asin());
-            gap = gap.max((below - arcsine).abs()).max((below + share - arcsine).abs());
+            gap = gap
+                .max((below - arcsine).abs())
+                .max((below + share - arcsine).abs());
             below += share;
             let bin = (u64::from(ratio.0) * u64::from(BINS)).div_ceil(ratio.1.into()) - 1;
             density[usize::try_from(bin).unwrap_or(0)] += share * f64::from(BINS);
             shares.push((ratio.value(), share));
         }
-        let mut occurrences: Vec<_> =
-            sorted.iter().map(|&(ratio, (all, _))| (ratio, all)).collect();
+        let mut occurrences: Vec<_> = sorted
+            .iter()
+            .map(|&(ratio, (all, _))| (ratio, all))
+            .collect();
         occurrences.sort_by_key(|&(_, count)| Reverse(count));
         let named = |&(Ratio(above, below), count): &(Ratio, u64)| {
-            (if below == 1 { above.to_string() } else { format!("{above}/{below}") }, count)
+            (
+                if below == 1 {
+                    above.to_string()
+                } else {
+                    format!("{above}/{below}")
+                },
+                count,
+            )
         };
         let has_mass = !shares.is_empty();
         Self {
@@ -106,7 +117,11 @@ impl Branching {
             q_density: has_mass.then_some(density),
             q_arcsine_ks: has_mass.then_some(gap),
             q_mu: has_mass.then(|| {
-                shares.iter().map(|(ratio, share)| -ratio.ln() * share).sum::<f64>() + 0.0
+                shares
+                    .iter()
+                    .map(|(ratio, share)| -ratio.ln() * share)
+                    .sum::<f64>()
+                    + 0.0
             }),
             q_edges: sorted.iter().map(|(_, (_, in_q))| in_q).sum(),
             occurrences,

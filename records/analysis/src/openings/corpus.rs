@@ -20,7 +20,10 @@ pub struct Corpus {
 impl Corpus {
     /// It keeps the first `depth` plies of each game.
     pub fn new(depth: usize) -> Self {
-        Self { depth, ..Self::default() }
+        Self {
+            depth,
+            ..Self::default()
+        }
     }
 
     pub fn add<N: AsRef<[u8]>>(&mut self, names: impl IntoIterator<Item = N>, result: GameResult) {

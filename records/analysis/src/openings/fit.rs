@@ -23,11 +23,20 @@ impl Line {
         let covariance = mean(&|x, y| (x - mean_x) * (y - mean_y));
         let slope = covariance / mean(&|x, _| (x - mean_x).powi(2));
         let r2 = slope * covariance / mean(&|_, y| (y - mean_y).powi(2));
-        Some(Self { slope, intercept: mean_y - slope * mean_x, r2 })
+        Some(Self {
+            slope,
+            intercept: mean_y - slope * mean_x,
+            r2,
+        })
     }
 
     pub(crate) fn through_logs(points: &[(f64, f64)]) -> Option<Self> {
-        Self::through(&points.iter().map(|(x, y)| (x.ln(), y.ln())).collect::<Vec<_>>())
+        Self::through(
+            &points
+                .iter()
+                .map(|(x, y)| (x.ln(), y.ln()))
+                .collect::<Vec<_>>(),
+        )
     }
 }
 

@@ -35,10 +35,16 @@ impl Histogram {
     /// The bins [2^j, 2^(j+1)) from `least` up: the geometric mean of each one's first and last
     /// integer, and its count over its width.
     pub(crate) fn density(&self, least: u32) -> Vec<(f64, f64)> {
-        let bins: Self = self.entries().map(|(value, count)| (1 << value.ilog2(), count)).collect();
+        let bins: Self = self
+            .entries()
+            .map(|(value, count)| (1 << value.ilog2(), count))
+            .collect();
         let point =
             |(start, count): (u32, u64)| (bin_middle(start), count as f64 / f64::from(start));
-        bins.entries().filter(|&(start, _)| start >= least).map(point).collect()
+        bins.entries()
+            .filter(|&(start, _)| start >= least)
+            .map(point)
+            .collect()
     }
 
     /// Each value, with how many are at least as large.
@@ -59,7 +65,9 @@ pub(crate) fn bin_middle(start: u32) -> f64 {
 impl FromIterator<(u32, u64)> for Histogram {
     fn from_iter<I: IntoIterator<Item = (u32, u64)>>(entries: I) -> Self {
         let mut histogram = Self::default();
-        entries.into_iter().for_each(|(value, count)| histogram.add(value, count));
+        entries
+            .into_iter()
+            .for_each(|(value, count)| histogram.add(value, count));
         histogram
     }
 }

@@ -25,7 +25,11 @@ impl Index {
             sum.add(corpus.result(game));
             totals.push(sum);
         }
-        Self { corpus, order, totals }
+        Self {
+            corpus,
+            order,
+            totals,
+        }
     }
 
     pub const fn corpus(&self) -> &Corpus {
@@ -47,7 +51,10 @@ impl Index {
         Branch::sort(&mut branches);
         let stride = games.len().div_ceil(EXAMPLES).max(1);
         (
-            OpeningTree { tally: self.tally(&games), branches },
+            OpeningTree {
+                tally: self.tally(&games),
+                branches,
+            },
             self.order[games].iter().copied().step_by(stride),
         )
     }

@@ -23,7 +23,11 @@ pub(super) fn grow(corpus: &Corpus) -> Vec<Layer> {
     (0..corpus.games()).for_each(|game| ending_at[corpus.game(game).len()] += 1);
     // What is left of each game in a shared vertex, and the sizes of those vertices in turn.
     let mut members: Vec<&[Token]> = (0..corpus.games()).map(|game| corpus.game(game)).collect();
-    let mut vertices = if members.len() > 1 { vec![members.len()] } else { Vec::new() };
+    let mut vertices = if members.len() > 1 {
+        vec![members.len()]
+    } else {
+        Vec::new()
+    };
     let (mut alive, mut layers, mut next) = (corpus.games() - ending_at[0], Vec::new(), Vec::new());
     while alive > 0 {
         let (mut layer, mut read, mut kept) = (Layer::default(), 0, 0);
@@ -40,7 +44,10 @@ pub(super) fn grow(corpus: &Corpus) -> Vec<Layer> {
             let mut degree = 0;
             for child in next.chunk_by(|a, b| a.0 == b.0) {
                 degree += 1;
-                *layer.edges.entry((weight(child.len()), weight(parent))).or_default() += 1;
+                *layer
+                    .edges
+                    .entry((weight(child.len()), weight(parent)))
+                    .or_default() += 1;
                 if child.len() > 1 {
                     vertices.push(child.len());
                     members[kept..]
@@ -52,7 +59,11 @@ pub(super) fn grow(corpus: &Corpus) -> Vec<Layer> {
             }
             layer.parent_degrees.add(degree, u64::from(degree > 0));
         }
-        layer.pruned = layer.edges.iter().map(|(&(child, _), &count)| (child, count)).collect();
+        layer.pruned = layer
+            .edges
+            .iter()
+            .map(|(&(child, _), &count)| (child, count))
+            .collect();
         let shared = layer.pruned.entries().filter(|&(weight, _)| weight > 1);
         layer.full = shared.chain([(1, (alive - kept) as u64)]).collect();
         layers.push(layer);

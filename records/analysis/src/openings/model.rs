@@ -40,8 +40,9 @@ impl Model {
         });
         let cumulative: Vec<_> = cumulative.collect();
         let measured = |chance| {
-            cumulative
-                [cumulative.partition_point(|&(below, _)| below < chance).min(cumulative.len() - 1)]
+            cumulative[cumulative
+                .partition_point(|&(below, _)| below < chance)
+                .min(cumulative.len() - 1)]
             .1
         };
         Self {
@@ -73,17 +74,26 @@ fn simulate(games: f64, depth: usize, mu: f64, ratio: &dyn Fn(f64) -> f64) -> Si
     }
     let density = |vertices: &[f64; 32], from: usize| {
         let point = |bin: usize| {
-            (vertices[bin] > 0.0)
-                .then(|| (bin_middle(1 << bin), vertices[bin] / f64::from(1_u32 << bin)))
+            (vertices[bin] > 0.0).then(|| {
+                (
+                    bin_middle(1 << bin),
+                    vertices[bin] / f64::from(1_u32 << bin),
+                )
+            })
         };
         (from..32).filter_map(point).collect::<Vec<_>>()
     };
-    let pooled =
-        density(&std::array::from_fn(|bin| layers.iter().map(|layer| layer[bin]).sum()), 1);
+    let pooled = density(
+        &std::array::from_fn(|bin| layers.iter().map(|layer| layer[bin]).sum()),
+        1,
+    );
     Simulation {
         mu,
         alpha_pooled_ols_shared: decay(&pooled),
         density: pooled,
-        alpha_by_depth: layers.iter().map(|layer| decay(&density(layer, 0))).collect(),
+        alpha_by_depth: layers
+            .iter()
+            .map(|layer| decay(&density(layer, 0)))
+            .collect(),
     }
 }

@@ -61,8 +61,10 @@ fn likeliest_exponent(xmin: f64, mean_log: f64) -> f64 {
     const RATIO: f64 = 0.618_033_988_749_895;
     let cost = |exponent: f64| (exponent, exponent * mean_log + zeta(exponent, xmin).ln());
     let (mut low, mut high) = EXPONENTS;
-    let (mut left, mut right) =
-        (cost(high - RATIO * (high - low)), cost(low + RATIO * (high - low)));
+    let (mut left, mut right) = (
+        cost(high - RATIO * (high - low)),
+        cost(low + RATIO * (high - low)),
+    );
     while high - low > 1e-6 {
         if left.1 < right.1 {
             (high, right) = (right.0, left);
@@ -82,19 +84,28 @@ impl PowerLaw {
         let log_sum = |&(value, count): &(u32, u64)| count as f64 * f64::from(value).ln();
         let (mut logs, mut tail) = (entries.iter().map(log_sum).sum::<f64>(), histogram.total());
         let mut best: Option<Self> = None;
-        for (first, entry @ &(xmin, count)) in
-            entries.iter().enumerate().take(entries.len().checked_sub(4)? + 2)
+        for (first, entry @ &(xmin, count)) in entries
+            .iter()
+            .enumerate()
+            .take(entries.len().checked_sub(4)? + 2)
         {
             let alpha = likeliest_exponent(xmin.into(), logs / tail as f64);
-            let (whole, to_beat) =
-                (zeta(alpha, xmin.into()), best.map_or(f64::INFINITY, |best| best.ks));
+            let (whole, to_beat) = (
+                zeta(alpha, xmin.into()),
+                best.map_or(f64::INFINITY, |best| best.ks),
+            );
             let mut gaps = tails[first..]
                 .iter()
                 .map(|&(value, left)| (left / tail as f64 - zeta(alpha, value) / whole).abs());
             if let Some(ks) =
                 gaps.try_fold(0.0, |widest, gap| (gap < to_beat).then(|| gap.max(widest)))
             {
-                best = Some(Self { alpha, xmin, ks, tail });
+                best = Some(Self {
+                    alpha,
+                    xmin,
+                    ks,
+                    tail,
+                });
             }
             (logs, tail) = (logs - log_sum(entry), tail - count);
         }
@@ -119,7 +130,10 @@ impl PowerLaw {
                 .is_some_and(|fit| fit.ks > self.ks)
         };
         let worse = (0..samples).into_par_iter().filter(is_worse).count();
-        Bootstrap { samples, p: worse as f64 / f64::from(samples.max(1)) }
+        Bootstrap {
+            samples,
+            p: worse as f64 / f64::from(samples.max(1)),
+        }
     }
 
     /// Draws whole counts while they are large, and single values beyond.
@@ -132,7 +146,10 @@ impl PowerLaw {
             sample.add(value, drawn);
             *left -= drawn;
         };
-        for (value, count) in observed.entries().take_while(|&(value, _)| value < self.xmin) {
+        for (value, count) in observed
+            .entries()
+            .take_while(|&(value, _)| value < self.xmin)
+        {
             take(value, count as f64 / unseen as f64, &mut left, random);
             unseen -= count;
         }

@@ -104,14 +104,28 @@ impl Statistics {
         let pooled_pruned = Histogram::pool(layers.iter().map(|layer| &layer.pruned));
         let pooled_full = Histogram::pool(layers.iter().map(|layer| &layer.full));
         let (depths, branching): (Vec<_>, _) = rayon::join(
-            || (1..=layers.len()).into_par_iter().map(|depth| describe(&layers, depth)).collect(),
+            || {
+                (1..=layers.len())
+                    .into_par_iter()
+                    .map(|depth| describe(&layers, depth))
+                    .collect()
+            },
             || Branching::of(&layers, least_parent),
         );
         let alpha = |row: &Depth| {
-            Some((row.depth as f64, row.alpha_ols_full.filter(|&alpha| alpha != 0.0)?))
+            Some((
+                row.depth as f64,
+                row.alpha_ols_full.filter(|&alpha| alpha != 0.0)?,
+            ))
         };
-        let trend =
-            Line::through(&depths.iter().take(30).skip(2).filter_map(alpha).collect::<Vec<_>>());
+        let trend = Line::through(
+            &depths
+                .iter()
+                .take(30)
+                .skip(2)
+                .filter_map(alpha)
+                .collect::<Vec<_>>(),
+        );
         let first_moves = corpus.tree(&[], 1, Growth::Full).branches;
         Self {
             games,
@@ -142,8 +156,9 @@ impl Statistics {
 
     /// Tests `pooled_mle` against this many samples of itself.
     pub fn run_bootstrap(&mut self, samples: u32, on_sample: &(dyn Fn() + Sync)) {
-        self.bootstrap =
-            self.pooled_mle.map(|fit| fit.bootstrap(&self.pooled_pruned, samples, on_sample));
+        self.bootstrap = self
+            .pooled_mle
+            .map(|fit| fit.bootstrap(&self.pooled_pruned, samples, on_sample));
     }
 
     pub fn headline(&self) -> Headline {
@@ -164,7 +179,12 @@ impl Statistics {
 fn describe(layers: &[Layer], depth: usize) -> Depth {
     let layer = &layers[depth - 1];
     let pooled = Histogram::pool(layers[..depth].iter().map(|layer| &layer.pruned));
-    let degrees = Histogram::pool(layers.iter().take(depth + 1).map(|layer| &layer.parent_degrees));
+    let degrees = Histogram::pool(
+        layers
+            .iter()
+            .take(depth + 1)
+            .map(|layer| &layer.parent_degrees),
+    );
     Depth {
         depth,
         vertices_pruned: layer.pruned.total(),
@@ -195,15 +215,22 @@ pub(crate) fn forks(degrees: &Histogram) -> Vec<(f64, f64)> {
 
 fn concentration(weights: &Histogram) -> Concentration {
     // In fifths of a game, so that 80% is exact.
-    let mut missing: u64 =
-        weights.entries().map(|(weight, count)| 4 * u64::from(weight) * count).sum();
+    let mut missing: u64 = weights
+        .entries()
+        .map(|(weight, count)| 4 * u64::from(weight) * count)
+        .sum();
     let mut vertices = 0;
     for (weight, count) in weights.entries().rev() {
         let taken = count.min(missing.div_ceil(5 * u64::from(weight)));
-        (vertices, missing) =
-            (vertices + taken, missing.saturating_sub(taken * 5 * u64::from(weight)));
+        (vertices, missing) = (
+            vertices + taken,
+            missing.saturating_sub(taken * 5 * u64::from(weight)),
+        );
     }
-    Concentration { vertices, share: vertices as f64 / weights.total() as f64 }
+    Concentration {
+        vertices,
+        share: vertices as f64 / weights.total() as f64,
+    }
 }
 
 impl Uniqueness {
@@ -215,12 +242,19 @@ impl Uniqueness {
             .filter(|&(_, count)| count > 0)
             .collect();
         let sum = |weight: fn(usize) -> usize| {
-            counts.iter().map(|&(depth, count)| weight(depth) as u64 * count).sum::<u64>()
+            counts
+                .iter()
+                .map(|&(depth, count)| weight(depth) as u64 * count)
+                .sum::<u64>()
         };
         let resolved = sum(|_| 1);
         Self {
             unresolved: games - resolved,
-            mode: counts.iter().rev().max_by_key(|(_, count)| count).map(|&(depth, _)| depth),
+            mode: counts
+                .iter()
+                .rev()
+                .max_by_key(|(_, count)| count)
+                .map(|&(depth, _)| depth),
             mean: (resolved > 0).then(|| sum(|depth| depth) as f64 / resolved as f64),
             share_5_to_20: (games > 0)
                 .then(|| sum(|depth| (5..=20).contains(&depth).into()) as f64 / games as f64),

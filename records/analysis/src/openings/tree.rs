@@ -40,7 +40,13 @@ pub struct Branch {
 
 impl Branch {
     pub(super) fn new(name: String, tally: Tally, children: Vec<Self>) -> Self {
-        Self { name, tally, score: tally.score(), score_interval: tally.score_interval(), children }
+        Self {
+            name,
+            tally,
+            score: tally.score(),
+            score_interval: tally.score_interval(),
+            children,
+        }
     }
 
     pub(super) fn sort(branches: &mut [Self]) {
@@ -54,7 +60,11 @@ impl Corpus {
     /// What follows `line`, for `levels` plies.
     pub fn tree(&self, line: &[String], levels: usize, growth: Growth) -> OpeningTree {
         let follows = |&game: &usize| {
-            self.game(game).iter().map(|&token| self.name(token)).take(line.len()).eq(line)
+            self.game(game)
+                .iter()
+                .map(|&token| self.name(token))
+                .take(line.len())
+                .eq(line)
         };
         let mut games: Vec<_> = (0..self.games()).filter(follows).collect();
         OpeningTree {
@@ -81,12 +91,18 @@ impl Corpus {
         games.sort_by_cached_key(token);
         let branch = |games: &mut [usize]| {
             let (name, tally) = (self.name(token(&games[0])?).to_owned(), self.tally(games));
-            let levels = if growth == Growth::Pruned && games.len() == 1 { 0 } else { levels - 1 };
+            let levels = if growth == Growth::Pruned && games.len() == 1 {
+                0
+            } else {
+                levels - 1
+            };
             let children = self.branches(games, ply + 1, levels, growth);
             Some(Branch::new(name, tally, children))
         };
-        let mut branches: Vec<_> =
-            games.chunk_by_mut(|a, b| token(a) == token(b)).filter_map(branch).collect();
+        let mut branches: Vec<_> = games
+            .chunk_by_mut(|a, b| token(a) == token(b))
+            .filter_map(branch)
+            .collect();
         Branch::sort(&mut branches);
         branches
     }

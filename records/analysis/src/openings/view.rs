@@ -49,7 +49,12 @@ pub struct Lens {
 
 impl Lens {
     pub fn new(view: View, folds_symmetry: bool) -> Self {
-        Self { view, folds_symmetry, tokens: FxHashMap::default(), game: Vec::new() }
+        Self {
+            view,
+            folds_symmetry,
+            tokens: FxHashMap::default(),
+            game: Vec::new(),
+        }
     }
 
     /// Adds a game, unless it has no result, no ply, or was superseded.
@@ -64,11 +69,13 @@ impl Lens {
         // Any red piece stands for an outcome that was not given.
         let lowered = |word: &str| {
             word.char_indices()
-                .map(
-                    |(place, c)| {
-                        if word[..place].ends_with('(') { c } else { c.to_ascii_lowercase() }
-                    },
-                )
+                .map(|(place, c)| {
+                    if word[..place].ends_with('(') {
+                        c
+                    } else {
+                        c.to_ascii_lowercase()
+                    }
+                })
                 .collect::<String>()
         };
         let ply = |word: &String| match (lowered(word).parse(), lowered(word).parse()) {
@@ -79,7 +86,10 @@ impl Lens {
             _ => None,
         };
         match words.iter().map(ply).collect::<Option<Vec<_>>>() {
-            Some(plies) => self.edges(plies.into_iter()).map(|edge| edge.to_string()).collect(),
+            Some(plies) => self
+                .edges(plies.into_iter())
+                .map(|edge| edge.to_string())
+                .collect(),
             None => words.to_vec(),
         }
     }
@@ -103,8 +113,10 @@ impl Lens {
     fn edges<I: Iterator<Item = Ply>>(&self, plies: I) -> impl Iterator<Item = Edge> + use<I> {
         let (view, mut plies) = (self.view, plies.peekable());
         let first = plies.peek().copied().filter(|_| self.folds_symmetry);
-        let (symmetry, mut habits) =
-            (first.map(Symmetry::settled_by).unwrap_or_default(), Habits::default());
+        let (symmetry, mut habits) = (
+            first.map(Symmetry::settled_by).unwrap_or_default(),
+            Habits::default(),
+        );
         plies.map(move |ply| match view {
             View::Decisions => Edge::Decision(symmetry.ply(ply).action()),
             View::Outcomes => Edge::Outcome(symmetry.ply(ply)),
@@ -135,7 +147,11 @@ impl Habits {
                 (names[usize::from(piece.color == mover)], square, mover)
             }
             (Ply::Move(from, to), last) => {
-                let name = if self.empty.contains(to) { "step" } else { "capture" };
+                let name = if self.empty.contains(to) {
+                    "step"
+                } else {
+                    "capture"
+                };
                 self.empty = (self.empty | from.into()) & !Squares::from(to);
                 (name, to, last.map_or(Color::Red, |(_, mover)| mover))
             }
@@ -177,8 +193,16 @@ impl Symmetry {
     }
 
     fn square(self, square: Square) -> Square {
-        let file = if self.mirrors_files { 3 - square.file() } else { square.file() };
-        let rank = if self.mirrors_ranks { 7 - square.rank() } else { square.rank() };
+        let file = if self.mirrors_files {
+            3 - square.file()
+        } else {
+            square.file()
+        };
+        let rank = if self.mirrors_ranks {
+            7 - square.rank()
+        } else {
+            square.rank()
+        };
         Square::new(file, rank).expect("a mirrored square is on the board")
     }
 }

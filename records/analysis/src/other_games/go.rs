@@ -15,8 +15,13 @@ pub enum GoExclusion {
 /// Why the paper would leave a game out, apart from its being a duplicate.
 pub fn go_exclusion(game: &OtherGame) -> Option<GoExclusion> {
     match game {
-        OtherGame { board_size: Some(size), .. } if size != "19" => Some(GoExclusion::OtherBoard),
-        OtherGame { has_setup: true, .. } => Some(GoExclusion::Handicap),
+        OtherGame {
+            board_size: Some(size),
+            ..
+        } if size != "19" => Some(GoExclusion::OtherBoard),
+        OtherGame {
+            has_setup: true, ..
+        } => Some(GoExclusion::Handicap),
         _ => (game.count < FEWEST_MOVES).then_some(GoExclusion::Short),
     }
 }
@@ -31,11 +36,18 @@ pub fn least_image<'a>(moves: impl Iterator<Item = &'a [u8]>) -> Result<Vec<[u8;
             word[..word.len().min(20)].escape_ascii()
         )),
     };
-    let points = moves.enumerate().map(point).collect::<Result<Vec<_>, _>>()?;
+    let points = moves
+        .enumerate()
+        .map(point)
+        .collect::<Result<Vec<_>, _>>()?;
     let image = |symmetry: u8| {
         points.iter().map(move |&point| {
             let mirror = |axis: u8, bit: u8| {
-                if symmetry & bit == 0 || point == PASS { axis } else { b'a' + b's' - axis }
+                if symmetry & bit == 0 || point == PASS {
+                    axis
+                } else {
+                    b'a' + b's' - axis
+                }
             };
             let [x, y] = [mirror(point[0], 1), mirror(point[1], 2)];
             if symmetry & 4 == 0 { [x, y] } else { [y, x] }

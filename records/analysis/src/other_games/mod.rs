@@ -50,7 +50,9 @@ type Each<'a> = &'a mut dyn FnMut(Result<&OtherGame, Damage>);
 
 impl OtherGame {
     pub fn moves(&self) -> impl Iterator<Item = &[u8]> + Clone {
-        self.moves.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+        self.moves
+            .split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty())
     }
 
     fn push(&mut self, word: &[u8]) -> Result<(), String> {
@@ -78,7 +80,10 @@ impl OtherFormat {
             (Self::Pgn, pgn::recognizes(head)),
             (Self::Lines, token_lines::recognizes(head)),
         ];
-        signs.into_iter().find(|(_, shows)| *shows).map(|(format, _)| format)
+        signs
+            .into_iter()
+            .find(|(_, shows)| *shows)
+            .map(|(format, _)| format)
     }
 
     /// Calls `each` with every game, or with what is wrong with it.
@@ -98,19 +103,36 @@ impl OtherFormat {
 /// Calls `each` with every line and its number, whatever ends it.
 fn for_each_line(input: &mut dyn BufRead, mut each: impl FnMut(usize, &[u8])) -> io::Result<()> {
     let (mut buffer, mut number) = (Vec::new(), 0);
-    while (&mut *input).take(LONGEST_LINE).read_until(b'\n', &mut buffer)? > 0 {
+    while (&mut *input)
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut buffer)?
+        > 0
+    {
         // A full buffer must be cut at a lone CR, or else it is one endless line.
         let is_full = !buffer.ends_with(b"\n") && buffer.len() as u64 >= LONGEST_LINE;
-        let whole = if is_full { memchr::memrchr(b'\r', &buffer) } else { Some(buffer.len()) };
-        let too_long =
-            || io::Error::other(format!("line {} is longer than {LONGEST_LINE} bytes", number + 1));
+        let whole = if is_full {
+            memchr::memrchr(b'\r', &buffer)
+        } else {
+            Some(buffer.len())
+        };
+        let too_long = || {
+            io::Error::other(format!(
+                "line {} is longer than {LONGEST_LINE} bytes",
+                number + 1
+            ))
+        };
         let whole = whole.ok_or_else(too_long)?;
         let mut rest = buffer[..whole].trim_ascii_end();
         loop {
             let end = memchr::memchr(b'\r', rest);
             let line = &rest[..end.unwrap_or(rest.len())];
             number += 1;
-            each(number, line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii());
+            each(
+                number,
+                line.strip_prefix("\u{feff}".as_bytes())
+                    .unwrap_or(line)
+                    .trim_ascii(),
+            );
             let Some(end) = end else { break };
             rest = &rest[end + 1..];
         }

@@ -9,7 +9,10 @@ use super::{Damage, Each, OtherGame, for_each_line, result};
 
 pub(super) fn recognizes(head: &[u8]) -> bool {
     let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
-    let mut lines = head.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii).take(200);
+    let mut lines = head
+        .split(|byte| b"\r\n".contains(byte))
+        .map(<[u8]>::trim_ascii)
+        .take(200);
     let is_first_move = |line: &[u8]| {
         let word = line
             .strip_prefix(b"1.")
@@ -23,18 +26,26 @@ pub(super) fn recognizes(head: &[u8]) -> bool {
 }
 
 fn tag(line: &[u8]) -> Option<(&[u8], &[u8])> {
-    let inside = line.strip_prefix(b"[")?.strip_suffix(b"]")?.trim_ascii().strip_suffix(b"\"")?;
+    let inside = line
+        .strip_prefix(b"[")?
+        .strip_suffix(b"]")?
+        .trim_ascii()
+        .strip_suffix(b"\"")?;
     let quote = inside.iter().position(|&byte| byte == b'"')?;
     Some((inside[..quote].trim_ascii(), &inside[quote + 1..]))
 }
 
 fn is_move(word: &[u8]) -> bool {
     let is_castling = [&b"O-O"[..], b"O-O-O", b"--"].contains(&word);
-    let has_square = word.windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
+    let has_square = word
+        .windows(2)
+        .any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
     is_castling
         || (has_square
             && word.len() <= 8
-            && word.iter().all(|byte| b"KQRBNPabcdefgh12345678x=-".contains(byte)))
+            && word
+                .iter()
+                .all(|byte| b"KQRBNPabcdefgh12345678x=-".contains(byte)))
 }
 
 #[derive(Default)]
@@ -56,7 +67,8 @@ pub(super) fn read(input: &mut dyn BufRead, each: Each) -> io::Result<()> {
 impl Parser {
     fn feed(&mut self, number: usize, mut line: &[u8], each: Each) {
         if let Some((name, value)) = tag(line).filter(|(name, _)| {
-            name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            name.iter()
+                .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
         }) {
             if self.is_in_comment
                 || self.fault.is_some()
@@ -64,7 +76,11 @@ impl Parser {
             {
                 self.finish(each);
             }
-            return self.apply(number, name, &String::from_utf8_lossy(value).replace("\\\"", "\""));
+            return self.apply(
+                number,
+                name,
+                &String::from_utf8_lossy(value).replace("\\\"", "\""),
+            );
         }
         let is_prose = self.game.is_none()
             && !self.is_in_comment
@@ -96,7 +112,10 @@ impl Parser {
     }
 
     fn game(&mut self, line: usize) -> &mut OtherGame {
-        self.game.get_or_insert_with(|| OtherGame { line, ..OtherGame::default() })
+        self.game.get_or_insert_with(|| OtherGame {
+            line,
+            ..OtherGame::default()
+        })
     }
 
     fn apply(&mut self, line: usize, name: &[u8], value: &str) {
@@ -119,9 +138,14 @@ impl Parser {
             self.game(line).heading.result = result;
             return self.finish(each);
         }
-        let word = &word[word.iter().rposition(|&byte| byte == b'.').map_or(0, |stop| stop + 1)..];
-        let word = &word
-            [..word.iter().rposition(|byte| !b"+#!?".contains(byte)).map_or(0, |last| last + 1)];
+        let word = &word[word
+            .iter()
+            .rposition(|&byte| byte == b'.')
+            .map_or(0, |stop| stop + 1)..];
+        let word = &word[..word
+            .iter()
+            .rposition(|byte| !b"+#!?".contains(byte))
+            .map_or(0, |last| last + 1)];
         let word: &[u8] = match word {
             [] | [b'$', ..] => return,
             b"0-0" => b"O-O",
@@ -139,17 +163,25 @@ impl Parser {
             return game.push(word);
         }
         let (ply, shown) = (game.count + 1, word[..word.len().min(20)].escape_ascii());
-        let played =
-            str::from_utf8(word).ok().and_then(|text| parse_san_move(&self.board, text).ok());
+        let played = str::from_utf8(word)
+            .ok()
+            .and_then(|text| parse_san_move(&self.board, text).ok());
         let played = played.filter(|&played| self.board.is_legal(played));
         let played = played.ok_or_else(|| format!("ply {ply}: `{shown}` is not a legal move"))?;
         let shortest = display_san_move(&self.board, played).to_string();
         self.board.play_unchecked(played);
-        self.game(line).push(shortest.trim_end_matches(['+', '#']).as_bytes())
+        self.game(line)
+            .push(shortest.trim_end_matches(['+', '#']).as_bytes())
     }
 
     fn finish(&mut self, each: Each) {
-        let Self { game, fault, is_in_comment, variations, .. } = std::mem::take(self);
+        let Self {
+            game,
+            fault,
+            is_in_comment,
+            variations,
+            ..
+        } = std::mem::take(self);
         match (game, fault) {
             (_, Some(fault)) => each(Err(fault)),
             (Some(game), _) if is_in_comment || variations > 0 => {

@@ -18,7 +18,10 @@ pub(super) fn recognizes(head: &[u8]) -> bool {
 }
 
 #[derive(Default)]
-#[expect(clippy::struct_excessive_bools, reason = "each may hold with any other")]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "each may hold with any other"
+)]
 struct Parser {
     game: OtherGame,
     fault: Option<Damage>,
@@ -36,7 +39,10 @@ struct Parser {
 }
 
 pub(super) fn read(input: &mut dyn BufRead, each: Each) -> io::Result<()> {
-    let mut parser = Parser { line: 1, ..Parser::default() };
+    let mut parser = Parser {
+        line: 1,
+        ..Parser::default()
+    };
     while let bytes @ [_, ..] = input.fill_buf()? {
         for &byte in bytes {
             parser.feed(byte, each);
@@ -76,13 +82,22 @@ impl Parser {
         }
         match byte {
             b'(' => {
-                self.game.line = if self.nesting == 0 { self.line } else { self.game.line };
+                self.game.line = if self.nesting == 0 {
+                    self.line
+                } else {
+                    self.game.line
+                };
                 self.nesting += 1;
             }
             _ if self.nesting == 0 => {}
             b')' if self.nesting == 1 => {
-                let Self { game, fault, .. } =
-                    std::mem::replace(self, Self { line: self.line, ..Self::default() });
+                let Self { game, fault, .. } = std::mem::replace(
+                    self,
+                    Self {
+                        line: self.line,
+                        ..Self::default()
+                    },
+                );
                 each(fault.map_or(Ok(&game), Err));
             }
             b')' => (self.nesting, self.is_past_main_line) = (self.nesting - 1, true),
@@ -95,8 +110,9 @@ impl Parser {
 
     fn end_value(&mut self) {
         let (value, game) = (self.value.take().unwrap_or_default(), &mut self.game);
-        let (value, text) =
-            (value.trim_ascii(), || String::from_utf8_lossy(value.trim_ascii()).into_owned());
+        let (value, text) = (value.trim_ascii(), || {
+            String::from_utf8_lossy(value.trim_ascii()).into_owned()
+        });
         self.has_value = true;
         match &self.name[..] {
             _ if self.is_past_main_line => {}
@@ -113,7 +129,10 @@ impl Parser {
                     )),
                 };
                 if let Err(cause) = pushed {
-                    self.fault.get_or_insert(Damage { line: self.line, cause });
+                    self.fault.get_or_insert(Damage {
+                        line: self.line,
+                        cause,
+                    });
                 }
             }
             b"AB" | b"AW" => game.has_setup = true,

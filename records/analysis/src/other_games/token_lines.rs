@@ -4,8 +4,11 @@ use super::{Damage, Each, OtherGame, for_each_line, result};
 
 /// The line without its result, and that.
 fn split(line: &[u8]) -> (&[u8], Option<banqi_rules::GameResult>) {
-    let (moves, last) =
-        line.split_at(line.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1));
+    let (moves, last) = line.split_at(
+        line.iter()
+            .rposition(u8::is_ascii_whitespace)
+            .map_or(0, |space| space + 1),
+    );
     (moves, result(last))
 }
 

@@ -40,23 +40,38 @@ impl Report<'_> {
             ("Distance of q(r) from chess's law", |all| all.q_arcsine_ks),
             ("Mean ply of uniqueness", |all| all.uniqueness_mean),
         ];
-        let columns: Vec<_> =
-            [self.statistics].into_iter().chain(self.random).map(Statistics::headline).collect();
+        let columns: Vec<_> = [self.statistics]
+            .into_iter()
+            .chain(self.random)
+            .map(Statistics::headline)
+            .collect();
         let row = |(name, pick): (&str, Pick)| {
             let cell =
                 |column| pick(column).map_or("no fit".into(), |figure| format!("{figure:.2}"));
-            [name.to_owned()].into_iter().chain(columns.iter().map(cell)).collect()
+            [name.to_owned()]
+                .into_iter()
+                .chain(columns.iter().map(cell))
+                .collect()
         };
         let headings = ["", "These games", "Random play"][..=columns.len()]
             .iter()
             .map(|&heading| heading.into());
-        [headings.collect()].into_iter().chain(figures.map(row)).collect()
+        [headings.collect()]
+            .into_iter()
+            .chain(figures.map(row))
+            .collect()
     }
 
     /// What the figures rest on.
     pub fn remarks(&self) -> Vec<String> {
-        let Statistics { vertices_pruned, pooled_mle, bootstrap, uniqueness, branching, .. } =
-            self.statistics;
+        let Statistics {
+            vertices_pruned,
+            pooled_mle,
+            bootstrap,
+            uniqueness,
+            branching,
+            ..
+        } = self.statistics;
         let mut remarks = vec![format!(
             "Vertices of the pruned tree: {vertices_pruned}. Edges on which q(r) rests: {}. Games that never become unique: {}.",
             branching.q_edges, uniqueness.unresolved
@@ -64,7 +79,11 @@ impl Report<'_> {
         remarks.push(match pooled_mle {
             None => "The games are too few, or too alike, to carry a power law.".into(),
             Some(fit) => {
-                let caution = if fit.tail < 50 { ", too few to trust" } else { "" };
+                let caution = if fit.tail < 50 {
+                    ", too few to trust"
+                } else {
+                    ""
+                };
                 format!(
                     "The likelihood fit is to the {} vertices of weight {} or more{caution}.",
                     fit.tail, fit.xmin

@@ -55,13 +55,25 @@ impl Axis {
         let extend = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
         if scale == Scale::Log {
             let (low, high) = values.map(f64::log10).fold((f64::MAX, f64::MIN), extend);
-            let (low, high) = ((low - 0.02).floor().max(low - 0.15), (high + 0.15).max(low + 1.0));
-            return Self { scale, low, high, step: ((high - low) / 8.0).ceil(), pixels };
+            let (low, high) = (
+                (low - 0.02).floor().max(low - 0.15),
+                (high + 0.15).max(low + 1.0),
+            );
+            return Self {
+                scale,
+                low,
+                high,
+                step: ((high - low) / 8.0).ceil(),
+                pixels,
+            };
         }
         let (low, high) = values.fold((0.0, f64::MIN_POSITIVE), extend);
         let rough = (high - low).max(1e-9) / 7.0;
         let power = 10_f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|times| times * power >= rough).unwrap_or(10.0)
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .find(|times| times * power >= rough)
+            .unwrap_or(10.0)
             * power;
         Self {
             scale,
@@ -73,7 +85,11 @@ impl Axis {
     }
 
     fn place(&self, value: f64) -> f64 {
-        self.pixel(if self.scale == Scale::Log { value.log10() } else { value })
+        self.pixel(if self.scale == Scale::Log {
+            value.log10()
+        } else {
+            value
+        })
     }
 
     fn pixel(&self, scaled: f64) -> f64 {
@@ -101,13 +117,21 @@ impl Axis {
         let is_shown = |value: &f64| {
             self.scale == Scale::Log && self.step < 2.0 && (self.low..self.high).contains(value)
         };
-        values.filter(is_shown).map(|value| self.pixel(value)).collect()
+        values
+            .filter(is_shown)
+            .map(|value| self.pixel(value))
+            .collect()
     }
 }
 
 impl Plot {
     pub(super) const fn new(x: (&'static str, Scale), y: (&'static str, Scale)) -> Self {
-        Self { x, y, series: Vec::new(), has_legend_on_the_left: false }
+        Self {
+            x,
+            y,
+            series: Vec::new(),
+            has_legend_on_the_left: false,
+        }
     }
 
     /// A series without a label is left out of the legend.
@@ -121,25 +145,50 @@ impl Plot {
         let fits = |value: f64, scale| value.is_finite() && (scale == Scale::Linear || value > 0.0);
         points.retain(|&(x, y)| fits(x, self.x.1) && fits(y, self.y.1));
         if !points.is_empty() {
-            self.series.push(Series { label: label.into(), mark, color, points });
+            self.series.push(Series {
+                label: label.into(),
+                mark,
+                color,
+                points,
+            });
         }
     }
 
     /// `None` without data: curves alone would show nothing that was measured.
     pub(super) fn draw(&self, title: &str) -> Option<Markup> {
         let is_data = |series: &&Series| !matches!(series.mark, Mark::Line | Mark::Dashes);
-        let data = || self.series.iter().filter(is_data).flat_map(|series| &series.points);
+        let data = || {
+            self.series
+                .iter()
+                .filter(is_data)
+                .flat_map(|series| &series.points)
+        };
         data().next()?;
         let bar = self.series.iter().find_map(|series| {
-            if let Mark::Bars(width) = series.mark { Some(f64::from(width) / 200.0) } else { None }
+            if let Mark::Bars(width) = series.mark {
+                Some(f64::from(width) / 200.0)
+            } else {
+                None
+            }
         });
-        let x =
-            Axis::new(self.x.1, data().map(|point| point.0 + bar.unwrap_or(0.0)), (LEFT, RIGHT));
+        let x = Axis::new(
+            self.x.1,
+            data().map(|point| point.0 + bar.unwrap_or(0.0)),
+            (LEFT, RIGHT),
+        );
         // The upper part stays free for the legend.
         let headroom = if self.y.1 == Scale::Linear { 1.25 } else { 1.0 };
-        let y = Axis::new(self.y.1, data().map(|point| point.1 * headroom), (BOTTOM, TOP));
+        let y = Axis::new(
+            self.y.1,
+            data().map(|point| point.1 * headroom),
+            (BOTTOM, TOP),
+        );
         let labelled = self.series.iter().filter(|series| !series.label.is_empty());
-        let widest = labelled.clone().map(|series| series.label.chars().count()).max().unwrap_or(0);
+        let widest = labelled
+            .clone()
+            .map(|series| series.label.chars().count())
+            .max()
+            .unwrap_or(0);
         let legend = if self.has_legend_on_the_left {
             LEFT + 14.0
         } else {

@@ -44,8 +44,11 @@ impl FlipCounts {
         pool.counts().for_each(|(piece, count)| {
             chances[piece.index()] = f64::from(count) / pool.len() as f64
         });
-        for ((expected, products), chance) in
-            self.expected.iter_mut().zip(&mut self.products).zip(chances)
+        for ((expected, products), chance) in self
+            .expected
+            .iter_mut()
+            .zip(&mut self.products)
+            .zip(chances)
         {
             *expected += chance;
             products
@@ -64,11 +67,16 @@ impl FlipCounts {
             |piece: usize| self.expected[piece].max(self.observed[piece] as f64) >= FEWEST;
         let chi_squared = (0..14).all(is_ample).then(|| {
             let inverse = invert(
-                (0..FREEDOM).map(|a| (0..FREEDOM).map(|b| covariance(a, b)).collect()).collect(),
+                (0..FREEDOM)
+                    .map(|a| (0..FREEDOM).map(|b| covariance(a, b)).collect())
+                    .collect(),
             );
             let excess = |piece: usize| self.observed[piece] as f64 - self.expected[piece];
             let pairs = (0..FREEDOM).flat_map(|a| (0..FREEDOM).map(move |b| (a, b)));
-            pairs.map(|(a, b)| excess(a) * inverse[a][b] * excess(b)).sum::<f64>().max(0.0)
+            pairs
+                .map(|(a, b)| excess(a) * inverse[a][b] * excess(b))
+                .sum::<f64>()
+                .max(0.0)
         });
         let count = |piece: Piece| PieceCount {
             piece: piece.letter(),

@@ -15,7 +15,11 @@ pub struct Score {
 
 impl From<Tally> for Score {
     fn from(tally: Tally) -> Self {
-        Self { tally, score: tally.score(), interval: tally.score_interval() }
+        Self {
+            tally,
+            score: tally.score(),
+            interval: tally.score_interval(),
+        }
     }
 }
 
@@ -30,7 +34,12 @@ pub struct Rate {
 impl Rate {
     pub(super) fn new((count, of): (u64, u64)) -> Self {
         let share = (of > 0).then(|| count as f64 / of as f64);
-        Self { count, of, share, interval: share.map(|share| wilson(share, of as f64)) }
+        Self {
+            count,
+            of,
+            share,
+            interval: share.map(|share| wilson(share, of as f64)),
+        }
     }
 }
 

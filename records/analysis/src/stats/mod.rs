@@ -111,14 +111,20 @@ pub struct Size {
 impl Counter {
     /// Counts a game, which must be legal.
     pub fn add(&mut self, record: &Record) {
-        let names = record.players.clone().map(|name| name.unwrap_or_else(|| "?".into()));
+        let names = record
+            .players
+            .clone()
+            .map(|name| name.unwrap_or_else(|| "?".into()));
         self.overall.add(record.result);
         self.by_pairing
             .entry((names.first.clone(), names.second.clone()))
             .or_default()
             .add(record.result);
         if let Some(Ply::Flip(square, piece)) = record.bare_plies().next() {
-            self.by_square.entry(square_class(square)).or_default().add(record.result);
+            self.by_square
+                .entry(square_class(square))
+                .or_default()
+                .add(record.result);
             self.by_piece[piece.kind as usize].add(record.result);
         }
         *self
@@ -163,7 +169,9 @@ impl Counter {
                 player.seconds_a_move.add(seconds / moves as f64);
                 let granted =
                     control.base.as_secs_f64() + moves as f64 * control.increment.as_secs_f64();
-                player.share_of_clock.add(seconds / granted.max(f64::MIN_POSITIVE));
+                player
+                    .share_of_clock
+                    .add(seconds / granted.max(f64::MIN_POSITIVE));
             }
         }
     }
@@ -176,18 +184,24 @@ impl Counter {
                 seen += **count;
                 4 * seen >= quarters * games
             };
-            self.lengths.iter().find(is_reached).map_or(0, |(&length, _)| length)
+            self.lengths
+                .iter()
+                .find(is_reached)
+                .map_or(0, |(&length, _)| length)
         };
-        let length = self
-            .length
-            .mean()
-            .map(|mean| Length { mean, quartiles: [0, 1, 2, 3, 4].map(quartile) });
+        let length = self.length.mean().map(|mean| Length {
+            mean,
+            quartiles: [0, 1, 2, 3, 4].map(quartile),
+        });
         let tree =
             |branching: &Sum| Some(self.length.mean()?.mean * branching.mean()?.mean.log10());
         let mut endings: Vec<_> = self
             .endings
             .iter()
-            .map(|(&name, &count)| Named { name: name.into(), value: Rate::new((count, games)) })
+            .map(|(&name, &count)| Named {
+                name: name.into(),
+                value: Rate::new((count, games)),
+            })
             .collect();
         endings.sort_by_key(|ending| std::cmp::Reverse(ending.value.count));
         let player = |(name, counts): (String, PlayerCounts)| Named {
@@ -200,8 +214,10 @@ impl Counter {
                 share_of_clock_used: counts.share_of_clock.mean(),
             },
         };
-        let by_piece =
-            Kind::ALL.into_iter().zip(self.by_piece).filter(|(_, tally)| tally.games > 0);
+        let by_piece = Kind::ALL
+            .into_iter()
+            .zip(self.by_piece)
+            .filter(|(_, tally)| tally.games > 0);
         Stats {
             first_player: self.overall.into(),
             size: Size {
@@ -215,12 +231,19 @@ impl Counter {
             by_pairing: self
                 .by_pairing
                 .into_iter()
-                .map(|((first, second), tally)| Pairing { first, second, score: tally.into() })
+                .map(|((first, second), tally)| Pairing {
+                    first,
+                    second,
+                    score: tally.into(),
+                })
                 .collect(),
             by_first_square: self
                 .by_square
                 .into_iter()
-                .map(|(name, tally)| Named { name, value: tally.into() })
+                .map(|(name, tally)| Named {
+                    name,
+                    value: tally.into(),
+                })
                 .collect(),
             by_first_piece: by_piece
                 .map(|(kind, tally)| Named {
@@ -238,6 +261,9 @@ impl Counter {
 
 /// The square's mirror image in a1 to b4.
 fn square_class(square: Square) -> String {
-    let (file, rank) = (square.file().min(3 - square.file()), square.rank().min(7 - square.rank()));
+    let (file, rank) = (
+        square.file().min(3 - square.file()),
+        square.rank().min(7 - square.rank()),
+    );
     Square::new(file, rank).unwrap_or(square).to_string()
 }

@@ -15,14 +15,27 @@ pub(super) struct Turn {
 impl Turn {
     pub(super) fn of(before: &Position, ply: Ply, after: &Position) -> Self {
         let (actions, flips) = (before.legal_actions().len(), before.face_down().len());
-        let kinds = before.pool().counts().filter(|&(_, count)| count > 0).count();
+        let kinds = before
+            .pool()
+            .counts()
+            .filter(|&(_, count)| count > 0)
+            .count();
         let outcomes = actions - flips + flips * kinds;
         let Some(own) = before.side_to_move() else {
-            return Self { actions, outcomes, took_free_capture: None, saved_a_piece: None };
+            return Self {
+                actions,
+                outcomes,
+                took_free_capture: None,
+                saved_a_piece: None,
+            };
         };
         let is_free = |&&action: &&Action| {
-            let Action::Move(from, to) = action else { return false };
-            before.play(Ply::Move(from, to)).is_ok_and(|next| !next.threatened(own).contains(to))
+            let Action::Move(from, to) = action else {
+                return false;
+            };
+            before
+                .play(Ply::Move(from, to))
+                .is_ok_and(|next| !next.threatened(own).contains(to))
         };
         let captures = before.legal_captures();
         let free: Vec<_> = captures.iter().filter(is_free).collect();

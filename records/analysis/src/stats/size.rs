@@ -5,7 +5,9 @@ use banqi_rules::Piece;
 const SQUARES: usize = 32;
 
 fn choose(of: usize, taken: usize) -> u128 {
-    (0..taken).fold(1, |ways, before| ways * (of - before) as u128 / (before as u128 + 1))
+    (0..taken).fold(1, |ways, before| {
+        ways * (of - before) as u128 / (before as u128 + 1)
+    })
 }
 
 fn counts() -> impl Iterator<Item = usize> {
@@ -13,7 +15,11 @@ fn counts() -> impl Iterator<Item = usize> {
 }
 
 pub(super) fn deals() -> u128 {
-    counts().fold((1, SQUARES), |(ways, free), count| (ways * choose(free, count), free - count)).0
+    counts()
+        .fold((1, SQUARES), |(ways, free), count| {
+            (ways * choose(free, count), free - count)
+        })
+        .0
 }
 
 /// Every placement of face-up and face-down pieces with every face-down set, reachable or not, and
@@ -31,7 +37,10 @@ pub(super) fn positions() -> u128 {
                     so_far * choose(up + more_up, more_up);
             }
         }
-        ways = next.into_iter().map(|((up, down), count)| (up, down, count)).collect();
+        ways = next
+            .into_iter()
+            .map(|((up, down), count)| (up, down, count))
+            .collect();
     }
     ways.into_iter()
         .map(|(up, down, count)| count * choose(SQUARES, up) * choose(SQUARES - up, down))

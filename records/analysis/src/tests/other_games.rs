@@ -24,7 +24,12 @@ fn pgn_gives_main_lines() {
         let unclosed = "line 8: a comment or a variation is never closed";
         assert_eq!(
             read(text.replace('\n', ending).as_bytes()),
-            ["e4 e5 Nf3 Nc6 1-0", "line 7: ply 2: `what` is not a legal move", unclosed, "c4 *"]
+            [
+                "e4 e5 Nf3 Nc6 1-0",
+                "line 7: ply 2: `what` is not a legal move",
+                unclosed,
+                "c4 *"
+            ]
         );
     }
 }
@@ -40,14 +45,21 @@ fn sgf_gives_main_lines_and_refuses_endless_nesting() {
             "line 2: the file ends in the middle of this game"
         ]
     );
-    assert_eq!(read(&b"(;".repeat(20_000)), ["line 1: variations are nested over 10000 deep"]);
+    assert_eq!(
+        read(&b"(;".repeat(20_000)),
+        ["line 1: variations are nested over 10000 deep"]
+    );
 }
 
 #[test]
 fn a_line_needs_its_result_and_a_bounded_length() {
     assert_eq!(
         read(b"\xef\xbb\xbfa b 1-0\r\n\r\nc d\n*"),
-        ["a b 1-0", "line 3: the line does not end in 1-0, 0-1, 1/2-1/2 or *", " *"]
+        [
+            "a b 1-0",
+            "line 3: the line does not end in 1-0, 0-1, 1/2-1/2 or *",
+            " *"
+        ]
     );
     assert_eq!(
         read(&[&b"a *\n"[..], &vec![b'x'; 2 << 20]].concat()),

@@ -23,19 +23,37 @@ fn four_players_get_the_ratings_that_ordo_gives() {
         ("B", "D", [10, 7, 3]),
         ("C", "D", [8, 8, 4]),
     ]);
-    let elos: Vec<_> = fitted.values().map(|rating| format!("{:.2}", rating.elo)).collect();
+    let elos: Vec<_> = fitted
+        .values()
+        .map(|rating| format!("{:.2}", rating.elo))
+        .collect();
     assert_eq!(elos, ["140.81", "18.01", "-38.05", "-120.77"]);
     assert!(
-        fitted.values().all(|rating| (48.0..62.0).contains(&rating.error.unwrap())),
+        fitted
+            .values()
+            .all(|rating| (48.0..62.0).contains(&rating.error.unwrap())),
         "{fitted:?}"
     );
 }
 
 #[test]
 fn no_rating_is_infinite() {
-    let fitted = ratings(&[("A", "B", [5, 0, 0]), ("B", "C", [9999, 1, 0]), ("C", "D", [1, 0, 0])]);
+    let fitted = ratings(&[
+        ("A", "B", [5, 0, 0]),
+        ("B", "C", [9999, 1, 0]),
+        ("C", "D", [1, 0, 0]),
+    ]);
     assert_eq!(fitted.keys().collect::<Vec<_>>(), ["B", "C"]);
-    assert_eq!(format!("{:.1}", fitted["B"].elo - fitted["C"].elo), "1720.4");
-    assert_eq!(ratings(&[("A", "B", [0, 4, 0])])["A"], crate::Rating { elo: 0.0, error: None });
+    assert_eq!(
+        format!("{:.1}", fitted["B"].elo - fitted["C"].elo),
+        "1720.4"
+    );
+    assert_eq!(
+        ratings(&[("A", "B", [0, 4, 0])])["A"],
+        crate::Rating {
+            elo: 0.0,
+            error: None
+        }
+    );
     assert!(ratings(&[("A", "B", [1, 0, 0])]).is_empty());
 }

@@ -24,14 +24,26 @@ fn habits_and_times_are_counted_for_each_player() {
         [First \"A\"][Second \"B\"] 1. a1(G) a2(r) 2. c4(P) c5(p) 1/2-1/2";
     let stats = stats(Reader::new(games.as_bytes()).map(Result::unwrap));
     let (a, b) = (&stats.players[0].value, &stats.players[1].value);
-    assert_eq!((a.takes_free_capture.count, a.takes_free_capture.of), (1, 2));
-    assert_eq!((b.saves_threatened_piece.count, b.saves_threatened_piece.of), (0, 1));
     assert_eq!(
-        (a.seconds_a_move.map(|time| time.mean), a.share_of_clock_used.map(|used| used.mean)),
+        (a.takes_free_capture.count, a.takes_free_capture.of),
+        (1, 2)
+    );
+    assert_eq!(
+        (b.saves_threatened_piece.count, b.saves_threatened_piece.of),
+        (0, 1)
+    );
+    assert_eq!(
+        (
+            a.seconds_a_move.map(|time| time.mean),
+            a.share_of_clock_used.map(|used| used.mean)
+        ),
         (Some(3.0), Some(0.5))
     );
     assert_eq!(
-        (stats.by_first_square[0].name.as_str(), stats.by_first_square[0].value.score),
+        (
+            stats.by_first_square[0].name.as_str(),
+            stats.by_first_square[0].value.score
+        ),
         ("a1", Some(0.75))
     );
     assert_eq!(stats.by_first_piece[0].name, "guard");
@@ -45,18 +57,24 @@ fn the_flip_test_is_calibrated_and_catches_a_rigged_deal() {
         let mut bytes = [0; 32];
         bytes[..4].copy_from_slice(&seed.to_le_bytes());
         let deal = Deal::derive(&Secret::from_bytes(bytes), &BySeat::default());
-        let mut plies: Vec<_> =
-            Square::all().map(|square| (deal.piece_at(square), square)).collect();
+        let mut plies: Vec<_> = Square::all()
+            .map(|square| (deal.piece_at(square), square))
+            .collect();
         if is_rigged {
             plies.sort_by_key(|(piece, _)| piece.letter() != 'K');
         }
         let mut record = Record::default();
-        record.plies =
-            plies.into_iter().map(|(piece, square)| Ply::Flip(square, piece).into()).collect();
+        record.plies = plies
+            .into_iter()
+            .map(|(piece, square)| Ply::Flip(square, piece).into())
+            .collect();
         record
     };
     let p = |pile: u32, is_rigged| {
-        stats((0..40).map(|seed| game(pile * 40 + seed, is_rigged))).flips.p.unwrap()
+        stats((0..40).map(|seed| game(pile * 40 + seed, is_rigged)))
+            .flips
+            .p
+            .unwrap()
     };
     let below_half = (0..100).filter(|&pile| p(pile, false) < 0.5).count();
     assert!((35..=65).contains(&below_half), "{below_half}");

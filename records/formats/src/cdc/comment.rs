@@ -10,7 +10,8 @@ use crate::record::RecordedPly;
 /// Whether `text` comes back the same from a comment, however the lines are wrapped.
 fn is_plain(text: &str) -> bool {
     let awkward = |c: char| c.is_control() || c.is_whitespace() || "{}[]\u{feff}".contains(c);
-    text.split(' ').all(|word| !word.is_empty() && !word.contains(awkward))
+    text.split(' ')
+        .all(|word| !word.is_empty() && !word.contains(awkward))
 }
 
 /// `text` as a JSON string with no space or bracket in it.
@@ -29,13 +30,21 @@ fn quote(text: &str) -> String {
 /// The comment for `recorded`, with its braces, if there is anything to say.
 pub(super) fn write(recorded: &RecordedPly) -> Option<String> {
     let mut parts = Vec::new();
-    parts.extend(recorded.clock.map(|clock| format!("[%clk {}]", time::write_clock(clock))));
+    parts.extend(
+        recorded
+            .clock
+            .map(|clock| format!("[%clk {}]", time::write_clock(clock))),
+    );
     if let Some(info) = &recorded.info {
         parts.extend(info.win_rate.map(|rate| format!("[%win {rate}]")));
         parts.extend(info.depth.map(|depth| format!("[%depth {depth}]")));
         parts.extend(info.nodes.map(|nodes| format!("[%nodes {nodes}]")));
         parts.extend(info.comment.as_deref().map(|text| {
-            if is_plain(text) { text.to_owned() } else { format!("[%text {}]", quote(text)) }
+            if is_plain(text) {
+                text.to_owned()
+            } else {
+                format!("[%text {}]", quote(text))
+            }
         }));
     }
     (!parts.is_empty()).then(|| format!("{{{}}}", parts.join(" ")))
@@ -46,14 +55,20 @@ pub(super) fn apply(recorded: &mut RecordedPly, comment: &str) {
     let mut info = recorded.info.take().map(|info| *info).unwrap_or_default();
     let mut words = Vec::new();
     for piece in comment.split_inclusive(']') {
-        let command = piece.strip_suffix(']').and_then(|piece| piece.rsplit_once("[%"));
+        let command = piece
+            .strip_suffix(']')
+            .and_then(|piece| piece.rsplit_once("[%"));
         let text = match command {
             Some((before, command)) if run(command, recorded, &mut info).is_some() => before,
             _ => piece,
         };
         words.push(text);
     }
-    let text = words.concat().split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = words
+        .concat()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     if !text.is_empty() {
         add_text(&mut info, text);
     }

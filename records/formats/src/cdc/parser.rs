@@ -51,7 +51,8 @@ impl Parser {
     /// Ends the game being read, if there is one.
     pub(crate) fn finish(&mut self, parsed: &mut VecDeque<Parsed>) {
         if let Some((line, _)) = self.comment.take() {
-            self.draft(line).fail(line, "this comment is never closed with `}`".into());
+            self.draft(line)
+                .fail(line, "this comment is never closed with `}`".into());
         }
         parsed.extend(self.draft.take().map(|mut draft| {
             draft.record.started = tags::take_start(&mut draft.record.tags);
@@ -68,17 +69,25 @@ impl Parser {
     }
 
     fn draft(&mut self, line: usize) -> &mut Draft {
-        self.draft.get_or_insert_with(|| Draft { line, ..Draft::default() })
+        self.draft.get_or_insert_with(|| Draft {
+            line,
+            ..Draft::default()
+        })
     }
 
     /// Reads one tag, comment or word from the start of `text`, and returns the rest.
     fn step<'a>(&mut self, line: usize, text: &'a str, parsed: &mut VecDeque<Parsed>) -> &'a str {
         if let Some((opened, mut comment)) = self.comment.take() {
-            let (inside, rest) = text.split_once('}').map_or((text, None), |(a, b)| (a, Some(b)));
+            let (inside, rest) = text
+                .split_once('}')
+                .map_or((text, None), |(a, b)| (a, Some(b)));
             if comment.len() < LONGEST_COMMENT {
                 comment.extend([inside, " "]);
             }
-            let last_ply = self.draft.as_mut().and_then(|draft| draft.record.plies.last_mut());
+            let last_ply = self
+                .draft
+                .as_mut()
+                .and_then(|draft| draft.record.plies.last_mut());
             match (rest, last_ply) {
                 (None, _) => self.comment = Some((opened, comment)),
                 (Some(_), Some(ply)) => comment::apply(ply, &comment),
@@ -99,7 +108,9 @@ impl Parser {
         } else if text.starts_with('[') {
             self.tag(line, text, parsed)
         } else {
-            let end = text.find(|c: char| c.is_whitespace() || c == '{').unwrap_or(text.len());
+            let end = text
+                .find(|c: char| c.is_whitespace() || c == '{')
+                .unwrap_or(text.len());
             self.word(line, &text[..end], parsed);
             &text[end..]
         }
@@ -113,7 +124,10 @@ impl Parser {
                 return "";
             }
         };
-        if self.draft.as_ref().is_some_and(|old| old.has_move_text || old.tag_names.contains(name))
+        if self
+            .draft
+            .as_ref()
+            .is_some_and(|old| old.has_move_text || old.tag_names.contains(name))
         {
             self.finish(parsed);
         }
@@ -128,7 +142,10 @@ impl Parser {
     fn word(&mut self, line: usize, word: &str, parsed: &mut VecDeque<Parsed>) {
         if word.starts_with("1.")
             && !word.starts_with("1..")
-            && self.draft.as_ref().is_some_and(|old| !old.record.plies.is_empty())
+            && self
+                .draft
+                .as_ref()
+                .is_some_and(|old| !old.record.plies.is_empty())
         {
             self.finish(parsed);
         }
@@ -145,7 +162,8 @@ impl Parser {
 
 impl Draft {
     fn fail(&mut self, line: usize, cause: String) {
-        self.fault.get_or_insert_with(|| ReadError::damaged(line, cause));
+        self.fault
+            .get_or_insert_with(|| ReadError::damaged(line, cause));
     }
 
     fn push(&mut self, line: usize, word: &str) {

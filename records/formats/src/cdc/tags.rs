@@ -22,9 +22,13 @@ pub(crate) fn is_tag_name(name: &str) -> bool {
 /// The name and value of the tag at the start of `text`, and the text after it.
 pub(super) fn split(text: &str) -> Result<(&str, String, &str), String> {
     let malformed = || "a tag is written [Name \"value\"], with straight quotes".to_owned();
-    let (name, quoted) =
-        text.strip_prefix('[').and_then(|rest| rest.split_once('"')).ok_or_else(malformed)?;
-    let name = Some(name.trim()).filter(|name| is_tag_name(name)).ok_or_else(malformed)?;
+    let (name, quoted) = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once('"'))
+        .ok_or_else(malformed)?;
+    let name = Some(name.trim())
+        .filter(|name| is_tag_name(name))
+        .ok_or_else(malformed)?;
     let (mut value, mut chars) = (String::new(), quoted.chars());
     loop {
         match chars.next().ok_or_else(malformed)? {
@@ -38,13 +42,20 @@ pub(super) fn split(text: &str) -> Result<(&str, String, &str), String> {
             other => value.push(other),
         }
     }
-    let rest = chars.as_str().trim_start().strip_prefix(']').ok_or_else(malformed)?;
+    let rest = chars
+        .as_str()
+        .trim_start()
+        .strip_prefix(']')
+        .ok_or_else(malformed)?;
     Ok((name, value, rest))
 }
 
 pub(super) fn write(name: &str, value: &str) -> String {
     let escaped = value.replace('\\', "\\\\").replace('"', "\\\"");
-    format!("[{name} \"{}\"]\n", escaped.replace('\n', "\\n").replace('\r', "\\r"))
+    format!(
+        "[{name} \"{}\"]\n",
+        escaped.replace('\n', "\\n").replace('\r', "\\r")
+    )
 }
 
 /// A result as tags, move text and tournament reports write it.
@@ -54,7 +65,9 @@ fn text(value: Option<impl Display>) -> Option<String> {
 
 /// The tags of `record`, in the order in which they are written.
 pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
-    let started = record.started.map(|started| Offset::UTC.to_datetime(started));
+    let started = record
+        .started
+        .map(|started| Offset::UTC.to_datetime(started));
     let nonce = |seat| text(record.nonces.as_ref().map(|nonces| &nonces[seat]));
     let fields = [
         ("Event", record.tournament.clone()),
@@ -70,7 +83,11 @@ pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
         ("Date", text(started.map(|at| at.strftime("%Y.%m.%d")))),
         (
             "UTCTime",
-            text(started.map(jiff::civil::DateTime::time).filter(|&time| time != Time::midnight())),
+            text(
+                started
+                    .map(jiff::civil::DateTime::time)
+                    .filter(|&time| time != Time::midnight()),
+            ),
         ),
         ("GameId", text(record.id)),
         ("SupersededBy", text(record.superseded_by)),
@@ -83,8 +100,10 @@ pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
         ("SecondNonce", nonce(Seat::Second)),
         ("Deal", record.deal.as_ref().map(Deal::reveal)),
     ];
-    let mut tags: Vec<_> =
-        fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+    let mut tags: Vec<_> = fields
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, value?)))
+        .collect();
     for (name, value) in &record.tags {
         if tags.iter().all(|(taken, _)| taken != name) {
             tags.push((name, value.clone()));
@@ -94,11 +113,17 @@ pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
 }
 
 fn parsed<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
-    value.trim().parse().map_err(|cause: T::Err| cause.to_string())
+    value
+        .trim()
+        .parse()
+        .map_err(|cause: T::Err| cause.to_string())
 }
 
 fn number<T: FromStr>(value: &str) -> Result<T, String> {
-    value.trim().parse().map_err(|_| format!("{value:?} is not a whole number"))
+    value
+        .trim()
+        .parse()
+        .map_err(|_| format!("{value:?} is not a whole number"))
 }
 
 /// Puts one tag into `record`. A value that bears on the game must parse; other odd values,
@@ -141,7 +166,10 @@ pub(crate) fn take_start(tags: &mut BTreeMap<String, String>) -> Option<Timestam
     // A date that starts with its day or month is ambiguous, and stays a plain tag.
     date.find('.').filter(|&year_digits| year_digits == 4)?;
     let date = Date::strptime("%Y.%m.%d", date).ok()?;
-    let time = tags.get("UTCTime").map_or(Ok(Time::midnight()), |time| time.parse()).ok()?;
+    let time = tags
+        .get("UTCTime")
+        .map_or(Ok(Time::midnight()), |time| time.parse())
+        .ok()?;
     let started = Offset::UTC.to_timestamp(date.to_datetime(time)).ok()?;
     tags.retain(|name, _| name != "Date" && name != "UTCTime");
     Some(started)

@@ -20,20 +20,31 @@ pub(super) fn write_control(control: TimeControl) -> String {
     if control.increment.is_zero() {
         write_seconds(control.base)
     } else {
-        format!("{}+{}", write_seconds(control.base), write_seconds(control.increment))
+        format!(
+            "{}+{}",
+            write_seconds(control.base),
+            write_seconds(control.increment)
+        )
     }
 }
 
 pub(super) fn parse_control(text: &str) -> Option<TimeControl> {
     let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-    Some(TimeControl::new(parse_seconds(base)?, parse_seconds(increment)?))
+    Some(TimeControl::new(
+        parse_seconds(base)?,
+        parse_seconds(increment)?,
+    ))
 }
 
 /// `0:14:58.310`.
 pub(super) fn write_clock(time: Duration) -> String {
     let seconds = time.as_secs();
     let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
-    format!("{hours}:{minutes:02}:{:02}.{:03}", seconds % 60, time.subsec_millis())
+    format!(
+        "{hours}:{minutes:02}:{:02}.{:03}",
+        seconds % 60,
+        time.subsec_millis()
+    )
 }
 
 pub(super) fn parse_clock(text: &str) -> Option<Duration> {

@@ -24,7 +24,9 @@ const REASONS: [(&str, Option<Reason>); 14] = [
 ];
 
 fn known(word: &str) -> Option<&'static (&'static str, Option<Reason>)> {
-    REASONS.iter().find(|(name, _)| word.split(',').next() == Some(name))
+    REASONS
+        .iter()
+        .find(|(name, _)| word.split(',').next() == Some(name))
 }
 
 /// From a name such as `A VS B (2017_01_16_01_05_30)-LongCatch_Draws.txt`.
@@ -39,7 +41,8 @@ pub(super) fn apply(
     record: &mut Record,
 ) -> Option<Result<(), String>> {
     let scores = |word: &str| {
-        word.split_once(',').and_then(|(a, b)| a.parse::<f64>().ok().zip(b.parse::<f64>().ok()))
+        word.split_once(',')
+            .and_then(|(a, b)| a.parse::<f64>().ok().zip(b.parse::<f64>().ok()))
     };
     let (line, scores) = match line.rsplit_once(' ') {
         Some((rest, last)) if let Some(scores) = scores(last) => (rest, Some(scores)),
@@ -59,7 +62,11 @@ pub(super) fn apply(
             return Some(Err(format!("the winner {winner:?} is neither player")));
         }
         "wins" | "Wins" if names.first != names.second => {
-            GameResult::win_for(if winner == names.first { Seat::First } else { Seat::Second })
+            GameResult::win_for(if winner == names.first {
+                Seat::First
+            } else {
+                Seat::Second
+            })
         }
         // In self-play the name tells nothing, but most endings fall on the side on turn.
         "wins" | "Wins" => GameResult::win_for(match scores {
@@ -94,5 +101,10 @@ pub(super) fn line(record: &Record, names: &BySeat<String>) -> Option<String> {
             .find(|(_, known)| reason.is_some() && *known == reason)
             .map(|(word, _)| *word),
     };
-    Some(word.into_iter().chain([name, verdict]).collect::<Vec<_>>().join(" "))
+    Some(
+        word.into_iter()
+            .chain([name, verdict])
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 }

@@ -21,5 +21,7 @@ pub(crate) fn recognizes(line: &str) -> bool {
 
 fn is_counts(text: &str) -> bool {
     text.split_whitespace().count() == 14
-        && text.split_whitespace().all(|word| word.parse::<u8>().is_ok())
+        && text
+            .split_whitespace()
+            .all(|word| word.parse::<u8>().is_ok())
 }

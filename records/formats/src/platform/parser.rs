@@ -37,12 +37,18 @@ struct Draft {
 
 impl Parser {
     pub(crate) fn new(path: Option<&Path>) -> Self {
-        Self { path: path.map(Into::into), ..Self::default() }
+        Self {
+            path: path.map(Into::into),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn feed(&mut self, line: &Line, parsed: &mut VecDeque<Parsed>) {
         self.is_done |= line.text.starts_with('#') && self.draft.is_some();
-        let starred = line.text.strip_prefix('*').map(|text| text.trim_start_matches([' ', '\t']));
+        let starred = line
+            .text
+            .strip_prefix('*')
+            .map(|text| text.trim_start_matches([' ', '\t']));
         match (starred, &mut self.draft) {
             _ if self.is_done => {}
             (Some(counts), _) if is_counts(counts) => {
@@ -59,7 +65,9 @@ impl Parser {
             (None, _) => {}
             (Some(text), Some(draft)) if !draft.is_closed => {
                 if let Err(cause) = draft.take(text) {
-                    draft.fault.get_or_insert_with(|| ReadError::damaged(line.number, cause));
+                    draft
+                        .fault
+                        .get_or_insert_with(|| ReadError::damaged(line.number, cause));
                 }
             }
             (Some(text), _) => {
@@ -77,7 +85,11 @@ impl Parser {
         let (first, second) = wrapped(first, "Player1(")
             .zip(wrapped(second, "Player2("))
             .unwrap_or((first.into(), second.into()));
-        let mut draft = Draft { line, names: BySeat::new(first, second), ..Draft::default() };
+        let mut draft = Draft {
+            line,
+            names: BySeat::new(first, second),
+            ..Draft::default()
+        };
         let player = |name: &String| {
             let name = name.replace(VERSUS_IN_A_NAME, "vs");
             Some(name.trim().to_owned()).filter(|name| !["", "?"].contains(&name.as_str()))
@@ -91,16 +103,27 @@ impl Parser {
     }
 
     pub(crate) fn finish(&mut self, parsed: &mut VecDeque<Parsed>) {
-        let Some(Draft { line, mut record, stamps, fault, .. }) = self.draft.take() else { return };
+        let Some(Draft {
+            line,
+            mut record,
+            stamps,
+            fault,
+            ..
+        }) = self.draft.take()
+        else {
+            return;
+        };
         times::apply(&stamps, &mut record);
         if let Some(path) = &self.path {
             let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
             record.source = Some(path.display().to_string());
-            record.tournament =
-                std::path::absolute(path).ok().and_then(|path| name(path.parent()?));
+            record.tournament = std::path::absolute(path)
+                .ok()
+                .and_then(|path| name(path.parent()?));
             let in_name = name(path).and_then(|name| ending::reason_in_file_name(&name));
-            record.reason =
-                record.reason.or(in_name.filter(|_| record.result != GameResult::Unfinished));
+            record.reason = record
+                .reason
+                .or(in_name.filter(|_| record.result != GameResult::Unfinished));
         }
         // The platform's rules changed over the years. Where ours do not give its reason, the
         // result still stands.
@@ -110,8 +133,10 @@ impl Parser {
                 Err(VerifyError::Unfounded { .. } | VerifyError::WrongEnding { .. })
             )
         {
-            record.note =
-                record.reason.take().map(|reason| format!("the platform gave the reason {reason}"));
+            record.note = record
+                .reason
+                .take()
+                .map(|reason| format!("the platform gave the reason {reason}"));
         }
         parsed.push_back(fault.map_or(Ok((line, record)), Err));
     }
@@ -144,8 +169,9 @@ impl Draft {
                 self.record.time_control = base.map(|base| TimeControl::new(base, Duration::ZERO));
             }
             [number, ..] if lenient::without_number(number) != number => {
-                let mut plies =
-                    words().map(lenient::without_number).filter(|word| !word.is_empty());
+                let mut plies = words()
+                    .map(lenient::without_number)
+                    .filter(|word| !word.is_empty());
                 plies.try_for_each(|word| self.record.push_word(word))?;
             }
             [] | ["first", _] | ["X", "X", "X", "X"] => {}

@@ -9,18 +9,26 @@ use jiff::tz::Offset;
 
 use crate::record::Record;
 
-const MONTHS: [&str; 12] =
-    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const MONTHS: [&str; 12] = [
+    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+];
 /// From 2001 to 2286. Some clients wrote another kind of count.
 const EPOCHS: std::ops::Range<i64> = 1_000_000_000_000..10_000_000_000_000;
 
 /// `3:27am Jan 10, 2022`. It is local time in an unknown zone, and is taken as UTC.
 pub(super) fn date(line: &str) -> Option<Timestamp> {
-    let words: Vec<_> = line.split([' ', ',', ':']).filter(|word| !word.is_empty()).collect();
-    let [hour, minute, month, day, year] = words[..] else { return None };
+    let words: Vec<_> = line
+        .split([' ', ',', ':'])
+        .filter(|word| !word.is_empty())
+        .collect();
+    let [hour, minute, month, day, year] = words[..] else {
+        return None;
+    };
     let (minute, half) = minute.split_at_checked(minute.len().checked_sub(2)?)?;
     let hour = hour.parse::<i8>().ok()? % 12 + if half == "pm" { 12 } else { 0 };
-    let (month, _) = (1..).zip(MONTHS).find(|(_, name)| month.starts_with(name))?;
+    let (month, _) = (1..)
+        .zip(MONTHS)
+        .find(|(_, name)| month.starts_with(name))?;
     let civil = DateTime::new(
         year.parse().ok()?,
         month,
@@ -36,10 +44,13 @@ pub(super) fn date(line: &str) -> Option<Timestamp> {
 /// Takes the start and the clocks from `stamps`: the start, then each ply, in milliseconds.
 pub(super) fn apply(stamps: &[i64], record: &mut Record) {
     let start = stamps.first().filter(|start| EPOCHS.contains(start));
-    record.started =
-        start.and_then(|&start| Timestamp::from_millisecond(start).ok()).or(record.started);
+    record.started = start
+        .and_then(|&start| Timestamp::from_millisecond(start).ok())
+        .or(record.started);
     let is_whole = stamps.len() > record.plies.len() && stamps.is_sorted() && start.is_some();
-    let Some(control) = record.time_control.filter(|_| is_whole) else { return };
+    let Some(control) = record.time_control.filter(|_| is_whole) else {
+        return;
+    };
     let mut clocks = BySeat::from_fn(|_| control.base);
     for (before, (ply, pair)) in record.plies.iter_mut().zip(stamps.windows(2)).enumerate() {
         let clock = &mut clocks[Seat::after(before)];
@@ -50,10 +61,14 @@ pub(super) fn apply(stamps: &[i64], record: &mut Record) {
 
 /// The reverse of [`apply`], as far as the record allows.
 pub(super) fn stamps(record: &Record) -> Vec<i64> {
-    let Some(start) = record.started.map(Timestamp::as_millisecond) else { return Vec::new() };
-    let spent = record
-        .thinking_times()
-        .filter(|_| record.time_control.is_some_and(|control| control.increment.is_zero()));
+    let Some(start) = record.started.map(Timestamp::as_millisecond) else {
+        return Vec::new();
+    };
+    let spent = record.thinking_times().filter(|_| {
+        record
+            .time_control
+            .is_some_and(|control| control.increment.is_zero())
+    });
     let mut stamps = vec![start];
     for time in spent.unwrap_or_default() {
         stamps.push(

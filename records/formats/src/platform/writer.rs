@@ -8,16 +8,23 @@ use crate::record::Record;
 pub(crate) fn write(record: &Record) -> String {
     let names = record.players.clone().map(|name| {
         let name = name.unwrap_or_default().replace(char::is_control, " ");
-        let words =
-            name.trim().split(' ').map(|word| if word == "vs" { VERSUS_IN_A_NAME } else { word });
+        let words = name
+            .trim()
+            .split(' ')
+            .map(|word| if word == "vs" { VERSUS_IN_A_NAME } else { word });
         Some(words.collect::<Vec<_>>().join(" "))
             .filter(|name| !name.is_empty())
             .unwrap_or_else(|| "?".into())
     });
-    let date =
-        record.started.map_or("?".into(), |time| time.strftime("%-I:%M%P %b %-d, %Y").to_string());
-    let color = record.color_of(Seat::First).map_or(2, |color| u8::from(color == Color::Black));
-    let seconds = record.time_control.map_or(0, |control| control.base.as_secs());
+    let date = record.started.map_or("?".into(), |time| {
+        time.strftime("%-I:%M%P %b %-d, %Y").to_string()
+    });
+    let color = record
+        .color_of(Seat::First)
+        .map_or(2, |color| u8::from(color == Color::Black));
+    let seconds = record
+        .time_control
+        .map_or(0, |control| control.base.as_secs());
     let mut text = format!(
         "INITIAL\n* {date}\n* {}{VERSUS}{}\n* {COUNTS}\n{}* first {color}\n* time {seconds}\n",
         names.first,
@@ -25,7 +32,10 @@ pub(crate) fn write(record: &Record) -> String {
         format!("* {FACE_DOWN_RANK}\n").repeat(8),
     );
     for (number, pair) in (1..).zip(record.plies.chunks(2)) {
-        let plies: Vec<_> = pair.iter().map(|recorded| recorded.ply.to_string()).collect();
+        let plies: Vec<_> = pair
+            .iter()
+            .map(|recorded| recorded.ply.to_string())
+            .collect();
         let _ = writeln!(text, "* {number}. {}", plies.join(" "));
     }
     text.extend(ending::line(record, &names).map(|line| format!("* {line}\n")));

@@ -8,7 +8,9 @@ use crate::{Reader, Record};
 const OLYMPIAD: &str = include_str!("../../../../examples/olympiad-2022.txt");
 
 fn read_all(text: impl AsRef<[u8]>) -> Vec<Result<Record, String>> {
-    Reader::new(text.as_ref()).map(|read| read.map_err(|error| error.to_string())).collect()
+    Reader::new(text.as_ref())
+        .map(|read| read.map_err(|error| error.to_string()))
+        .collect()
 }
 
 fn read_one(text: &str) -> Record {

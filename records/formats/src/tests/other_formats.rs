@@ -19,11 +19,36 @@ fn each_generation_of_result_line_is_read() {
         ("A b vs C", "* A b wins\n", "1-0", None),
         ("A vs C", "* Draws\n", "1/2-1/2", None),
         ("A vs Resign", "* Resign wins\n", "0-1", None),
-        ("A vs C", "* SocketBroken C wins\n", "0-1", Some(Reason::Crash)),
-        ("A vs C", "* DrawOffer A Draw 7.5,2.5\n", "1/2-1/2", Some(Reason::Adjudication)),
-        ("A vs A", "* TimeOut A Wins 3.0,9.0\n", "1-0", Some(Reason::Timeout)),
-        ("A vs C", "* Abort A Draw 0.0,0.0\n", "*", Some(Reason::Aborted)),
-        ("A vs C", "* PositionRepetitionDraw,3,4 A Draw 0.5,0.5\n", "1/2-1/2", None),
+        (
+            "A vs C",
+            "* SocketBroken C wins\n",
+            "0-1",
+            Some(Reason::Crash),
+        ),
+        (
+            "A vs C",
+            "* DrawOffer A Draw 7.5,2.5\n",
+            "1/2-1/2",
+            Some(Reason::Adjudication),
+        ),
+        (
+            "A vs A",
+            "* TimeOut A Wins 3.0,9.0\n",
+            "1-0",
+            Some(Reason::Timeout),
+        ),
+        (
+            "A vs C",
+            "* Abort A Draw 0.0,0.0\n",
+            "*",
+            Some(Reason::Aborted),
+        ),
+        (
+            "A vs C",
+            "* PositionRepetitionDraw,3,4 A Draw 0.5,0.5\n",
+            "1/2-1/2",
+            None,
+        ),
         ("A vs C", "* 3.\n", "*", None),
     ] {
         let record = read_one(&platform(names, line));
@@ -47,17 +72,29 @@ fn a_platform_file_gives_times_and_its_path_gives_the_rest() {
         .collect::<Vec<_>>()
         .try_into()
         .unwrap();
-    assert_eq!(record.players, BySeat::new(Some("A".into()), Some("B".into())));
-    assert_eq!((record.tournament.as_deref(), record.source.as_deref()), (Some("v2"), Some(path)));
+    assert_eq!(
+        record.players,
+        BySeat::new(Some("A".into()), Some("B".into()))
+    );
+    assert_eq!(
+        (record.tournament.as_deref(), record.source.as_deref()),
+        (Some("v2"), Some(path))
+    );
     assert_eq!(
         (record.reason, record.plies[2].clock),
         (Some(Reason::IllegalMove), Some(Duration::from_secs(897)))
     );
     assert_eq!(
-        read_one(&platform("A vs B", "")).started.unwrap().to_string(),
+        read_one(&platform("A vs B", ""))
+            .started
+            .unwrap()
+            .to_string(),
         "2017-01-04T12:05:00Z"
     );
-    assert_eq!(read_one(&platform("A vs B", "").replace("January", "Smarch")).started, None);
+    assert_eq!(
+        read_one(&platform("A vs B", "").replace("January", "Smarch")).started,
+        None
+    );
 }
 
 #[test]
@@ -69,10 +106,16 @@ fn damage_in_a_platform_file_is_named() {
             "line 11: the game starts from another",
         ),
         (sound.replace("b1(n)", "b9(n)"), "line 14: ply 2: "),
-        (platform("A vs B", "* Z wins\n"), "line 16: the winner \"Z\" is neither"),
+        (
+            platform("A vs B", "* Z wins\n"),
+            "line 16: the winner \"Z\" is neither",
+        ),
     ] {
         let read = read_all((damaged + &sound).replace('\n', "\r\r\n"));
-        assert!(matches!(&read[..], [Err(error), Ok(_)] if error.starts_with(fault)), "{read:?}");
+        assert!(
+            matches!(&read[..], [Err(error), Ok(_)] if error.starts_with(fault)),
+            "{read:?}"
+        );
     }
 }
 
@@ -86,15 +129,27 @@ fn a_table_may_have_any_delimiter_and_columns_of_its_own() {
         let record = read_one(text);
         assert_eq!(
             (record.players, record.result, record.plies.len()),
-            (BySeat::new(None, Some("B".into())), GameResult::FirstWins, 2)
+            (
+                BySeat::new(None, Some("B".into())),
+                GameResult::FirstWins,
+                2
+            )
         );
     }
     let read = read_all("result,plies\n1-0,d1(g) d9\nwon,d1(g)\n1-0,d1(g),x\n0-1,d1(g)\n*,\"d1(g)");
-    let faults: Vec<_> =
-        read.iter().map(|read| read.as_ref().map_or_else(|fault| &fault[..14], |_| "ok")).collect();
+    let faults: Vec<_> = read
+        .iter()
+        .map(|read| read.as_ref().map_or_else(|fault| &fault[..14], |_| "ok"))
+        .collect();
     assert_eq!(
         faults,
-        ["line 2: ply 2:", "line 3: column", "line 4: the ro", "ok", "line 6: a quot"]
+        [
+            "line 2: ply 2:",
+            "line 3: column",
+            "line 4: the ro",
+            "ok",
+            "line 6: a quot"
+        ]
     );
 }
 
@@ -119,7 +174,12 @@ fn text_as_people_save_it_gives_the_same_game() {
     let in_big5 = encoding_rs::BIG5.encode(clean).0.into_owned();
     let in_gbk = encoding_rs::GBK.encode(typed).0.into_owned();
     for bytes in [typed.into(), unmarked, in_big5, in_gbk] {
-        assert_eq!(read_all(&bytes), read_all(clean), "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(
+            read_all(&bytes),
+            read_all(clean),
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
     }
     for (name, encoding) in [
         ("暗棋大师", encoding_rs::GBK),
@@ -132,7 +192,9 @@ fn text_as_people_save_it_gives_the_same_game() {
     let named = Reader::new(&b"[First \"\xb0\xb5\"]"[..])
         .encoding("gbk".parse::<crate::Encoding>().unwrap());
     assert_eq!(
-        named.map(|record| record.unwrap().players.first.unwrap()).collect::<String>(),
+        named
+            .map(|record| record.unwrap().players.first.unwrap())
+            .collect::<String>(),
         "暗"
     );
 }

@@ -128,5 +128,8 @@ proptest! {
 
 #[test]
 fn a_record_with_nothing_in_it_is_still_read() {
-    assert_eq!(read_all(Format::Cdc.write(&Record::default())), [Ok(Record::default())]);
+    assert_eq!(
+        read_all(Format::Cdc.write(&Record::default())),
+        [Ok(Record::default())]
+    );
 }

@@ -9,7 +9,9 @@ fn olympiad(game: usize) -> Record {
 
 fn ending(record: &Record) -> String {
     match record.verify() {
-        Ok(verified) => verified.board_ending.map_or("open".into(), |ending| ending.to_string()),
+        Ok(verified) => verified
+            .board_ending
+            .map_or("open".into(), |ending| ending.to_string()),
         Err(error) => error.to_string(),
     }
 }
@@ -22,7 +24,12 @@ fn the_olympiad_games_end_as_published() {
 
 #[test]
 fn a_named_rule_is_applied() {
-    let under = |rule| ending(&Record { repetition: Some(rule), ..olympiad(2) });
+    let under = |rule| {
+        ending(&Record {
+            repetition: Some(rule),
+            ..olympiad(2)
+        })
+    };
     assert_eq!(under(Repetition::Cycle), "1/2-1/2 by repetition");
     assert_eq!(
         under(Repetition::Position),
@@ -32,19 +39,35 @@ fn a_named_rule_is_applied() {
 
 #[test]
 fn a_false_ending_is_caught() {
-    let mut record = Record { result: GameResult::SecondWins, ..olympiad(1) };
-    assert_eq!(ending(&record), "the board gives 1-0 by no_pieces, but the record says 0-1");
+    let mut record = Record {
+        result: GameResult::SecondWins,
+        ..olympiad(1)
+    };
+    assert_eq!(
+        ending(&record),
+        "the board gives 1-0 by no_pieces, but the record says 0-1"
+    );
     (record.result, record.reason) = (GameResult::FirstWins, Some(Reason::NoMoves));
     assert!(ending(&record).ends_with("the record says 1-0 by no_moves"));
     record.plies.pop();
-    assert_eq!(ending(&record), "the record says 1-0 by no_moves, which cannot follow ply 244");
+    assert_eq!(
+        ending(&record),
+        "the record says 1-0 by no_moves, which cannot follow ply 244"
+    );
 }
 
 #[test]
 fn only_the_side_on_turn_can_lose_on_time() {
-    let timeout = |result| ending(&read_one(&format!("[Reason \"timeout\"] 1. a1(K) {result}")));
+    let timeout = |result| {
+        ending(&read_one(&format!(
+            "[Reason \"timeout\"] 1. a1(K) {result}"
+        )))
+    };
     assert_eq!(timeout("1-0"), "open");
-    assert_eq!(timeout("0-1"), "the record says 0-1 by timeout, which cannot follow ply 1");
+    assert_eq!(
+        timeout("0-1"),
+        "the record says 0-1 by timeout, which cannot follow ply 1"
+    );
 }
 
 #[test]
@@ -63,10 +86,23 @@ fn the_deal_is_checked_against_its_secret() {
     sound.reveal(secret);
     assert!(sound.verify().unwrap().deal_checked);
 
-    let other_secret = Record { secret: Some(Secret::from_bytes([1; 32])), ..sound.clone() };
+    let other_secret = Record {
+        secret: Some(Secret::from_bytes([1; 32])),
+        ..sound.clone()
+    };
     assert_eq!(other_secret.verify(), Err(VerifyError::WrongSecret));
-    let other_nonces = Record { nonces: None, ..sound.clone() };
+    let other_nonces = Record {
+        nonces: None,
+        ..sound.clone()
+    };
     assert_eq!(other_nonces.verify(), Err(VerifyError::WrongDeal));
-    let other_flip = Record { plies: read_one("1. a1(M) b1(P)").plies, deal: None, ..sound };
-    assert_eq!(ending(&other_flip), "ply 2 is b1(P), but the deal has p on that square");
+    let other_flip = Record {
+        plies: read_one("1. a1(M) b1(P)").plies,
+        deal: None,
+        ..sound
+    };
+    assert_eq!(
+        ending(&other_flip),
+        "ply 2 is b1(P), but the deal has p on that square"
+    );
 }

@@ -16,7 +16,11 @@ impl Args {
         let store = Store::open(db, Access::Read).await?;
         let games = store.copy_to(&self.target).await;
         store.close().await;
-        say!("Copied {} to {}", counted(games?.try_into()?, "game"), self.target)
+        say!(
+            "Copied {} to {}",
+            counted(games?.try_into()?, "game"),
+            self.target
+        )
     }
 
     pub(crate) async fn relocate(self, db: &Location) -> Result<()> {

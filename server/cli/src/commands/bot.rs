@@ -28,7 +28,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = PLATFORM_NO_PROGRESS, conflicts_with = "name")]
     no_progress: u32,
     /// With --mgtp: the repetition rule
-    #[arg(long, value_name = "RULE", default_value = "cycle", conflicts_with = "name")]
+    #[arg(
+        long,
+        value_name = "RULE",
+        default_value = "cycle",
+        conflicts_with = "name"
+    )]
     repetition: Repetition,
 }
 
@@ -39,8 +44,10 @@ impl Args {
             let engine = Engine::new(self.spec, seed, self.no_progress, self.repetition);
             return engine.converse(std::io::stdin().lock(), std::io::stdout().lock());
         }
-        let (bot, login) =
-            (BuiltIn::new(self.spec, self.seed), self.login.context("give the player's --name")?);
+        let (bot, login) = (
+            BuiltIn::new(self.spec, self.seed),
+            self.login.context("give the player's --name")?,
+        );
         login.print_result(&login.client(&self.connect).play(move || bot).await?)
     }
 }

@@ -24,7 +24,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     clock: Duration,
     /// The engine and its arguments
-    #[arg(trailing_var_arg = true, required_unless_present = "listen", value_name = "ENGINE")]
+    #[arg(
+        trailing_var_arg = true,
+        required_unless_present = "listen",
+        value_name = "ENGINE"
+    )]
     command: Vec<String>,
 }
 
@@ -34,7 +38,9 @@ impl Args {
             verdict = self.check(db) => verdict?,
             () = crate::stop::on_signal()?.cancelled_owned() => bail!("interrupted"),
         };
-        let Err(failure) = verdict else { return say!("Every step passed.") };
+        let Err(failure) = verdict else {
+            return say!("Every step passed.");
+        };
         // The exit status must tell of the failure, even through a closed pipe.
         let _ = print_failure(&failure);
         bail!("the check failed at: {}", failure.step.as_str())
@@ -50,16 +56,34 @@ impl Args {
             return Ok(check::bot(listener, self.clock, on_pass).await);
         }
         let engine = self.engine.locate(&self.command)?.away_from(db.path());
-        let name = engine.source().file_stem().unwrap_or_default().to_string_lossy();
+        let name = engine
+            .source()
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
         let logs = Logs::create(&self.engine.logs.folder, "check-engine", &name)?;
         Ok(check::engine(engine, logs, self.clock, on_pass).await)
     }
 }
 
 fn print_failure(failure: &Failure) -> Result<()> {
-    let Failure { step, cause, dialogue, last_words, hints, logs } = failure;
-    say!("{}  {:<14} {cause}", style("FAIL").red().bold(), step.as_str())?;
-    for (heading, lines) in [("The last dialogue:", dialogue), ("It last wrote:", last_words)] {
+    let Failure {
+        step,
+        cause,
+        dialogue,
+        last_words,
+        hints,
+        logs,
+    } = failure;
+    say!(
+        "{}  {:<14} {cause}",
+        style("FAIL").red().bold(),
+        step.as_str()
+    )?;
+    for (heading, lines) in [
+        ("The last dialogue:", dialogue),
+        ("It last wrote:", last_words),
+    ] {
         if !lines.is_empty() {
             say!("\n{heading}\n  {}", lines.join("\n  "))?;
         }
@@ -67,5 +91,6 @@ fn print_failure(failure: &Failure) -> Result<()> {
     for hint in hints {
         say!("\nHint: {hint}")?;
     }
-    logs.iter().try_for_each(|log| say!("Log:  {}", log.display()))
+    logs.iter()
+        .try_for_each(|log| say!("Log:  {}", log.display()))
 }

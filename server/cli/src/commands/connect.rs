@@ -24,7 +24,12 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let Self { address, login, engine: args, command } = self;
+        let Self {
+            address,
+            login,
+            engine: args,
+            command,
+        } = self;
         let engine = args.locate(&command)?.away_from(db.path());
         let mut unadvised = Some(engine.protocol());
         let event = login.tournament.as_ref().unwrap_or(&address);

@@ -50,18 +50,22 @@ impl Args {
 }
 
 fn row(Found { id, record, .. }: &Found) -> Vec<String> {
-    let successor = record.superseded_by.map_or_else(String::new, |id| format!(", see {id}"));
+    let successor = record
+        .superseded_by
+        .map_or_else(String::new, |id| format!(", see {id}"));
     vec![
         id.to_string(),
         printable(record.tournament.as_deref().unwrap_or_default()),
-        record.round.map_or_else(String::new, |round| round.to_string()),
+        record
+            .round
+            .map_or_else(String::new, |round| round.to_string()),
         draw::player(record, Seat::First),
         draw::player(record, Seat::Second),
         record.result.to_string(),
         format!("{}{successor}", draw::reason(record)),
         record.plies.len().to_string(),
-        record
-            .started
-            .map_or_else(String::new, |started| started.strftime("%Y-%m-%d %H:%M").to_string()),
+        record.started.map_or_else(String::new, |started| {
+            started.strftime("%Y-%m-%d %H:%M").to_string()
+        }),
     ]
 }

@@ -24,7 +24,11 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let input = Input { paths: self.paths, reading: self.reading, filter: Filter::default() };
+        let input = Input {
+            paths: self.paths,
+            reading: self.reading,
+            filter: Filter::default(),
+        };
         let mut games = input.open(db).await?;
         let store = Store::open(db, Access::Write).await?;
         let (mut batch, mut count) = (Vec::new(), Imported::default());
@@ -43,7 +47,10 @@ impl Args {
                 &serde_json::json!({ "imported": imported, "duplicates": duplicates, "failed": games.damaged() }),
             )?;
         } else {
-            say!("Imported {}; {duplicates} already there", counted(imported, "game"))?;
+            say!(
+                "Imported {}; {duplicates} already there",
+                counted(imported, "game")
+            )?;
         }
         games.finish().await
     }

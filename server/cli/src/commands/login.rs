@@ -49,7 +49,14 @@ impl Login {
         if self.json {
             return print_json(&serde_json::json!({ "standings": standings }));
         }
-        let Some(own) = standings.iter().find(|row| row.name == self.name) else { return Ok(()) };
-        say!("Rank {} of {}, with {} points", own.rank, standings.len(), own.points)
+        let Some(own) = standings.iter().find(|row| row.name == self.name) else {
+            return Ok(());
+        };
+        say!(
+            "Rank {} of {}, with {} points",
+            own.rank,
+            standings.len(),
+            own.points
+        )
     }
 }

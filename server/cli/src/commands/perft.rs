@@ -34,9 +34,11 @@ impl Args {
         let mut total = 0;
         for &action in position.legal_actions().iter() {
             let plies = match action {
-                Action::Flip(square) => {
-                    position.pool().counts().map(|(piece, _)| Ply::Flip(square, piece)).collect()
-                }
+                Action::Flip(square) => position
+                    .pool()
+                    .counts()
+                    .map(|(piece, _)| Ply::Flip(square, piece))
+                    .collect(),
                 Action::Move(from, to) => vec![Ply::Move(from, to)],
             };
             for ply in plies {

@@ -28,7 +28,13 @@ impl Args {
         let tournament = store.tournament(self.tournament.as_deref()).await?;
         let tournament = tournament.context("no such tournament was played in this database, and imported games cannot be published; `banqi serve` shows those")?;
         let name = tournament.definition.name.clone();
-        let games = counted(banqi_web::publish(store, tournament, &self.folder).await?, "game");
-        say!("Published {name} with {games}; open {}", self.folder.join("index.html").display())
+        let games = counted(
+            banqi_web::publish(store, tournament, &self.folder).await?,
+            "game",
+        );
+        say!(
+            "Published {name} with {games}; open {}",
+            self.folder.join("index.html").display()
+        )
     }
 }

@@ -46,14 +46,25 @@ impl Args {
             bail!("no game matches; `banqi games` lists them with their ids");
         };
         if matches > 1 {
-            note!("This is game {}, one of {matches}; choose another with --id.", found.id);
+            note!(
+                "This is game {}, one of {matches}; choose another with --id.",
+                found.id
+            );
         }
         let last = found.record.plies.len();
         let ply = self.ply.unwrap_or(last);
         if ply > last {
-            bail!("game {} has {}; give --ply from 0 to {last}", found.id, counted(last, "ply"));
+            bail!(
+                "game {} has {}; give --ply from 0 to {last}",
+                found.id,
+                counted(last, "ply")
+            );
         }
-        let pieces = if self.letters { Pieces::Letters } else { Pieces::Chinese };
+        let pieces = if self.letters {
+            Pieces::Letters
+        } else {
+            Pieces::Chinese
+        };
         let is_interactive = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
         match self.ply {
             _ if self.json => print_json(&json(&found, ply)?)?,
@@ -66,7 +77,10 @@ impl Args {
 
 fn play_to(record: &Record, ply: usize) -> Result<Game> {
     let mut game = Game::with_draws(None, None);
-    record.bare_plies().take(ply).try_for_each(|ply| game.play(ply))?;
+    record
+        .bare_plies()
+        .take(ply)
+        .try_for_each(|ply| game.play(ply))?;
     Ok(game)
 }
 
@@ -75,17 +89,24 @@ fn screen(Found { id, record, .. }: &Found, ply: usize, pieces: Pieces) -> Resul
         Some(format!("Game {id}")),
         record.tournament.as_deref().map(printable),
         record.round.map(|round| format!("round {round}")),
-        record.repetition.map(|rule| format!("repetition by {rule}")),
+        record
+            .repetition
+            .map(|rule| format!("repetition by {rule}")),
     ];
     let title = style(title.into_iter().flatten().collect::<Vec<_>>().join(", ")).bold();
-    Ok(format!("{title}\n{}", board::draw(record, &play_to(record, ply)?, pieces)))
+    Ok(format!(
+        "{title}\n{}",
+        board::draw(record, &play_to(record, ply)?, pieces)
+    ))
 }
 
 fn json(Found { id, record, .. }: &Found, ply: usize) -> Result<serde_json::Value> {
     let game = play_to(record, ply)?;
     let pool = game.position().pool();
-    let counts: serde_json::Map<_, _> =
-        pool.counts().map(|(piece, count)| (piece.to_string(), count.into())).collect();
+    let counts: serde_json::Map<_, _> = pool
+        .counts()
+        .map(|(piece, count)| (piece.to_string(), count.into()))
+        .collect();
     Ok(serde_json::json!({
         "id": id,
         "ply": ply,

@@ -54,8 +54,10 @@ async fn serve(venue: &mut Venue, plans: Vec<Plan>, stop: CancellationToken) -> 
     wanted.discover(venue).await?;
     let mut prepared = Vec::new();
     wanted.take(venue, &mut prepared).await?;
-    let (mut looks, is_shared) =
-        (tokio::time::interval(Claim::INTERVAL), venue.store.location().path().is_none());
+    let (mut looks, is_shared) = (
+        tokio::time::interval(Claim::INTERVAL),
+        venue.store.location().path().is_none(),
+    );
     looks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     let (to_server, mut creations) = mpsc::channel(1);
     venue.open(Some(to_server)).await?;
@@ -73,7 +75,10 @@ async fn serve(venue: &mut Venue, plans: Vec<Plan>, stop: CancellationToken) -> 
             );
             let play = hosted.play(
                 AtTheEnd::Stay,
-                Logged { name: name.clone(), news: EngineNews::default() },
+                Logged {
+                    name: name.clone(),
+                    news: EngineNews::default(),
+                },
                 stop.clone(),
             );
             tournaments.spawn(async move { play.await.context(name) });
@@ -107,20 +112,33 @@ async fn serve(venue: &mut Venue, plans: Vec<Plan>, stop: CancellationToken) -> 
 }
 
 async fn create(venue: &Venue, file: &[u8]) -> Result<Hosted> {
-    let TournamentFile { definition, mut hosting, players, .. } = TournamentFile::parse(file)?;
+    let TournamentFile {
+        definition,
+        mut hosting,
+        players,
+        ..
+    } = TournamentFile::parse(file)?;
     // Otherwise the admin token would be a shell on this machine.
-    if let Some(Player::Engine { line, .. }) =
-        players.iter().find(|player| matches!(player, Player::Engine { .. }))
+    if let Some(Player::Engine { line, .. }) = players
+        .iter()
+        .find(|player| matches!(player, Player::Engine { .. }))
     {
         bail!(
             "line {line}: a server starts no program that is named over HTTP; give this file to \
              `banqi serve`, or enter the engine as a remote player and run `banqi connect`"
         );
     }
-    if venue.store.tournament(Some(&definition.name)).await?.is_some()
+    if venue
+        .store
+        .tournament(Some(&definition.name))
+        .await?
+        .is_some()
         || !venue.store.claim_once(&definition.name).await?
     {
-        bail!("there is a tournament named {:?} already; choose another name", definition.name);
+        bail!(
+            "there is a tournament named {:?} already; choose another name",
+            definition.name
+        );
     }
     hosting.is_fileless = true;
     venue.prepare(Plan::with_bots(definition, hosting)?).await

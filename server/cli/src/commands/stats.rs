@@ -32,8 +32,10 @@ struct Json<'a> {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let (mut input, mut counter) =
-            (self.input.open(db).await?.finished_once(), Counter::default());
+        let (mut input, mut counter) = (
+            self.input.open(db).await?.finished_once(),
+            Counter::default(),
+        );
         let mut unplayed = 0;
         while let Some(found) = input.next().await? {
             if found.record.plies.is_empty() {
@@ -46,15 +48,26 @@ impl Args {
         let games = stats.first_player.tally.games as usize;
         let records = games + unfinished + unplayed + copies;
         if self.json {
-            print_json(&Json { records, unfinished, unplayed, copies, games, stats: &stats })?;
+            print_json(&Json {
+                records,
+                unfinished,
+                unplayed,
+                copies,
+                games,
+                stats: &stats,
+            })?;
         } else {
             let distinct = console::style(counted(games, "distinct game")).bold();
             say!(
                 "{distinct} in {}; copies: {copies}; unfinished or superseded: {unfinished}; without a ply: {unplayed}",
                 counted(records, "record")
             )?;
-            stats.by_pairing.sort_by_key(|pairing| std::cmp::Reverse(pairing.score.tally.games));
-            stats.players.sort_by_key(|player| std::cmp::Reverse(player.value.games));
+            stats
+                .by_pairing
+                .sort_by_key(|pairing| std::cmp::Reverse(pairing.score.tally.games));
+            stats
+                .players
+                .sort_by_key(|player| std::cmp::Reverse(player.value.games));
             if games > 0 {
                 say!(
                     "Ranges and ± are 95% intervals.\n\n{}",
@@ -69,7 +82,14 @@ impl Args {
 
 fn sections(stats: &Stats, top: usize) -> Vec<String> {
     let scores = |heading: &str, rows: Vec<(String, Score)>| {
-        let row = |(name, Score { tally, score, interval: range }): (String, Score)| {
+        let row = |(
+            name,
+            Score {
+                tally,
+                score,
+                interval: range,
+            },
+        ): (String, Score)| {
             let results = format!("{}-{}-{}", tally.wins, tally.draws, tally.losses);
             vec![
                 printable(&name),
@@ -79,12 +99,23 @@ fn sections(stats: &Stats, top: usize) -> Vec<String> {
                 interval(range),
             ]
         };
-        columns([heading, "Games", "W-D-L", "Score", "Range"], rows.into_iter().map(row), &[0])
+        columns(
+            [heading, "Games", "W-D-L", "Score", "Range"],
+            rows.into_iter().map(row),
+            &[0],
+        )
     };
-    let named =
-        |rows: &[Named<Score>]| rows.iter().map(|row| (row.name.clone(), row.value)).collect();
+    let named = |rows: &[Named<Score>]| {
+        rows.iter()
+            .map(|row| (row.name.clone(), row.value))
+            .collect()
+    };
     let more = |count: usize| {
-        if count > top { format!("\n({} more; raise --top)", count - top) } else { String::new() }
+        if count > top {
+            format!("\n({} more; raise --top)", count - top)
+        } else {
+            String::new()
+        }
     };
     let pairings = stats
         .by_pairing
@@ -92,18 +123,38 @@ fn sections(stats: &Stats, top: usize) -> Vec<String> {
         .take(top)
         .map(|row| (format!("{} vs {}", row.first, row.second), row.score));
     let ending = |Named { name, value }: &Named<Rate>| {
-        vec![name.clone(), value.count.to_string(), percent(value.share), interval(value.interval)]
+        vec![
+            name.clone(),
+            value.count.to_string(),
+            percent(value.share),
+            interval(value.interval),
+        ]
     };
-    let players =
-        ["Player", "Games", "Takes a free capture", "Saves a threatened piece", "Seconds a move"];
+    let players = [
+        "Player",
+        "Games",
+        "Takes a free capture",
+        "Saves a threatened piece",
+        "Seconds a move",
+    ];
     let mut sections = vec![
         scores(
             "The first player",
-            [("overall".into(), stats.first_player)].into_iter().chain(pairings).collect(),
+            [("overall".into(), stats.first_player)]
+                .into_iter()
+                .chain(pairings)
+                .collect(),
         ) + &more(stats.by_pairing.len()),
-        scores("First flip, or its mirror images", named(&stats.by_first_square)),
+        scores(
+            "First flip, or its mirror images",
+            named(&stats.by_first_square),
+        ),
         scores("First piece revealed", named(&stats.by_first_piece)),
-        columns(["Ending", "Games", "Share", "Range"], stats.endings.iter().map(ending), &[0]),
+        columns(
+            ["Ending", "Games", "Share", "Range"],
+            stats.endings.iter().map(ending),
+            &[0],
+        ),
         columns(players, stats.players.iter().take(top).map(player), &[0])
             + &more(stats.players.len()),
     ];
@@ -128,7 +179,12 @@ fn player(Named { name, value }: &Named<Player>) -> Vec<String> {
         if rate.of == 0 {
             "-".into()
         } else {
-            format!("{} ({}) of {}", percent(rate.share), interval(rate.interval), rate.of)
+            format!(
+                "{} ({}) of {}",
+                percent(rate.share),
+                interval(rate.interval),
+                rate.of
+            )
         }
     };
     let time = mean(value.seconds_a_move, 2);
@@ -143,7 +199,11 @@ fn player(Named { name, value }: &Named<Player>) -> Vec<String> {
 
 fn mean(mean: Option<Mean>, digits: usize) -> String {
     match mean {
-        Some(Mean { mean, error: Some(error), .. }) => {
+        Some(Mean {
+            mean,
+            error: Some(error),
+            ..
+        }) => {
             format!("{mean:.digits$} ± {error:.digits$}")
         }
         Some(Mean { mean, .. }) => format!("{mean:.digits$}"),
@@ -153,7 +213,11 @@ fn mean(mean: Option<Mean>, digits: usize) -> String {
 
 fn size(size: &Size) -> String {
     let tree = |what, branching, log10: Option<f64>| {
-        Some(format!("  {what}: b = {}, so b^d = 10^{:.0}\n", mean(branching, 1), log10?))
+        Some(format!(
+            "  {what}: b = {}, so b^d = 10^{:.0}\n",
+            mean(branching, 1),
+            log10?
+        ))
     };
     let trees = [
         tree("Actions", size.branching, size.log10_tree),

@@ -45,7 +45,11 @@ impl Args {
                 (None, None, _) => &mut counts.unexplained,
             } += 1;
             if self.verbose {
-                let deal = if verified.deal_checked { ", deal checked" } else { "" };
+                let deal = if verified.deal_checked {
+                    ", deal checked"
+                } else {
+                    ""
+                };
                 let plies = counted(record.plies.len(), "ply");
                 say!(
                     "{}: {} ({}), {plies}{deal}",
@@ -60,19 +64,39 @@ impl Args {
             games.finish().await?;
             bail!("no game matches, so nothing was verified");
         }
-        if self.json { print_json(&counts) } else { print(&counts) }?;
+        if self.json {
+            print_json(&counts)
+        } else {
+            print(&counts)
+        }?;
         games.finish().await
     }
 }
 
 fn print(counts: &Counts) -> Result<()> {
-    say!("{} verified, {} failed", counted(counts.sound, "game"), counts.failed)?;
+    say!(
+        "{} verified, {} failed",
+        counted(counts.sound, "game"),
+        counts.failed
+    )?;
     let lines = [
-        (counts.ended_on_board, "with the ending derived from the board"),
-        (counts.ended_off_board, "ended off the board, such as by timeout or resignation"),
-        (counts.unexplained, "with a result that no rule explains, taken as stated"),
+        (
+            counts.ended_on_board,
+            "with the ending derived from the board",
+        ),
+        (
+            counts.ended_off_board,
+            "ended off the board, such as by timeout or resignation",
+        ),
+        (
+            counts.unexplained,
+            "with a result that no rule explains, taken as stated",
+        ),
         (counts.unfinished, "unfinished"),
-        (counts.deals_checked, "with the deal checked against its secret"),
+        (
+            counts.deals_checked,
+            "with the deal checked against its secret",
+        ),
     ];
     lines
         .iter()

@@ -25,7 +25,12 @@ impl Pieces {
             Self::Letters => format!("{piece} "),
         };
         let symbol = style(symbol).bold();
-        if piece.color == Color::Red { symbol.red() } else { symbol }.to_string()
+        if piece.color == Color::Red {
+            symbol.red()
+        } else {
+            symbol
+        }
+        .to_string()
     }
 }
 
@@ -37,7 +42,10 @@ pub(crate) fn draw(record: &Record, game: &Game, pieces: Pieces) -> String {
     let mut panel = pool(position, pieces).into_iter();
     for line in grid(position, game.plies().last().copied(), pieces) {
         let beside = panel.next().unwrap_or_default();
-        let line = format!("{}{beside}", pad_str(&line, BOARD_WIDTH, Alignment::Left, None));
+        let line = format!(
+            "{}{beside}",
+            pad_str(&line, BOARD_WIDTH, Alignment::Left, None)
+        );
         lines.push(line.trim_end().to_owned());
     }
     lines.push(String::new());
@@ -57,14 +65,26 @@ fn players(record: &Record, game: &Game) -> Vec<String> {
             clocks[seat].map(clock),
             (seat == game.seat_to_move() && !is_over).then(|| "to move".to_owned()),
         ];
-        let label = if seat == Seat::First { "First" } else { "Second" };
-        format!("{label:<10}{}", facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        let label = if seat == Seat::First {
+            "First"
+        } else {
+            "Second"
+        };
+        format!(
+            "{label:<10}{}",
+            facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        )
     };
     Seat::ALL.map(line).into()
 }
 
 fn clock(time: Duration) -> String {
-    format!("{}:{:02}.{}", time.as_secs() / 60, time.as_secs() % 60, time.subsec_millis() / 100)
+    format!(
+        "{}:{:02}.{}",
+        time.as_secs() / 60,
+        time.as_secs() % 60,
+        time.subsec_millis() / 100
+    )
 }
 
 /// The last ply's squares are bracketed.
@@ -82,10 +102,17 @@ fn grid(position: &Position, last: Option<Ply>, pieces: Pieces) -> Vec<String> {
         }
     };
     let rank = |rank: u8| {
-        let cells: String = (0..4).filter_map(|file| Square::new(file, rank)).map(cell).collect();
+        let cells: String = (0..4)
+            .filter_map(|file| Square::new(file, rank))
+            .map(cell)
+            .collect();
         format!(" {} {cells}", rank + 1)
     };
-    (0..8).rev().map(rank).chain(["    a   b   c   d".to_owned()]).collect()
+    (0..8)
+        .rev()
+        .map(rank)
+        .chain(["    a   b   c   d".to_owned()])
+        .collect()
 }
 
 fn pool(position: &Position, pieces: Pieces) -> Vec<String> {
@@ -106,13 +133,21 @@ fn pool(position: &Position, pieces: Pieces) -> Vec<String> {
         let [red, black] = Color::ALL.map(|color| odds(Piece::new(color, kind)));
         pad_str(&red, POOL_WIDTH, Alignment::Left, None).into_owned() + &black
     };
-    let lines = Kind::ALL.into_iter().map(line).filter(|line| !line.trim().is_empty());
-    [format!("{total} face down; the odds of a flip:")].into_iter().chain(lines).collect()
+    let lines = Kind::ALL
+        .into_iter()
+        .map(line)
+        .filter(|line| !line.trim().is_empty());
+    [format!("{total} face down; the odds of a flip:")]
+        .into_iter()
+        .chain(lines)
+        .collect()
 }
 
 fn captured(position: &Position, pieces: Pieces) -> Option<String> {
     let lost = |piece: Piece| {
-        pieces.draw(piece).repeat(usize::from(piece.kind.starting_count()) - position.alive(piece))
+        pieces
+            .draw(piece)
+            .repeat(usize::from(piece.kind.starting_count()) - position.alive(piece))
     };
     let lost: String = Piece::all().map(lost).collect();
     (!lost.is_empty()).then(|| format!("Captured  {}", lost.trim_end()))
@@ -137,14 +172,19 @@ fn status(record: &Record, game: &Game) -> Vec<String> {
             .note
             .as_deref()
             .map_or_else(String::new, |note| format!(": {}", printable(note)));
-        lines.push(format!("Result    {} ({}){note}", record.result, reason(record)));
+        lines.push(format!(
+            "Result    {} ({}){note}",
+            record.result,
+            reason(record)
+        ));
     }
     lines
 }
 
 fn engine(info: &Info) -> String {
     let facts = [
-        info.win_rate.map(|rate| format!("win rate {:.0}%", 100.0 * rate)),
+        info.win_rate
+            .map(|rate| format!("win rate {:.0}%", 100.0 * rate)),
         info.depth.map(|depth| format!("depth {depth}")),
         info.nodes.map(|nodes| format!("{nodes} nodes")),
         info.comment.as_deref().map(printable),

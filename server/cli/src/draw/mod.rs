@@ -18,7 +18,9 @@ pub(crate) fn percent(share: Option<f64>) -> String {
 
 /// In percent.
 pub(crate) fn interval(ends: Option<banqi_analysis::Interval>) -> String {
-    ends.map_or("-".into(), |[low, high]| format!("{:.1} to {:.1}", 100.0 * low, 100.0 * high))
+    ends.map_or("-".into(), |[low, high]| {
+        format!("{:.1} to {:.1}", 100.0 * low, 100.0 * high)
+    })
 }
 
 /// `1 game`, `2 games`, `3 plies`.

@@ -7,7 +7,11 @@ use super::{columns, interval, percent, printable};
 pub(crate) fn draw(tree: &OpeningTree, top: usize) -> String {
     let mut rows = vec![row("all games".into(), tree.tally, tree.tally)];
     add_rows(&mut rows, &tree.branches, tree.tally, top, 0);
-    columns(["Opening", "Games", "Share", "W-D-L", "Score", "95% range"], rows, &[0])
+    columns(
+        ["Opening", "Games", "Share", "W-D-L", "Score", "95% range"],
+        rows,
+        &[0],
+    )
 }
 
 fn add_rows(
@@ -25,7 +29,11 @@ fn add_rows(
     });
     let indent = "  ".repeat(depth + 1);
     for branch in shown {
-        rows.push(row(format!("{indent}{}", printable(&branch.name)), branch.tally, all));
+        rows.push(row(
+            format!("{indent}{}", printable(&branch.name)),
+            branch.tally,
+            all,
+        ));
         add_rows(rows, &branch.children, all, top, depth + 1);
     }
     if !rest.is_empty() {

@@ -20,9 +20,14 @@ pub(crate) struct TokenFileArgs {
 
 impl TokenFileArgs {
     pub(crate) fn path(&self, db: &Location) -> PathBuf {
-        let beside_database =
-            || db.path().unwrap_or(Path::new("banqi")).with_added_extension("admin-token");
-        self.admin_token_file.clone().unwrap_or_else(beside_database)
+        let beside_database = || {
+            db.path()
+                .unwrap_or(Path::new("banqi"))
+                .with_added_extension("admin-token")
+        };
+        self.admin_token_file
+            .clone()
+            .unwrap_or_else(beside_database)
     }
 }
 
@@ -61,8 +66,13 @@ pub(super) fn read_or_make(path: &Path) -> Result<String> {
 
 /// A temporary file is its owner's alone, and a crash leaves no half-written token.
 fn make(path: &Path) -> Result<()> {
-    let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
-    let mut file = tempfile::Builder::new().prefix(".banqi-token-").tempfile_in(folder)?;
+    let folder = std::path::absolute(path)?
+        .parent()
+        .map(Path::to_owned)
+        .unwrap_or_default();
+    let mut file = tempfile::Builder::new()
+        .prefix(".banqi-token-")
+        .tempfile_in(folder)?;
     writeln!(file, "{}", new_token())?;
     file.as_file().sync_all()?;
     file.persist_noclobber(path)?;

@@ -65,7 +65,9 @@ impl DoorArgs {
         db: &Location,
     ) -> Result<Doors> {
         let files = self.tls_cert.as_ref().zip(self.tls_key.as_ref());
-        let tls = files.map(|(certificate, key)| Tls::load(certificate, key)).transpose()?;
+        let tls = files
+            .map(|(certificate, key)| Tls::load(certificate, key))
+            .transpose()?;
         let is_public = |address: SocketAddr| !address.ip().is_loopback();
         if tls.is_none() && (is_public(players) || self.http.is_some_and(is_public)) {
             note!("Note: without --tls-cert and --tls-key, tokens cross the network unencrypted.");
@@ -79,7 +81,12 @@ impl DoorArgs {
             }),
             (asked, _) => Some(bind(asked.unwrap_or(HTTP), "--http")?),
         };
-        Ok(Doors { players, http, tls, token_file: self.token_file.path(db) })
+        Ok(Doors {
+            players,
+            http,
+            tls,
+            token_file: self.token_file.path(db),
+        })
     }
 }
 
@@ -93,7 +100,10 @@ pub(super) struct Ports {
 
 impl Ports {
     pub(super) fn bind_again(&self) -> Result<Doors> {
-        let http = self.http.map(|address| bind(address, "--http")).transpose()?;
+        let http = self
+            .http
+            .map(|address| bind(address, "--http"))
+            .transpose()?;
         Ok(Doors {
             players: bind(self.players, "--listen")?,
             http,
@@ -105,7 +115,11 @@ impl Ports {
 
 impl Doors {
     pub(super) fn ports(&self) -> Result<Ports> {
-        let http = self.http.as_ref().map(TcpListener::local_addr).transpose()?;
+        let http = self
+            .http
+            .as_ref()
+            .map(TcpListener::local_addr)
+            .transpose()?;
         Ok(Ports {
             players: self.players.local_addr()?,
             http,
@@ -116,7 +130,12 @@ impl Doors {
 
     pub(crate) fn for_players(address: SocketAddr) -> Result<Self> {
         let players = bind(address, "--listen")?;
-        Ok(Self { players, http: None, tls: None, token_file: PathBuf::new() })
+        Ok(Self {
+            players,
+            http: None,
+            tls: None,
+            token_file: PathBuf::new(),
+        })
     }
 }
 
@@ -129,9 +148,13 @@ fn resolve(text: &str, port: u16) -> Result<SocketAddr, String> {
     if let Ok(port) = text.parse() {
         return Ok(loopback(port));
     }
-    let resolved = text.to_socket_addrs().or_else(|_| (text, port).to_socket_addrs());
+    let resolved = text
+        .to_socket_addrs()
+        .or_else(|_| (text, port).to_socket_addrs());
     // `localhost` names both loopbacks, and clients are likelier to try IPv4.
-    let preferred = resolved.ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    let preferred = resolved
+        .ok()
+        .and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
     preferred.ok_or_else(|| {
         format!("write 127.0.0.1:{port} for this machine only, or 0.0.0.0:{port} for the network")
     })

@@ -12,7 +12,12 @@ use crate::built_in::BuiltIn;
 #[derive(Clone)]
 pub(crate) enum LocalPlayer {
     Bot(BuiltIn),
-    Engine { engine: Box<Engine>, logs: Logs, pin: Option<Pin>, must_move: bool },
+    Engine {
+        engine: Box<Engine>,
+        logs: Logs,
+        pin: Option<Pin>,
+        must_move: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -27,17 +32,37 @@ pub(super) struct Login {
 
 impl Login {
     pub(super) async fn play(self, reports: mpsc::UnboundedSender<Report>) -> Result<()> {
-        let Self { address, tournament, name, token, games, player } = self;
+        let Self {
+            address,
+            tournament,
+            name,
+            token,
+            games,
+            player,
+        } = self;
         let client = Client::new(&address.to_string(), &name)
             .tournament(tournament)
             .token(token)
             .max_games(games);
         match player {
-            LocalPlayer::Bot(bot) => {
-                client.play(move || bot).await.context("a built-in bot stopped")?
-            }
-            LocalPlayer::Engine { engine, logs, pin, must_move } => {
-                let bridge = Bridge { player: name, engine: *engine, logs, games, pin, must_move };
+            LocalPlayer::Bot(bot) => client
+                .play(move || bot)
+                .await
+                .context("a built-in bot stopped")?,
+            LocalPlayer::Engine {
+                engine,
+                logs,
+                pin,
+                must_move,
+            } => {
+                let bridge = Bridge {
+                    player: name,
+                    engine: *engine,
+                    logs,
+                    games,
+                    pin,
+                    must_move,
+                };
                 bridge.play(client, reports).await?
             }
         };

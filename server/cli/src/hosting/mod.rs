@@ -81,7 +81,12 @@ impl Venue {
 
     fn with_store(store: Store, doors: Doors) -> Result<Self> {
         let ports = doors.ports()?;
-        let Doors { players, http, tls, token_file } = doors;
+        let Doors {
+            players,
+            http,
+            tls,
+            token_file,
+        } = doors;
         let address = players.local_addr()?;
         let mut gates = vec![Gate::new(players, tls.clone(), Server::MOST_STRANGERS)];
         let mut own_address = doors::own_address(address);
@@ -105,11 +110,17 @@ impl Venue {
 
     pub(crate) async fn prepare(
         &self,
-        Plan { definition, hosting, locals }: Plan,
+        Plan {
+            definition,
+            hosting,
+            locals,
+        }: Plan,
     ) -> Result<Hosted> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let (all, local) =
-            (hosting.concurrency.unwrap_or(usize::MAX), hosting.concurrency.unwrap_or(cores));
+        let (all, local) = (
+            hosting.concurrency.unwrap_or(usize::MAX),
+            hosting.concurrency.unwrap_or(cores),
+        );
         let games = local.try_into().unwrap_or(u32::MAX);
         // Each has a token, so that nobody else can log in under its name.
         let login = |(name, player)| Login {
@@ -121,11 +132,20 @@ impl Venue {
             player,
         };
         let logins: Vec<_> = locals.into_iter().map(login).collect();
-        let local_tokens =
-            logins.iter().map(|login| (login.name.clone(), TokenHash::of(&login.token))).collect();
-        let setup =
-            Setup { definition, hosting, concurrency: Concurrency { all, local }, local_tokens };
-        Ok(Hosted { host: self.server.prepare(setup).await?, logins })
+        let local_tokens = logins
+            .iter()
+            .map(|login| (login.name.clone(), TokenHash::of(&login.token)))
+            .collect();
+        let setup = Setup {
+            definition,
+            hosting,
+            concurrency: Concurrency { all, local },
+            local_tokens,
+        };
+        Ok(Hosted {
+            host: self.server.prepare(setup).await?,
+            logins,
+        })
     }
 
     /// Starts taking connections. Before its tournament is prepared, a returning player would be
@@ -133,12 +153,19 @@ impl Venue {
     pub(crate) async fn open(&mut self, creations: Option<mpsc::Sender<Creation>>) -> Result<()> {
         if let Some((listener, tls, token_file)) = self.doors.take() {
             let admin_token = TokenHash::of(&admin_token::read_or_make(&token_file)?);
-            let (address, scheme) =
-                (listener.local_addr()?, if tls.is_some() { "https" } else { "http" });
-            note!("Serving {scheme}://{address}; the admin token is in {}", token_file.display());
+            let (address, scheme) = (
+                listener.local_addr()?,
+                if tls.is_some() { "https" } else { "http" },
+            );
+            note!(
+                "Serving {scheme}://{address}; the admin token is in {}",
+                token_file.display()
+            );
             let players_port = (self.address, tls.is_some());
-            let (gate, closing) =
-                (Gate::new(listener, tls, banqi_web::MOST_CONNECTIONS), self.closing.clone());
+            let (gate, closing) = (
+                Gate::new(listener, tls, banqi_web::MOST_CONNECTIONS),
+                self.closing.clone(),
+            );
             let reader = Store::open(self.store.location(), Access::Read).await?;
             let site = Website {
                 server: self.server.clone(),
@@ -154,7 +181,8 @@ impl Venue {
             });
         }
         for gate in self.gates.drain(..) {
-            self.tasks.spawn(self.server.clone().admit(gate, self.closing.clone()));
+            self.tasks
+                .spawn(self.server.clone().admit(gate, self.closing.clone()));
         }
         Ok(())
     }
@@ -170,8 +198,9 @@ impl Venue {
             let tenure = self.tenure(stop);
             let played = async {
                 let mut candidacy = Candidacy::new(&plan.definition.name);
-                let Some(won) =
-                    tenure.run_until_cancelled(Box::pin(candidacy.wait(self, &plan))).await
+                let Some(won) = tenure
+                    .run_until_cancelled(Box::pin(candidacy.wait(self, &plan)))
+                    .await
                 else {
                     return Ok(Ending::Interrupted);
                 };
@@ -192,8 +221,12 @@ impl Venue {
         self.closing.cancel();
         (self.gates, self.doors) = (Vec::new(), None);
         self.store.release_leases().await;
-        let closed =
-            async { tokio::join!(std::mem::take(&mut self.tasks).join_all(), self.store.close()) };
+        let closed = async {
+            tokio::join!(
+                std::mem::take(&mut self.tasks).join_all(),
+                self.store.close()
+            )
+        };
         let _ = tokio::time::timeout(CLOSING, closed).await;
     }
 }
@@ -232,7 +265,10 @@ impl Hosted {
             let _ = tokio::time::timeout(WINDING_UP, wound_up).await;
             Ok(Ending::Finished)
         };
-        let ending = stop.run_until_cancelled(watch).await.unwrap_or(Ok(Ending::Interrupted));
+        let ending = stop
+            .run_until_cancelled(watch)
+            .await
+            .unwrap_or(Ok(Ending::Interrupted));
         // The lobby first, so that no game is decided by the players' going.
         lobby.shutdown().await;
         clients.shutdown().await;

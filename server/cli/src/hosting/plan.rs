@@ -24,7 +24,10 @@ impl Plan {
     pub(crate) fn read_file(path: &Path) -> Result<TournamentFile> {
         let bytes = match std::fs::read(path) {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
-                bail!("{}: there is no such file; `banqi init` writes one", path.display())
+                bail!(
+                    "{}: there is no such file; `banqi init` writes one",
+                    path.display()
+                )
             }
             read => read.with_context(|| format!("cannot read {}", path.display()))?,
         };
@@ -40,7 +43,12 @@ impl Plan {
         db: &Location,
         logs: &Path,
     ) -> Result<Self> {
-        let TournamentFile { definition, hosting, players, chosen } = file;
+        let TournamentFile {
+            definition,
+            hosting,
+            players,
+            chosen,
+        } = file;
         let mut engines = Vec::new();
         for (entrant, player) in definition.entrants.iter().zip(&players) {
             let name = &entrant.name;
@@ -54,7 +62,12 @@ impl Plan {
                         path.display(),
                     )
                 }
-                Player::Engine { protocol, command, dir, line } => {
+                Player::Engine {
+                    protocol,
+                    command,
+                    dir,
+                    line,
+                } => {
                     let base = path.parent().unwrap_or(Path::new("."));
                     let engine = Engine::locate(*protocol, command, base, dir.as_deref());
                     engines.push((
@@ -69,7 +82,12 @@ impl Plan {
         for (name, engine) in engines {
             plan.add_engine(name, engine, None, db, logs)?;
         }
-        advise_on_rules(&plan.protocols(), plan.definition.terms.rules, chosen, RulesSource::File);
+        advise_on_rules(
+            &plan.protocols(),
+            plan.definition.terms.rules,
+            chosen,
+            RulesSource::File,
+        );
         Ok(plan)
     }
 
@@ -82,7 +100,11 @@ impl Plan {
                 locals.push((entrant.name.clone(), LocalPlayer::Bot(bot)));
             }
         }
-        Ok(Self { definition, hosting, locals })
+        Ok(Self {
+            definition,
+            hosting,
+            locals,
+        })
     }
 
     pub(crate) fn add_engine(
@@ -97,7 +119,15 @@ impl Plan {
         // A test would take a broken opponent for a gain.
         let must_move = self.definition.terms.sprt.is_some();
         let engine = Box::new(engine.away_from(db.path()));
-        self.locals.push((name, LocalPlayer::Engine { engine, logs, pin, must_move }));
+        self.locals.push((
+            name,
+            LocalPlayer::Engine {
+                engine,
+                logs,
+                pin,
+                must_move,
+            },
+        ));
         Ok(())
     }
 

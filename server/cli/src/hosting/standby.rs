@@ -21,7 +21,11 @@ pub(crate) struct Candidacy {
 
 impl Candidacy {
     pub(crate) fn new(name: &str) -> Self {
-        Self { name: name.into(), claim: Claim::new(name), is_standing_by: false }
+        Self {
+            name: name.into(),
+            claim: Claim::new(name),
+            is_standing_by: false,
+        }
     }
 
     pub(crate) async fn is_won(
@@ -30,7 +34,10 @@ impl Candidacy {
         leases: &Leases,
         plan: Option<&Plan>,
     ) -> Result<bool> {
-        let (is_won, name) = (venue.store.claim(&mut self.claim, leases).await?, &self.name);
+        let (is_won, name) = (
+            venue.store.claim(&mut self.claim, leases).await?,
+            &self.name,
+        );
         if is_won && std::mem::take(&mut self.is_standing_by) {
             note!("Taking {name} over.");
         } else if !is_won && !self.is_standing_by {
@@ -38,7 +45,10 @@ impl Candidacy {
             if let Some((plan, stored)) = plan.zip(venue.store.tournament(Some(name)).await?) {
                 banqi_host::check_unchanged(&plan.definition, &stored.definition)?;
             }
-            note!("Another server hosts {name}. Standing by on {}", venue.address);
+            note!(
+                "Another server hosts {name}. Standing by on {}",
+                venue.address
+            );
             venue.server.stand_by(name);
             self.is_standing_by = true;
         }
@@ -48,7 +58,10 @@ impl Candidacy {
     /// A standby outlasts a failure of the database, as the host does.
     pub(super) async fn wait(&mut self, venue: &mut Venue, plan: &Plan) -> Result<()> {
         loop {
-            let look = async { self.is_won(venue, &venue.store.leases().await?, Some(plan)).await };
+            let look = async {
+                self.is_won(venue, &venue.store.leases().await?, Some(plan))
+                    .await
+            };
             match look.await {
                 Ok(true) => return Ok(()),
                 Err(error) if !(self.is_standing_by && may_pass(&error)) => return Err(error),
@@ -75,7 +88,10 @@ impl Venue {
             (stop.child_token(), self.store.clone(), self.closing.clone());
         let ended = tenure.clone().drop_guard();
         self.tasks.spawn(async move {
-            drop((closing.run_until_cancelled(store.hold_leases()).await, ended))
+            drop((
+                closing.run_until_cancelled(store.hold_leases()).await,
+                ended,
+            ))
         });
         tenure
     }
@@ -98,7 +114,9 @@ impl Venue {
                 }
             }
         };
-        let Some(store) = stop.run_until_cancelled(reopen).await else { return Ok(false) };
+        let Some(store) = stop.run_until_cancelled(reopen).await else {
+            return Ok(false);
+        };
         *self = Self::with_store(store, self.ports.bind_again()?)?;
         Ok(true)
     }

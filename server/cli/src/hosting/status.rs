@@ -23,8 +23,12 @@ pub(crate) fn live_line(template: &str, games: usize, host: &Host) -> ProgressBa
 
 pub(crate) fn resuming(host: &Host) -> Option<String> {
     let (ended, open) = (host.games_ended(), host.games_open());
-    (ended + open > 0)
-        .then(|| format!("Resuming, with {} ended and {open} open", counted(ended, "game")))
+    (ended + open > 0).then(|| {
+        format!(
+            "Resuming, with {} ended and {open} open",
+            counted(ended, "game")
+        )
+    })
 }
 
 /// Any news but a result.
@@ -32,9 +36,11 @@ pub(crate) fn remark(event: &Event) -> Option<String> {
     match event {
         Event::Connected(name) => Some(format!("{name} has connected")),
         Event::Disconnected(name) => Some(format!("{name} has disconnected")),
-        Event::Waiting { players, has_begun, patience } => {
-            Some(waiting(players, *has_begun, *patience))
-        }
+        Event::Waiting {
+            players,
+            has_begun,
+            patience,
+        } => Some(waiting(players, *has_begun, *patience)),
         Event::Held { is_paused: true } => Some("Waiting for `banqi admin resume`".into()),
         Event::Held { is_paused: false } => Some("Waiting for `banqi admin start`".into()),
         Event::Acted { summary, .. } => Some(summary.clone()),
@@ -44,10 +50,15 @@ pub(crate) fn remark(event: &Event) -> Option<String> {
 
 fn waiting(players: &[String], has_begun: bool, patience: Option<Duration>) -> String {
     let (named, others) = players.split_at(players.len().min(MOST_NAMED));
-    let others =
-        if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    let others = if others.is_empty() {
+        String::new()
+    } else {
+        format!(" and {} more", others.len())
+    };
     let patience = patience.map(|time| {
-        format_duration(Duration::from_secs((time + Duration::from_millis(500)).as_secs()))
+        format_duration(Duration::from_secs(
+            (time + Duration::from_millis(500)).as_secs(),
+        ))
     });
     let then = match patience {
         None => String::new(),

@@ -14,9 +14,15 @@ pub(crate) struct Wanted {
 
 impl Wanted {
     pub(crate) fn new(plans: Vec<Plan>) -> Self {
-        let known = plans.iter().map(|plan| plan.definition.name.clone()).collect();
+        let known = plans
+            .iter()
+            .map(|plan| plan.definition.name.clone())
+            .collect();
         let wanted = |plan: Plan| (Candidacy::new(&plan.definition.name), Some(plan));
-        Self { waiting: plans.into_iter().map(wanted).collect(), known }
+        Self {
+            waiting: plans.into_iter().map(wanted).collect(),
+            known,
+        }
     }
 
     /// Looks for tournaments that were stored without a file, perhaps by another server.

@@ -56,14 +56,20 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 }
 
 pub(super) fn open(path: &Path, format: Option<InputFormat>) -> io::Result<(Content, Bytes)> {
-    let (head, bytes) = if is_stdin(path) { peek(io::stdin())? } else { peek(File::open(path)?)? };
+    let (head, bytes) = if is_stdin(path) {
+        peek(io::stdin())?
+    } else {
+        peek(File::open(path)?)?
+    };
     let (head, bytes) = match head[..] {
         [0x1f, 0x8b, ..] => peek(flate2::bufread::MultiGzDecoder::new(bytes))?,
         [0xfd, b'7', b'z', b'X', b'Z', ..] => {
             peek(liblzma::bufread::XzDecoder::new_multi_decoder(bytes))?
         }
         [b'P', b'A', b'R', b'1', 0x15, ..] => {
-            return Err(io::Error::other("banqi does not read Parquet; export as cdc or jsonl"));
+            return Err(io::Error::other(
+                "banqi does not read Parquet; export as cdc or jsonl",
+            ));
         }
         [0x28, 0xb5, 0x2f, 0xfd, ..] => peek(zstd::Decoder::with_buffer(bytes)?)?,
         _ => (head, bytes),
@@ -71,8 +77,12 @@ pub(super) fn open(path: &Path, format: Option<InputFormat>) -> io::Result<(Cont
     let (head, bytes) = match head[..] {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
             // The mark is kept, as UTF-8's, so that `--encoding` does not decode the text again.
-            peek(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
-                .map(marked)?
+            peek(
+                encoding_rs_io::DecodeReaderBytesBuilder::new()
+                    .strip_bom(true)
+                    .build(bytes),
+            )
+            .map(marked)?
         }
         _ => (head, bytes),
     };
@@ -94,5 +104,11 @@ fn marked((head, bytes): (Vec<u8>, Bytes)) -> (Vec<u8>, Bytes) {
 fn peek(mut input: impl Read + Send + 'static) -> io::Result<(Vec<u8>, Bytes)> {
     let mut head = Vec::new();
     (&mut input).take(HEAD).read_to_end(&mut head)?;
-    Ok((head.clone(), Box::new(BufReader::with_capacity(1 << 16, Cursor::new(head).chain(input)))))
+    Ok((
+        head.clone(),
+        Box::new(BufReader::with_capacity(
+            1 << 16,
+            Cursor::new(head).chain(input),
+        )),
+    ))
 }

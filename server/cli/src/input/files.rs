@@ -38,7 +38,11 @@ pub(super) enum Piece {
 pub(super) fn read(paths: &[PathBuf], reading: Reading) -> Result<Receiver<Vec<Piece>>> {
     let (files, (batches, read)) = (list(paths)?, mpsc::sync_channel(2));
     std::thread::spawn(move || {
-        let mut sender = Sender { batch: Vec::new(), batches, games_seen: 0 };
+        let mut sender = Sender {
+            batch: Vec::new(),
+            batches,
+            games_seen: 0,
+        };
         files
             .into_iter()
             .try_for_each(|file| sender.read(file, reading))
@@ -63,12 +67,16 @@ fn list(paths: &[PathBuf]) -> Result<Vec<Listed>> {
                 let is_log = path
                     .extension()
                     .is_some_and(|own| NO_RECORDS.iter().any(|other| own == *other));
-                files.extend(
-                    (path.is_file() && !is_log).then_some(Listed { path, was_named: false }),
-                );
+                files.extend((path.is_file() && !is_log).then_some(Listed {
+                    path,
+                    was_named: false,
+                }));
             }
         } else if path.exists() || is_stdin(path) {
-            files.push(Listed { path: path.clone(), was_named: true });
+            files.push(Listed {
+                path: path.clone(),
+                was_named: true,
+            });
         } else if let Ok(id) = path.to_string_lossy().parse::<u64>() {
             bail!("there is no file {id}; for the stored game of that number, write --id {id}");
         } else {
@@ -79,7 +87,11 @@ fn list(paths: &[PathBuf]) -> Result<Vec<Listed>> {
 }
 
 pub(crate) fn name_of(path: &Path) -> String {
-    if is_stdin(path) { "stdin".into() } else { path.display().to_string() }
+    if is_stdin(path) {
+        "stdin".into()
+    } else {
+        path.display().to_string()
+    }
 }
 
 struct Sender {
@@ -98,14 +110,22 @@ impl Sender {
             Err(cause) => return self.send(Piece::Damage(format!("{name}: {cause}"))),
             Ok((Content::Other(format), bytes)) => {
                 // At once, so that few files are open at a time.
-                self.batch.push(Piece::Other(OtherFile { file, format, bytes }));
+                self.batch.push(Piece::Other(OtherFile {
+                    file,
+                    format,
+                    bytes,
+                }));
                 return self.flush();
             }
             Ok((Content::DarkChess(Some(format)), bytes)) => Reader::with_format(bytes, format),
             Ok((Content::DarkChess(None), bytes)) => Reader::new(bytes),
         };
         let reader = reader.encoding(reading.encoding);
-        let mut reader = if is_stdin(&file.path) { reader } else { reader.path(&file.path) };
+        let mut reader = if is_stdin(&file.path) {
+            reader
+        } else {
+            reader.path(&file.path)
+        };
         while let Some(read) = reader.next() {
             let piece = match read {
                 Err(error)
@@ -136,7 +156,11 @@ impl Sender {
 
     fn send(&mut self, piece: Piece) -> Sent {
         self.batch.push(piece);
-        if self.batch.len() < BATCH { Ok(()) } else { self.flush() }
+        if self.batch.len() < BATCH {
+            Ok(())
+        } else {
+            self.flush()
+        }
     }
 
     fn flush(&mut self) -> Sent {

@@ -50,23 +50,41 @@ impl Filter {
     pub(crate) fn scope(&self) -> Scope {
         let (least, most) = (self.id.iter().min(), self.id.iter().max());
         Scope {
-            ids: least.zip(most).map(|(&least, &most)| GameId(least)..=GameId(most)),
-            event: self.tournaments.first().filter(|_| self.tournaments.len() == 1).cloned(),
+            ids: least
+                .zip(most)
+                .map(|(&least, &most)| GameId(least)..=GameId(most)),
+            event: self
+                .tournaments
+                .first()
+                .filter(|_| self.tournaments.len() == 1)
+                .cloned(),
             hosted_in: None,
         }
     }
 
     pub(crate) fn matches(&self, id: GameId, record: &Record) -> bool {
-        let plays =
-            |name| Seat::ALL.into_iter().any(|seat| record.players[seat].as_ref() == Some(name));
+        let plays = |name| {
+            Seat::ALL
+                .into_iter()
+                .any(|seat| record.players[seat].as_ref() == Some(name))
+        };
         (self.tournaments.is_empty()
-            || record.tournament.as_ref().is_some_and(|name| self.tournaments.contains(name)))
+            || record
+                .tournament
+                .as_ref()
+                .is_some_and(|name| self.tournaments.contains(name)))
             && self.player.iter().all(plays)
-            && self.seat.is_none_or(|seat| record.players[seat].as_ref() == self.player.first())
+            && self
+                .seat
+                .is_none_or(|seat| record.players[seat].as_ref() == self.player.first())
             && (self.id.is_empty() || self.id.contains(&id.0))
             && self.result.is_none_or(|result| result == record.result)
             && (self.reason.is_none() || self.reason == record.reason)
-            && self.since.is_none_or(|since| record.started.is_some_and(|started| started >= since))
-            && self.until.is_none_or(|until| record.started.is_some_and(|started| started <= until))
+            && self
+                .since
+                .is_none_or(|since| record.started.is_some_and(|started| started >= since))
+            && self
+                .until
+                .is_none_or(|until| record.started.is_some_and(|started| started <= until))
     }
 }

@@ -61,7 +61,13 @@ pub(crate) struct Found {
 
 impl Found {
     const fn new(id: GameId, origin: Option<String>, record: Record) -> Self {
-        Self { id, origin, record, verdict: None, identity: None }
+        Self {
+            id,
+            origin,
+            record,
+            verdict: None,
+            identity: None,
+        }
     }
 
     pub(crate) fn label(&self) -> String {
@@ -73,8 +79,15 @@ impl Found {
 
     /// The record gets the ending that its board gives.
     fn verify(&mut self) -> Result<Verified, VerifyError> {
-        let verdict = self.verdict.get_or_insert_with(|| self.record.verify()).clone();
-        if let Ok(Verified { board_ending: Some(ending), .. }) = verdict {
+        let verdict = self
+            .verdict
+            .get_or_insert_with(|| self.record.verify())
+            .clone();
+        if let Ok(Verified {
+            board_ending: Some(ending),
+            ..
+        }) = verdict
+        {
             self.record.set_outcome(ending);
         }
         verdict
@@ -99,7 +112,10 @@ pub(crate) enum Item {
 }
 
 enum Source {
-    Files { batches: Receiver<Vec<Piece>>, batch: std::vec::IntoIter<Piece> },
+    Files {
+        batches: Receiver<Vec<Piece>>,
+        batch: std::vec::IntoIter<Piece>,
+    },
     Database(Store, Records),
 }
 
@@ -119,7 +135,9 @@ pub(crate) struct Games {
 impl Input {
     /// Refuses to let `flag` name a file that holds the games.
     pub(crate) fn check_spared(&self, output: &Path, flag: &str, db: &Location) -> Result<()> {
-        let Ok(output) = output.canonicalize() else { return Ok(()) };
+        let Ok(output) = output.canonicalize() else {
+            return Ok(());
+        };
         let mut sources = self.paths.iter().map(PathBuf::as_path).chain(db.path());
         if sources.any(|source| source.canonicalize().is_ok_and(|source| source == output)) {
             bail!(
@@ -139,7 +157,13 @@ impl Input {
             ));
         }
         let batches = files::read(&self.paths, self.reading)?;
-        Ok(Games::new(Source::Files { batches, batch: Vec::new().into_iter() }, self.filter))
+        Ok(Games::new(
+            Source::Files {
+                batches,
+                batch: Vec::new().into_iter(),
+            },
+            self.filter,
+        ))
     }
 }
 
@@ -147,8 +171,9 @@ impl Games {
     fn new(source: Source, filter: Filter) -> Self {
         let style = ProgressStyle::with_template("{human_pos} games read, {elapsed}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
-        let progress =
-            ProgressBar::hidden().with_style(style).with_finish(ProgressFinish::AndClear);
+        let progress = ProgressBar::hidden()
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
         Self {
             source,
             filter,
@@ -167,7 +192,10 @@ impl Games {
 
     /// Gives only games that have a result and are not superseded, and no game twice.
     pub(crate) fn finished_once(self) -> Self {
-        Self { seen: Some(HashSet::new()), ..self }
+        Self {
+            seen: Some(HashSet::new()),
+            ..self
+        }
     }
 
     /// The next game that is sound. One from a file is verified; those in the database were
@@ -235,7 +263,10 @@ impl Games {
         }
         match self.damaged {
             0 => Ok(()),
-            damaged => bail!("{} could not be accepted, as told above", counted(damaged, "record")),
+            damaged => bail!(
+                "{} could not be accepted, as told above",
+                counted(damaged, "record")
+            ),
         }
     }
 
@@ -257,7 +288,8 @@ impl Games {
             && self.progress.is_hidden()
             && self.began.elapsed() > LONG_WORK
         {
-            self.progress.set_draw_target(indicatif::ProgressDrawTarget::stderr());
+            self.progress
+                .set_draw_target(indicatif::ProgressDrawTarget::stderr());
         }
     }
 
@@ -266,7 +298,11 @@ impl Games {
         match &mut self.source {
             Source::Database(_, records) => {
                 let found = |record: Record| {
-                    Piece::Game(Box::new(Found::new(record.id.unwrap_or(GameId(0)), None, record)))
+                    Piece::Game(Box::new(Found::new(
+                        record.id.unwrap_or(GameId(0)),
+                        None,
+                        record,
+                    )))
                 };
                 Ok(records.next().await?.map(found))
             }

@@ -43,7 +43,10 @@ impl Lobby {
             Ok(ids) => ids.start,
             Err(error) => return Ok(Err(error.into())),
         };
-        let reason = reason.as_deref().map(clean_text).filter(|reason| !reason.trim().is_empty());
+        let reason = reason
+            .as_deref()
+            .map(clean_text)
+            .filter(|reason| !reason.trim().is_empty());
         let mut change = self.draft();
         let summary = match self.prepare(&mut change, &act, reason.as_deref()).await {
             Ok(summary) => summary,
@@ -51,15 +54,28 @@ impl Lobby {
             Err(Failure::Fatal(error)) => return Err(*error),
         };
         let is_reopened = self.tournament.course.is_finished && !change.new_games.is_empty();
-        let summary =
-            if is_reopened { summary + ". The players must connect again" } else { summary };
+        let summary = if is_reopened {
+            summary + ". The players must connect again"
+        } else {
+            summary
+        };
         let time = super::now_in_milliseconds();
-        let stored = StoredAct { time, act: act.name().into(), summary: summary.clone(), reason };
-        change.entries.push(Entry::act(self.context.id, id, &stored));
+        let stored = StoredAct {
+            time,
+            act: act.name().into(),
+            summary: summary.clone(),
+            reason,
+        };
+        change
+            .entries
+            .push(Entry::act(self.context.id, id, &stored));
         self.apply(change).await?;
         self.take_effect(&act);
         tracing::info!(reason = stored.reason, "{summary}");
-        self.tell(Event::Acted { summary, games_left: self.games_left() });
+        self.tell(Event::Acted {
+            summary,
+            games_left: self.games_left(),
+        });
         Ok(Ok(stored))
     }
 
@@ -77,13 +93,22 @@ impl Lobby {
             Act::Resume if !course.is_paused => refused("it is not paused"),
             Act::Pause | Act::Resume => {
                 course.is_paused = !course.is_paused;
-                Ok(if course.is_paused { "Paused, with every clock stopped" } else { "Resumed" }
-                    .into())
+                Ok(if course.is_paused {
+                    "Paused, with every clock stopped"
+                } else {
+                    "Resumed"
+                }
+                .into())
             }
-            Act::Add { player, token_sha256, profile } => {
-                self.add(change, player, token_sha256, profile).await
-            }
-            Act::Token { player, token_sha256 } => {
+            Act::Add {
+                player,
+                token_sha256,
+                profile,
+            } => self.add(change, player, token_sha256, profile).await,
+            Act::Token {
+                player,
+                token_sha256,
+            } => {
                 self.find(player)?;
                 let Some(key) = change.tournament.hosting.keys.get_mut(player) else {
                     return refused(format!(
@@ -99,8 +124,13 @@ impl Lobby {
             }
             Act::Replay { game } => self.replay(change, *game).await,
             Act::ReplayForfeits { player } => self.replay_forfeits(change, player).await,
-            Act::Playoff { players, clock, cycles } => {
-                self.playoff(change, players, clock, cycles.unwrap_or(1)).await
+            Act::Playoff {
+                players,
+                clock,
+                cycles,
+            } => {
+                self.playoff(change, players, clock, cycles.unwrap_or(1))
+                    .await
             }
         }
     }
@@ -108,16 +138,22 @@ impl Lobby {
     fn take_effect(&mut self, act: &Act) {
         // The table may have changed, so it is derived anew.
         self.farewell = None;
-        self.context.pace.set(PauseCause::Organizer, self.tournament.course.is_paused);
+        self.context
+            .pace
+            .set(PauseCause::Organizer, self.tournament.course.is_paused);
         match act {
             Act::Start => self.scheduler.begin(self.context.pace.now()),
             Act::Add { player, .. } | Act::Token { player, .. } => {
-                let Some(id) =
-                    self.tournament.definition.id_of(player).filter(|&id| self.is_remote(id))
+                let Some(id) = self
+                    .tournament
+                    .definition
+                    .id_of(player)
+                    .filter(|&id| self.is_remote(id))
                 else {
                     return;
                 };
-                self.handle.enrol(&self.server.door, &self.tournament, player, None);
+                self.handle
+                    .enrol(&self.server.door, &self.tournament, player, None);
                 if let (Act::Token { .. }, Some(link)) = (act, &self.players[id.0].link) {
                     link.outbox.close_with(&wire::token_changed());
                 }
@@ -158,9 +194,16 @@ impl Lobby {
             };
             let pairings = owed_pairings(&tournament.definition, player, has_met);
             self.append(change, pairings, 0).await;
-            return Ok(format!("Took {name} back; its forfeits stand unless they are replayed"));
+            return Ok(format!(
+                "Took {name} back; its forfeits stand unless they are replayed"
+            ));
         }
-        let Profile { short, authors, operator, country } = profile;
+        let Profile {
+            short,
+            authors,
+            operator,
+            country,
+        } = profile;
         check_name(name).or_else(refused)?;
         if [short, authors, operator, country]
             .into_iter()
@@ -190,7 +233,10 @@ impl Lobby {
             ..Entrant::default()
         };
         tournament.definition.entrants.push(entrant);
-        tournament.hosting.keys.insert(name.into(), Key::new(Some(token.clone())));
+        tournament
+            .hosting
+            .keys
+            .insert(name.into(), Key::new(Some(token.clone())));
         let pairings = owed_pairings(&tournament.definition, newcomer, |_| false);
         Ok(match self.append(change, pairings, 0).await {
             0 => format!("Added {name}, with no game yet"),
@@ -228,11 +274,15 @@ impl Lobby {
 
     /// A whole group that is level on points and after any earlier play-offs.
     async fn tied_players(&self, names: &[String]) -> Result<Vec<PlayerId>, Failure> {
-        names.iter().try_for_each(|name| self.find(name).map(drop))?;
+        names
+            .iter()
+            .try_for_each(|name| self.find(name).map(drop))?;
         let mut rows = table_of(&self.tournament, &self.stored_schedule().await).ranked(&[]);
         rows.retain(|row| self.find_active(&row.name).is_ok());
-        let ties: Vec<_> =
-            rows.chunk_by(|a, b| a.rank == b.rank).filter(|tie| tie.len() > 1).collect();
+        let ties: Vec<_> = rows
+            .chunk_by(|a, b| a.rank == b.rank)
+            .filter(|tie| tie.len() > 1)
+            .collect();
         let names_of = |tie: &[Row]| tie.iter().map(|row| row.name.clone()).collect::<Vec<_>>();
         let is_meant = |tie: &Vec<String>| {
             (names.is_empty() && tie.contains(&rows[0].name))
@@ -241,13 +291,19 @@ impl Lobby {
         };
         let Some(tie) = ties.iter().map(|tie| names_of(tie)).find(is_meant) else {
             let ties: Vec<_> = ties.iter().map(|tie| names_of(tie).join(" and ")).collect();
-            let level = if ties.is_empty() { "nobody".into() } else { ties.join("; ") };
+            let level = if ties.is_empty() {
+                "nobody".into()
+            } else {
+                ties.join("; ")
+            };
             return refused(format!(
                 "a play-off is for all who are level on points, and now that is: {level}"
             ));
         };
-        let players =
-            tie.iter().map(|name| self.find_active(name)).collect::<Result<Vec<_>, _>>()?;
+        let players = tie
+            .iter()
+            .map(|name| self.find_active(name))
+            .collect::<Result<Vec<_>, _>>()?;
         let has_games = |&player: &PlayerId| {
             !self.players[player.0].games.is_empty()
                 || self.waiting.values().any(|game| {
@@ -265,7 +321,9 @@ impl Lobby {
     pub(super) fn find_active(&self, name: &str) -> Result<PlayerId, Failure> {
         let player = self.find(name)?;
         if self.tournament.definition.entrants[player.0].is_withdrawn {
-            return refused(format!("{name} is withdrawn; `banqi admin add` takes it back"));
+            return refused(format!(
+                "{name} is withdrawn; `banqi admin add` takes it back"
+            ));
         }
         Ok(player)
     }

@@ -44,14 +44,20 @@ impl Lobby {
         pairings: Vec<Pairing>,
         playoff: u32,
     ) -> usize {
-        let plans = self.tally.plan(&change.tournament.definition, pairings, playoff);
+        let plans = self
+            .tally
+            .plan(&change.tournament.definition, pairings, playoff);
         let count = plans.len();
-        change.new_games.extend(self.new_ids(count).await.zip(plans));
+        change
+            .new_games
+            .extend(self.new_ids(count).await.zip(plans));
         count
     }
 
     pub(super) async fn new_ids(&self, count: usize) -> impl Iterator<Item = GameId> + use<> {
-        insist(|| self.context.store.reserve(Counter::Games, count)).await.map(GameId)
+        insist(|| self.context.store.reserve(Counter::Games, count))
+            .await
+            .map(GameId)
     }
 
     pub(super) async fn stored_schedule(&self) -> Vec<Scheduled> {
@@ -59,7 +65,13 @@ impl Lobby {
     }
 
     pub(super) async fn apply(&mut self, change: Change) -> Result<(), StoreError> {
-        let Change { mut tournament, mut entries, new_games, halted, unplayed } = change;
+        let Change {
+            mut tournament,
+            mut entries,
+            new_games,
+            halted,
+            unplayed,
+        } = change;
         if tournament.course.is_finished && !new_games.is_empty() {
             // Its players have left, so it waits for them as a new one does.
             (tournament.course.is_finished, tournament.course.is_started) = (false, false);
@@ -67,13 +79,22 @@ impl Lobby {
         if tournament != self.tournament {
             entries.push(Entry::tournament(&tournament));
         }
-        let planned = new_games.iter().map(|(id, plan)| Entry::planned(tournament.id, *id, plan));
-        self.context.journal.commit(planned.chain(entries).collect()).await?;
+        let planned = new_games
+            .iter()
+            .map(|(id, plan)| Entry::planned(tournament.id, *id, plan));
+        self.context
+            .journal
+            .commit(planned.chain(entries).collect())
+            .await?;
 
         let now = self.context.pace.now();
-        let was_finished = std::mem::replace(&mut self.tournament, tournament).course.is_finished;
+        let was_finished = std::mem::replace(&mut self.tournament, tournament)
+            .course
+            .is_finished;
         let is_finished = self.tournament.course.is_finished;
-        self.context.is_finished.store(is_finished, Ordering::Relaxed);
+        self.context
+            .is_finished
+            .store(is_finished, Ordering::Relaxed);
         while self.players.len() < self.tournament.definition.entrants.len() {
             self.players.push(super::Player::default());
             self.scheduler.add_player(now);
@@ -98,7 +119,8 @@ impl Lobby {
             self.scheduler.begin(now);
         }
         if was_finished && !is_finished {
-            self.scheduler.rewind(self.tournament.hosting.starts_manually);
+            self.scheduler
+                .rewind(self.tournament.hosting.starts_manually);
             self.tell(Event::Opened);
         }
         Ok(())

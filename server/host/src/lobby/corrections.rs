@@ -19,9 +19,13 @@ impl Lobby {
         change.tournament.definition.entrants[player.0].is_withdrawn = true;
         let mut forfeits = 0;
         for game in self.stored_schedule().await {
-            let Some(seat) = seat_of(&game.plan, name) else { continue };
-            let (outcome, note) =
-                (Outcome::loss(seat, Reason::Forfeit), format!("{name} was withdrawn"));
+            let Some(seat) = seat_of(&game.plan, name) else {
+                continue;
+            };
+            let (outcome, note) = (
+                Outcome::loss(seat, Reason::Forfeit),
+                format!("{name} was withdrawn"),
+            );
             forfeits += usize::from(self.end_early(change, game.id, outcome, Some(note)).await?);
         }
         Ok(format!("Withdrew {name}; games forfeited: {forfeits}"))
@@ -38,8 +42,13 @@ impl Lobby {
             return refused("give 1-0, 0-1, 1/2-1/2 or 0-0");
         }
         let Scheduled { plan, .. } = self.find_game(id).await?;
-        let (outcome, note) =
-            (Outcome { result, reason: Reason::Adjudication }, reason.map(String::from));
+        let (outcome, note) = (
+            Outcome {
+                result,
+                reason: Reason::Adjudication,
+            },
+            reason.map(String::from),
+        );
         let summary = format!(
             "Adjudicated game {id}, {} against {}, as {result}",
             plan.players.first, plan.players.second
@@ -51,8 +60,12 @@ impl Lobby {
         let mut record = self.supersede(change, id, &plan, successor).await;
         record.set_outcome(outcome);
         (record.id, record.superseded_by, record.note) = (Some(successor), None, note);
-        change.entries.push(Entry::planned(self.context.id, successor, &plan));
-        change.entries.push(Entry::ended(successor, &record, &plan.secret));
+        change
+            .entries
+            .push(Entry::planned(self.context.id, successor, &plan));
+        change
+            .entries
+            .push(Entry::ended(successor, &record, &plan.secret));
         Ok(format!("{summary}; it is now game {successor}"))
     }
 
@@ -90,7 +103,9 @@ impl Lobby {
         for game in games {
             self.play_again(change, game).await?;
         }
-        Ok(format!("The forfeits of {name} are to be replayed; games: {count}"))
+        Ok(format!(
+            "The forfeits of {name} are to be replayed; games: {count}"
+        ))
     }
 
     async fn play_again(
@@ -99,17 +114,23 @@ impl Lobby {
         Scheduled { id, plan, .. }: Scheduled,
     ) -> Result<GameId, Failure> {
         let successor = self.new_id().await;
-        if let Some(mut table) =
-            self.halt(id).await.map_err(|error| Failure::Fatal(error.into()))?
+        if let Some(mut table) = self
+            .halt(id)
+            .await
+            .map_err(|error| Failure::Fatal(error.into()))?
         {
-            change.entries.push(table.conclude(ABORTED, None, Some(successor)));
+            change
+                .entries
+                .push(table.conclude(ABORTED, None, Some(successor)));
             change.halted.push(*table);
         } else {
             self.supersede(change, id, &plan, successor).await;
             self.tally.ended -= 1;
         }
         let secret = Secrets::new(&self.context.terms, rand::random).after(&plan.secret);
-        change.new_games.push((successor, Planned { secret, ..plan }));
+        change
+            .new_games
+            .push((successor, Planned { secret, ..plan }));
         Ok(successor)
     }
 
@@ -140,10 +161,14 @@ impl Lobby {
             let mut record = self.heading(&game);
             record.set_outcome(outcome);
             record.note = note;
-            change.entries.push(Entry::ended(id, &record, &game.plan.secret));
+            change
+                .entries
+                .push(Entry::ended(id, &record, &game.plan.secret));
             change.unplayed.push((game.fixture, record));
-        } else if let Some(mut table) =
-            self.halt(id).await.map_err(|error| Failure::Fatal(error.into()))?
+        } else if let Some(mut table) = self
+            .halt(id)
+            .await
+            .map_err(|error| Failure::Fatal(error.into()))?
         {
             change.entries.push(table.conclude(outcome, note, None));
             change.halted.push(*table);
@@ -183,5 +208,7 @@ impl Lobby {
 }
 
 fn seat_of(plan: &Planned, name: &str) -> Option<Seat> {
-    Seat::ALL.into_iter().find(|&seat| plan.players[seat] == name)
+    Seat::ALL
+        .into_iter()
+        .find(|&seat| plan.players[seat] == name)
 }

@@ -64,7 +64,12 @@ impl Lobby {
         concurrency: Concurrency,
         events: mpsc::UnboundedSender<Event>,
     ) -> Result<Self, HostError> {
-        let Loaded { tournament, waiting, open, tally } = loaded;
+        let Loaded {
+            tournament,
+            waiting,
+            open,
+            tally,
+        } = loaded;
         let (context, entrants) = (Arc::clone(&handle.context), &tournament.definition.entrants);
         let is_local = entrants.iter().map(|entrant| entrant.local.is_some());
         let now = context.pace.now();
@@ -79,7 +84,10 @@ impl Lobby {
         }
         let mut lobby = Self {
             players: entrants.iter().map(|_| Player::default()).collect(),
-            waiting: waiting.into_iter().map(|game| (game.fixture.id, game)).collect(),
+            waiting: waiting
+                .into_iter()
+                .map(|game| (game.fixture.id, game))
+                .collect(),
             open: HashMap::new(),
             tables: JoinSet::new(),
             farewell: None,
@@ -117,7 +125,9 @@ impl Lobby {
             }
             let now = self.context.pace.now();
             self.report_wait(now);
-            let deadline = self.deadline(now).filter(|_| !self.context.pace.is_paused());
+            let deadline = self
+                .deadline(now)
+                .filter(|_| !self.context.pace.is_paused());
             tokio::select! {
                 Some(visit) = visits.recv() => self.receive(visit).await?,
                 Some(joined) = self.tables.join_next() => drop(self.take_back(joined??)),
@@ -152,7 +162,9 @@ impl Lobby {
 
     /// A match has none: forfeits for absence would pass for a measurement.
     fn deadline(&self, now: Instant) -> Option<Instant> {
-        self.scheduler.deadline(now).filter(|_| self.context.terms.format != Format::Match)
+        self.scheduler
+            .deadline(now)
+            .filter(|_| self.context.terms.format != Format::Match)
     }
 
     /// Whether there were any.
@@ -164,14 +176,20 @@ impl Lobby {
         for (fixture, result) in self.scheduler.take_forfeits(now) {
             let game = self.take_waiting(fixture);
             let mut record = self.heading(&game);
-            record.set_outcome(Outcome { result, reason: Reason::Forfeit });
+            record.set_outcome(Outcome {
+                result,
+                reason: Reason::Forfeit,
+            });
             entries.push(Entry::ended(fixture.id, &record, &game.plan.secret));
             records.push((fixture, record));
         }
         if records.is_empty() {
             return Ok(false);
         }
-        self.context.journal.commit(Entry::from_iter(entries)).await?;
+        self.context
+            .journal
+            .commit(Entry::from_iter(entries))
+            .await?;
         for (fixture, record) in records {
             self.count(fixture, record);
         }
@@ -179,14 +197,18 @@ impl Lobby {
     }
 
     fn take_waiting(&mut self, fixture: Fixture) -> Pending {
-        self.waiting.remove(&fixture.id).expect("the scheduler gives each fixture once")
+        self.waiting
+            .remove(&fixture.id)
+            .expect("the scheduler gives each fixture once")
     }
 
     /// The record of a game that starts now.
     fn heading(&self, Pending { fixture, plan }: &Pending) -> Record {
         let (terms, course) = (&self.context.terms, &self.tournament.course);
-        let playoff =
-            plan.playoff.checked_sub(1).and_then(|before| course.playoffs.get(before as usize));
+        let playoff = plan
+            .playoff
+            .checked_sub(1)
+            .and_then(|before| course.playoffs.get(before as usize));
         let mut record = Record::default();
         record.id = Some(fixture.id);
         record.tournament = Some(self.context.name.clone());
@@ -197,9 +219,13 @@ impl Lobby {
         record.time_control = Some(playoff.map_or(terms.clock, |playoff| playoff.clock));
         record.started = Some(now_in_milliseconds());
         record.commitment = Some(plan.secret.commitment());
-        record.tags.extend(playoff.map(|_| (PLAYOFF_TAG.into(), plan.playoff.to_string())));
+        record
+            .tags
+            .extend(playoff.map(|_| (PLAYOFF_TAG.into(), plan.playoff.to_string())));
         let bye = course.byes.iter().find(|(round, _)| *round == plan.round);
-        record.tags.extend(bye.map(|(_, name)| (BYE_TAG.into(), name.clone())));
+        record
+            .tags
+            .extend(bye.map(|(_, name)| (BYE_TAG.into(), name.clone())));
         record
     }
 
@@ -233,9 +259,12 @@ impl Lobby {
         };
         self.open.remove(&fixture.id);
         for seat in Seat::ALL {
-            self.players[fixture.players[seat].0].games.remove(&fixture.id);
+            self.players[fixture.players[seat].0]
+                .games
+                .remove(&fixture.id);
         }
-        self.scheduler.game_ended(fixture.players, self.context.pace.now());
+        self.scheduler
+            .game_ended(fixture.players, self.context.pace.now());
         match parting {
             Parting::Ended(_, record) => self.count(fixture, *record),
             Parting::Halted(table) => return Some(table),
@@ -245,12 +274,19 @@ impl Lobby {
 
     fn count(&mut self, fixture: Fixture, record: Record) {
         let (place, reason) = (fixture.number, record.reason.map_or("", Reason::as_str));
-        self.context.metrics.games_ended.get_or_create(&[("reason", reason)]).inc();
+        self.context
+            .metrics
+            .games_ended
+            .get_or_create(&[("reason", reason)])
+            .inc();
         self.tally.ended += usize::from(record.counts());
         if self.context.terms.format == Format::Match {
             self.tally.score.add(place, record.result);
         }
-        self.tell(Event::GameEnded { place, record: Box::new(record) });
+        self.tell(Event::GameEnded {
+            place,
+            record: Box::new(record),
+        });
     }
 
     fn games_left(&self) -> usize {

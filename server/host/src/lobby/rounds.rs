@@ -29,14 +29,21 @@ impl Lobby {
                     terms.cycles as usize,
                     terms.sprt,
                 );
-                (self.draft(), (0..pairs.len()).flat_map(match_pair).collect())
+                (
+                    self.draft(),
+                    (0..pairs.len()).flat_map(match_pair).collect(),
+                )
             }
             Format::Swiss { rounds } if self.scheduler.is_done() && self.tally.rounds < rounds => {
                 let (mut change, schedule) = (self.draft(), self.stored_schedule().await);
                 let tournament = &mut change.tournament;
                 let round = self.tally.rounds + 1;
-                let pairings =
-                    swiss_round(&tournament.definition, &mut tournament.course, &schedule, round);
+                let pairings = swiss_round(
+                    &tournament.definition,
+                    &mut tournament.course,
+                    &schedule,
+                    round,
+                );
                 (change, pairings)
             }
             _ => return Ok(false),
@@ -60,15 +67,25 @@ impl Lobby {
         }
         let table = table_of(&self.tournament, &self.stored_schedule().await);
         let standings = wire::standings(&table.ranked(&self.context.terms.tiebreaks));
-        let farewell =
-            self.farewell.insert(ServerMessage::TournamentEnd(TournamentEnd::new(standings)));
+        let farewell = self
+            .farewell
+            .insert(ServerMessage::TournamentEnd(TournamentEnd::new(standings)));
         let line = wire::line(farewell);
-        for link in self.players.iter().filter_map(|player| player.link.as_ref()) {
-            link.outbox.send_with(|bytes| bytes.extend_from_slice(&line));
+        for link in self
+            .players
+            .iter()
+            .filter_map(|player| player.link.as_ref())
+        {
+            link.outbox
+                .send_with(|bytes| bytes.extend_from_slice(&line));
             link.outbox.close();
         }
         // They are gone from now on, whenever their sockets close.
-        for (player, id) in self.players.iter_mut().zip((0..).map(banqi_tournament::PlayerId)) {
+        for (player, id) in self
+            .players
+            .iter_mut()
+            .zip((0..).map(banqi_tournament::PlayerId))
+        {
             if player.link.take().is_some() {
                 self.scheduler.leave(id, self.context.pace.now());
             }

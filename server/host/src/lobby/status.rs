@@ -16,8 +16,13 @@ const NEXT_GAMES: usize = 20;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Wait {
-    Organizer { is_paused: bool },
-    Players { absent: Vec<PlayerId>, is_timed: bool },
+    Organizer {
+        is_paused: bool,
+    },
+    Players {
+        absent: Vec<PlayerId>,
+        is_timed: bool,
+    },
 }
 
 impl Lobby {
@@ -28,7 +33,10 @@ impl Lobby {
         } else if self.scheduler.is_idle() {
             let mut absent = self.scheduler.awaited();
             absent.retain(|&player| self.is_remote(player));
-            (!absent.is_empty()).then(|| Wait::Players { absent, is_timed: deadline.is_some() })
+            (!absent.is_empty()).then(|| Wait::Players {
+                absent,
+                is_timed: deadline.is_some(),
+            })
         } else {
             None
         };
@@ -36,7 +44,10 @@ impl Lobby {
             _ if wait == self.reported_wait => {}
             &Some(Wait::Organizer { is_paused }) => self.tell(Event::Held { is_paused }),
             Some(Wait::Players { absent, .. }) => self.tell(Event::Waiting {
-                players: absent.iter().map(|&player| self.name_of(player).into()).collect(),
+                players: absent
+                    .iter()
+                    .map(|&player| self.name_of(player).into())
+                    .collect(),
                 has_begun: self.scheduler.has_begun(),
                 patience: deadline.map(|deadline| deadline - now),
             }),
@@ -54,8 +65,22 @@ impl Lobby {
             withdrawn: entrant.is_withdrawn,
         };
         let open = |game: LiveGame| {
-            let LiveGame { id, round, players: BySeat { first, second }, plies, clocks, .. } = game;
-            OpenGame { id, round, first, second, plies, clock: clocks.into() }
+            let LiveGame {
+                id,
+                round,
+                players: BySeat { first, second },
+                plies,
+                clocks,
+                ..
+            } = game;
+            OpenGame {
+                id,
+                round,
+                first,
+                second,
+                plies,
+                clock: clocks.into(),
+            }
         };
         Status {
             tournament: self.context.name.clone(),
@@ -73,7 +98,13 @@ impl Lobby {
                 .zip(&self.players)
                 .map(player)
                 .collect(),
-            playing: self.context.boards.at(now, usize::MAX).into_iter().map(open).collect(),
+            playing: self
+                .context
+                .boards
+                .at(now, usize::MAX)
+                .into_iter()
+                .map(open)
+                .collect(),
             next: self
                 .waiting
                 .values()
@@ -95,8 +126,9 @@ impl Lobby {
 
     fn waiting_game(&self, Pending { fixture, plan }: &Pending) -> WaitingGame {
         let those = |holds: fn(&Player) -> bool| {
-            let seats =
-                Seat::ALL.into_iter().filter(|&seat| holds(&self.players[fixture.players[seat].0]));
+            let seats = Seat::ALL
+                .into_iter()
+                .filter(|&seat| holds(&self.players[fixture.players[seat].0]));
             seats.map(|seat| plan.players[seat].clone()).collect()
         };
         let BySeat { first, second } = plan.players.clone();
@@ -107,7 +139,10 @@ impl Lobby {
             second,
             absent: those(|player| player.link.is_none()),
             busy: those(|player| {
-                player.link.as_ref().is_some_and(|link| player.games.len() >= link.max_games)
+                player
+                    .link
+                    .as_ref()
+                    .is_some_and(|link| player.games.len() >= link.max_games)
             }),
         }
     }

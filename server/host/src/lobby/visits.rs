@@ -48,7 +48,11 @@ impl Lobby {
             Visit::Arrive(arrival) => self.arrive(arrival).await,
             Visit::Leave(link) => {
                 let player = &mut self.players[link.player.0];
-                if player.link.take_if(|current| Arc::ptr_eq(current, &link)).is_some() {
+                if player
+                    .link
+                    .take_if(|current| Arc::ptr_eq(current, &link))
+                    .is_some()
+                {
                     self.scheduler.leave(link.player, self.context.pace.now());
                     tracing::info!(player = self.name_of(link.player), "disconnected");
                     self.report(link.player, Event::Disconnected);
@@ -64,7 +68,16 @@ impl Lobby {
         Ok(())
     }
 
-    async fn arrive(&mut self, Arrival { link, token, mut open, ended, done }: Arrival) {
+    async fn arrive(
+        &mut self,
+        Arrival {
+            link,
+            token,
+            mut open,
+            ended,
+            done,
+        }: Arrival,
+    ) {
         let key = self.tournament.hosting.keys.get(self.name_of(link.player));
         if key.is_some_and(|key| key.token != token) {
             return link.outbox.close_with(&wire::token_changed());
@@ -72,26 +85,37 @@ impl Lobby {
         let player = &mut self.players[link.player.0];
         if let Some(old) = player.link.replace(Arc::clone(&link)) {
             let message = "this player has logged in again, and the new connection takes over";
-            old.outbox.close_with(&wire::error(ErrorCode::Replaced, message));
+            old.outbox
+                .close_with(&wire::error(ErrorCode::Replaced, message));
         }
         let server = concat!("banqi ", env!("CARGO_PKG_VERSION")).to_owned();
-        let welcome =
-            Welcome::new(server, self.context.name.clone(), wire::milliseconds(HEARTBEAT));
-        link.outbox.send_all([&ServerMessage::Welcome(welcome)].into_iter().chain(&ended));
+        let welcome = Welcome::new(
+            server,
+            self.context.name.clone(),
+            wire::milliseconds(HEARTBEAT),
+        );
+        link.outbox
+            .send_all([&ServerMessage::Welcome(welcome)].into_iter().chain(&ended));
         for (&game, (seat, inbox)) in &player.games {
             if link.sit(game, *seat, inbox) {
                 open.remove(&game);
             }
         }
         for game in open {
-            match self.context.own_record(game, self.name_of(link.player)).await {
+            match self
+                .context
+                .own_record(game, self.name_of(link.player))
+                .await
+            {
                 Ok(record) => link.outbox.send(&wire::game_end(game, &record)),
-                Err(_) => link
-                    .outbox
-                    .close_with(&wire::error(ErrorCode::Busy, "the database failed; log in again")),
+                Err(_) => link.outbox.close_with(&wire::error(
+                    ErrorCode::Busy,
+                    "the database failed; log in again",
+                )),
             }
         }
-        self.scheduler.arrive(link.player, link.max_games, self.context.pace.now());
+        self.scheduler
+            .arrive(link.player, link.max_games, self.context.pace.now());
         tracing::info!(player = self.name_of(link.player), address = %link.address, "connected");
         self.report(link.player, Event::Connected);
         if let Some(farewell) = &self.farewell {
@@ -105,7 +129,9 @@ impl Lobby {
     }
 
     pub(super) fn is_remote(&self, player: PlayerId) -> bool {
-        self.tournament.definition.entrants[player.0].local.is_none()
+        self.tournament.definition.entrants[player.0]
+            .local
+            .is_none()
     }
 
     fn report(&self, player: PlayerId, event: fn(String) -> Event) {

@@ -45,20 +45,40 @@ fn olympiad() -> Vec<Record> {
 
 fn act() -> StoredAct {
     let time = jiff::Timestamp::from_millisecond(1234).unwrap();
-    StoredAct { time, act: "pause".into(), summary: "暫停".into(), reason: None }
+    StoredAct {
+        time,
+        act: "pause".into(),
+        summary: "暫停".into(),
+        reason: None,
+    }
 }
 
 async fn an_open_game_shows_its_plies_but_not_its_secret_or_info(fixture: Fixture) {
     fixture.open(1).await;
     let mut info = Info::default();
     info.comment = Some("my\0plan".into());
-    fixture.journal.commit(first_ply(Some(&info))).await.unwrap();
-    let reader = Store::open(&fixture.site.location, Access::Read).await.unwrap();
+    fixture
+        .journal
+        .commit(first_ply(Some(&info)))
+        .await
+        .unwrap();
+    let reader = Store::open(&fixture.site.location, Access::Read)
+        .await
+        .unwrap();
     let mut public = reader.record(GameId(1)).await.unwrap().unwrap();
-    assert_eq!((&public.secret, &public.deal, &public.plies[0].info), (&None, &None, &None));
+    assert_eq!(
+        (&public.secret, &public.deal, &public.plies[0].info),
+        (&None, &None, &None)
+    );
     public.plies[0].info = Some(Box::new(info));
-    assert_eq!(fixture.store.private_record(GameId(1)).await.unwrap(), public);
-    assert_eq!((public.plies.len(), public.plies[0].clock), (1, Some(Duration::from_millis(5))));
+    assert_eq!(
+        fixture.store.private_record(GameId(1)).await.unwrap(),
+        public
+    );
+    assert_eq!(
+        (public.plies.len(), public.plies[0].clock),
+        (1, Some(Duration::from_millis(5)))
+    );
     assert_eq!(reader.record(GameId(2)).await.unwrap(), None);
 }
 
@@ -84,11 +104,23 @@ async fn entries_may_be_written_twice(fixture: Fixture) {
             Entry::opened(GameId(2), &Record::default()),
             first_ply(None),
         ];
-        fixture.journal.commit(Entry::from_iter(entries)).await.unwrap();
+        fixture
+            .journal
+            .commit(Entry::from_iter(entries))
+            .await
+            .unwrap();
     }
-    let states: Vec<_> =
-        store.schedule(tournament.id).await.unwrap().iter().map(|game| game.state).collect();
-    assert!(matches!(states[..], [GameState::Open, GameState::Ended(_), GameState::Scheduled]));
+    let states: Vec<_> = store
+        .schedule(tournament.id)
+        .await
+        .unwrap()
+        .iter()
+        .map(|game| game.state)
+        .collect();
+    assert!(matches!(
+        states[..],
+        [GameState::Open, GameState::Ended(_), GameState::Scheduled]
+    ));
     assert_eq!(fixture.record(1).await.plies.len(), 1);
     assert_eq!(store.acts(tournament.id).await.unwrap(), [act()]);
     assert_eq!(store.tournaments().await.unwrap(), [tournament]);
@@ -103,7 +135,10 @@ async fn a_commit_that_fails_waits_and_is_tried_again(fixture: Fixture) {
     assert!(!commit.is_finished());
     fixture.run("ALTER TABLE away RENAME TO journal").await;
     commit.await.unwrap().unwrap();
-    assert_eq!((fixture.record(1).await.plies.len(), *is_failing.borrow()), (1, false));
+    assert_eq!(
+        (fixture.record(1).await.plies.len(), *is_failing.borrow()),
+        (1, false)
+    );
 }
 
 async fn a_second_server_is_kept_out_but_an_import_is_not(fixture: Fixture) {
@@ -121,13 +156,22 @@ async fn a_second_server_is_kept_out_but_an_import_is_not(fixture: Fixture) {
     let (mut unfinished, mut overruled) = (olympiad().remove(0), olympiad().remove(1));
     (unfinished.result, unfinished.tournament) = (GameResult::Unfinished, Some("a\0b".into()));
     overruled.superseded_by = Some(GameId(9));
-    let importer = Store::open(&fixture.site.location, Access::Write).await.unwrap();
+    let importer = Store::open(&fixture.site.location, Access::Write)
+        .await
+        .unwrap();
     let mut count = Imported::default();
     let odd = vec![unfinished, overruled];
     for batch in [odd.clone(), olympiad(), olympiad(), odd] {
         importer.import(batch, &mut count).await.unwrap();
     }
-    assert_eq!(count, Imported { new: 3, completed: 1, already_there: 4 });
+    assert_eq!(
+        count,
+        Imported {
+            new: 3,
+            completed: 1,
+            already_there: 4
+        }
+    );
     assert_eq!(fixture.record(3).await.result, GameResult::FirstWins);
     assert!(fixture.record(5).await.counts());
 }
@@ -135,7 +179,10 @@ async fn a_second_server_is_kept_out_but_an_import_is_not(fixture: Fixture) {
 async fn a_newer_database_is_refused(fixture: Fixture) {
     fixture.run(super::files::NEWER).await;
     let opened = Store::open(&fixture.site.location, Access::Write).await;
-    assert!(matches!(opened.unwrap_err().fault, Fault::Newer { found: 999, .. }));
+    assert!(matches!(
+        opened.unwrap_err().fault,
+        Fault::Newer { found: 999, .. }
+    ));
 }
 
 async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
@@ -145,25 +192,40 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
     let many = many.map(|(place, game)| Entry::planned(id, GameId(game), &plan(place)));
     let entries = many.chain([first_ply(None), Entry::act(id, 1, &act())]);
     fixture.journal.commit(entries.collect()).await.unwrap();
-    store.import(olympiad(), &mut Imported::default()).await.unwrap();
+    store
+        .import(olympiad(), &mut Imported::default())
+        .await
+        .unwrap();
 
     let file = Site::sqlite();
-    let back =
-        if store.location().path().is_some() { Site::sqlite() } else { Site::postgres().await };
+    let back = if store.location().path().is_some() {
+        Site::sqlite()
+    } else {
+        Site::postgres().await
+    };
     assert_eq!(store.copy_to(&file.location).await.unwrap(), 2502);
     assert_eq!(file.folder.path().read_dir().unwrap().count(), 1);
     let between = Store::open(&file.location, Access::Read).await.unwrap();
     between.copy_to(&back.location).await.unwrap();
-    assert!(matches!(between.copy_to(&back.location).await.unwrap_err().fault, Fault::NotEmpty));
+    assert!(matches!(
+        between.copy_to(&back.location).await.unwrap_err().fault,
+        Fault::NotEmpty
+    ));
 
     let copy = Store::open(&back.location, Access::Serve).await.unwrap();
     let mut marked = fixture.tournament.clone();
     marked.hosting.is_copy = true;
     assert_eq!(copy.tournaments().await.unwrap(), [marked]);
-    assert_eq!(copy.schedule(id).await.unwrap(), store.schedule(id).await.unwrap());
+    assert_eq!(
+        copy.schedule(id).await.unwrap(),
+        store.schedule(id).await.unwrap()
+    );
     assert_eq!(copy.acts(id).await.unwrap(), [act()]);
     for game in [1, 2502] {
-        assert_eq!(copy.record(GameId(game)).await.unwrap(), Some(fixture.record(game).await));
+        assert_eq!(
+            copy.record(GameId(game)).await.unwrap(),
+            Some(fixture.record(game).await)
+        );
     }
     assert_eq!(copy.reserve(Counter::Games, 1).await.unwrap().start, 2503);
 }
@@ -171,20 +233,36 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn a_server_that_has_lost_its_lease_writes_nothing() {
-    for entry in [first_ply(None), Entry::opened(GameId(2), &Record::default())] {
+    for entry in [
+        first_ply(None),
+        Entry::opened(GameId(2), &Record::default()),
+    ] {
         let fixture = Fixture::new(Site::postgres().await).await;
         assert!(fixture.store.claim_once("T").await.unwrap());
         fixture.open(1).await;
         // As a server that froze in the middle of a commit.
         let stuck = fixture.store.begin_hosting().await.unwrap();
-        let second = Store::open(&fixture.site.location, Access::Serve).await.unwrap();
+        let second = Store::open(&fixture.site.location, Access::Serve)
+            .await
+            .unwrap();
         let mut claim = Claim::new("T");
-        while !second.claim(&mut claim, &second.leases().await.unwrap()).await.unwrap() {
+        while !second
+            .claim(&mut claim, &second.leases().await.unwrap())
+            .await
+            .unwrap()
+        {
             tokio::time::sleep(Claim::INTERVAL).await;
         }
         assert!(stuck.commit().await.is_err());
         assert!(fixture.journal.commit(entry).await.is_err() && fixture.store.has_lost_leases());
-        assert!(second.private_record(GameId(1)).await.unwrap().plies.is_empty());
+        assert!(
+            second
+                .private_record(GameId(1))
+                .await
+                .unwrap()
+                .plies
+                .is_empty()
+        );
         assert_eq!(second.record(GameId(2)).await.unwrap(), None);
     }
 }
@@ -208,7 +286,9 @@ async fn folding_the_journal_keeps_the_plies_of_open_games_only(fixture: Fixture
         fixture
             .journal
             .commit(
-                (first..=first + 100).flat_map(|number| [ply(1, number), ply(2, number)]).collect(),
+                (first..=first + 100)
+                    .flat_map(|number| [ply(1, number), ply(2, number)])
+                    .collect(),
             )
             .await
             .unwrap();
@@ -216,20 +296,33 @@ async fn folding_the_journal_keeps_the_plies_of_open_games_only(fixture: Fixture
     let rows = async |sql| fixture.store.pool.fetch::<(i64,)>(sql, &[]).await.unwrap()[0].0;
     assert!(rows("SELECT count(*) FROM journal").await < 6);
     let record = fixture.store.private_record(GameId(2)).await.unwrap();
-    assert!(record.plies.iter().map(|ply| ply.clock.unwrap().as_secs()).eq(1..=2001));
+    assert!(
+        record
+            .plies
+            .iter()
+            .map(|ply| ply.clock.unwrap().as_secs())
+            .eq(1..=2001)
+    );
     assert_eq!(record.plies[0].info.as_deref(), Some(&info));
 
     fixture.play(2).await;
     let mut finished = fixture.tournament.clone();
     finished.course.is_finished = true;
-    fixture.journal.commit(Entry::tournament(&finished)).await.unwrap();
+    fixture
+        .journal
+        .commit(Entry::tournament(&finished))
+        .await
+        .unwrap();
     assert_eq!(
         rows("SELECT count(*) FROM plies WHERE game_id = 2").await
             + rows("SELECT count(*) FROM journal").await,
         0
     );
     assert_eq!(
-        (fixture.record(1).await.plies.len(), fixture.record(2).await.plies.len()),
+        (
+            fixture.record(1).await.plies.len(),
+            fixture.record(2).await.plies.len()
+        ),
         (2001, 0)
     );
 }

@@ -13,14 +13,23 @@ pub(super) const NEWER: &str = "
 
 async fn closed(fixture: Fixture) -> (TempDir, PathBuf) {
     fixture.store.close().await;
-    (fixture.site.folder, fixture.site.location.path().unwrap().into())
+    (
+        fixture.site.folder,
+        fixture.site.location.path().unwrap().into(),
+    )
 }
 
 /// Why `path` cannot be served, having checked that trying changes nothing in it.
 async fn refusal(path: &Path) -> Fault {
     let before = std::fs::read(path).unwrap();
-    let fault = Store::open(&Location::File(path.into()), Access::Serve).await.unwrap_err().fault;
-    assert!(std::fs::read(path).unwrap() == before, "the file was changed");
+    let fault = Store::open(&Location::File(path.into()), Access::Serve)
+        .await
+        .unwrap_err()
+        .fault;
+    assert!(
+        std::fs::read(path).unwrap() == before,
+        "the file was changed"
+    );
     fault
 }
 
@@ -29,7 +38,10 @@ async fn a_newer_database_is_refused_untouched() {
     let fixture = Fixture::new(Site::sqlite()).await;
     fixture.run(NEWER).await;
     let (_folder, path) = closed(fixture).await;
-    assert!(matches!(refusal(&path).await, Fault::Newer { found: 999, .. }));
+    assert!(matches!(
+        refusal(&path).await,
+        Fault::Newer { found: 999, .. }
+    ));
 }
 
 #[tokio::test]
@@ -46,9 +58,12 @@ async fn a_copy_names_every_column() {
     };
     let mut copied: Vec<_> = crate::copy::TABLES.into_iter().flat_map(columns).collect();
     copied.extend(
-        [("servers", "epoch name beats"), ("leases", "tournament epoch")]
-            .into_iter()
-            .flat_map(columns),
+        [
+            ("servers", "epoch name beats"),
+            ("leases", "tournament epoch"),
+        ]
+        .into_iter()
+        .flat_map(columns),
     );
     copied.sort();
     assert_eq!(copied, stored);
@@ -56,8 +71,15 @@ async fn a_copy_names_every_column() {
 
 #[test]
 fn a_url_prints_without_its_password() {
-    for url in ["postgres://me:p@ss@db/x", "postgres://me@db/x?password=p@ss", "postgres://db/x"] {
-        assert_eq!(Location::from(std::ffi::OsString::from(url)).to_string(), "postgres://db/x");
+    for url in [
+        "postgres://me:p@ss@db/x",
+        "postgres://me@db/x?password=p@ss",
+        "postgres://db/x",
+    ] {
+        assert_eq!(
+            Location::from(std::ffi::OsString::from(url)).to_string(),
+            "postgres://db/x"
+        );
     }
 }
 
@@ -73,10 +95,14 @@ async fn a_damaged_or_foreign_file_is_refused_untouched() {
     assert!(matches!(refusal(&path).await, Fault::Foreign));
 
     let other = folder.path().join("other.db");
-    let options =
-        sqlx::sqlite::SqliteConnectOptions::new().filename(&other).create_if_missing(true);
+    let options = sqlx::sqlite::SqliteConnectOptions::new()
+        .filename(&other)
+        .create_if_missing(true);
     let pool = sqlx::SqlitePool::connect_with(options).await.unwrap();
-    sqlx::query("CREATE TABLE recipes (name TEXT)").execute(&pool).await.unwrap();
+    sqlx::query("CREATE TABLE recipes (name TEXT)")
+        .execute(&pool)
+        .await
+        .unwrap();
     pool.close().await;
     assert!(matches!(refusal(&other).await, Fault::Foreign));
 }
@@ -88,15 +114,27 @@ async fn a_read_only_database_is_read_but_not_served() {
     permissions.set_readonly(true);
     std::fs::set_permissions(&path, permissions).unwrap();
     assert!(matches!(refusal(&path).await, Fault::ReadOnly));
-    let reader = Store::open(&Location::File(path), Access::Read).await.unwrap();
-    assert_eq!(reader.tournament(None).await.unwrap().unwrap().definition.name, "T");
+    let reader = Store::open(&Location::File(path), Access::Read)
+        .await
+        .unwrap();
+    assert_eq!(
+        reader
+            .tournament(None)
+            .await
+            .unwrap()
+            .unwrap()
+            .definition
+            .name,
+        "T"
+    );
 }
 
 #[tokio::test]
 async fn reading_creates_no_database() {
     let folder = tempfile::tempdir().unwrap();
-    let error =
-        Store::open(&Location::File(folder.path().join("x.db")), Access::Read).await.unwrap_err();
+    let error = Store::open(&Location::File(folder.path().join("x.db")), Access::Read)
+        .await
+        .unwrap_err();
     assert!(matches!(error.fault, Fault::Missing));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

@@ -22,20 +22,30 @@ struct Site {
 impl Site {
     fn sqlite() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { location: Location::File(folder.path().join("a b%20.db")), folder }
+        Self {
+            location: Location::File(folder.path().join("a b%20.db")),
+            folder,
+        }
     }
 
     async fn postgres() -> Self {
         let server = std::env::var("BANQI_TEST_POSTGRES").expect("see .ci/postgres.sh");
         let folder = tempfile::tempdir().unwrap();
-        let name =
-            format!("store_{}", hex::encode(folder.path().file_name().unwrap().as_encoded_bytes()));
-        let mut connection = PgConnection::connect(&format!("{server}/postgres")).await.unwrap();
+        let name = format!(
+            "store_{}",
+            hex::encode(folder.path().file_name().unwrap().as_encoded_bytes())
+        );
+        let mut connection = PgConnection::connect(&format!("{server}/postgres"))
+            .await
+            .unwrap();
         sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}")))
             .execute(&mut connection)
             .await
             .unwrap();
-        Self { location: Location::Url(format!("{server}/{name}")), folder }
+        Self {
+            location: Location::Url(format!("{server}/{name}")),
+            folder,
+        }
     }
 }
 
@@ -50,24 +60,39 @@ struct Fixture {
 impl Fixture {
     async fn new(site: Site) -> Self {
         let store = Store::open(&site.location, Access::Serve).await.unwrap();
-        let definition = Definition { name: "T".into(), terms: Terms::default(), entrants: vec![] };
+        let definition = Definition {
+            name: "T".into(),
+            terms: Terms::default(),
+            entrants: vec![],
+        };
         let games = [plan(0), plan(1)];
         let tournament =
             store.create_tournament(definition, Course::default(), Hosting::default(), &games);
-        Self { tournament: tournament.await.unwrap(), journal: Journal::start(&store), site, store }
+        Self {
+            tournament: tournament.await.unwrap(),
+            journal: Journal::start(&store),
+            site,
+            store,
+        }
     }
 
     async fn open(&self, id: u64) -> Record {
         let mut record = Record::default();
         (record.id, record.nonces) = (Some(GameId(id)), Some(BySeat::default()));
-        self.journal.commit(Entry::opened(GameId(id), &record)).await.unwrap();
+        self.journal
+            .commit(Entry::opened(GameId(id), &record))
+            .await
+            .unwrap();
         record
     }
 
     async fn play(&self, id: u64) {
         let mut record = self.open(id).await;
         record.set_outcome(Outcome::loss(Seat::First, Reason::Resignation));
-        self.journal.commit(Entry::ended(GameId(id), &record, &SECRET)).await.unwrap();
+        self.journal
+            .commit(Entry::ended(GameId(id), &record, &SECRET))
+            .await
+            .unwrap();
     }
 
     async fn record(&self, id: u64) -> Record {
@@ -92,5 +117,11 @@ fn plan(place: usize) -> Planned {
 }
 
 fn first_ply(info: Option<&Info>) -> Entry {
-    Entry::played(GameId(1), 1, "a1(K)".parse().unwrap(), Duration::from_millis(5), info)
+    Entry::played(
+        GameId(1),
+        1,
+        "a1(K)".parse().unwrap(),
+        Duration::from_millis(5),
+        info,
+    )
 }

@@ -7,8 +7,12 @@ use crate::{
 
 #[test]
 fn times_are_read_as_people_write_them() {
-    for (text, ms) in [("15m", 900_000), ("0.5s", 500), ("1h30m", 5_400_000), (" 2 min ", 120_000)]
-    {
+    for (text, ms) in [
+        ("15m", 900_000),
+        ("0.5s", 500),
+        ("1h30m", 5_400_000),
+        (" 2 min ", 120_000),
+    ] {
         assert_eq!(parse_duration(text), Ok(Duration::from_millis(ms)));
     }
     for text in [
@@ -36,8 +40,16 @@ fn differences_name_what_changed() {
         local: bot.map(|bot| crate::Local::Bot(bot.into())),
         ..Entrant::default()
     };
-    let entrants = vec![entrant("A", None), entrant("B", Some("greedy")), entrant("C", None)];
-    let stored = Definition { name: "T".into(), terms: Terms::default(), entrants };
+    let entrants = vec![
+        entrant("A", None),
+        entrant("B", Some("greedy")),
+        entrant("C", None),
+    ];
+    let stored = Definition {
+        name: "T".into(),
+        terms: Terms::default(),
+        entrants,
+    };
 
     let mut file = stored.clone();
     file.entrants.reverse();
@@ -65,14 +77,30 @@ fn secrets_are_shared_only_by_a_pair_and_repeat_only_with_a_seed() {
             counter += 1;
             [counter; 32]
         });
-        schedule.iter().enumerate().map(|(number, game)| secrets.for_game(number, game)).collect()
+        schedule
+            .iter()
+            .enumerate()
+            .map(|(number, game)| secrets.for_game(number, game))
+            .collect()
     };
-    for (paired, seed) in [(false, None), (true, None), (false, Some(1)), (true, Some(1))] {
-        let terms = Terms { paired, seed, ..Terms::default() };
+    for (paired, seed) in [
+        (false, None),
+        (true, None),
+        (false, Some(1)),
+        (true, Some(1)),
+    ] {
+        let terms = Terms {
+            paired,
+            seed,
+            ..Terms::default()
+        };
         let secrets = draw(&terms, 0);
         assert_eq!(secrets == draw(&terms, 100), seed.is_some());
         for (a, b) in (0..schedule.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            assert_eq!(secrets[a] == secrets[b], paired && schedule[a].pair == schedule[b].pair);
+            assert_eq!(
+                secrets[a] == secrets[b],
+                paired && schedule[a].pair == schedule[b].pair
+            );
         }
     }
 }

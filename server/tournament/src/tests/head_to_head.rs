@@ -9,12 +9,22 @@ const SECOND: GameResult = GameResult::win_for(Seat::Second);
 #[test]
 fn games_count_from_the_first_entrants_side_and_pairs_only_when_whole() {
     let mut score = MatchScore::default();
-    let ended =
-        [(1, SECOND), (2, FIRST), (0, FIRST), (3, FIRST), (5, Draw), (4, SECOND), (6, FIRST)];
+    let ended = [
+        (1, SECOND),
+        (2, FIRST),
+        (0, FIRST),
+        (3, FIRST),
+        (5, Draw),
+        (4, SECOND),
+        (6, FIRST),
+    ];
     for (place, result) in ended.into_iter().chain([(8, BothLose), (9, Draw)]) {
         score.add(place, result);
     }
-    assert_eq!((score.wins, score.draws, score.losses, score.unplayed), (4, 2, 2, 1));
+    assert_eq!(
+        (score.wins, score.draws, score.losses, score.unplayed),
+        (4, 2, 2, 1)
+    );
     assert_eq!(score.pairs(), [0, 1, 1, 0, 1]);
 }
 

@@ -10,5 +10,10 @@ mod timeline;
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2022), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2022),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

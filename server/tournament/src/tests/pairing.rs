@@ -10,19 +10,30 @@ fn every_field_from_2_to_20_gets_a_fair_schedule() {
 
         for cycle in schedule.chunks(players * (players - 1)) {
             let ordered: BTreeSet<_> = cycle.iter().map(|game| game.players).collect();
-            assert_eq!(ordered.len(), cycle.len(), "an ordered pair plays twice in a cycle");
+            assert_eq!(
+                ordered.len(),
+                cycle.len(),
+                "an ordered pair plays twice in a cycle"
+            );
             let first_half = &cycle[..cycle.len() / 2];
             for player in 0..players {
-                let firsts =
-                    first_half.iter().filter(|game| game.players.first.0 == player).count();
-                assert!((2 * firsts).abs_diff(players - 1) <= 1, "seats are uneven at half time");
+                let firsts = first_half
+                    .iter()
+                    .filter(|game| game.players.first.0 == player)
+                    .count();
+                assert!(
+                    (2 * firsts).abs_diff(players - 1) <= 1,
+                    "seats are uneven at half time"
+                );
             }
         }
 
         for (round, number) in schedule.chunk_by(|a, b| a.round == b.round).zip(1..) {
             assert_eq!(round[0].round, number);
-            let seated: BTreeSet<_> =
-                round.iter().flat_map(|game| [game.players.first, game.players.second]).collect();
+            let seated: BTreeSet<_> = round
+                .iter()
+                .flat_map(|game| [game.players.first, game.players.second])
+                .collect();
             assert_eq!((round.len(), seated.len()), (players / 2, players / 2 * 2));
             assert!(seated.iter().all(|player| player.0 < players));
         }

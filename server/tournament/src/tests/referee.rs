@@ -17,8 +17,13 @@ fn nonce(text: &str) -> Nonce {
 }
 
 fn progress(plies: &[(&str, u64)]) -> Progress {
-    let plies = plies.iter().map(|&(ply, ms)| (ply.parse().unwrap(), Duration::from_millis(ms)));
-    Progress { nonces: BySeat::new(nonce("a"), nonce("b")), plies: plies.collect() }
+    let plies = plies
+        .iter()
+        .map(|&(ply, ms)| (ply.parse().unwrap(), Duration::from_millis(ms)));
+    Progress {
+        nonces: BySeat::new(nonce("a"), nonce("b")),
+        plies: plies.collect(),
+    }
 }
 
 impl Table {
@@ -27,7 +32,11 @@ impl Table {
     fn new(terms: &Terms) -> Self {
         let zero = Instant::now();
         Self {
-            referee: Referee::new(terms, Self::SECRET, zero + Duration::from_millis(NO_SHOW_MS)),
+            referee: Referee::new(
+                terms,
+                Self::SECRET,
+                zero + Duration::from_millis(NO_SHOW_MS),
+            ),
             zero,
         }
     }
@@ -64,9 +73,9 @@ impl Table {
             Effect::NotYourTurn(why) => why,
             Effect::Begun(nonces) => format!("begun {}:{}", nonces.first, nonces.second),
             Effect::Played { ply, clock, .. } => format!("{ply} {}", clock.as_millis()),
-            Effect::Ended(end) => {
-                end.note.map_or(end.outcome.to_string(), |note| format!("{}: {note}", end.outcome))
-            }
+            Effect::Ended(end) => end.note.map_or(end.outcome.to_string(), |note| {
+                format!("{}: {note}", end.outcome)
+            }),
         }
     }
 
@@ -97,9 +106,19 @@ fn a_silent_flag_falls_at_the_deadline() {
     assert_eq!(table.send(Input::Tick, 899_999), "");
     assert_eq!(table.clocks(2_000_000), [0, 900_000]);
     assert_eq!(table.send(Input::Tick, 900_000), "0-1 by timeout");
-    assert_eq!(table.play(Seat::First, 1, "a1", 900_001), "the game is over");
     assert_eq!(
-        table.send(Input::Resign { seat: Seat::Second, crashed: false, note: None }, 900_002),
+        table.play(Seat::First, 1, "a1", 900_001),
+        "the game is over"
+    );
+    assert_eq!(
+        table.send(
+            Input::Resign {
+                seat: Seat::Second,
+                crashed: false,
+                note: None
+            },
+            900_002
+        ),
         ""
     );
 }
@@ -107,8 +126,11 @@ fn a_silent_flag_falls_at_the_deadline() {
 #[test]
 fn lag_is_free_and_the_increment_follows_the_move() {
     let clock = parse_clock("1s+500ms").unwrap();
-    let mut table =
-        Table::begun(&Terms { clock, lag: Duration::from_millis(100), ..Terms::default() });
+    let mut table = Table::begun(&Terms {
+        clock,
+        lag: Duration::from_millis(100),
+        ..Terms::default()
+    });
     assert_eq!(table.play(Seat::First, 1, "a1", 40), "a1(M) 1500");
     table.open(50);
     assert_eq!(table.play(Seat::Second, 2, "b1", 1149), "b1(p) 501");
@@ -120,7 +142,10 @@ fn lag_is_free_and_the_increment_follows_the_move() {
 fn storing_a_ply_is_charged_to_no_one() {
     let mut table = Table::begun(&Terms::default());
     table.play(Seat::First, 1, "a1", 1000);
-    assert_eq!((table.referee.deadline(), table.clocks(5_000_000)), (None, [899_000, 900_000]));
+    assert_eq!(
+        (table.referee.deadline(), table.clocks(5_000_000)),
+        (None, [899_000, 900_000])
+    );
     table.open(5_000_000);
     assert_eq!(table.play(Seat::Second, 2, "b1", 5_000_010), "b1(p) 899990");
 }
@@ -128,10 +153,16 @@ fn storing_a_ply_is_charged_to_no_one() {
 #[test]
 fn a_move_out_of_turn_changes_nothing() {
     let not_open = "your turn is not open; wait for your_turn";
-    assert_eq!(Table::new(&Terms::default()).play(Seat::First, 1, "a1", 0), not_open);
+    assert_eq!(
+        Table::new(&Terms::default()).play(Seat::First, 1, "a1", 0),
+        not_open
+    );
     let mut table = Table::begun(&Terms::default());
     assert_eq!(table.play(Seat::Second, 1, "zz", 1), not_open);
-    assert_eq!(table.play(Seat::First, 2, "zz", 1), "the ply to play is 1, not 2");
+    assert_eq!(
+        table.play(Seat::First, 2, "zz", 1),
+        "the ply to play is 1, not 2"
+    );
     assert_eq!(table.play(Seat::First, 1, "a1", 2), "a1(M) 899998");
     table.open(10);
     assert_eq!(table.play(Seat::Second, 2, "b1", 9), not_open);
@@ -142,7 +173,10 @@ fn a_move_out_of_turn_changes_nothing() {
 fn only_the_exact_text_of_a_legal_action_is_legal() {
     for action in ["A1", "a1 ", "a1(M)", "", "a1-a2"] {
         let ending = Table::begun(&Terms::default()).play(Seat::First, 1, action, 0);
-        assert!(ending.starts_with("0-1 by illegal_move") && ending.contains(action), "{ending}");
+        assert!(
+            ending.starts_with("0-1 by illegal_move") && ending.contains(action),
+            "{ending}"
+        );
     }
 }
 
@@ -151,39 +185,70 @@ fn a_slow_start_is_free_and_the_first_nonce_stands() {
     let mut table = Table::new(&Terms::default());
     assert_eq!(table.send(Input::Ready(Seat::Second, nonce("b")), 0), "");
     assert_eq!(table.send(Input::Ready(Seat::Second, nonce("c")), 1), "");
-    assert_eq!(table.send(Input::Ready(Seat::First, nonce("a")), 20_000), "begun a:b");
+    assert_eq!(
+        table.send(Input::Ready(Seat::First, nonce("a")), 20_000),
+        "begun a:b"
+    );
     table.open(20_000);
-    assert_eq!(table.send(Input::Ready(Seat::First, nonce("d")), 20_000), "");
+    assert_eq!(
+        table.send(Input::Ready(Seat::First, nonce("d")), 20_000),
+        ""
+    );
     assert_eq!(table.play(Seat::First, 1, "a1", 20_000), "a1(M) 900000");
 }
 
 #[test]
 fn paired_and_seeded_deals_take_the_nonces_as_empty() {
-    for terms in
-        [Terms { paired: true, ..Terms::default() }, Terms { seed: Some(1), ..Terms::default() }]
-    {
+    for terms in [
+        Terms {
+            paired: true,
+            ..Terms::default()
+        },
+        Terms {
+            seed: Some(1),
+            ..Terms::default()
+        },
+    ] {
         let mut table = Table::new(&terms);
         table.send(Input::Ready(Seat::First, nonce("a")), 0);
-        assert_eq!(table.send(Input::Ready(Seat::Second, nonce("b")), 0), "begun :");
+        assert_eq!(
+            table.send(Input::Ready(Seat::Second, nonce("b")), 0),
+            "begun :"
+        );
     }
 }
 
 #[test]
 fn who_is_not_ready_in_time_forfeits() {
-    assert_eq!(Table::new(&Terms::default()).send(Input::Tick, NO_SHOW_MS), "0-0 by forfeit");
+    assert_eq!(
+        Table::new(&Terms::default()).send(Input::Tick, NO_SHOW_MS),
+        "0-0 by forfeit"
+    );
     let mut table = Table::new(&Terms::default());
     table.send(Input::Ready(Seat::Second, nonce("b")), 0);
-    assert_eq!(table.send(Input::Ready(Seat::First, nonce("a")), NO_SHOW_MS), "0-1 by forfeit");
+    assert_eq!(
+        table.send(Input::Ready(Seat::First, nonce("a")), NO_SHOW_MS),
+        "0-1 by forfeit"
+    );
 }
 
 #[test]
 fn after_a_restart_the_clock_runs_from_ready_or_login_or_no_show() {
-    let table =
-        || Table::resumed(&progress(&[("a1(M)", 7000), ("b1(p)", 5000), ("c1(g)", 6000)])).unwrap();
+    let table = || {
+        Table::resumed(&progress(&[
+            ("a1(M)", 7000),
+            ("b1(p)", 5000),
+            ("c1(g)", 6000),
+        ]))
+        .unwrap()
+    };
 
     let mut ready = table();
     ready.send(Input::Ready(Seat::First, nonce("x")), 1);
-    assert_eq!((ready.referee.on_turn(), ready.clocks(60_000)), (None, [6000, 5000]));
+    assert_eq!(
+        (ready.referee.on_turn(), ready.clocks(60_000)),
+        (None, [6000, 5000])
+    );
     ready.send(Input::Ready(Seat::Second, nonce("x")), 60_000);
     assert_eq!(ready.play(Seat::Second, 4, "d1", 61_000), "d1(C) 4000");
 
@@ -195,11 +260,20 @@ fn after_a_restart_the_clock_runs_from_ready_or_login_or_no_show() {
     let mut absent = table();
     absent.send(Input::Login(Seat::First), 0);
     assert_eq!(absent.send(Input::Tick, NO_SHOW_MS + 4999), "");
-    assert_eq!(absent.send(Input::Tick, NO_SHOW_MS + 5000), "1-0 by timeout");
+    assert_eq!(
+        absent.send(Input::Tick, NO_SHOW_MS + 5000),
+        "1-0 by timeout"
+    );
 }
 
 #[test]
 fn damaged_progress_is_refused() {
-    assert_eq!(Table::resumed(&progress(&[("a1(K)", 1)])).err(), Some(ResumeError::WrongFlip(1)));
-    assert!(matches!(Table::resumed(&progress(&[("a1-a2", 1)])), Err(ResumeError::Illegal(1, _))));
+    assert_eq!(
+        Table::resumed(&progress(&[("a1(K)", 1)])).err(),
+        Some(ResumeError::WrongFlip(1))
+    );
+    assert!(matches!(
+        Table::resumed(&progress(&[("a1-a2", 1)])),
+        Err(ResumeError::Illegal(1, _))
+    ));
 }

@@ -9,7 +9,10 @@ use crate::{Concurrency, Fixture, PlayerId, Scheduler, double_round_robin};
 
 const NO_SHOW: Duration = Duration::from_mins(5);
 const SECOND: Duration = Duration::from_secs(1);
-const UNLIMITED: Concurrency = Concurrency { all: usize::MAX, local: usize::MAX };
+const UNLIMITED: Concurrency = Concurrency {
+    all: usize::MAX,
+    local: usize::MAX,
+};
 
 fn fixtures(players: usize) -> Vec<Fixture> {
     let fixture = |(number, game): (usize, crate::Pairing)| Fixture {
@@ -17,7 +20,11 @@ fn fixtures(players: usize) -> Vec<Fixture> {
         id: GameId(number as u64),
         players: game.players,
     };
-    double_round_robin(players, 1).into_iter().enumerate().map(fixture).collect()
+    double_round_robin(players, 1)
+        .into_iter()
+        .enumerate()
+        .map(fixture)
+        .collect()
 }
 
 fn scheduler(is_local: &[bool], limit: Concurrency, now: Instant) -> Scheduler {
@@ -46,7 +53,10 @@ fn play_starts_when_every_player_has_connected() {
     let mut scheduler = scheduler(&[false; 3], UNLIMITED, now);
     scheduler.arrive(PlayerId(0), 1, now);
     scheduler.arrive(PlayerId(1), 1, now);
-    assert_eq!((scheduler.start_next(now), scheduler.awaited()), (None, vec![PlayerId(2)]));
+    assert_eq!(
+        (scheduler.start_next(now), scheduler.awaited()),
+        (None, vec![PlayerId(2)])
+    );
     scheduler.arrive(PlayerId(2), 1, now);
     assert_eq!(scheduler.start_next(now).unwrap().number, 0);
 }
@@ -60,7 +70,10 @@ fn a_tournament_to_which_nobody_has_come_waits() {
     assert_eq!(forfeits(&mut scheduler, later), lines(&[]));
     scheduler.arrive(PlayerId(1), 1, later);
     assert_eq!(scheduler.deadline(later), Some(later + NO_SHOW));
-    assert_eq!(forfeits(&mut scheduler, later + NO_SHOW), lines(&["0 0-1 1", "1 1-0 0"]));
+    assert_eq!(
+        forfeits(&mut scheduler, later + NO_SHOW),
+        lines(&["0 0-1 1", "1 1-0 0"])
+    );
     assert!(scheduler.is_done());
 }
 
@@ -74,7 +87,10 @@ fn those_present_play_first_and_then_no_show_runs() {
     for _ in 0..2 {
         let fixture = scheduler.start_next(now).unwrap();
         now += 10 * NO_SHOW;
-        assert_eq!((forfeits(&mut scheduler, now), scheduler.deadline(now)), (lines(&[]), None));
+        assert_eq!(
+            (forfeits(&mut scheduler, now), scheduler.deadline(now)),
+            (lines(&[]), None)
+        );
         scheduler.game_ended(fixture.players, now);
     }
     assert_eq!(scheduler.deadline(now), Some(now + NO_SHOW));
@@ -92,9 +108,15 @@ fn a_short_drop_does_not_turn_a_walkover_into_a_double_forfeit() {
     scheduler.arrive(PlayerId(0), 1, now);
     scheduler.leave(PlayerId(0), now + SECOND);
     assert_eq!(forfeits(&mut scheduler, now + NO_SHOW), lines(&[]));
-    assert_eq!(scheduler.deadline(now + NO_SHOW), Some(now + SECOND + NO_SHOW));
+    assert_eq!(
+        scheduler.deadline(now + NO_SHOW),
+        Some(now + SECOND + NO_SHOW)
+    );
     scheduler.arrive(PlayerId(0), 1, now + NO_SHOW);
-    assert_eq!(forfeits(&mut scheduler, now + NO_SHOW), lines(&["0 1-0 1", "1 0-1 0"]));
+    assert_eq!(
+        forfeits(&mut scheduler, now + NO_SHOW),
+        lines(&["0 1-0 1", "1 0-1 0"])
+    );
 }
 
 proptest! {

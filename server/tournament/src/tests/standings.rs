@@ -11,13 +11,19 @@ fn table(games: &str, tiebreaks: &[Tiebreak]) -> Vec<Row> {
         let [first, result, second] = game.split_whitespace().collect::<Vec<_>>()[..] else {
             panic!("{game}");
         };
-        board.add(BySeat::new(first, second), result.replace('=', "1/2-1/2").parse().unwrap());
+        board.add(
+            BySeat::new(first, second),
+            result.replace('=', "1/2-1/2").parse().unwrap(),
+        );
     }
     board.ranked(tiebreaks)
 }
 
 fn order(rows: &[Row]) -> String {
-    rows.iter().map(|row| format!("{}{}", row.rank, row.name)).collect::<Vec<_>>().join(" ")
+    rows.iter()
+        .map(|row| format!("{}{}", row.rank, row.name))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The cross-table is from "CLAP_CDC wins Chinese dark chess tournament", ICGA Journal.
@@ -33,9 +39,18 @@ fn results_that_fit_the_2022_cross_table_give_its_points_and_ranks() {
     let lines: Vec<_> = rows
         .iter()
         .map(|row| {
-            let cells = ["Yahari", "Poyo", "DarkKnight", "CLAP_CDC", "alphacat"]
-                .map(|name| row.against.get(name).map_or("x".into(), ToString::to_string));
-            format!("{} {} {}: {}", row.rank, row.name, row.points, cells.join(" "))
+            let cells = ["Yahari", "Poyo", "DarkKnight", "CLAP_CDC", "alphacat"].map(|name| {
+                row.against
+                    .get(name)
+                    .map_or("x".into(), ToString::to_string)
+            });
+            format!(
+                "{} {} {}: {}",
+                row.rank,
+                row.name,
+                row.points,
+                cells.join(" ")
+            )
         })
         .collect();
     assert_eq!(
@@ -48,7 +63,10 @@ fn results_that_fit_the_2022_cross_table_give_its_points_and_ranks() {
             "5 Yahari 2.5: x 0.5 0.5 0.5 1",
         ]
     );
-    let tallies: Vec<_> = rows[..3].iter().map(|row| (row.wins, row.draws, row.losses)).collect();
+    let tallies: Vec<_> = rows[..3]
+        .iter()
+        .map(|row| (row.wins, row.draws, row.losses))
+        .collect();
     assert_eq!(tallies, [(5, 2, 1), (5, 0, 3), (3, 1, 4)]);
 }
 
@@ -58,20 +76,33 @@ fn tie_breaks_apply_in_their_order() {
     let games = "B 1-0 A, A 1-0 C, A 1-0 D, B 1-0 E, C 1-0 E, C = D, D 1-0 E";
     let rows = table(games, &Tiebreak::ALL);
     assert_eq!(order(&rows), "1B 2A 3C 3D 5E");
-    let working =
-        |row: &Row| row.tiebreaks.iter().map(|(_, value)| value.to_string()).collect::<Vec<_>>();
+    let working = |row: &Row| {
+        row.tiebreaks
+            .iter()
+            .map(|(_, value)| value.to_string())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(working(&rows[0]), ["1"]);
     assert_eq!(working(&rows[2]), ["0.5", "0.75", "1"]);
-    assert_eq!(order(&table(games, &[Tiebreak::SonnebornBerger])), "1A 2B 3C 3D 5E");
+    assert_eq!(
+        order(&table(games, &[Tiebreak::SonnebornBerger])),
+        "1A 2B 3C 3D 5E"
+    );
     assert_eq!(order(&table(games, &[])), "1A 1B 3C 3D 5E");
-    assert_eq!(order(&table("A = C, A = C, B 1-0 C, C 1-0 B", &Tiebreak::ALL)), "1C 2B 3A");
+    assert_eq!(
+        order(&table("A = C, A = C, B 1-0 C, C 1-0 B", &Tiebreak::ALL)),
+        "1C 2B 3A"
+    );
 }
 
 #[test]
 fn a_game_never_played_is_never_a_draw() {
     for (game, losses) in [("A 0-0 B", 1), ("A * B", 0)] {
         for row in table(game, &Tiebreak::ALL) {
-            assert_eq!((row.points.to_string().as_str(), row.draws, row.losses), ("0", 0, losses));
+            assert_eq!(
+                (row.points.to_string().as_str(), row.draws, row.losses),
+                ("0", 0, losses)
+            );
         }
     }
 }
@@ -100,7 +131,11 @@ proptest! {
 fn byes_and_forfeits_follow_the_written_rule_and_a_playoff_goes_first() {
     let mut board = Scoreboard::default();
     let game = |board: &mut Scoreboard, playoff, first, second| {
-        board.add_in(playoff, BySeat::new(first, second), banqi_rules::GameResult::FirstWins);
+        board.add_in(
+            playoff,
+            BySeat::new(first, second),
+            banqi_rules::GameResult::FirstWins,
+        );
     };
     for loser in ["B", "B"] {
         game(&mut board, 0, "A", loser);
@@ -115,11 +150,17 @@ fn byes_and_forfeits_follow_the_written_rule_and_a_playoff_goes_first() {
             .map(|row| format!("{} {}: {}", row.name, row.points, row.working()))
             .collect::<Vec<_>>()
     };
-    let by_tiebreak =
-        ["A 2: Sonneborn-Berger 4", "B 2: Sonneborn-Berger 0", "C 2: Sonneborn-Berger 0"];
+    let by_tiebreak = [
+        "A 2: Sonneborn-Berger 4",
+        "B 2: Sonneborn-Berger 0",
+        "C 2: Sonneborn-Berger 0",
+    ];
     assert_eq!(working(&board), by_tiebreak);
     game(&mut board, 1, "C", "A");
     assert_eq!(working(&board), by_tiebreak, "B took no part");
     game(&mut board, 1, "C", "B");
-    assert_eq!(working(&board)[..2], ["C 2: play-off 2", "A 2: play-off 0, Sonneborn-Berger 4"]);
+    assert_eq!(
+        working(&board)[..2],
+        ["C 2: play-off 2", "A 2: play-off 0, Sonneborn-Berger 4"]
+    );
 }

@@ -8,7 +8,9 @@ type Met = BTreeSet<(PlayerId, PlayerId)>;
 
 /// By trying every pairing.
 fn fewest_rematches(players: &[PlayerId], met: &Met) -> usize {
-    let Some((&top, rest)) = players.split_first() else { return 0 };
+    let Some((&top, rest)) = players.split_first() else {
+        return 0;
+    };
     let with = |place: usize| {
         let others = [&rest[..place], &rest[place + 1..]].concat();
         usize::from(met.contains(&(top, rest[place]))) + fewest_rematches(&others, met)
@@ -52,6 +54,12 @@ fn neighbours_meet_and_the_last_has_the_bye() {
     let mut history = History::default();
     history.add_meeting(PlayerId(0), PlayerId(1));
     let round = history.pair(&ranking);
-    let top: Vec<_> = round.meetings[..3].iter().map(|(a, b)| (a.0, b.0)).collect();
-    assert_eq!((top, round.bye), (vec![(0, 2), (1, 3), (4, 5)], Some(PlayerId(500))));
+    let top: Vec<_> = round.meetings[..3]
+        .iter()
+        .map(|(a, b)| (a.0, b.0))
+        .collect();
+    assert_eq!(
+        (top, round.bye),
+        (vec![(0, 2), (1, 3), (4, 5)], Some(PlayerId(500)))
+    );
 }

@@ -28,8 +28,9 @@ pub(super) fn draw(
     marked: &[Square],
     link: &dyn Fn(Square) -> Option<(String, u32)>,
 ) -> Markup {
-    let squares =
-        (0..8).rev().flat_map(|rank| (0..4).filter_map(move |file| Square::new(file, rank)));
+    let squares = (0..8)
+        .rev()
+        .flat_map(|rank| (0..4).filter_map(move |file| Square::new(file, rank)));
     html! {
         div .board {
             @for square in squares {

@@ -13,7 +13,11 @@ fn points(change: f64) -> String {
 
 pub(super) fn on_ply(frame: &Frame, comment: &Comment) -> String {
     let parts = [
-        Some(format!("{} {:.0}%", frame.t("First player", "先手勝率"), 100.0 * comment.win_rate)),
+        Some(format!(
+            "{} {:.0}%",
+            frame.t("First player", "先手勝率"),
+            100.0 * comment.win_rate
+        )),
         (!comment.outcomes.is_empty())
             .then(|| format!("{} {}", frame.t("luck", "運氣"), points(comment.luck))),
         comment.better.map(|better| {
@@ -24,7 +28,9 @@ pub(super) fn on_ply(frame: &Frame, comment: &Comment) -> String {
                 frame.t("better", "較佳")
             )
         }),
-        comment.allows_draw.then(|| frame.t("allows the draw", "讓對手得以成和").into()),
+        comment
+            .allows_draw
+            .then(|| frame.t("allows the draw", "讓對手得以成和").into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

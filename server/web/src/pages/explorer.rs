@@ -33,9 +33,15 @@ struct Choice {
 
 impl Step<'_> {
     fn link(&self, path: &str, line: &[String], flip: &str) -> String {
-        let own = [("view", self.place.view.as_str()), ("line", &line.join(" ")), ("flip", flip)];
+        let own = [
+            ("view", self.place.view.as_str()),
+            ("line", &line.join(" ")),
+            ("flip", flip),
+        ];
         let own = serde_urlencoded::to_string(
-            own.iter().filter(|(_, value)| !value.is_empty()).collect::<Vec<_>>(),
+            own.iter()
+                .filter(|(_, value)| !value.is_empty())
+                .collect::<Vec<_>>(),
         );
         format!("{path}?{}&{}", own.unwrap_or_default(), self.filter.query())
             .trim_end_matches('&')
@@ -48,10 +54,9 @@ impl Step<'_> {
 
     /// With whole plies, a flip is first a choice of square, and then its outcomes.
     fn choices(&self, branches: &[Branch]) -> Vec<Choice> {
-        let position = self
-            .line
-            .iter()
-            .try_fold(Position::START, |position, ply| position.play(ply.parse().ok()?).ok());
+        let position = self.line.iter().try_fold(Position::START, |position, ply| {
+            position.play(ply.parse().ok()?).ok()
+        });
         let (mut choices, mut flips) = (Vec::new(), BTreeMap::<Square, Vec<Tally>>::new());
         for Branch { name, tally, .. } in branches {
             let mut choose = |odds| {
@@ -95,8 +100,11 @@ impl Step<'_> {
     fn board(&self) -> (Cells, Vec<Square>) {
         let (mut cells, mut marked) = (['X'; 32], Vec::new());
         for word in self.line.iter().chain([&self.place.flip]) {
-            let shown =
-                if let Ok(Ply::Flip(_, piece)) = word.parse() { piece.letter() } else { '?' };
+            let shown = if let Ok(Ply::Flip(_, piece)) = word.parse() {
+                piece.letter()
+            } else {
+                '?'
+            };
             match word.parse().map(Ply::action).or_else(|_| word.parse()) {
                 Ok(Action::Flip(square)) => (cells[square.index()], marked) = (shown, vec![square]),
                 Ok(Action::Move(from, to)) => {
@@ -116,12 +124,22 @@ pub(crate) fn explorer(frame: &Frame, step: &Step, explorer: &Explorer) -> Marku
     let (choices, (cells, marked)) = (step.choices(&tree.branches), step.board());
     let total: u32 = choices.iter().map(|choice| choice.tally.games).sum();
     let on_board = |square: Square| {
-        let choice = choices.iter().find(|choice| choice.name == square.to_string())?;
+        let choice = choices
+            .iter()
+            .find(|choice| choice.name == square.to_string())?;
         Some((choice.link.clone(), choice.tally.games))
     };
     let views = [
-        (View::Outcomes, "outcomes", frame.t("with what flips show", "含翻出的棋子")),
-        (View::Decisions, "decisions", frame.t("decisions only", "只看著法")),
+        (
+            View::Outcomes,
+            "outcomes",
+            frame.t("with what flips show", "含翻出的棋子"),
+        ),
+        (
+            View::Decisions,
+            "decisions",
+            frame.t("decisions only", "只看著法"),
+        ),
         (View::Habits, "habits", frame.t("kinds of ply", "著法類型")),
     ];
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
@@ -171,10 +189,17 @@ pub(crate) fn explorer(frame: &Frame, step: &Step, explorer: &Explorer) -> Marku
 }
 
 pub(crate) fn plots(frame: &Frame, explorer: &Explorer) -> Markup {
-    let (title, [statistics, random]) =
-        (frame.t("Opening statistics", "開局統計"), explorer.statistics());
+    let (title, [statistics, random]) = (
+        frame.t("Opening statistics", "開局統計"),
+        explorer.statistics(),
+    );
     let tree = explorer.index.corpus().tree(&[], 0, Growth::Pruned);
-    let report = Report { subject: "", statistics, random: Some(random), tree: &tree };
+    let report = Report {
+        subject: "",
+        statistics,
+        random: Some(random),
+        tree: &tree,
+    };
     let summary = report.summary();
     let content = html! {
         h1 { (title) }

@@ -32,7 +32,10 @@ pub(crate) fn game(
                     info: Value| {
         let [first, second] =
             Seat::ALL.map(|seat| clocks[seat].map(|clock| clock.as_secs_f64() * 1000.0));
-        let (ply, clock) = (game.plies().last(), json!({ "first_ms": first, "second_ms": second }));
+        let (ply, clock) = (
+            game.plies().last(),
+            json!({ "first_ms": first, "second_ms": second }),
+        );
         let remark = comment(game.plies().len()).map(|comment| commentary::on_ply(frame, comment));
         moments.push(json!({ "plies": game.plies().len(), "move": ply, "position": game.position(), "quiet_plies": game.quiet_plies(), "clock": clock, "info": info, "remark": remark }));
     };
@@ -46,8 +49,10 @@ pub(crate) fn game(
         note(&game, &clocks, json!(recorded.info));
     }
     let [first, second] = Seat::ALL.map(|seat| record.players[seat].as_deref().unwrap_or("?"));
-    let events =
-        record.id.filter(|_| source == Source::Live).map(|id| format!("/api/games/{id}/events"));
+    let events = record
+        .id
+        .filter(|_| source == Source::Live)
+        .map(|id| format!("/api/games/{id}/events"));
     let content = html! {
         h1 { (frame.player_name(record.players.first.as_deref())) " – " (frame.player_name(record.players.second.as_deref())) }
         p .facts { (facts(frame, record, source)) }
@@ -83,7 +88,11 @@ pub(crate) fn game(
 
 fn facts(frame: &Frame, record: &Record, source: Source) -> Markup {
     let download = |id| {
-        if frame.is_served() { format!("/games/{id}/record.cdc") } else { format!("game-{id}.cdc") }
+        if frame.is_served() {
+            format!("/games/{id}/record.cdc")
+        } else {
+            format!("game-{id}.cdc")
+        }
     };
     html! {
         @match (record.result, record.reason) {
@@ -109,8 +118,9 @@ fn facts(frame: &Frame, record: &Record, source: Source) -> Markup {
 }
 
 fn seat(frame: &Frame, record: &Record, seat: Seat) -> Markup {
-    let king =
-        record.color_of(seat).map_or('X', |color| if color == Color::Red { 'K' } else { 'k' });
+    let king = record
+        .color_of(seat)
+        .map_or('X', |color| if color == Color::Red { 'K' } else { 'k' });
     html! {
         div .seat data-seat=(seat) {
             (board::piece(king))
@@ -124,7 +134,11 @@ fn controls(frame: &Frame, record: &Record) -> Markup {
     let buttons = [
         ("first", "|◀", frame.t("The start", "開局")),
         ("back", "◀", frame.t("Back", "上一手")),
-        ("play", frame.t("Play", "播放"), frame.t("Play or stop", "播放或暫停")),
+        (
+            "play",
+            frame.t("Play", "播放"),
+            frame.t("Play or stop", "播放或暫停"),
+        ),
         ("on", "▶", frame.t("Forward", "下一手")),
         ("last", "▶|", frame.t("The end", "終局")),
     ];
@@ -150,7 +164,9 @@ fn pool(frame: &Frame, record: &Record) -> Markup {
 }
 
 fn deal(frame: &Frame, record: &Record) -> Markup {
-    let Some(deal) = &record.deal else { return html! {} };
+    let Some(deal) = &record.deal else {
+        return html! {};
+    };
     let mut cells = ['-'; 32];
     Square::all().for_each(|square| cells[square.index()] = deal.piece_at(square).letter());
     let is_checked =

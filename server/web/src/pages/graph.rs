@@ -22,14 +22,28 @@ pub(super) fn draw(
     let first = record.color_of(Seat::First);
     let material = positions.iter().map(|position| {
         let worth = |piece: Piece| WORTH[piece.kind as usize] * position.alive(piece) as f64;
-        Piece::all().filter(|piece| Some(piece.color) == first).map(worth).sum::<f64>()
+        Piece::all()
+            .filter(|piece| Some(piece.color) == first)
+            .map(worth)
+            .sum::<f64>()
             / Piece::all().map(worth).sum::<f64>()
     });
     let opinion = |seat: Seat| {
-        let own = (1..).zip(&record.plies).filter(|&(number, _)| Seat::after(number - 1) == seat);
+        let own = (1..)
+            .zip(&record.plies)
+            .filter(|&(number, _)| Seat::after(number - 1) == seat);
         let rates = own.filter_map(|(number, ply)| Some((number, ply.info.as_ref()?.win_rate?)));
         rates
-            .map(|(number, rate)| (number, if seat == Seat::First { rate } else { 1.0 - rate }))
+            .map(|(number, rate)| {
+                (
+                    number,
+                    if seat == Seat::First {
+                        rate
+                    } else {
+                        1.0 - rate
+                    },
+                )
+            })
             .collect::<Vec<_>>()
     };
     let name = |seat| {
@@ -40,7 +54,11 @@ pub(super) fn draw(
         )
     };
     let lines = [
-        ("c2", frame.t("Material", "子力").to_owned(), material.enumerate().collect()),
+        (
+            "c2",
+            frame.t("Material", "子力").to_owned(),
+            material.enumerate().collect(),
+        ),
         (
             "c3",
             frame.t("Commentary’s win rate", "評註勝率").to_owned(),

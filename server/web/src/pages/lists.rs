@@ -46,12 +46,21 @@ pub(crate) fn tournaments(frame: &Frame, stored: &[StoredTournament]) -> Markup 
 /// The fields of a form that chooses games.
 pub(super) fn filter_fields(frame: &Frame, filter: &Filter) -> Markup {
     let texts = [
-        ("tournament", frame.t("Tournament", "賽事"), &filter.tournament),
+        (
+            "tournament",
+            frame.t("Tournament", "賽事"),
+            &filter.tournament,
+        ),
         ("player", frame.t("Player", "參賽者"), &filter.player),
         ("opponent", frame.t("Opponent", "對手"), &filter.opponent),
     ];
-    let seats = vec![("first", frame.t("First", "先手")), ("second", frame.t("Second", "後手"))];
-    let results = ["1-0", "1/2-1/2", "0-1"].map(|result| (result, result)).to_vec();
+    let seats = vec![
+        ("first", frame.t("First", "先手")),
+        ("second", frame.t("Second", "後手")),
+    ];
+    let results = ["1-0", "1/2-1/2", "0-1"]
+        .map(|result| (result, result))
+        .to_vec();
     let reasons = Reason::ALL
         .iter()
         .map(|&reason| (reason.as_str(), frame.language.reason(reason)))
@@ -59,7 +68,12 @@ pub(super) fn filter_fields(frame: &Frame, filter: &Filter) -> Markup {
     let choices = [
         ("seat", frame.t("Seat", "先後手"), &filter.seat, seats),
         ("result", frame.t("Result", "結果"), &filter.result, results),
-        ("reason", frame.t("Ending", "結束原因"), &filter.reason, reasons),
+        (
+            "reason",
+            frame.t("Ending", "結束原因"),
+            &filter.reason,
+            reasons,
+        ),
     ];
     html! {
         @for (name, label, value) in texts { label { (label) input name=(name) value=(value) size="12"; } }
@@ -126,7 +140,12 @@ pub(super) fn result(game: &Record) -> &'static str {
 
 /// Wins, draws and losses, from the left.
 pub(super) fn bar(tally: Tally) -> Markup {
-    let Tally { wins, draws, losses, .. } = tally;
+    let Tally {
+        wins,
+        draws,
+        losses,
+        ..
+    } = tally;
     html! {
         svg .bar viewBox={ "0 0 " ((wins + draws + losses).max(1)) " 1" } preserveAspectRatio="none" aria-hidden="true" {
             @for (color, x, width) in [("c0", 0, wins), ("c6", wins, draws), ("c1", wins + draws, losses)] {
@@ -158,13 +177,23 @@ pub(crate) fn player(
 ) -> Markup {
     let own = |row: &PlayerResults| {
         let count = |holds: bool| if holds { row.games } else { 0 };
-        let (wins, draws) =
-            (count(row.result.winner() == Some(row.seat)), count(row.result == GameResult::Draw));
-        Tally { games: row.games, wins, draws, losses: row.games - wins - draws }
+        let (wins, draws) = (
+            count(row.result.winner() == Some(row.seat)),
+            count(row.result == GameResult::Draw),
+        );
+        Tally {
+            games: row.games,
+            wins,
+            draws,
+            losses: row.games - wins - draws,
+        }
     };
     let mut opponents = BTreeMap::<_, Vec<_>>::new();
     for row in results {
-        opponents.entry(row.opponent.as_deref()).or_default().push(own(row));
+        opponents
+            .entry(row.opponent.as_deref())
+            .or_default()
+            .push(own(row));
     }
     let in_seat = |seat| results.iter().filter(|row| row.seat == seat).map(own).sum();
     let totals = [

@@ -21,10 +21,26 @@ use crate::language::Language;
 
 /// Each file's name, type and text.
 pub(crate) const ASSETS: [(&str, &str, &str); 4] = [
-    ("banqi.css", "text/css; charset=utf-8", include_str!("../../assets/banqi.css")),
-    ("banqi.js", "text/javascript; charset=utf-8", include_str!("../../assets/banqi.js")),
-    ("plots.css", "text/css; charset=utf-8", banqi_analysis::report::STYLE),
-    ("icon.svg", "image/svg+xml", include_str!("../../assets/icon.svg")),
+    (
+        "banqi.css",
+        "text/css; charset=utf-8",
+        include_str!("../../assets/banqi.css"),
+    ),
+    (
+        "banqi.js",
+        "text/javascript; charset=utf-8",
+        include_str!("../../assets/banqi.js"),
+    ),
+    (
+        "plots.css",
+        "text/css; charset=utf-8",
+        banqi_analysis::report::STYLE,
+    ),
+    (
+        "icon.svg",
+        "image/svg+xml",
+        include_str!("../../assets/icon.svg"),
+    ),
 ];
 
 /// What surrounds a page: its language, and where its links lead.
@@ -56,22 +72,38 @@ impl Frame {
     }
 
     fn game_link(&self, id: GameId) -> String {
-        if self.is_served() { format!("/games/{id}") } else { self.file(&format!("game-{id}")) }
+        if self.is_served() {
+            format!("/games/{id}")
+        } else {
+            self.file(&format!("game-{id}"))
+        }
     }
 
     fn player_name(&self, name: Option<&str>) -> Markup {
         let link = |name: &str| {
-            format!("/player?{}", Filter { player: name.into(), ..Filter::default() }.query())
+            format!(
+                "/player?{}",
+                Filter {
+                    player: name.into(),
+                    ..Filter::default()
+                }
+                .query()
+            )
         };
         html! { @match name.filter(|_| self.is_served()) { Some(name) => a href=(link(name)) { (name) }, None => (name.unwrap_or("?")) } }
     }
 
     fn page(&self, title: &str, content: &Markup) -> Markup {
-        let other = Self { language: self.language.other(), ..self.clone() };
+        let other = Self {
+            language: self.language.other(),
+            ..self.clone()
+        };
         let (root, home, switch) = match &self.site {
-            Site::Served { query, .. } => {
-                ("/", "/".into(), format!("?{query}lang={}", other.language.tag()))
-            }
+            Site::Served { query, .. } => (
+                "/",
+                "/".into(),
+                format!("?{query}lang={}", other.language.tag()),
+            ),
             Site::Published { stem } => ("", self.file("index"), other.file(stem)),
         };
         html! {
@@ -116,5 +148,8 @@ pub(crate) fn error(frame: &Frame, error: &HttpError) -> Markup {
         400 => frame.t("That cannot be read", "無法解讀"),
         _ => frame.t("Not now", "暫時無法提供"),
     };
-    frame.page(title, &html! { h1 { (title) } p lang="en" { (error.message) } })
+    frame.page(
+        title,
+        &html! { h1 { (title) } p lang="en" { (error.message) } },
+    )
 }

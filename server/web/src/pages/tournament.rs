@@ -26,7 +26,10 @@ pub(crate) struct Live {
 }
 
 pub(crate) fn tournament(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
-    let (definition, terms) = (&table.tournament.definition, &table.tournament.definition.terms);
+    let (definition, terms) = (
+        &table.tournament.definition,
+        &table.tournament.definition.terms,
+    );
     let running = live.filter(|live| {
         live.status.state != State::Finished || !table.tournament.course.is_finished
     });
@@ -75,14 +78,25 @@ fn small_board(frame: &Frame, game: &LiveGame) -> Markup {
 
 fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
     let (results, rows) = (&table.results, table.results.rows());
-    let (ratings, crossed) =
-        (results.ratings(), if rows.len() <= MOST_CROSSED { &rows[..] } else { &[] });
+    let (ratings, crossed) = (
+        results.ratings(),
+        if rows.len() <= MOST_CROSSED {
+            &rows[..]
+        } else {
+            &[]
+        },
+    );
     let is_connected = |name| {
         live.map(|live| {
-            live.status.players.iter().any(|player| player.name == name && player.address.is_some())
+            live.status
+                .players
+                .iter()
+                .any(|player| player.name == name && player.address.is_some())
         })
     };
-    let has_ties = rows.iter().any(|row| !row.tiebreaks.is_empty() && !row.against.is_empty());
+    let has_ties = rows
+        .iter()
+        .any(|row| !row.tiebreaks.is_empty() && !row.against.is_empty());
     html! {
         div .scroll { table #standings {
             tr {
@@ -121,12 +135,17 @@ fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
 
 /// Of a column of the cross-table. Names that begin alike mostly differ at their ends.
 fn heading(table: &Table, row: &Row) -> String {
-    let short = table.results.entrant(&row.name).and_then(|entrant| entrant.profile.short.clone());
+    let short = table
+        .results
+        .entrant(&row.name)
+        .and_then(|entrant| entrant.profile.short.clone());
     let letters: Vec<_> = row.name.chars().collect();
     short.unwrap_or_else(|| match &letters[..] {
-        long if long.len() > 7 => {
-            long[..3].iter().chain(&['…']).chain(&long[long.len() - 2..]).collect()
-        }
+        long if long.len() > 7 => long[..3]
+            .iter()
+            .chain(&['…'])
+            .chain(&long[long.len() - 2..])
+            .collect(),
         _ => row.name.clone(),
     })
 }
@@ -142,7 +161,9 @@ const fn criterion_name(frame: &Frame, criterion: Criterion) -> &'static str {
 
 /// The points that `row` took from `other`, which lead to their games.
 fn cell(frame: &Frame, table: &Table, row: &Row, other: &Row) -> Markup {
-    let Some(points) = row.against.get(&other.name) else { return html! {} };
+    let Some(points) = row.against.get(&other.name) else {
+        return html! {};
+    };
     let theirs = other.against.get(&row.name).copied().unwrap_or_default();
     let class = match points.cmp(&theirs) {
         std::cmp::Ordering::Greater => "won",
@@ -150,9 +171,17 @@ fn cell(frame: &Frame, table: &Table, row: &Row, other: &Row) -> Markup {
         std::cmp::Ordering::Less => "lost",
     };
     if frame.is_served() {
-        let (tournament, player, opponent) =
-            (table.tournament.definition.name.clone(), row.name.clone(), other.name.clone());
-        let games = Filter { tournament, player, opponent, ..Filter::default() };
+        let (tournament, player, opponent) = (
+            table.tournament.definition.name.clone(),
+            row.name.clone(),
+            other.name.clone(),
+        );
+        let games = Filter {
+            tournament,
+            player,
+            opponent,
+            ..Filter::default()
+        };
         return html! { a class={ "points " (class) } href={ "/games?" (games.query()) } { (points) } };
     }
     // A published page has no lists, so each game has its own link.
@@ -172,12 +201,22 @@ fn cell(frame: &Frame, table: &Table, row: &Row, other: &Row) -> Markup {
 
 fn schedule(frame: &Frame, table: &Table) -> Markup {
     let all = &table.schedule;
-    let current = all.iter().position(|(game, _)| game.reason.is_none()).unwrap_or(all.len());
-    let start = current.saturating_sub(MOST_LISTED / 2).min(all.len().saturating_sub(MOST_LISTED));
-    let shown =
-        if frame.is_served() { &all[start..all.len().min(start + MOST_LISTED)] } else { all };
-    let games =
-        Filter { tournament: table.tournament.definition.name.clone(), ..Filter::default() };
+    let current = all
+        .iter()
+        .position(|(game, _)| game.reason.is_none())
+        .unwrap_or(all.len());
+    let start = current
+        .saturating_sub(MOST_LISTED / 2)
+        .min(all.len().saturating_sub(MOST_LISTED));
+    let shown = if frame.is_served() {
+        &all[start..all.len().min(start + MOST_LISTED)]
+    } else {
+        all
+    };
+    let games = Filter {
+        tournament: table.tournament.definition.name.clone(),
+        ..Filter::default()
+    };
     html! {
         div .rounds {
             @for round in shown.chunk_by(|a, b| a.0.round == b.0.round) {

@@ -96,7 +96,13 @@ enum ActCommand {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let Self { command, tournament, reason, json, remote } = self;
+        let Self {
+            command,
+            tournament,
+            reason,
+            json,
+            remote,
+        } = self;
         let choice = serde_urlencoded::to_string([("tournament", &tournament)])?;
         match command {
             Command::Status => {
@@ -107,19 +113,31 @@ impl Args {
                     [] => say!("No tournament is hosted; `banqi admin create FILE` adds one."),
                     _ => say!(
                         "{}",
-                        statuses.iter().map(status::status).collect::<Vec<_>>().join("\n\n")
+                        statuses
+                            .iter()
+                            .map(status::status)
+                            .collect::<Vec<_>>()
+                            .join("\n\n")
                     ),
                 }
             }
             Command::Log => {
                 let acts: Vec<StoredAct> = remote.ask(db, &format!("acts?{choice}"), None).await?;
-                if json { print_json(&acts) } else { say!("{}", status::log(&acts)) }
+                if json {
+                    print_json(&acts)
+                } else {
+                    say!("{}", status::log(&acts))
+                }
             }
             Command::Create { file } => {
                 let name = Plan::read_file(&file)?.definition.name;
                 let body = ("application/toml", std::fs::read(&file)?);
                 let reply: Value = remote.ask(db, "tournaments", Some(body)).await?;
-                if json { print_json(&reply) } else { say!("Hosting {name}") }
+                if json {
+                    print_json(&reply)
+                } else {
+                    say!("Hosting {name}")
+                }
             }
             Command::Act(command) => {
                 // Made here, so that the server only ever sees its hash.
@@ -136,8 +154,14 @@ impl Args {
                     note!("Note: no --reason is stored with this.");
                 }
                 let token = matches!(act, Act::Add { .. } | Act::Token { .. }).then_some(token);
-                let body =
-                    ("application/json", serde_json::to_vec(&Order { tournament, reason, act })?);
+                let body = (
+                    "application/json",
+                    serde_json::to_vec(&Order {
+                        tournament,
+                        reason,
+                        act,
+                    })?,
+                );
                 let act: StoredAct = remote.ask(db, "acts", Some(body)).await?;
                 print_act(&act, token, json)
             }
@@ -147,11 +171,15 @@ impl Args {
 
 fn print_act(act: &StoredAct, token: Option<String>, json: bool) -> Result<()> {
     if json {
-        let Value::Object(mut fields) = json!(act) else { bail!("an act is no JSON object") };
+        let Value::Object(mut fields) = json!(act) else {
+            bail!("an act is no JSON object")
+        };
         fields.extend(token.map(|token| ("token".into(), token.into())));
         return print_json(&fields);
     }
-    let Some(token) = token else { return say!("{}", printable(&act.summary)) };
+    let Some(token) = token else {
+        return say!("{}", printable(&act.summary));
+    };
     note!("{}. Give it this token:", printable(&act.summary));
     say!("{token}")
 }
@@ -162,19 +190,46 @@ impl ActCommand {
             Self::Start => Act::Start,
             Self::Pause => Act::Pause,
             Self::Resume => Act::Resume,
-            Self::Add { player, authors, operator, country } => Act::Add {
+            Self::Add {
+                player,
+                authors,
+                operator,
+                country,
+            } => Act::Add {
                 player,
                 token_sha256,
-                profile: Profile { short: None, authors, operator, country },
+                profile: Profile {
+                    short: None,
+                    authors,
+                    operator,
+                    country,
+                },
             },
             Self::Withdraw { player } => Act::Withdraw { player },
-            Self::Token { player } => Act::Token { player, token_sha256 },
-            Self::Adjudicate { game, result } => Act::Adjudicate { game: GameId(game), result },
-            Self::Replay { forfeits_of: Some(player), .. } => Act::ReplayForfeits { player },
-            Self::Replay { game, .. } => Act::Replay { game: GameId(game.unwrap_or_default()) },
-            Self::Playoff { players, clock, cycles } => {
-                Act::Playoff { players, clock, cycles: Some(cycles) }
-            }
+            Self::Token { player } => Act::Token {
+                player,
+                token_sha256,
+            },
+            Self::Adjudicate { game, result } => Act::Adjudicate {
+                game: GameId(game),
+                result,
+            },
+            Self::Replay {
+                forfeits_of: Some(player),
+                ..
+            } => Act::ReplayForfeits { player },
+            Self::Replay { game, .. } => Act::Replay {
+                game: GameId(game.unwrap_or_default()),
+            },
+            Self::Playoff {
+                players,
+                clock,
+                cycles,
+            } => Act::Playoff {
+                players,
+                clock,
+                cycles: Some(cycles),
+            },
         }
     }
 }

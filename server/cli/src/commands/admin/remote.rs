@@ -53,15 +53,27 @@ impl Remote {
             (None, Some("https")) => Some(Trust::system()?),
             _ => None,
         };
-        let host = self.server.host().context("write --server as HOST:PORT, or as a URL")?;
-        let port = self.server.port_u16().unwrap_or(match self.server.scheme_str() {
-            Some("https") => 443,
-            Some("http") => 80,
-            _ => banqi_web::DEFAULT_PORT,
-        });
+        let host = self
+            .server
+            .host()
+            .context("write --server as HOST:PORT, or as a URL")?;
+        let port = self
+            .server
+            .port_u16()
+            .unwrap_or(match self.server.scheme_str() {
+                Some("https") => 443,
+                Some("http") => 80,
+                _ => banqi_web::DEFAULT_PORT,
+            });
         let address = format!("{host}:{port}");
-        let (method, (kind, body)) =
-            (if body.is_some() { Method::POST } else { Method::GET }, body.unzip());
+        let (method, (kind, body)) = (
+            if body.is_some() {
+                Method::POST
+            } else {
+                Method::GET
+            },
+            body.unzip(),
+        );
         let request = Request::builder()
             .method(method)
             .uri(format!("/api/admin/{route}"))
@@ -80,7 +92,11 @@ impl Remote {
         }
         bail!(
             "{}",
-            printable(&serde_json::from_slice::<ErrorBody>(&reply).with_context(not_banqi)?.error)
+            printable(
+                &serde_json::from_slice::<ErrorBody>(&reply)
+                    .with_context(not_banqi)?
+                    .error
+            )
         )
     }
 }
@@ -99,5 +115,8 @@ async fn exchange(
         hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
     tokio::spawn(connection);
     let response = sender.send_request(request).await?;
-    Ok((response.status().is_success(), response.into_body().collect().await?.to_bytes()))
+    Ok((
+        response.status().is_success(),
+        response.into_body().collect().await?.to_bytes(),
+    ))
 }

@@ -83,9 +83,10 @@ impl Gatherer {
         let image = least_image(words.iter().map(String::as_bytes)).ok();
         match (self.game, image) {
             (Some(Game::Banqi), _) => self.lens.line(words),
-            (Some(Game::Go), Some(image)) if self.folds_symmetry => {
-                image.iter().map(|point| point.escape_ascii().to_string()).collect()
-            }
+            (Some(Game::Go), Some(image)) if self.folds_symmetry => image
+                .iter()
+                .map(|point| point.escape_ascii().to_string())
+                .collect(),
             _ => words.to_vec(),
         }
     }
@@ -109,7 +110,11 @@ impl Gatherer {
 
     fn read(
         &mut self,
-        OtherFile { file, format, bytes }: OtherFile,
+        OtherFile {
+            file,
+            format,
+            bytes,
+        }: OtherFile,
         games: &mut Games,
     ) -> Result<()> {
         let name = name_of(&file.path);
@@ -141,7 +146,12 @@ impl Gatherer {
     }
 
     fn add(&mut self, game: &OtherGame, format: OtherFormat) -> Result<(), String> {
-        let identity = || game.moves().fold(Sha256::new(), Sha256::chain_update).finalize().into();
+        let identity = || {
+            game.moves()
+                .fold(Sha256::new(), Sha256::chain_update)
+                .finalize()
+                .into()
+        };
         let exclusion = match format {
             OtherFormat::Lines => None,
             OtherFormat::Pgn => game.has_setup.then_some("from another position"),

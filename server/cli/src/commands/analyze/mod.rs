@@ -109,9 +109,14 @@ enum Figures<'a> {
 
 impl Args {
     pub(crate) async fn run(mut self, db: &Location) -> Result<()> {
-        let words: Option<Vec<_>> =
-            self.line.as_ref().map(|line| line.split_whitespace().map(String::from).collect());
-        if words.as_ref().is_some_and(|words| words.len() >= self.depth.into()) {
+        let words: Option<Vec<_>> = self
+            .line
+            .as_ref()
+            .map(|line| line.split_whitespace().map(String::from).collect());
+        if words
+            .as_ref()
+            .is_some_and(|words| words.len() >= self.depth.into())
+        {
             bail!("the line is as long as --depth {}; raise that", self.depth);
         }
         if let Some(html) = &self.html {
@@ -152,7 +157,11 @@ impl Args {
         gatherer.corpus.tree(
             line,
             self.levels.into(),
-            if self.full { Growth::Full } else { Growth::Pruned },
+            if self.full {
+                Growth::Full
+            } else {
+                Growth::Pruned
+            },
         )
     }
 
@@ -166,28 +175,46 @@ impl Args {
             return self.print_json(
                 gatherer,
                 &tree,
-                Figures::Line { line, games: tree.tally.games },
+                Figures::Line {
+                    line,
+                    games: tree.tally.games,
+                },
             );
         }
-        let (name, all) = (printable(&line.join(" ")), counted(gatherer.corpus.games(), "game"));
+        let (name, all) = (
+            printable(&line.join(" ")),
+            counted(gatherer.corpus.games(), "game"),
+        );
         if tree.tally.games == 0 {
             return say!(
                 "None of {all} begins with {name}; without --line, the first moves are listed."
             );
         }
-        let folded = if self.is_folded(gatherer.game) { ", mirror images merged" } else { "" };
+        let folded = if self.is_folded(gatherer.game) {
+            ", mirror images merged"
+        } else {
+            ""
+        };
         say!(
             "After {} in {all}{folded}; results are the first player's",
             console::style(name).bold()
         )?;
-        say!("{}", openings::draw(&tree, self.top.map_or(usize::MAX, usize::from)))
+        say!(
+            "{}",
+            openings::draw(&tree, self.top.map_or(usize::MAX, usize::from))
+        )
     }
 
     fn print_all(&self, mut gatherer: Gatherer) -> Result<()> {
-        let (tree, game) = (self.tree(&gatherer, &[]), gatherer.game.unwrap_or(Game::Banqi));
+        let (tree, game) = (
+            self.tree(&gatherer, &[]),
+            gatherer.game.unwrap_or(Game::Banqi),
+        );
         let corpus = std::mem::take(&mut gatherer.corpus);
-        let top_levels =
-            self.html.as_ref().map(|_| corpus.tree(&[], REPORTED_LEVELS, Growth::Pruned));
+        let top_levels = self
+            .html
+            .as_ref()
+            .map(|_| corpus.tree(&[], REPORTED_LEVELS, Growth::Pruned));
         let mut statistics = Statistics::of(&corpus, self.min_parent);
         drop(corpus);
         if let Some(samples) = self.bootstrap {
@@ -217,7 +244,10 @@ impl Args {
             return self.print_json(
                 &gatherer,
                 &tree,
-                Figures::All { statistics: &statistics, baseline },
+                Figures::All {
+                    statistics: &statistics,
+                    baseline,
+                },
             );
         }
         if statistics.games == 0 {
@@ -236,15 +266,25 @@ impl Args {
     fn subject(&self, gatherer: &Gatherer, games: usize) -> String {
         let mut parts = vec![match gatherer.game {
             Some(Game::Lines) => counted(games, "game"),
-            game => format!("{} of {}", counted(games, "game"), game.unwrap_or(Game::Banqi).name()),
+            game => format!(
+                "{} of {}",
+                counted(games, "game"),
+                game.unwrap_or(Game::Banqi).name()
+            ),
         }];
         parts.push(format!("to ply {}", self.depth));
         if gatherer.game == Some(Game::Banqi) {
             parts.push(format!("by {:?}", self.view()).to_lowercase());
         }
-        parts.extend(self.is_folded(gatherer.game).then(|| "mirror images merged".into()));
-        let left_out: Vec<_> =
-            gatherer.left_out.iter().map(|(cause, count)| format!("{cause}: {count}")).collect();
+        parts.extend(
+            self.is_folded(gatherer.game)
+                .then(|| "mirror images merged".into()),
+        );
+        let left_out: Vec<_> = gatherer
+            .left_out
+            .iter()
+            .map(|(cause, count)| format!("{cause}: {count}"))
+            .collect();
         let left_out = if left_out.is_empty() {
             String::new()
         } else {

@@ -44,7 +44,11 @@ struct Annotated {
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let mut games = self.input.open(db).await?;
-        let store = if self.store { Some(Store::open(db, Access::Write).await?) } else { None };
+        let store = if self.store {
+            Some(Store::open(db, Access::Write).await?)
+        } else {
+            None
+        };
         let (mut all, mut count, mut stored) = (Vec::new(), 0, 0);
         while let Some(Found { id, record, .. }) = games.next().await? {
             if record.plies.is_empty() {
@@ -63,7 +67,9 @@ impl Args {
                 _ if self.json => all.push(Annotated { id, annotation }),
                 _ if self.cdc => say!(
                     "{}\n",
-                    Format::Cdc.write(&words::commented(record, &annotation)).trim_end()
+                    Format::Cdc
+                        .write(&words::commented(record, &annotation))
+                        .trim_end()
                 )?,
                 Some(ply) => say!("{}\n", words::one_ply(id, &record, &annotation, ply)?)?,
                 None => say!("{}\n", words::summary(id, &record, &annotation))?,
@@ -72,7 +78,10 @@ impl Args {
         if let Some(store) = store {
             store.close().await;
             if count > 0 {
-                note!("Stored the commentary on {}.", counted(stored, "finished game"));
+                note!(
+                    "Stored the commentary on {}.",
+                    counted(stored, "finished game")
+                );
             }
         }
         if self.json {
@@ -106,14 +115,22 @@ fn annotate(record: &Record, nodes: u64) -> Result<Annotation> {
         .into_par_iter()
         .map_init(|| start.clone(), comment)
         .collect::<Option<_>>();
-    Ok(Annotation::new(comments.context("it has an illegal ply; `banqi verify` names it")?, nodes))
+    Ok(Annotation::new(
+        comments.context("it has an illegal ply; `banqi verify` names it")?,
+        nodes,
+    ))
 }
 
 /// The game before its first ply. A draw rule that the record does not name is taken to be the
 /// usual one, or else any that lets the game go on to its last ply and end as it did.
 fn likely_start(record: &Record) -> Game {
-    let end =
-        |mut game: Game| record.bare_plies().try_for_each(|ply| game.play(ply)).ok().map(|()| game);
+    let end = |mut game: Game| {
+        record
+            .bare_plies()
+            .try_for_each(|ply| game.play(ply))
+            .ok()
+            .map(|()| game)
+    };
     let lasts = |no_progress, repetition| {
         let ending = end(Game::with_draws(no_progress, repetition)).map(|game| game.outcome());
         ending.is_some_and(|ending| ending.is_none_or(|ending| ending.result == record.result))
@@ -123,10 +140,14 @@ fn likely_start(record: &Record) -> Game {
     let limit = last
         .and_then(|game| game.quiet_plies().try_into().ok())
         .unwrap_or(Rules::default().no_progress);
-    let no_progress = record.no_progress.or(Some(limit).filter(|&limit| lasts(Some(limit), None)));
+    let no_progress = record
+        .no_progress
+        .or(Some(limit).filter(|&limit| lasts(Some(limit), None)));
     let readings = [Repetition::Position, Repetition::Cycle];
     Game::with_draws(
         no_progress,
-        record.repetition.or_else(|| readings.into_iter().find(|&rule| lasts(None, Some(rule)))),
+        record
+            .repetition
+            .or_else(|| readings.into_iter().find(|&rule| lasts(None, Some(rule)))),
     )
 }

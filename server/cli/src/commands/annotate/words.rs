@@ -23,13 +23,16 @@ fn points(change: f64) -> String {
 }
 
 fn name(record: &Record, seat: Seat) -> String {
-    record.players[seat].as_deref().map_or_else(|| seat.to_string(), printable)
+    record.players[seat]
+        .as_deref()
+        .map_or_else(|| seat.to_string(), printable)
 }
 
 fn title(id: GameId, record: &Record) -> String {
     let [first, second] = Seat::ALL.map(|seat| name(record, seat));
-    let ending =
-        record.outcome().map_or_else(|| record.result.to_string(), |outcome| outcome.to_string());
+    let ending = record
+        .outcome()
+        .map_or_else(|| record.result.to_string(), |outcome| outcome.to_string());
     style(format!(
         "Game {id}: {first} against {second}, {ending}, {}",
         counted(record.plies.len(), "ply")
@@ -40,7 +43,9 @@ fn title(id: GameId, record: &Record) -> String {
 
 /// What is worth saying of a ply, from its mover's side.
 fn remark(comment: &Comment) -> Option<String> {
-    let better = comment.better.filter(|_| comment.is_mistake() || comment.allows_draw);
+    let better = comment
+        .better
+        .filter(|_| comment.is_mistake() || comment.allows_draw);
     let hidden: u8 = comment.outcomes.iter().map(|outcome| outcome.count).sum();
     let shown = comment.outcomes.iter().find(
         |outcome| matches!(comment.played, Ply::Flip(_, piece) if piece.letter() == outcome.piece),
@@ -55,15 +60,17 @@ fn remark(comment: &Comment) -> Option<String> {
                 percent(comment.expected)
             )
         }),
-        shown.filter(|_| comment.luck.abs() >= NOTABLE_LUCK).map(|shown| {
-            format!(
-                "luck {}: {} expected, and {} in {hidden} to get {}",
-                points(comment.luck),
-                percent(comment.expected),
-                shown.count,
-                percent(shown.win_rate)
-            )
-        }),
+        shown
+            .filter(|_| comment.luck.abs() >= NOTABLE_LUCK)
+            .map(|shown| {
+                format!(
+                    "luck {}: {} expected, and {} in {hidden} to get {}",
+                    points(comment.luck),
+                    percent(comment.expected),
+                    shown.count,
+                    percent(shown.win_rate)
+                )
+            }),
     ];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
 }
@@ -82,7 +89,9 @@ pub(super) fn summary(id: GameId, record: &Record, annotation: &Annotation) -> S
     let (plies, mut lines) = (&annotation.plies, vec![title(id, record)]);
     let stride = plies.len().div_ceil(WIDTH).max(1);
     let bar = |comment: &Comment| {
-        BARS[(1..8).filter(|&level| comment.win_rate >= f64::from(level) / 8.0).count()]
+        BARS[(1..8)
+            .filter(|&level| comment.win_rate >= f64::from(level) / 8.0)
+            .count()]
     };
     lines.push(format!(
         "{}'s win rate, {} a bar:",
@@ -91,7 +100,11 @@ pub(super) fn summary(id: GameId, record: &Record, annotation: &Annotation) -> S
     ));
     lines.push(format!(
         "  {}",
-        plies.chunks(stride).filter_map(<[_]>::last).map(bar).collect::<String>()
+        plies
+            .chunks(stride)
+            .filter_map(<[_]>::last)
+            .map(bar)
+            .collect::<String>()
     ));
     lines.push("In points of win rate, over the whole game:".into());
     for seat in Seat::ALL {
@@ -103,19 +116,35 @@ pub(super) fn summary(id: GameId, record: &Record, annotation: &Annotation) -> S
             name(record, seat)
         ));
     }
-    let mut flips: Vec<_> =
-        plies.iter().filter(|comment| comment.luck.abs() >= NOTABLE_LUCK).collect();
+    let mut flips: Vec<_> = plies
+        .iter()
+        .filter(|comment| comment.luck.abs() >= NOTABLE_LUCK)
+        .collect();
     flips.sort_by(|a, b| b.luck.abs().total_cmp(&a.luck.abs()));
     flips.truncate(FLIPS_SHOWN);
     let sections = [
-        ("The worst plies:", annotation.worst.iter().map(|&ply| &plies[ply - 1]).collect()),
+        (
+            "The worst plies:",
+            annotation
+                .worst
+                .iter()
+                .map(|&ply| &plies[ply - 1])
+                .collect(),
+        ),
         ("The flips that mattered most:", flips),
         (
             "The last chance to avoid a draw by rule:",
-            plies.iter().rfind(|comment| comment.allows_draw).into_iter().collect(),
+            plies
+                .iter()
+                .rfind(|comment| comment.allows_draw)
+                .into_iter()
+                .collect(),
         ),
     ];
-    for (heading, comments) in sections.into_iter().filter(|(_, comments)| !comments.is_empty()) {
+    for (heading, comments) in sections
+        .into_iter()
+        .filter(|(_, comments)| !comments.is_empty())
+    {
         lines.push(heading.into());
         lines.extend(comments.into_iter().map(|comment| line(record, comment)));
     }
@@ -128,7 +157,9 @@ pub(super) fn one_ply(
     annotation: &Annotation,
     ply: usize,
 ) -> Result<String> {
-    let comment = ply.checked_sub(1).and_then(|before| annotation.plies.get(before));
+    let comment = ply
+        .checked_sub(1)
+        .and_then(|before| annotation.plies.get(before));
     let comment = comment
         .with_context(|| format!("give --ply from 1 to {} for game {id}", record.plies.len()))?;
     let mut lines = vec![title(id, record), line(record, comment).trim_end().into()];
@@ -165,12 +196,21 @@ pub(super) fn commented(mut record: Record, annotation: &Annotation) -> Record {
         let own = format!(
             "{MARK}first {}{}",
             percent(comment.win_rate),
-            remark(comment).map(|text| format!("; {text}")).unwrap_or_default()
+            remark(comment)
+                .map(|text| format!("; {text}"))
+                .unwrap_or_default()
         );
-        let text = recorded.info.get_or_insert_default().comment.get_or_insert_default();
-        *text = format!("{} {own}", text.split(MARK).next().unwrap_or_default().trim_end())
-            .trim_start()
-            .into();
+        let text = recorded
+            .info
+            .get_or_insert_default()
+            .comment
+            .get_or_insert_default();
+        *text = format!(
+            "{} {own}",
+            text.split(MARK).next().unwrap_or_default().trim_end()
+        )
+        .trim_start()
+        .into();
     }
     for (seat, tag) in [(Seat::First, "First"), (Seat::Second, "Second")] {
         let totals = annotation.totals()[seat];

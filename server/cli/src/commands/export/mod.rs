@@ -52,7 +52,9 @@ impl Args {
         if let Some(output) = &output {
             self.input.check_spared(output, "--output", db)?;
             if output.extension().is_some_and(|ending| {
-                ["gz", "xz", "zst", "zip"].iter().any(|packed| ending == *packed)
+                ["gz", "xz", "zst", "zip"]
+                    .iter()
+                    .any(|packed| ending == *packed)
             }) {
                 bail!(
                     "export does not pack files; leave out --output, and pipe it through gzip, xz or zstd"
@@ -90,7 +92,9 @@ async fn write_file(games: &mut Games, format: Target, path: &Path) -> Result<us
         fs::rename(&partial, path)?;
         Ok(count)
     };
-    written.await.inspect_err(|_| drop(fs::remove_file(&partial)))
+    written
+        .await
+        .inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
 async fn write(games: &mut Games, target: Target, out: impl Write + Send) -> Result<usize> {
@@ -106,12 +110,18 @@ async fn write(games: &mut Games, target: Target, out: impl Write + Send) -> Res
                 writer.add(record)?;
                 written += 1;
             }
-            return writer.finish()?.flush().map(|()| written).map_err(write_error);
+            return writer
+                .finish()?
+                .flush()
+                .map(|()| written)
+                .map_err(write_error);
         }
     };
-    out.write_all(format.header().as_bytes()).map_err(write_error)?;
+    out.write_all(format.header().as_bytes())
+        .map_err(write_error)?;
     while let Some(record) = next_finished(games).await? {
-        out.write_all(format.write(&record).as_bytes()).map_err(write_error)?;
+        out.write_all(format.write(&record).as_bytes())
+            .map_err(write_error)?;
         written += 1;
     }
     out.flush().map(|()| written).map_err(write_error)

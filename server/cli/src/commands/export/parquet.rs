@@ -60,7 +60,11 @@ impl<W: Write + Send> Writer<W> {
 
     pub(super) fn add(&mut self, record: Record) -> Result<()> {
         self.group.push(record);
-        if self.group.len() < GAMES_A_GROUP { Ok(()) } else { self.flush() }
+        if self.group.len() < GAMES_A_GROUP {
+            Ok(())
+        } else {
+            self.flush()
+        }
     }
 
     pub(super) fn finish(mut self) -> Result<W> {
@@ -72,7 +76,10 @@ impl<W: Write + Send> Writer<W> {
 
     fn flush(&mut self) -> Result<()> {
         let games = std::mem::take(&mut self.group);
-        let mut group = Group { writer: self.file.next_row_group()?, games: &games };
+        let mut group = Group {
+            writer: self.file.next_row_group()?,
+            games: &games,
+        };
         group.cells::<Int64Type>(|game| number(game.id.map(|id| id.0)))?;
         group.cells::<ByteArrayType>(|game| text(game.tournament.as_ref()))?;
         group.cells::<Int64Type>(|game| number(game.round))?;
@@ -87,7 +94,10 @@ impl<W: Write + Send> Writer<W> {
             number(game.time_control.map(|control| control.base.as_millis()))
         })?;
         group.cells::<Int64Type>(|game| {
-            number(game.time_control.map(|control| control.increment.as_millis()))
+            number(
+                game.time_control
+                    .map(|control| control.increment.as_millis()),
+            )
         })?;
         group.cells::<Int64Type>(|game| number(game.superseded_by.map(|id| id.0)))?;
         group.cells::<ByteArrayType>(|game| text(game.secret.as_ref().map(Secret::reveal)))?;
@@ -108,7 +118,11 @@ impl<W: Write + Send> Group<'_, W> {
     fn cells<T: DataType>(&mut self, cell: impl Fn(&Record) -> Option<T::T>) -> Result<()> {
         let cells: Vec<_> = self.games.iter().map(cell).collect();
         let defined: Vec<_> = cells.iter().map(|cell| i16::from(cell.is_some())).collect();
-        self.column::<T>(&cells.into_iter().flatten().collect::<Vec<_>>(), &defined, None)
+        self.column::<T>(
+            &cells.into_iter().flatten().collect::<Vec<_>>(),
+            &defined,
+            None,
+        )
     }
 
     /// Parquet's levels: 0 is an empty list, 1 a null element and 2 a value.
@@ -134,8 +148,13 @@ impl<W: Write + Send> Group<'_, W> {
         defined: &[i16],
         repeated: Option<&[i16]>,
     ) -> Result<()> {
-        let mut column = self.writer.next_column()?.context("the schema has too few columns")?;
-        column.typed::<T>().write_batch(values, Some(defined), repeated)?;
+        let mut column = self
+            .writer
+            .next_column()?
+            .context("the schema has too few columns")?;
+        column
+            .typed::<T>()
+            .write_batch(values, Some(defined), repeated)?;
         Ok(column.close()?)
     }
 }

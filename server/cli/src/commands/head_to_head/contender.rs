@@ -36,9 +36,9 @@ impl FromStr for Contender {
             },
             ("remote", _) => check_name(rest).map(Self::Remote),
             (_, Ok(protocol)) => split_command(rest).map(|command| Self::Engine(protocol, command)),
-            (_, Err(protocols)) => {
-                Err(format!("write bot:greedy, remote:NAME or mgtp:./engine; {protocols}"))
-            }
+            (_, Err(protocols)) => Err(format!(
+                "write bot:greedy, remote:NAME or mgtp:./engine; {protocols}"
+            )),
         }
     }
 }
@@ -47,12 +47,26 @@ impl FromStr for Contender {
 fn split_command(text: &str) -> Result<Vec<String>, String> {
     let text = text.trim();
     // The longest path wins, so that `./my engine` never starts `./my`.
-    let ends = text.match_indices(' ').map(|(at, _)| at).chain([text.len()]);
-    let path_end = ends.rev().find(|&end| Path::new(&text[..end]).is_file()).unwrap_or(0);
+    let ends = text
+        .match_indices(' ')
+        .map(|(at, _)| at)
+        .chain([text.len()]);
+    let path_end = ends
+        .rev()
+        .find(|&end| Path::new(&text[..end]).is_file())
+        .unwrap_or(0);
     let (path, rest) = text.split_at(path_end);
-    let rest = if cfg!(windows) { rest.replace('\\', "\\\\") } else { rest.into() };
+    let rest = if cfg!(windows) {
+        rest.replace('\\', "\\\\")
+    } else {
+        rest.into()
+    };
     let words = shlex::split(&rest).ok_or("a quote in the engine's command is not closed")?;
-    Ok(Some(path.to_owned()).filter(|path| !path.is_empty()).into_iter().chain(words).collect())
+    Ok(Some(path.to_owned())
+        .filter(|path| !path.is_empty())
+        .into_iter()
+        .chain(words)
+        .collect())
 }
 
 impl Contender {
@@ -66,12 +80,20 @@ impl Contender {
                 let pin = Pin::of(&engine)?;
                 let (protocol, sha256) = (protocol.to_string(), Some(pin.sha256().into()));
                 (
-                    Some(Local::Engine { protocol, command: command.clone(), sha256 }),
+                    Some(Local::Engine {
+                        protocol,
+                        command: command.clone(),
+                        sha256,
+                    }),
                     Some((engine, pin)),
                 )
             }
         };
-        Ok(Located { names: self.names(engine.as_ref().map(|(engine, _)| engine)), local, engine })
+        Ok(Located {
+            names: self.names(engine.as_ref().map(|(engine, _)| engine)),
+            local,
+            engine,
+        })
     }
 
     /// Names that it might go by, the best first.
@@ -83,7 +105,11 @@ impl Contender {
         match (self, engine) {
             (_, Some(engine)) => {
                 let source = engine.source();
-                [source.file_name(), source.parent().and_then(Path::file_name)].map(shortened)
+                [
+                    source.file_name(),
+                    source.parent().and_then(Path::file_name),
+                ]
+                .map(shortened)
             }
             (Self::Bot(_, name) | Self::Remote(name), _) => [name.clone(), name.clone()],
             (Self::Engine(protocol, _), _) => [protocol.to_string(), protocol.to_string()],
@@ -97,8 +123,17 @@ pub(super) fn default_names([a, b]: &[Located; 2]) -> [String; 2] {
     if let Some((a, b)) = a.names.iter().zip(&b.names).find(is_fit) {
         return [a.clone(), b.clone()];
     }
-    [(a, 'A'), (b, 'B')].map(|(Located { local, names: [name, _], .. }, side)| match local {
-        None => name.clone(),
-        Some(_) => check_name(&format!("{name}-{side}")).unwrap_or_else(|_| side.into()),
-    })
+    [(a, 'A'), (b, 'B')].map(
+        |(
+            Located {
+                local,
+                names: [name, _],
+                ..
+            },
+            side,
+        )| match local {
+            None => name.clone(),
+            Some(_) => check_name(&format!("{name}-{side}")).unwrap_or_else(|_| side.into()),
+        },
+    )
 }

@@ -92,7 +92,9 @@ fn up_to(most: usize) -> RangedU64ValueParser<usize> {
 }
 
 fn parse_names(text: &str) -> Result<[String; 2], String> {
-    let (a, b) = text.split_once(',').ok_or("write two names with a comma between, as new,old")?;
+    let (a, b) = text
+        .split_once(',')
+        .ok_or("write two names with a comma between, as new,old")?;
     Ok([check_name(a.trim())?, check_name(b.trim())?])
 }
 
@@ -109,9 +111,17 @@ impl Args {
         let plan = self.plan(db).await?;
         let name = plan.definition.name.clone();
         // With only local players any free port will do, so that several can run side by side.
-        let usual = if plan.hosting.keys.is_empty() { doors::ANY_PORT } else { doors::PLAYERS };
+        let usual = if plan.hosting.keys.is_empty() {
+            doors::ANY_PORT
+        } else {
+            doors::PLAYERS
+        };
         let address = self.listen.unwrap_or(usual);
-        let open = plan.hosting.keys.iter().find(|(_, key)| key.token.is_none());
+        let open = plan
+            .hosting
+            .keys
+            .iter()
+            .find(|(_, key)| key.token.is_none());
         if let Some((player, _)) = open.filter(|_| !address.ip().is_loopback()) {
             bail!("anyone who can reach {address} could play as {player}; give --token");
         }
@@ -142,19 +152,39 @@ impl Args {
     }
 
     async fn plan(&self, db: &Location) -> Result<Plan> {
-        let players = [self.a.locate(self.dir.as_deref())?, self.b.locate(self.dir.as_deref())?];
-        let names = self.names.clone().unwrap_or_else(|| default_names(&players));
+        let players = [
+            self.a.locate(self.dir.as_deref())?,
+            self.b.locate(self.dir.as_deref())?,
+        ];
+        let names = self
+            .names
+            .clone()
+            .unwrap_or_else(|| default_names(&players));
         if names[0] == names[1] {
-            bail!("both players are named {}; tell them apart with --names", names[0]);
+            bail!(
+                "both players are named {}; tell them apart with --names",
+                names[0]
+            );
         }
         let name = match &self.tournament {
             Some(name) => name.clone(),
             None => unused_name(db, &names).await?,
         };
-        let token = self.token.as_deref().filter(|token| !token.is_empty()).map(TokenHash::of);
-        let mut hosting =
-            Hosting { concurrency: self.concurrency, no_show: self.no_show, ..Hosting::default() };
-        let mut definition = Definition { name, terms: self.terms(), entrants: Vec::new() };
+        let token = self
+            .token
+            .as_deref()
+            .filter(|token| !token.is_empty())
+            .map(TokenHash::of);
+        let mut hosting = Hosting {
+            concurrency: self.concurrency,
+            no_show: self.no_show,
+            ..Hosting::default()
+        };
+        let mut definition = Definition {
+            name,
+            terms: self.terms(),
+            entrants: Vec::new(),
+        };
         for (name, player) in names.iter().zip(&players) {
             if player.local.is_none() {
                 hosting.keys.insert(name.clone(), Key::new(token.clone()));
@@ -168,7 +198,10 @@ impl Args {
         let mut plan = Plan::with_bots(definition, hosting)?;
         for (name, player) in names.into_iter().zip(players) {
             if let Some((engine, pin)) = player.engine {
-                note!("Measuring {}, which must not change meanwhile", pin.path().display());
+                note!(
+                    "Measuring {}, which must not change meanwhile",
+                    pin.path().display()
+                );
                 plan.add_engine(name, engine, Some(pin), db, &self.logs.folder)?;
             }
         }
@@ -177,8 +210,11 @@ impl Args {
 
     fn terms(&self) -> Terms {
         let default = Terms::default();
-        let games =
-            self.games.unwrap_or(if self.sprt.is_some() { MOST_GAMES } else { DEFAULT_GAMES });
+        let games = self.games.unwrap_or(if self.sprt.is_some() {
+            MOST_GAMES
+        } else {
+            DEFAULT_GAMES
+        });
         Terms {
             format: Format::Match,
             cycles: games.div_ceil(2).try_into().unwrap_or(u32::MAX),
@@ -203,14 +239,22 @@ impl Args {
     }
 
     fn announce(&self, host: &Host, address: SocketAddr) {
-        let Definition { name, terms, entrants } = host.definition();
+        let Definition {
+            name,
+            terms,
+            entrants,
+        } = host.definition();
         let games = 2 * terms.cycles;
         let length = match (terms.sprt, self.games) {
             (None, _) => format!("{games} games in pairs"),
             (Some(sprt), None) => format!("SPRT {sprt}"),
             (Some(sprt), Some(_)) => format!("SPRT {sprt}, at most {games} games"),
         };
-        note!("{name}: {length}; clock {}, {}", format_clock(terms.clock), terms.rules);
+        note!(
+            "{name}: {length}; clock {}, {}",
+            format_clock(terms.clock),
+            terms.rules
+        );
         status::resuming(host).inspect(|resuming| note!("{resuming}"));
         if entrants.iter().any(|entrant| entrant.local.is_none()) {
             note!("Listening on {address}");

@@ -47,9 +47,21 @@ impl Progress {
     }
 
     fn line(&self) -> String {
-        let Self { player, score: MatchScore { wins, draws, losses, .. }, .. } = self;
+        let Self {
+            player,
+            score:
+                MatchScore {
+                    wins,
+                    draws,
+                    losses,
+                    ..
+                },
+            ..
+        } = self;
         let results = self.score.results();
-        let llr = self.sprt.map(|sprt| format!("LLR {:+.2}, ", sprt.llr(&results)));
+        let llr = self
+            .sprt
+            .map(|sprt| format!("LLR {:+.2}, ", sprt.llr(&results)));
         let (llr, estimate) = (llr.unwrap_or_default(), results.estimate());
         format!("{player}: {wins}-{draws}-{losses}, {llr}{estimate}")
     }
@@ -60,7 +72,9 @@ impl Display for Progress {
         if let Some(remark) = status::remark(event) {
             self.bar.suspend(|| note!("{remark}"));
         }
-        let Event::GameEnded { place, record } = event else { return Ok(()) };
+        let Event::GameEnded { place, record } = event else {
+            return Ok(());
+        };
         self.score.add(*place, record.result);
         self.bar.inc(1);
         if !self.bar.is_hidden() {

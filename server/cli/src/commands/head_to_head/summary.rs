@@ -17,7 +17,12 @@ use crate::input::Filter;
 use crate::output::{print_json, say};
 
 /// The endings that tell of a faulty player, rather than a weak one.
-const FAULTS: [Reason; 4] = [Reason::Timeout, Reason::IllegalMove, Reason::Crash, Reason::Forfeit];
+const FAULTS: [Reason; 4] = [
+    Reason::Timeout,
+    Reason::IllegalMove,
+    Reason::Crash,
+    Reason::Forfeit,
+];
 
 pub(super) struct Summary {
     definition: Definition,
@@ -64,9 +69,17 @@ impl Summary {
 
     fn add(&mut self, record: &Record) {
         self.table.add(record);
-        let Some(fault) = record.reason.filter(|reason| FAULTS.contains(reason)) else { return };
-        for loser in Seat::ALL.into_iter().filter(|&seat| record.result.winner() != Some(seat)) {
-            *self.faults.entry((draw::player(record, loser), fault.as_str())).or_default() += 1;
+        let Some(fault) = record.reason.filter(|reason| FAULTS.contains(reason)) else {
+            return;
+        };
+        for loser in Seat::ALL
+            .into_iter()
+            .filter(|&seat| record.result.winner() != Some(seat))
+        {
+            *self
+                .faults
+                .entry((draw::player(record, loser), fault.as_str()))
+                .or_default() += 1;
         }
     }
 
@@ -85,8 +98,16 @@ impl Summary {
                 verdict: sprt.map(|sprt| sprt.verdict(&results)),
             });
         }
-        let (a, b) = (&self.definition.entrants[0].name, &self.definition.entrants[1].name);
-        let MatchScore { wins, draws, losses, .. } = self.score;
+        let (a, b) = (
+            &self.definition.entrants[0].name,
+            &self.definition.entrants[1].name,
+        );
+        let MatchScore {
+            wins,
+            draws,
+            losses,
+            ..
+        } = self.score;
         let [none, half, one, one_and_half, two] = self.score.pairs();
         say!("{}", heading(&self.table))?;
         say!("{a} against {b}:")?;
@@ -94,7 +115,9 @@ impl Summary {
         say!(
             "  Pairs   {two} with 2 points, {one_and_half} with 1.5, {one} with 1, {half} with 0.5, {none} with 0"
         )?;
-        let normalized = estimate.normalized_elo.map(|elo| format!("; normalized Elo {elo:+.1}"));
+        let normalized = estimate
+            .normalized_elo
+            .map(|elo| format!("; normalized Elo {elo:+.1}"));
         say!("  Rating  {estimate}{}", normalized.unwrap_or_default())?;
         if let Some(sprt @ Sprt { elo0, elo1 }) = sprt {
             let verdict = match sprt.verdict(&results) {
@@ -105,8 +128,10 @@ impl Summary {
             let (verdict, llr, bound) = (style(verdict).bold(), sprt.llr(&results), Sprt::BOUND);
             say!("  SPRT    {verdict} normalized Elo (LLR {llr:+.2}, bounds ±{bound:.2})")?;
         }
-        self.faults.iter().try_for_each(|((player, reason), &games)| {
-            say!("{player} lost {} by {reason}", counted(games, "game"))
-        })
+        self.faults
+            .iter()
+            .try_for_each(|((player, reason), &games)| {
+                say!("{player} lost {} by {reason}", counted(games, "game"))
+            })
     }
 }

@@ -45,7 +45,9 @@ impl Args {
         if let Some(stored) = &stored {
             check_unchanged(&file.definition, &stored.definition)?;
         }
-        let has_added = stored.as_ref().is_some_and(|stored| !stored.hosting.keys.is_empty());
+        let has_added = stored
+            .as_ref()
+            .is_some_and(|stored| !stored.hosting.keys.is_empty());
         let is_finished = stored.is_some_and(|stored| stored.course.is_finished);
         // A script expects the command to end; a person may still be looking at the pages.
         let lingers = self.doors.http.is_some() && !self.json && std::io::stdout().is_terminal();
@@ -91,7 +93,10 @@ impl Args {
         };
         let address = self.doors.listen.unwrap_or(address);
         let plan = Plan::of_file(file, &self.file, address, db, &self.logs.folder)?;
-        Ok((Venue::new(db, self.doors.bind(address, http, db)?).await?, plan))
+        Ok((
+            Venue::new(db, self.doors.bind(address, http, db)?).await?,
+            plan,
+        ))
     }
 }
 
@@ -113,7 +118,16 @@ async fn print_results(db: &Location, name: &str, json: bool) -> Result<()> {
     if corpus.games() == 0 {
         return Ok(());
     }
-    let (heading, games) = (console::style("Openings").bold(), counted(corpus.games(), "game"));
+    let (heading, games) = (
+        console::style("Openings").bold(),
+        counted(corpus.games(), "game"),
+    );
     say!("\n{heading} of {games}, mirror images merged; results are the first player's")?;
-    say!("{}", openings::draw(&corpus.tree(&[], OPENING_DEPTH, Growth::Pruned), OPENINGS_SHOWN))
+    say!(
+        "{}",
+        openings::draw(
+            &corpus.tree(&[], OPENING_DEPTH, Growth::Pruned),
+            OPENINGS_SHOWN
+        )
+    )
 }

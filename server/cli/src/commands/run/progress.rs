@@ -28,7 +28,8 @@ impl Display for Progress {
     fn event(&mut self, event: &Event) -> Result<()> {
         let mut remark = status::remark(event);
         if let Event::Acted { games_left, .. } = event {
-            self.bar.set_length(self.bar.position() + *games_left as u64);
+            self.bar
+                .set_length(self.bar.position() + *games_left as u64);
         }
         if let Event::GameEnded { record, .. } = event {
             self.bar.inc(1);
@@ -37,7 +38,8 @@ impl Display for Progress {
             }
             remark = Some(self.result(record));
         }
-        self.bar.suspend(|| remark.iter().for_each(|remark| note!("{remark}")));
+        self.bar
+            .suspend(|| remark.iter().for_each(|remark| note!("{remark}")));
         Ok(())
     }
 
@@ -48,16 +50,35 @@ impl Display for Progress {
 
 impl Progress {
     pub(super) fn start(host: &Host, address: SocketAddr, json: bool) -> Self {
-        let Definition { name, terms, entrants } = host.definition();
-        let (players, games) = (counted(entrants.len(), "player"), counted(host.games(), "game"));
-        note!("{name}: {players}, {games}; clock {}, {}", format_clock(terms.clock), terms.rules);
+        let Definition {
+            name,
+            terms,
+            entrants,
+        } = host.definition();
+        let (players, games) = (
+            counted(entrants.len(), "player"),
+            counted(host.games(), "game"),
+        );
+        note!(
+            "{name}: {players}, {games}; clock {}, {}",
+            format_clock(terms.clock),
+            terms.rules
+        );
         status::resuming(host).inspect(|resuming| note!("{resuming}"));
         note!("Listening on {address}");
 
         let bar = status::live_line("{bar:40} {pos}/{len} games, {elapsed}", host.games(), host);
-        let name_width =
-            entrants.iter().map(|entrant| measure_text_width(&entrant.name)).max().unwrap_or(0);
-        Self { bar, engine_news: EngineNews::default(), name_width, json }
+        let name_width = entrants
+            .iter()
+            .map(|entrant| measure_text_width(&entrant.name))
+            .max()
+            .unwrap_or(0);
+        Self {
+            bar,
+            engine_news: EngineNews::default(),
+            name_width,
+            json,
+        }
     }
 
     fn result(&self, record: &Record) -> String {

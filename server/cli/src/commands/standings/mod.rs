@@ -33,7 +33,13 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let Self { format, ratings, all, json, input } = self;
+        let Self {
+            format,
+            ratings,
+            all,
+            json,
+            input,
+        } = self;
         let is_combined = all || input.filter.tournaments.len() > 1;
         let (results, games) = gather(db, input, is_combined).await?;
         let Some(results) = results else {
@@ -56,8 +62,9 @@ async fn gather(
 ) -> Result<(Option<Results>, Games)> {
     if input.paths.is_empty() && !is_combined {
         let store = Store::open(db, Access::Read).await?;
-        if let Some(tournament) =
-            store.tournament(input.filter.tournaments.first().map(String::as_str)).await?
+        if let Some(tournament) = store
+            .tournament(input.filter.tournaments.first().map(String::as_str))
+            .await?
         {
             if input.filter.tournaments.is_empty() {
                 note_others(store.tournaments().await?.len());
@@ -75,10 +82,21 @@ async fn gather(
     let (mut tables, mut latest) = (BTreeMap::new(), None);
     while let Some(found) = games.next().await? {
         let name = found.record.tournament.clone().filter(|_| !is_combined);
-        let new =
-            || if is_combined { Results::combined() } else { Results::of_records(name.clone()) };
-        tables.entry(name.clone()).or_insert_with(new).add(&found.record);
-        if latest.as_ref().is_none_or(|(started, _)| found.record.started >= *started) {
+        let new = || {
+            if is_combined {
+                Results::combined()
+            } else {
+                Results::of_records(name.clone())
+            }
+        };
+        tables
+            .entry(name.clone())
+            .or_insert_with(new)
+            .add(&found.record);
+        if latest
+            .as_ref()
+            .is_none_or(|(started, _)| found.record.started >= *started)
+        {
             latest = Some((found.record.started, name));
         }
     }
@@ -95,8 +113,11 @@ fn note_others(tournaments: usize) {
 }
 
 fn print(results: &Results, format: SheetFormat, with_ratings: bool) -> Result<()> {
-    let layout =
-        Layout { results, rows: results.rows(), ratings: with_ratings.then(|| results.ratings()) };
+    let layout = Layout {
+        results,
+        rows: results.rows(),
+        ratings: with_ratings.then(|| results.ratings()),
+    };
     let sheet = layout.sheet(format == SheetFormat::Text);
     let text = match format {
         SheetFormat::Text => sheet.text(),
@@ -122,7 +143,10 @@ pub(super) async fn stored_tournament(
     name: &str,
 ) -> Result<Option<StoredTournament>> {
     let store = match Store::open(db, Access::Read).await {
-        Err(StoreError { fault: Fault::Missing, .. }) => return Ok(None),
+        Err(StoreError {
+            fault: Fault::Missing,
+            ..
+        }) => return Ok(None),
         opened => opened?,
     };
     let stored = store.tournament(Some(name)).await;
@@ -134,10 +158,20 @@ pub(super) async fn stored_tournament(
 pub(super) async fn open_hosted(db: &Location, name: &str) -> Result<(Store, StoredTournament)> {
     let store = Store::open(db, Access::Read).await?;
     let tournament = store.tournament(Some(name)).await?;
-    Ok((store, tournament.context("the tournament is no longer in the database")?))
+    Ok((
+        store,
+        tournament.context("the tournament is no longer in the database")?,
+    ))
 }
 
 /// The games played in a stored tournament, without imported ones of the same name.
 pub(super) fn hosted_games(store: Store, tournament: &StoredTournament, filter: Filter) -> Games {
-    Games::in_database(store, Scope { hosted_in: Some(tournament.id), ..filter.scope() }, filter)
+    Games::in_database(
+        store,
+        Scope {
+            hosted_in: Some(tournament.id),
+            ..filter.scope()
+        },
+        filter,
+    )
 }

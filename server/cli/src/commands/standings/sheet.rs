@@ -37,14 +37,21 @@ const STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;margin:2rem;color-s
 
 impl Sheet {
     pub(super) fn text(&self) -> String {
-        let mut text =
-            format!("{}: {}", console::style(printable(&self.title)).bold(), self.subtitle);
+        let mut text = format!(
+            "{}: {}",
+            console::style(printable(&self.title)).bold(),
+            self.subtitle
+        );
         for grid in &self.grids {
             let clean =
                 |cells: &Vec<String>| cells.iter().map(|cell| printable(cell)).collect::<Vec<_>>();
             let gap = if grid.caption.is_some() { "\n\n" } else { "\n" };
             text += gap;
-            text += &columns(clean(&grid.headings), grid.rows.iter().map(clean), &grid.text);
+            text += &columns(
+                clean(&grid.headings),
+                grid.rows.iter().map(clean),
+                &grid.text,
+            );
             text.extend(clean(&grid.notes).iter().flat_map(|note| ["\n", note]));
         }
         text
@@ -53,17 +60,31 @@ impl Sheet {
     pub(super) fn markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let escaped = |cells: &Vec<String>| line(cells.iter().map(|cell| markdown(cell)).collect());
-        let mut text = format!("# {}\n\n{}\n", markdown(&self.title), markdown(&self.subtitle));
+        let mut text = format!(
+            "# {}\n\n{}\n",
+            markdown(&self.title),
+            markdown(&self.subtitle)
+        );
         for grid in &self.grids {
             text.extend(grid.caption.map(|caption| format!("\n## {caption}\n")));
-            let rule = |place| String::from(if grid.text.contains(&place) { "---" } else { "--:" });
+            let rule = |place| {
+                String::from(if grid.text.contains(&place) {
+                    "---"
+                } else {
+                    "--:"
+                })
+            };
             text.extend([
                 "\n".into(),
                 escaped(&grid.headings),
                 line((0..grid.headings.len()).map(rule).collect()),
             ]);
             text.extend(grid.rows.iter().map(escaped));
-            text.extend(grid.notes.iter().map(|note| format!("\n{}\n", markdown(note))));
+            text.extend(
+                grid.notes
+                    .iter()
+                    .map(|note| format!("\n{}\n", markdown(note))),
+            );
         }
         text.trim_end().into()
     }
@@ -99,23 +120,28 @@ impl Grid {
         let mut writer = csv::Writer::from_writer(Vec::new());
         for row in [&self.headings].into_iter().chain(&self.rows) {
             writer.write_record(
-                row.iter().map(|cell| banqi_formats::spreadsheet_text(cell).into_owned()),
+                row.iter()
+                    .map(|cell| banqi_formats::spreadsheet_text(cell).into_owned()),
             )?;
         }
-        Ok(String::from_utf8(writer.into_inner()?)?.trim_end_matches('\n').into())
+        Ok(String::from_utf8(writer.into_inner()?)?
+            .trim_end_matches('\n')
+            .into())
     }
 }
 
 fn markdown(text: &str) -> String {
-    printable(text).chars().fold(String::new(), |mut escaped, character| {
-        let _ = match character {
-            '<' => write!(escaped, "&lt;"),
-            '&' => write!(escaped, "&amp;"),
-            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '#' | '$' => {
-                write!(escaped, "\\{character}")
-            }
-            _ => write!(escaped, "{character}"),
-        };
-        escaped
-    })
+    printable(text)
+        .chars()
+        .fold(String::new(), |mut escaped, character| {
+            let _ = match character {
+                '<' => write!(escaped, "&lt;"),
+                '&' => write!(escaped, "&amp;"),
+                '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '#' | '$' => {
+                    write!(escaped, "\\{character}")
+                }
+                _ => write!(escaped, "{character}"),
+            };
+            escaped
+        })
 }
