@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use banqi_analysis::{Results, Sprt};
+use banqi_ratings::{ResultCounts, Sprt};
 use banqi_rules::{Game, Reason, Repetition, Rules};
 
 use crate::support::{Process, Sandbox, shared_data};
@@ -121,8 +121,8 @@ fn ratings_agree_with_fastchess_and_fishtest() {
     let mut in_words = Vec::new();
     for case in &known {
         let results = match serde_json::from_value::<[u32; 3]>(case["wdl"].clone()) {
-            Ok([wins, draws, losses]) => Results::Games([losses, draws, wins]),
-            Err(_) => Results::Pairs(serde_json::from_value(case["ptnml"].clone()).unwrap()),
+            Ok([wins, draws, losses]) => ResultCounts::Games([losses, draws, wins]),
+            Err(_) => ResultCounts::Pairs(serde_json::from_value(case["ptnml"].clone()).unwrap()),
         };
         let (elo0, elo1) = (
             case["elo0"].as_f64().unwrap(),

@@ -1,7 +1,7 @@
 use banqi_rules::GameResult;
 use serde::Serialize;
 
-use crate::elo::Z_95;
+use banqi_ratings::Z_95;
 
 /// Results from the first player's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

@@ -75,6 +75,7 @@ fn the_way_a_file_is_saved_does_not_matter() {
 }
 
 #[test]
+#[expect(clippy::too_many_lines, reason = "it is one table of cases")]
 fn a_fault_is_given_with_its_line_and_its_mend() {
     for (top, bottom, fault) in [
         (

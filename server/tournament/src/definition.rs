@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use banqi_analysis::Sprt;
+use banqi_ratings::Sprt;
 use banqi_rules::{DealMode, Rules, TimeControl};
 use serde::{Deserialize, Serialize};
 

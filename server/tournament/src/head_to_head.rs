@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use banqi_analysis::{Results, Sprt, Verdict};
+use banqi_ratings::{ResultCounts, Sprt, Verdict};
 use banqi_rules::{BySeat, GameResult, Seat};
 
 use crate::definition::PlayerId;
@@ -53,8 +53,8 @@ impl MatchScore {
         self.pairs
     }
 
-    pub const fn results(&self) -> Results {
-        Results::Pairs(self.pairs)
+    pub const fn results(&self) -> ResultCounts {
+        ResultCounts::Pairs(self.pairs)
     }
 
     /// The pairs to schedule next, after `scheduled` of at most `most`.

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use banqi_analysis::{Rating, Ratings};
 use banqi_formats::Record;
+use banqi_ratings::{Rating, Ratings};
 use banqi_rules::GameResult;
 
 use crate::course::Course;
@@ -67,7 +67,8 @@ impl Results {
         } else {
             self.scoreboard.add_record(record);
         }
-        self.ratings.add(record);
+        let players = crate::standings::players(record);
+        self.ratings.add(players, record.result, record.reason);
         self.games += 1;
         if record.tags.contains_key(PLAYOFF_TAG) {
             return;

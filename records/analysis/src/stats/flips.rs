@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use banqi_rules::{Piece, Ply, Pool};
 use serde::Serialize;
 
-use crate::matrix::invert;
+use banqi_ratings::invert;
 
 /// One less than the pieces, since the last count follows from the others.
 const FREEDOM: usize = 13;

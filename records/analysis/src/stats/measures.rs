@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::elo::Z_95;
 use crate::tally::{Interval, Tally, wilson};
+use banqi_ratings::Z_95;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Score {

@@ -1,4 +1,3 @@
 mod openings;
 mod other_games;
-mod ratings;
 mod stats;

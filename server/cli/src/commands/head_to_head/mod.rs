@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use banqi_analysis::Sprt;
 use banqi_config::{ChosenRules, MOST_GAMES, MOST_NO_PROGRESS};
 use banqi_host::Host;
+use banqi_ratings::Sprt;
 use banqi_rules::{Repetition, Rules, TimeControl};
 use banqi_store::Location;
 use banqi_tournament::{

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use banqi_analysis::Sprt;
 use banqi_bridge::Report;
 use banqi_host::{Event, Host};
+use banqi_ratings::Sprt;
 use banqi_tournament::MatchScore;
 use indicatif::ProgressBar;
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use banqi_analysis::{Sprt, Verdict};
 use banqi_formats::Record;
 use banqi_host::TableJson;
+use banqi_ratings::{Sprt, Verdict};
 use banqi_rules::{Reason, Seat};
 use banqi_store::{GameState, Location};
 use banqi_tournament::{Definition, MatchScore, Results};

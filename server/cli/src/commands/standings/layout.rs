@@ -1,6 +1,6 @@
 //! What the standings show, whatever their format.
 
-use banqi_analysis::Rating;
+use banqi_ratings::Rating;
 use banqi_tournament::{Entrant, Profile, Results, Row};
 
 use super::sheet::{Grid, Sheet};

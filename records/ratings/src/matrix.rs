@@ -1,5 +1,6 @@
-/// Gauss-Jordan in place. A positive definite matrix needs no choice of pivots.
-pub(crate) fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+/// Inverts a positive definite matrix by Gauss-Jordan elimination. Such a matrix needs no choice of
+/// pivots.
+pub fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
     for pivot in 0..matrix.len() {
         let mut pivot_row = std::mem::take(&mut matrix[pivot]);
         let scale = std::mem::replace(&mut pivot_row[pivot], 1.0);

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::elo::{NORMALIZED_SCALE, Results, moments};
+use crate::elo::{NORMALIZED_SCALE, ResultCounts, moments};
 
 /// Stands in for a count of zero, which would rule a result out altogether.
 const NEVER_SEEN: f64 = 0.001;
@@ -37,7 +37,7 @@ impl Sprt {
     pub const BOUND: f64 = 2.944_438_979_166_440_3;
 
     /// The log-likelihood ratio.
-    pub fn llr(&self, results: &Results) -> f64 {
+    pub fn llr(&self, results: &ResultCounts) -> f64 {
         let counts = results
             .counts()
             .iter()
@@ -54,7 +54,7 @@ impl Sprt {
         ratios.zip(counts).map(|(ratio, count)| ratio * count).sum()
     }
 
-    pub fn verdict(&self, results: &Results) -> Verdict {
+    pub fn verdict(&self, results: &ResultCounts) -> Verdict {
         match self.llr(results) {
             llr if llr >= Self::BOUND => Verdict::Accepted,
             llr if llr <= -Self::BOUND => Verdict::Rejected,

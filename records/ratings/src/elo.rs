@@ -3,13 +3,13 @@
 use std::f64::consts::{LN_10, SQRT_2};
 
 /// The normal distribution's 97.5th percentile.
-pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 /// Normalized Elo for each standard deviation of one game by which the score exceeds a half.
 pub(crate) const NORMALIZED_SCALE: f64 = 800.0 / LN_10;
 
 /// One player's results against another, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Results {
+pub enum ResultCounts {
     /// Losses, draws and wins.
     Games([u32; 3]),
     /// Pairs of games on one deal, by the 0, ½, 1, 1½ or 2 points that they brought.
@@ -41,7 +41,7 @@ pub enum Gap {
     TooFew,
 }
 
-impl Results {
+impl ResultCounts {
     pub(crate) fn counts(&self) -> &[u32] {
         match self {
             Self::Games(counts) => counts,

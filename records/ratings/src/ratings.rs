@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
-use banqi_formats::Record;
-use banqi_rules::{GameResult, Reason, Seat};
+use banqi_rules::{BySeat, GameResult, Reason, Seat};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
@@ -32,27 +31,25 @@ pub struct Rating {
 type Meeting = (usize, usize, [f64; 3]);
 
 impl Ratings {
-    /// Counts a game, unless it was not played.
-    pub fn add(&mut self, record: &Record) {
-        let (Some(first), Some(second)) = (&record.players.first, &record.players.second) else {
-            return;
-        };
-        let is_played =
-            record.reason != Some(Reason::Forfeit) && record.result != GameResult::BothLose;
-        if !record.counts() || !is_played || first == second {
+    /// Counts a game. A forfeit, a game that both lost and a game without a result say nothing
+    /// about strength, and are left out.
+    pub fn add(&mut self, players: BySeat<&str>, result: GameResult, reason: Option<Reason>) {
+        let BySeat { first, second } = players;
+        let has_score = !matches!(result, GameResult::BothLose | GameResult::Unfinished);
+        if !has_score || reason == Some(Reason::Forfeit) || first == second {
             return;
         }
+
         let (seat, names) = if first < second {
             (Seat::First, (first, second))
         } else {
             (Seat::Second, (second, first))
         };
-        let half_points = record
-            .result
+        let half_points = result
             .winner()
             .map_or(1, |winner| 2 * usize::from(winner == seat));
         self.results
-            .entry((names.0.clone(), names.1.clone()))
+            .entry((names.0.to_owned(), names.1.to_owned()))
             .or_default()[half_points] += 1;
     }
 

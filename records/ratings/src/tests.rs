@@ -3,11 +3,10 @@ fn ratings(
 ) -> std::collections::BTreeMap<String, crate::Rating> {
     let mut ratings = crate::Ratings::default();
     for &(first, second, counts) in meetings {
-        let mut record = banqi_formats::Record::default();
-        record.players = banqi_rules::BySeat::new(Some(first.into()), Some(second.into()));
+        let players = banqi_rules::BySeat::new(first, second);
         for (result, count) in ["1-0", "1/2-1/2", "0-1"].into_iter().zip(counts) {
-            record.result = result.parse().unwrap();
-            (0..count).for_each(|_| ratings.add(&record));
+            let result = result.parse().unwrap();
+            (0..count).for_each(|_| ratings.add(players, result, None));
         }
     }
     ratings.fit()
