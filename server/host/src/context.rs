@@ -42,7 +42,8 @@ impl Context {
         };
         Ok(self
             .store
-            .record(game)
+            .records()
+            .get(game)
             .await?
             .filter(is_own)
             .unwrap_or_default())

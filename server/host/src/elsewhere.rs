@@ -48,7 +48,7 @@ impl Elsewhere {
         let last = reading.as_ref().map(|(at, _)| *at);
         if last.is_none_or(|last| last < asked) {
             sleep_until(last.map_or(asked, |last| last + READING_GAP)).await;
-            *reading = Some((Instant::now(), self.store.tournaments().await.ok()));
+            *reading = Some((Instant::now(), self.store.tournaments().all().await.ok()));
         }
         let Some((_, Some(tournaments))) = &*reading else {
             return true;

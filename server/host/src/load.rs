@@ -34,12 +34,16 @@ pub fn check_unchanged(file: &Definition, stored: &Definition) -> Result<(), Hos
 
 pub(crate) async fn load(server: &Server, setup: &Setup) -> Result<Loaded, HostError> {
     let store = &server.store;
-    let tournament = match store.tournament(Some(&setup.definition.name)).await? {
+    let tournament = match store
+        .tournaments()
+        .find(Some(&setup.definition.name))
+        .await?
+    {
         Some(stored) => take_up(server, setup, stored).await?,
         None => create(server, setup).await?,
     };
     let (mut waiting, mut open, mut tally) = (Vec::new(), Vec::new(), Tally::default());
-    for Scheduled { id, plan, state } in store.schedule(tournament.id).await? {
+    for Scheduled { id, plan, state } in store.games().schedule(tournament.id).await? {
         tally.add_planned(&plan);
         if let GameState::Ended(outcome) = state {
             tally.ended += 1;
@@ -63,7 +67,7 @@ pub(crate) async fn load(server: &Server, setup: &Setup) -> Result<Loaded, HostE
     let ids: Vec<_> = open.iter().map(|game| game.fixture.id).collect();
     let open = open
         .into_iter()
-        .zip(store.private_records(&ids).await?)
+        .zip(store.games().private_records(&ids).await?)
         .collect();
     Ok(Loaded {
         tournament,
@@ -79,7 +83,8 @@ async fn create(server: &Server, setup: &Setup) -> Result<StoredTournament, Host
     let games = Tally::default().plan(&definition, first_pairings(&definition, &mut course), 0);
     Ok(server
         .store
-        .create_tournament(definition, course, setup.hosting.clone(), &games)
+        .tournaments()
+        .create(definition, course, setup.hosting.clone(), &games)
         .await?)
 }
 
@@ -126,10 +131,11 @@ async fn restart_open_games(
     tournament: &StoredTournament,
     is_exposed: bool,
 ) -> Result<Vec<Entry>, HostError> {
-    let schedule = server.store.schedule(tournament.id).await?;
+    let schedule = server.store.games().schedule(tournament.id).await?;
     let in_state = |state| schedule.iter().filter(move |game| game.state == state);
     let ids = server
         .store
+        .counters()
         .reserve(Counter::Games, in_state(GameState::Open).count())
         .await?;
     let mut secrets = Secrets::new(&tournament.definition.terms, rand::random);
@@ -147,7 +153,7 @@ async fn restart_open_games(
                 ..plan.clone()
             },
         ));
-        let mut record = server.store.private_record(*id).await?;
+        let mut record = server.store.games().private_record(*id).await?;
         record.set_outcome(ABORTED);
         record.superseded_by = Some(successor);
         entries.push(Entry::ended(*id, &record, &plan.secret));

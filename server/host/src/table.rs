@@ -387,7 +387,7 @@ impl Table {
         let id = self.id();
         if !self.context.terms.paired {
             self.record.reveal(self.game.plan.secret.clone());
-        } else if let Ok(Some(public)) = self.context.store.record(id).await {
+        } else if let Ok(Some(public)) = self.context.store.records().get(id).await {
             // The store knows whether the other game of the pair has ended.
             self.record = public;
         }

@@ -219,7 +219,7 @@ impl Handle {
     }
 
     pub async fn acts(&self) -> Result<Vec<StoredAct>, AdminError> {
-        Ok(self.context.store.acts(self.context.id).await?)
+        Ok(self.context.store.acts().of(self.context.id).await?)
     }
 
     /// Lets the entrant `name` log in: with `local_token`, or else with its stored one.

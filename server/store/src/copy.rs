@@ -1,186 +1,234 @@
-//! Copying a whole database as it was at one moment, from and to either kind.
+//! Copies a whole database as it was at one moment, from and to either kind.
 
 use std::path::Path;
 
-use sqlx::{AssertSqlSafe, Row};
+use sqlx::AssertSqlSafe;
 
-use crate::entry::Entry;
+use crate::db::Column::{Integer, Text};
+use crate::db::sqlite::{has_log, io_fault};
+use crate::db::{Access, Column, Database, Transaction, Value, only_row};
 use crate::error::{Fault, StoreError};
 use crate::location::Location;
-use crate::open::{Access, Store};
-use crate::sql::{Either, Transaction, Value, on_either, only};
-use crate::sqlite::{io_fault, with_suffix};
-use crate::tournaments;
+use crate::open::open;
+use crate::tables::leases::Leases;
+use crate::tables::tournaments::{Tournaments, mark_all_as_copies};
 
-const PAGE: usize = 1000;
+const ROWS_PER_PAGE: usize = 1000;
 
-/// A table and its columns, with `#` before each integer. Each comes after those that it refers to.
-/// Leases are not copied.
-pub(crate) const TABLES: [(&str, &str); 7] = [
-    ("counters", "#next_id name"),
-    ("tournaments", "#id name definition course hosting"),
-    ("acts", "#id #tournament_id #time_ms act summary reason"),
-    (
-        "games",
-        "#id state event first_player second_player record result reason fingerprint \
-         #superseded_by #started_ms #tournament_id #place #round #playoff secret",
-    ),
-    ("annotations", "#id annotation"),
-    ("journal", "#epoch lines"),
-    ("plies", "#game_id lines"),
+pub(crate) struct CopiedTable {
+    pub(crate) name: &'static str,
+    pub(crate) columns: &'static [Column],
+}
+
+/// Each table comes after those that it refers to. `servers` and `leases` are not copied.
+pub(crate) const TABLES: [CopiedTable; 7] = [
+    CopiedTable {
+        name: "counters",
+        columns: &[Integer("next_id"), Text("name")],
+    },
+    CopiedTable {
+        name: "tournaments",
+        columns: &[
+            Integer("id"),
+            Text("name"),
+            Text("definition"),
+            Text("course"),
+            Text("hosting"),
+        ],
+    },
+    CopiedTable {
+        name: "acts",
+        columns: &[
+            Integer("id"),
+            Integer("tournament_id"),
+            Integer("time_ms"),
+            Text("act"),
+            Text("summary"),
+            Text("reason"),
+        ],
+    },
+    CopiedTable {
+        name: "games",
+        columns: &[
+            Integer("id"),
+            Text("state"),
+            Text("event"),
+            Text("first_player"),
+            Text("second_player"),
+            Text("record"),
+            Text("result"),
+            Text("reason"),
+            Text("fingerprint"),
+            Integer("superseded_by"),
+            Integer("started_ms"),
+            Integer("tournament_id"),
+            Integer("place"),
+            Integer("round"),
+            Integer("playoff"),
+            Text("secret"),
+        ],
+    },
+    CopiedTable {
+        name: "annotations",
+        columns: &[Integer("id"), Text("annotation")],
+    },
+    CopiedTable {
+        name: "journal",
+        columns: &[Integer("epoch"), Text("lines")],
+    },
+    CopiedTable {
+        name: "plies",
+        columns: &[Integer("game_id"), Text("lines")],
+    },
 ];
 
-impl Store {
-    /// Copies everything into a new file or an empty database, and gives the number of games.
-    /// A server may be writing meanwhile. If the copy fails, nothing of it is left.
-    pub async fn copy_to(&self, target: &Location) -> Result<u64, StoreError> {
-        self.clone_to(target, true).await
+impl CopiedTable {
+    /// Tables whose first column is `id` are read in pages. The others stay small.
+    fn is_paged(&self) -> bool {
+        matches!(self.columns.first(), Some(Integer("id")))
     }
 
-    /// As [`Store::copy_to`], but the games go on in the target, and this database becomes the backup.
-    /// It must be open to serve.
-    pub async fn move_to(&self, target: &Location) -> Result<u64, StoreError> {
-        for tournament in self.tournaments().await? {
-            if !self.claim_once(&tournament.definition.name).await? {
-                return Err(self.error(Fault::AlreadyServed));
-            }
-        }
-        let games = self.clone_to(target, false).await?;
-        self.attempt(async {
-            let mut writing = self.begin_hosting().await?;
-            mark_as_copy(&mut writing).await?;
-            writing.commit().await.map(|()| games)
-        })
-        .await
+    fn column_list(&self) -> String {
+        let names: Vec<_> = self.columns.iter().map(|column| column.name()).collect();
+        names.join(", ")
     }
 
-    async fn clone_to(&self, target: &Location, is_backup: bool) -> Result<u64, StoreError> {
-        let Some(path) = target.path() else {
-            return self.fill(target, is_backup).await;
+    /// Reads the page that follows the id `after`, or all of a table that is not paged.
+    async fn read_page(
+        &self,
+        transaction: &mut Transaction,
+        after: i64,
+    ) -> Result<Vec<Vec<Value<'static>>>, Fault> {
+        let page = if self.is_paged() {
+            format!("WHERE id > {after} ORDER BY id LIMIT {ROWS_PER_PAGE}")
+        } else {
+            String::new()
         };
-        let fail = |fault| StoreError {
-            location: target.clone(),
-            fault,
-        };
-        if path.exists() || with_suffix(path, "-wal").exists() {
-            return Err(fail(Fault::NotEmpty));
-        }
-        // It holds the secrets of games to come, and a temporary file is its owner's alone.
-        let folder = path
-            .parent()
-            .filter(|folder| folder != &Path::new(""))
-            .unwrap_or(Path::new("."));
-        let partial = tempfile::Builder::new()
-            .prefix(".banqi-backup-")
-            .tempfile_in(folder);
-        let partial = partial
-            .map_err(|cause| fail(io_fault(&cause)))?
-            .into_temp_path();
-        let games = self
-            .fill(&Location::File(partial.to_path_buf()), is_backup)
-            .await?;
-        // Without its log, the file would lack games.
-        if with_suffix(&partial, "-wal").exists() {
-            return Err(fail(Fault::Locked));
-        }
-        partial
-            .persist_noclobber(path)
-            .map_err(|cause| fail(io_fault(&cause.error)))?;
-        Ok(games)
-    }
-
-    async fn fill(&self, target: &Location, is_backup: bool) -> Result<u64, StoreError> {
-        let target = Self::open(target, Access::Write).await?;
-        let filled = async {
-            let mut reading = self.attempt(self.pool.begin_reading()).await?;
-            let mut writing = target.attempt(begin_filling(&target)).await?;
-            let mut games = 0;
-            for (table, columns) in TABLES {
-                let mut after = Some(i64::MIN);
-                while let Some(last) = after {
-                    let rows = self
-                        .attempt(read(&mut reading, table, columns, last))
-                        .await?;
-                    target
-                        .attempt(writing.insert(table, &names(columns), &rows))
-                        .await?;
-                    games += if table == "games" {
-                        rows.len() as u64
-                    } else {
-                        0
-                    };
-                    after = match rows.last().map(|row| &row[0]) {
-                        Some(&Value::Integer(id)) if is_paged(columns) => id,
-                        _ => None,
-                    };
-                }
-            }
-            if is_backup {
-                target.attempt(mark_as_copy(&mut writing)).await?;
-            }
-            target.attempt(writing.commit()).await.map(|()| games)
-        };
-        let filled = filled.await;
-        target.close().await;
-        filled
+        let sql = format!("SELECT {} FROM {} {page}", self.column_list(), self.name);
+        transaction
+            .fetch_values(AssertSqlSafe(sql), self.columns)
+            .await
     }
 }
 
-async fn begin_filling(target: &Store) -> Result<Transaction, Fault> {
+/// What the target of a copy is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// The games go on in the source.
+    Backup,
+    /// The games go on in the target.
+    Move,
+}
+
+pub(crate) async fn back_up(source: &Database, target: &Location) -> Result<u64, StoreError> {
+    copy(source, target, Purpose::Backup).await
+}
+
+pub(crate) async fn move_to(source: &Database, target: &Location) -> Result<u64, StoreError> {
+    for tournament in Tournaments::new(source).all().await? {
+        let name = &tournament.definition.name;
+        if !Leases::new(source).claim_once(name).await? {
+            return Err(source.error(Fault::AlreadyServed));
+        }
+    }
+
+    let games = copy(source, target, Purpose::Move).await?;
+
+    let mark_source = async {
+        let mut transaction = source.begin_fenced().await?;
+        mark_all_as_copies(&mut transaction).await?;
+        transaction.commit().await
+    };
+    source.run(mark_source).await?;
+    Ok(games)
+}
+
+/// Returns the number of games copied.
+async fn copy(source: &Database, target: &Location, purpose: Purpose) -> Result<u64, StoreError> {
+    let Some(path) = target.path() else {
+        return open_and_fill(source, target, purpose).await;
+    };
+    let error = |fault| StoreError::new(target, fault);
+    if path.exists() || has_log(path) {
+        return Err(error(Fault::NotEmpty));
+    }
+
+    // The copy gets its name only once it is whole. It holds the secrets of the games to come, and
+    // only its owner may read a temporary file.
+    let folder = path
+        .parent()
+        .filter(|folder| folder != &Path::new(""))
+        .unwrap_or(Path::new("."));
+    let partial = tempfile::Builder::new()
+        .prefix(".banqi-backup-")
+        .tempfile_in(folder)
+        .map_err(|cause| error(io_fault(&cause)))?
+        .into_temp_path();
+    let games = open_and_fill(source, &Location::File(partial.to_path_buf()), purpose).await?;
+
+    // A log that is left holds games, which the renamed file would lack.
+    if has_log(&partial) {
+        return Err(error(Fault::Locked));
+    }
+    partial
+        .persist_noclobber(path)
+        .map_err(|cause| error(io_fault(&cause.error)))?;
+    Ok(games)
+}
+
+async fn open_and_fill(
+    source: &Database,
+    target: &Location,
+    purpose: Purpose,
+) -> Result<u64, StoreError> {
+    let target = open(target, Access::Write).await?;
+    let games = fill(source, &target, purpose).await;
+    target.close().await;
+    games
+}
+
+async fn fill(source: &Database, target: &Database, purpose: Purpose) -> Result<u64, StoreError> {
+    let mut reading = source.run(source.pool.begin_reading()).await?;
+    let mut writing = target.run(begin_filling(target)).await?;
+
+    let mut games = 0;
+    for table in &TABLES {
+        let columns = table.column_list();
+        let mut after = i64::MIN;
+        loop {
+            let rows = source.run(table.read_page(&mut reading, after)).await?;
+            let insert = writing.insert(table.name, &columns, &rows);
+            target.run(insert).await?;
+            if table.name == "games" {
+                games += rows.len() as u64;
+            }
+
+            match rows.last().and_then(|row| row.first()) {
+                Some(&Value::Integer(Some(id))) if table.is_paged() => after = id,
+                _ => break,
+            }
+        }
+    }
+
+    if purpose == Purpose::Backup {
+        target.run(mark_all_as_copies(&mut writing)).await?;
+    }
+    target.run(writing.commit()).await?;
+    Ok(games)
+}
+
+/// Begins the transaction that fills `target`, which must have no game and no tournament.
+async fn begin_filling(target: &Database) -> Result<Transaction, Fault> {
     let mut writing = target.pool.begin_writing().await?;
     writing.execute("DELETE FROM counters", &[]).await?;
-    // Their epochs would be given out again.
+    // The source's counter may give out the epochs of these rows again.
     writing.execute("DELETE FROM servers", &[]).await?;
     writing.execute("DELETE FROM leases", &[]).await?;
+
     let sql = "SELECT EXISTS (SELECT 1 FROM games) OR EXISTS (SELECT 1 FROM tournaments)";
-    let (is_used,) = only(writing.fetch(sql, &[]).await?)?;
+    let (is_used,) = only_row(writing.fetch(sql, &[]).await?)?;
     if is_used {
-        Err(Fault::NotEmpty)
-    } else {
-        Ok(writing)
+        return Err(Fault::NotEmpty);
     }
-}
-
-async fn mark_as_copy(writing: &mut Transaction) -> Result<(), Fault> {
-    for row in writing.fetch(tournaments::ALL, &[]).await? {
-        let mut tournament = tournaments::decode(row)?;
-        tournament.hosting.is_copy = true;
-        Entry::tournament(&tournament).write(writing).await?;
-    }
-    Ok(())
-}
-
-/// The tables without an id stay small.
-fn is_paged(columns: &str) -> bool {
-    columns.starts_with("#id ")
-}
-
-fn names(columns: &str) -> String {
-    columns.replace('#', "").replace(' ', ", ")
-}
-
-async fn read(
-    from: &mut Transaction,
-    table: &str,
-    columns: &str,
-    after: i64,
-) -> Result<Vec<Vec<Value<'static>>>, Fault> {
-    let page = if is_paged(columns) {
-        format!("WHERE id > {after} ORDER BY id LIMIT {PAGE}")
-    } else {
-        String::new()
-    };
-    let sql = AssertSqlSafe(format!("SELECT {} FROM {table} {page}", names(columns)));
-    on_either!(from, open => {
-        let rows = sqlx::query(sql).persistent(false).fetch_all(&mut **open).await?;
-        rows.iter().map(|row| {
-            columns.split(' ').enumerate().map(|(place, column)| {
-                Ok(if column.starts_with('#') {
-                    Value::Integer(row.try_get(place)?)
-                } else {
-                    Value::Text(row.try_get::<Option<String>, _>(place)?.map(Into::into))
-                })
-            }).collect()
-        }).collect()
-    })
+    Ok(writing)
 }

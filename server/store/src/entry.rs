@@ -1,113 +1,72 @@
-//! The changes that a server makes to a tournament. Writing one twice does no harm.
+//! The changes that a server makes to a tournament.
 
 use std::time::Duration;
 
 use banqi_formats::Record;
-use banqi_rules::{GameId, Info, Ply, Reason, Secret};
+use banqi_rules::{GameId, Info, Ply, Secret};
 
-use crate::acts::StoredAct;
-use crate::columns::{fingerprint, signed, started, to_json};
+use crate::db::{Statement, Transaction};
 use crate::error::Fault;
-use crate::sql::{Transaction, Value, values};
-use crate::tournaments::{Planned, StoredTournament, TournamentId};
+use crate::tables::acts::{self, StoredAct};
+use crate::tables::counters::TournamentId;
+use crate::tables::games::{self, Planned};
+use crate::tables::plies;
+use crate::tables::tournaments::{self, StoredTournament};
 
+/// Changes that are stored together or not at all. Collect several entries to make one.
+///
+/// Storing an entry twice does no harm, so a commit that may have failed can be tried again.
 #[derive(Debug, Default)]
 pub struct Entry {
-    statements: Vec<(&'static str, Vec<Value<'static>>)>,
-    /// Plies, which only the journal writes.
+    statements: Vec<Statement>,
+    /// The plies, which only the journal writes.
     pub(crate) lines: String,
-    /// Whether the journal is folded with it, so that a tournament's end leaves no ply there.
-    pub(crate) tidies: bool,
+    /// Whether the journal is folded with this entry, so that a tournament's end leaves no ply there.
+    pub(crate) forces_fold: bool,
 }
 
 impl Entry {
-    fn new(sql: &'static str, values: &[Value<'static>]) -> Self {
+    fn new(statement: Statement) -> Self {
         Self {
-            statements: vec![(sql, values.to_vec())],
+            statements: vec![statement],
             ..Self::default()
         }
     }
 
     /// The tournament is new, or its entrants, course or hosting have changed.
     pub fn tournament(tournament: &StoredTournament) -> Self {
-        let StoredTournament {
-            id,
-            definition,
-            course,
-            hosting,
-        } = tournament;
-        let entry = Self::new(
-            "INSERT INTO tournaments (id, name, definition, course, hosting) VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (id) DO UPDATE SET definition = $3, course = $4, hosting = $5",
-            values![id.0, definition.name.clone(), to_json(definition), to_json(course), to_json(hosting)],
-        );
         Self {
-            tidies: course.is_finished,
-            ..entry
+            forces_fold: tournament.course.is_finished,
+            ..Self::new(tournaments::upsert(tournament))
         }
     }
 
+    /// The organizer has acted.
     pub fn act(tournament: TournamentId, id: u64, act: &StoredAct) -> Self {
-        let StoredAct {
-            time,
-            act,
-            summary,
-            reason,
-        } = act.clone();
-        Self::new(
-            "INSERT INTO acts (id, tournament_id, time_ms, act, summary, reason)
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
-            values![
-                signed(id),
-                tournament.0,
-                time.as_millisecond(),
-                act,
-                summary,
-                text(reason)
-            ],
-        )
+        Self::new(acts::insert(tournament, id, act))
     }
 
+    /// A game is added to the schedule.
     pub fn planned(tournament: TournamentId, game: GameId, plan: &Planned) -> Self {
-        let Planned {
-            place,
-            round,
-            playoff,
-            players,
-            secret,
-        } = plan.clone();
-        Self::new(
-            "INSERT INTO games (id, state, event, tournament_id, place, round, playoff, first_player, second_player, secret)
-             SELECT $1, 'scheduled', name, id, $3, $4, $5, $6, $7, $8 FROM tournaments WHERE id = $2
-             ON CONFLICT DO NOTHING",
-            values![signed(game.0), tournament.0, signed(place), signed(round), signed(playoff), players.first, players.second, secret.reveal()],
-        )
+        Self::new(games::insert_planned(tournament, game, plan))
     }
 
     /// A game that is still to start gets another secret.
     pub fn redealt(game: GameId, secret: &Secret) -> Self {
-        Self::new(
-            "UPDATE games SET secret = $2 WHERE id = $1 AND state = 'scheduled'",
-            values![signed(game.0), secret.reveal()],
-        )
+        Self::new(games::set_secret(game, secret))
     }
 
     /// The game has started. `heading` has no ply and no secret.
     pub fn opened(game: GameId, heading: &Record) -> Self {
-        Self::new(
-            "UPDATE games SET state = 'open', result = '*', record = $2, started_ms = $3 WHERE id = $1 AND state <> 'ended'",
-            values![signed(game.0), to_json(heading), started(heading)],
-        )
+        Self::new(games::set_open(game, heading))
     }
 
-    /// An open game has got its nonces. This touches no index.
+    /// An open game has got its nonces.
     pub fn begun(game: GameId, heading: &Record) -> Self {
-        Self::new(
-            "UPDATE games SET record = $2 WHERE id = $1 AND state = 'open'",
-            values![signed(game.0), to_json(heading)],
-        )
+        Self::new(games::set_heading(game, heading))
     }
 
+    /// A ply has been played. The first has the number 1.
     pub fn played(
         game: GameId,
         number: usize,
@@ -116,7 +75,7 @@ impl Entry {
         info: Option<&Info>,
     ) -> Self {
         Self {
-            lines: crate::plies::line(game, number, ply, clock, info),
+            lines: plies::line(game, number, ply, clock, info),
             ..Self::default()
         }
     }
@@ -124,47 +83,30 @@ impl Entry {
     /// The game is over, or is now superseded. `record` has every ply but not the secret, which
     /// readers add once no other game needs it.
     pub fn ended(game: GameId, record: &Record, secret: &Secret) -> Self {
-        let mut revealed = record.clone();
-        revealed.secret = Some(secret.clone());
-        let game = signed(game.0);
-        Self::new(
-            "UPDATE games SET state = 'ended', record = $2, result = $3, reason = $4, superseded_by = $5, fingerprint = $6,
-                              started_ms = $7 WHERE id = $1",
-            values![
-                game,
-                to_json(record),
-                record.result.as_str(),
-                record.reason.map(Reason::as_str),
-                record.superseded_by.map(|id| signed(id.0)),
-                fingerprint(&revealed), started(record),
-            ],
-        )
+        Self::new(games::set_ended(game, record, secret))
     }
 
-    pub(crate) const fn is_only_plies(&self) -> bool {
+    pub(crate) const fn has_only_plies(&self) -> bool {
         self.statements.is_empty()
     }
 
-    pub(crate) async fn write(&self, transaction: &mut Transaction) -> Result<(), Fault> {
-        for (sql, values) in &self.statements {
-            transaction.execute(*sql, values).await?;
+    /// Writes everything but the plies.
+    pub(crate) async fn run_statements(&self, transaction: &mut Transaction) -> Result<(), Fault> {
+        for statement in &self.statements {
+            statement.run(transaction).await?;
         }
         Ok(())
     }
 }
 
-/// Entries that are stored together or not at all.
 impl FromIterator<Self> for Entry {
     fn from_iter<I: IntoIterator<Item = Self>>(entries: I) -> Self {
-        entries.into_iter().fold(Self::default(), |mut all, entry| {
+        let mut all = Self::default();
+        for entry in entries {
             all.statements.extend(entry.statements);
             all.lines += &entry.lines;
-            all.tidies |= entry.tidies;
-            all
-        })
+            all.forces_fold |= entry.forces_fold;
+        }
+        all
     }
-}
-
-fn text(text: Option<String>) -> Value<'static> {
-    Value::Text(text.map(Into::into))
 }

@@ -1,6 +1,8 @@
-use crate::location::Location;
-use crate::{postgres, sqlite};
+//! What can go wrong with a database.
 
+use crate::location::Location;
+
+/// A [`Fault`], and the database that has it.
 #[derive(Debug, thiserror::Error)]
 #[error("{location}: {fault}")]
 pub struct StoreError {
@@ -8,6 +10,16 @@ pub struct StoreError {
     pub fault: Fault,
 }
 
+impl StoreError {
+    pub(crate) fn new(location: &Location, fault: Fault) -> Self {
+        Self {
+            location: location.clone(),
+            fault,
+        }
+    }
+}
+
+/// Why a database could not be opened, read or written.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error(
@@ -47,32 +59,4 @@ pub enum Fault {
     Stopped,
     #[error("the database failed: {0}")]
     Other(String),
-}
-
-impl From<sqlx::Error> for Fault {
-    fn from(error: sqlx::Error) -> Self {
-        let sqlx::Error::Database(cause) = &error else {
-            return match error {
-                sqlx::Error::ColumnDecode { .. } | sqlx::Error::RowNotFound => {
-                    Self::Damaged(error.to_string())
-                }
-                _ => Self::Other(error.to_string()),
-            };
-        };
-        let (code, message) = (cause.code().unwrap_or_default(), cause.message());
-        match cause.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
-            Some(_) => sqlite::fault(code.parse().unwrap_or(0), message),
-            None => postgres::fault(&code, message),
-        }
-    }
-}
-
-impl From<sqlx::migrate::MigrateError> for Fault {
-    fn from(error: sqlx::migrate::MigrateError) -> Self {
-        use sqlx::migrate::MigrateError::{Execute, ExecuteMigration};
-        match error {
-            Execute(cause) | ExecuteMigration(cause, _) => cause.into(),
-            other => Self::Damaged(other.to_string()),
-        }
-    }
 }

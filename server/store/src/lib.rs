@@ -1,36 +1,40 @@
 //! The database: tournaments, their schedules and every game, in SQLite or PostgreSQL.
 //!
-//! Each query is written once. This crate is internal to banqi and may change in any release.
+//! Start at [`Store`]. Each query is written once for both databases. The modules form layers,
+//! from the lowest:
+//!
+//! - `db` runs SQL on either database.
+//! - `tables` has a file for each table's queries.
+//! - `records` reads and searches games as the public may see them.
+//! - `entry` and `journal` are how a server writes while it hosts games.
+//!
+//! This crate is internal to banqi and may change in any release.
 
-mod acts;
-mod annotations;
-mod columns;
 mod copy;
+mod db;
 mod entry;
 mod error;
 mod import;
 mod journal;
-mod lease;
 mod location;
 mod open;
-mod plies;
-mod postgres;
 mod records;
-mod search;
-mod sql;
-mod sqlite;
+mod store;
+mod tables;
 #[cfg(test)]
 mod tests;
-mod tournaments;
 
-pub use acts::StoredAct;
+pub use db::Access;
 pub use entry::Entry;
 pub use error::{Fault, StoreError};
 pub use import::Imported;
 pub use journal::Journal;
-pub use lease::{Claim, Leases};
 pub use location::Location;
-pub use open::{Access, Store};
-pub use records::{Records, Scope};
-pub use search::{PlayerResults, Search, Stamp};
-pub use tournaments::{Counter, GameState, Planned, Scheduled, StoredTournament, TournamentId};
+pub use records::{PlayerResults, RecordCursor, Records, Scope, Search, Stamp};
+pub use store::Store;
+pub use tables::acts::{Acts, StoredAct};
+pub use tables::annotations::Annotations;
+pub use tables::counters::{Counter, Counters, TournamentId};
+pub use tables::games::{GameState, Games, Planned, Scheduled};
+pub use tables::leases::{Claim, LeaseHolders, Leases};
+pub use tables::tournaments::{StoredTournament, Tournaments};

@@ -37,7 +37,7 @@ pub(crate) fn routes() -> Router<App> {
 }
 
 async fn tournaments(State(app): State<App>) -> Reply {
-    let stored = app.site.reader.tournaments().await?;
+    let stored = app.site.reader.tournaments().all().await?;
     let one = |stored: &banqi_store::StoredTournament| {
         let definition = &stored.definition;
         json!({ "id": stored.id.0, "tournament": definition.name, "finished": stored.course.is_finished, "players": definition.entrants.len() })
@@ -69,7 +69,8 @@ pub(crate) async fn game(app: &App, id: &str) -> Result<Record, HttpError> {
     let unknown = || HttpError::not_found(format!("there is no game {id}, or it has not started"));
     app.site
         .reader
-        .record(GameId(id.parse().map_err(|_| unknown())?))
+        .records()
+        .get(GameId(id.parse().map_err(|_| unknown())?))
         .await?
         .ok_or_else(unknown)
 }
@@ -81,7 +82,8 @@ pub(crate) async fn annotation(
     Ok(app
         .site
         .reader
-        .annotation(record.id.unwrap_or(GameId(0)))
+        .annotations()
+        .get(record.id.unwrap_or(GameId(0)))
         .await?)
 }
 

@@ -145,7 +145,8 @@ impl Explorers {
         else {
             return Ok(None);
         };
-        let is_fresh = Instant::now() < kept.stale_at || kept.stamp == store.stamp().await?;
+        let is_fresh =
+            Instant::now() < kept.stale_at || kept.stamp == store.records().stamp().await?;
         Ok(is_fresh.then_some(kept))
     }
 }
@@ -157,9 +158,9 @@ async fn build(
 ) -> Result<Explorer, StoreError> {
     let (began, mut corpus, mut lens) =
         (Instant::now(), Corpus::new(DEPTH), Lens::new(key.1, true));
-    let (mut ids, mut seen, stamp) = (Vec::new(), HashSet::new(), store.stamp().await?);
+    let (mut ids, mut seen, stamp) = (Vec::new(), HashSet::new(), store.records().stamp().await?);
     while ids.len() < MOST_GAMES {
-        let games = store.search(&search, BATCH).await?;
+        let games = store.records().search(&search, BATCH).await?;
         let Some(last) = games.last() else { break };
         search.before = last.id.or(Some(GameId(0)));
         for game in games

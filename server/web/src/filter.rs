@@ -74,7 +74,12 @@ impl Filter {
 
     /// One page of games, newest first, and the filter that gives the next.
     pub(crate) async fn page(&self, app: &App) -> Result<(Vec<Record>, Option<Self>), HttpError> {
-        let mut games = app.site.reader.search(&self.search()?, PAGE + 1).await?;
+        let mut games = app
+            .site
+            .reader
+            .records()
+            .search(&self.search()?, PAGE + 1)
+            .await?;
         let has_more = games.len() > PAGE;
         games.truncate(PAGE);
         let last = games.last().and_then(|game| game.id).filter(|_| has_more);

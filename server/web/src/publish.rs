@@ -64,7 +64,7 @@ pub async fn publish(
                 fs::write(folder.join(frame.file(&stem)), page(&frame).into_string())
             })
     };
-    let mut records = store.records(Scope {
+    let mut records = store.records().cursor(Scope {
         hosted_in: Some(tournament.id),
         ..Scope::default()
     });
@@ -76,7 +76,10 @@ pub async fn publish(
         );
         fs::write(folder.join(format!("{stem}.cdc")), &text)?;
         all.write_all(text.as_bytes())?;
-        let annotation = store.annotation(record.id.unwrap_or(GameId(0))).await?;
+        let annotation = store
+            .annotations()
+            .get(record.id.unwrap_or(GameId(0)))
+            .await?;
         write(stem, &|frame| {
             pages::game(frame, &record, Source::Stored, annotation.as_ref())
         })?;

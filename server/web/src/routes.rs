@@ -136,7 +136,13 @@ async fn asset(Path(name): Path<String>) -> Result<Response, HttpError> {
 }
 
 async fn tournaments(State(app): State<App>, frame: Frame) -> Response {
-    let stored = app.site.reader.tournaments().await.map_err(HttpError::from);
+    let stored = app
+        .site
+        .reader
+        .tournaments()
+        .all()
+        .await
+        .map_err(HttpError::from);
     show(
         &frame,
         stored.map(|stored| pages::tournaments(&frame, &stored)),
@@ -189,7 +195,7 @@ async fn player(State(app): State<App>, frame: Frame, filter: Parameters<Filter>
                 filter.player
             )));
         }
-        let results = app.site.reader.results_of(&filter.player).await?;
+        let results = app.site.reader.records().results_of(&filter.player).await?;
         Ok(pages::player(
             &frame,
             &filter,

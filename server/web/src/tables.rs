@@ -41,6 +41,7 @@ impl Table {
             (record, state != GameState::Scheduled)
         };
         let schedule: Vec<_> = store
+            .games()
             .schedule(tournament.id)
             .await?
             .into_iter()
@@ -72,6 +73,7 @@ impl Tables {
         }
         let tournament = store
             .tournaments()
+            .all()
             .await?
             .into_iter()
             .find(|stored| stored.id == id);

@@ -28,7 +28,7 @@ impl Args {
         Store::open(db, Access::Read).await?.close().await;
         let store = Store::open(db, Access::Serve).await?;
         let games = store.move_to(&self.target).await;
-        store.release_leases().await;
+        store.leases().release().await;
         store.close().await;
         let games = counted(games?.try_into()?, "game");
         say!(

@@ -25,7 +25,7 @@ impl Args {
     }
 
     async fn publish(self, store: &Store) -> Result<()> {
-        let tournament = store.tournament(self.tournament.as_deref()).await?;
+        let tournament = store.tournaments().find(self.tournament.as_deref()).await?;
         let tournament = tournament.context("no such tournament was played in this database, and imported games cannot be published; `banqi serve` shows those")?;
         let name = tournament.definition.name.clone();
         let games = counted(

@@ -130,10 +130,11 @@ async fn create(venue: &Venue, file: &[u8]) -> Result<Hosted> {
     }
     if venue
         .store
-        .tournament(Some(&definition.name))
+        .tournaments()
+        .find(Some(&definition.name))
         .await?
         .is_some()
-        || !venue.store.claim_once(&definition.name).await?
+        || !venue.store.leases().claim_once(&definition.name).await?
     {
         bail!(
             "there is a tournament named {:?} already; choose another name",

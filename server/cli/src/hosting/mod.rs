@@ -220,7 +220,7 @@ impl Venue {
     pub(crate) async fn close(&mut self) {
         self.closing.cancel();
         (self.gates, self.doors) = (Vec::new(), None);
-        self.store.release_leases().await;
+        self.store.leases().release().await;
         let closed = async {
             tokio::join!(
                 std::mem::take(&mut self.tasks).join_all(),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use banqi_host::HostError;
-use banqi_store::{Access, Claim, Fault, Leases, Store, StoreError};
+use banqi_store::{Access, Claim, Fault, LeaseHolders, Store, StoreError};
 use tokio_util::sync::CancellationToken;
 
 use super::{Plan, Venue};
@@ -31,18 +31,20 @@ impl Candidacy {
     pub(crate) async fn is_won(
         &mut self,
         venue: &Venue,
-        leases: &Leases,
+        leases: &LeaseHolders,
         plan: Option<&Plan>,
     ) -> Result<bool> {
         let (is_won, name) = (
-            venue.store.claim(&mut self.claim, leases).await?,
+            venue.store.leases().claim(&mut self.claim, leases).await?,
             &self.name,
         );
         if is_won && std::mem::take(&mut self.is_standing_by) {
             note!("Taking {name} over.");
         } else if !is_won && !self.is_standing_by {
             // Or a wrong file would show only at the takeover.
-            if let Some((plan, stored)) = plan.zip(venue.store.tournament(Some(name)).await?) {
+            if let Some((plan, stored)) =
+                plan.zip(venue.store.tournaments().find(Some(name)).await?)
+            {
                 banqi_host::check_unchanged(&plan.definition, &stored.definition)?;
             }
             note!(
@@ -59,7 +61,7 @@ impl Candidacy {
     pub(super) async fn wait(&mut self, venue: &mut Venue, plan: &Plan) -> Result<()> {
         loop {
             let look = async {
-                self.is_won(venue, &venue.store.leases().await?, Some(plan))
+                self.is_won(venue, &venue.store.leases().holders().await?, Some(plan))
                     .await
             };
             match look.await {
@@ -89,7 +91,7 @@ impl Venue {
         let ended = tenure.clone().drop_guard();
         self.tasks.spawn(async move {
             drop((
-                closing.run_until_cancelled(store.hold_leases()).await,
+                closing.run_until_cancelled(store.leases().hold()).await,
                 ended,
             ))
         });
@@ -99,7 +101,7 @@ impl Venue {
     /// If the leases are lost, closes every connection, starts anew on the same ports once the
     /// database answers, and says so. Nothing of the old server is kept, so nothing stale is written.
     pub(crate) async fn starts_anew(&mut self, stop: &CancellationToken) -> Result<bool> {
-        if !self.store.has_lost_leases() || stop.is_cancelled() {
+        if !self.store.leases().are_lost() || stop.is_cancelled() {
             return Ok(false);
         }
         note!(

@@ -27,13 +27,14 @@ impl Wanted {
 
     /// Looks for tournaments that were stored without a file, perhaps by another server.
     pub(crate) async fn discover(&mut self, venue: &Venue) -> Result<()> {
-        for name in venue.store.tournament_names().await? {
+        for name in venue.store.tournaments().names().await? {
             if self.known.contains(&name) {
                 continue;
             }
             let stored = venue
                 .store
-                .tournament(Some(&name))
+                .tournaments()
+                .find(Some(&name))
                 .await?
                 .filter(|stored| stored.hosting.is_fileless);
             self.known.insert(name.clone());
@@ -54,7 +55,7 @@ impl Wanted {
         if self.waiting.is_empty() {
             return Ok(());
         }
-        let (leases, mut place) = (venue.store.leases().await?, 0);
+        let (leases, mut place) = (venue.store.leases().holders().await?, 0);
         while let Some((candidacy, plan)) = self.waiting.get_mut(place) {
             if !candidacy.is_won(venue, &leases, plan.as_ref()).await? {
                 place += 1;
@@ -62,7 +63,12 @@ impl Wanted {
             }
             if let Some(plan) = plan {
                 prepared.push(venue.prepare(plan.clone()).await?);
-            } else if let Some(stored) = venue.store.tournament(Some(&candidacy.name)).await? {
+            } else if let Some(stored) = venue
+                .store
+                .tournaments()
+                .find(Some(&candidacy.name))
+                .await?
+            {
                 let plan = Plan::with_bots(stored.definition, stored.hosting)?;
                 prepared.push(venue.prepare(plan).await?);
             }

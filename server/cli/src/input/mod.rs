@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use banqi_formats::{Encoding, Record, Verified, VerifyError};
 use banqi_rules::GameId;
-use banqi_store::{Access, Location, Records, Scope, Store};
+use banqi_store::{Access, Location, RecordCursor, Scope, Store};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
@@ -116,7 +116,7 @@ enum Source {
         batches: Receiver<Vec<Piece>>,
         batch: std::vec::IntoIter<Piece>,
     },
-    Database(Store, Records),
+    Database(Store, RecordCursor),
 }
 
 /// The games that match the filters. Damaged ones are reported and passed over.
@@ -186,7 +186,7 @@ impl Games {
     }
 
     pub(crate) fn in_database(store: Store, scope: Scope, filter: Filter) -> Self {
-        let records = store.records(scope);
+        let records = store.records().cursor(scope);
         Self::new(Source::Database(store, records), filter)
     }
 

@@ -39,7 +39,13 @@ impl Lobby {
         reason: Option<String>,
     ) -> Result<Result<StoredAct, AdminError>, HostError> {
         // The first write, so that a failing database refuses the act before it has begun.
-        let id = match self.context.store.reserve(Counter::Acts, 1).await {
+        let id = match self
+            .context
+            .store
+            .counters()
+            .reserve(Counter::Acts, 1)
+            .await
+        {
             Ok(ids) => ids.start,
             Err(error) => return Ok(Err(error.into())),
         };

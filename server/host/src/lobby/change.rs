@@ -55,13 +55,13 @@ impl Lobby {
     }
 
     pub(super) async fn new_ids(&self, count: usize) -> impl Iterator<Item = GameId> + use<> {
-        insist(|| self.context.store.reserve(Counter::Games, count))
+        insist(|| self.context.store.counters().reserve(Counter::Games, count))
             .await
             .map(GameId)
     }
 
     pub(super) async fn stored_schedule(&self) -> Vec<Scheduled> {
-        insist(|| self.context.store.schedule(self.context.id)).await
+        insist(|| self.context.store.games().schedule(self.context.id)).await
     }
 
     pub(super) async fn apply(&mut self, change: Change) -> Result<(), StoreError> {

@@ -142,7 +142,7 @@ impl Lobby {
         plan: &Planned,
         successor: GameId,
     ) -> Record {
-        let mut record = insist(|| self.context.store.private_record(id)).await;
+        let mut record = insist(|| self.context.store.games().private_record(id)).await;
         record.superseded_by = Some(successor);
         change.entries.push(Entry::ended(id, &record, &plan.secret));
         record

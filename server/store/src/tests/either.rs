@@ -65,21 +65,26 @@ async fn an_open_game_shows_its_plies_but_not_its_secret_or_info(fixture: Fixtur
     let reader = Store::open(&fixture.site.location, Access::Read)
         .await
         .unwrap();
-    let mut public = reader.record(GameId(1)).await.unwrap().unwrap();
+    let mut public = reader.records().get(GameId(1)).await.unwrap().unwrap();
     assert_eq!(
         (&public.secret, &public.deal, &public.plies[0].info),
         (&None, &None, &None)
     );
     public.plies[0].info = Some(Box::new(info));
     assert_eq!(
-        fixture.store.private_record(GameId(1)).await.unwrap(),
+        fixture
+            .store
+            .games()
+            .private_record(GameId(1))
+            .await
+            .unwrap(),
         public
     );
     assert_eq!(
         (public.plies.len(), public.plies[0].clock),
         (1, Some(Duration::from_millis(5)))
     );
-    assert_eq!(reader.record(GameId(2)).await.unwrap(), None);
+    assert_eq!(reader.records().get(GameId(2)).await.unwrap(), None);
 }
 
 async fn a_shared_secret_is_hidden_until_both_games_have_ended(fixture: Fixture) {
@@ -91,9 +96,17 @@ async fn a_shared_secret_is_hidden_until_both_games_have_ended(fixture: Fixture)
 }
 
 async fn entries_may_be_written_twice(fixture: Fixture) {
-    let (store, mut tournament) = (&fixture.store, fixture.tournament.clone());
+    let store = &fixture.store;
+    let mut tournament = fixture.tournament.clone();
     tournament.course.is_paused = true;
-    let id = GameId(store.reserve(Counter::Games, 1).await.unwrap().start);
+    let id = GameId(
+        store
+            .counters()
+            .reserve(Counter::Games, 1)
+            .await
+            .unwrap()
+            .start,
+    );
     fixture.open(1).await;
     fixture.play(2).await;
     for _ in 0..2 {
@@ -111,6 +124,7 @@ async fn entries_may_be_written_twice(fixture: Fixture) {
             .unwrap();
     }
     let states: Vec<_> = store
+        .games()
         .schedule(tournament.id)
         .await
         .unwrap()
@@ -122,14 +136,15 @@ async fn entries_may_be_written_twice(fixture: Fixture) {
         [GameState::Open, GameState::Ended(_), GameState::Scheduled]
     ));
     assert_eq!(fixture.record(1).await.plies.len(), 1);
-    assert_eq!(store.acts(tournament.id).await.unwrap(), [act()]);
-    assert_eq!(store.tournaments().await.unwrap(), [tournament]);
+    assert_eq!(store.acts().of(tournament.id).await.unwrap(), [act()]);
+    assert_eq!(store.tournaments().all().await.unwrap(), [tournament]);
 }
 
 async fn a_commit_that_fails_waits_and_is_tried_again(fixture: Fixture) {
     fixture.open(1).await;
     fixture.run("ALTER TABLE journal RENAME TO away").await;
-    let (mut is_failing, journal) = (fixture.journal.is_failing(), fixture.journal.clone());
+    let mut is_failing = fixture.journal.is_failing();
+    let journal = fixture.journal.clone();
     let commit = tokio::spawn(async move { journal.commit(first_ply(None)).await });
     is_failing.wait_for(|is_failing| *is_failing).await.unwrap();
     assert!(!commit.is_finished());
@@ -142,19 +157,21 @@ async fn a_commit_that_fails_waits_and_is_tried_again(fixture: Fixture) {
 }
 
 async fn a_second_server_is_kept_out_but_an_import_is_not(fixture: Fixture) {
-    assert!(fixture.store.claim_once("T").await.unwrap());
+    assert!(fixture.store.leases().claim_once("T").await.unwrap());
     match Store::open(&fixture.site.location, Access::Serve).await {
         Ok(second) => {
-            assert!(!second.claim_once("T").await.unwrap());
-            assert!(second.claim_once("U").await.unwrap());
+            assert!(!second.leases().claim_once("T").await.unwrap());
+            assert!(second.leases().claim_once("U").await.unwrap());
         }
         Err(error) => {
             assert!(matches!(error.fault, Fault::AlreadyServed) && error.location.path().is_some())
         }
     }
 
-    let (mut unfinished, mut overruled) = (olympiad().remove(0), olympiad().remove(1));
-    (unfinished.result, unfinished.tournament) = (GameResult::Unfinished, Some("a\0b".into()));
+    let mut unfinished = olympiad().remove(0);
+    unfinished.result = GameResult::Unfinished;
+    unfinished.tournament = Some("a\0b".into());
+    let mut overruled = olympiad().remove(1);
     overruled.superseded_by = Some(GameId(9));
     let importer = Store::open(&fixture.site.location, Access::Write)
         .await
@@ -186,9 +203,16 @@ async fn a_newer_database_is_refused(fixture: Fixture) {
 }
 
 async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
-    let (store, id) = (&fixture.store, fixture.tournament.id);
+    let store = &fixture.store;
+    let id = fixture.tournament.id;
     fixture.open(1).await;
-    let many = (2..2500).zip(store.reserve(Counter::Games, 2498).await.unwrap());
+    let many = (2..2500).zip(
+        store
+            .counters()
+            .reserve(Counter::Games, 2498)
+            .await
+            .unwrap(),
+    );
     let many = many.map(|(place, game)| Entry::planned(id, GameId(game), &plan(place)));
     let entries = many.chain([first_ply(None), Entry::act(id, 1, &act())]);
     fixture.journal.commit(entries.collect()).await.unwrap();
@@ -215,19 +239,26 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
     let copy = Store::open(&back.location, Access::Serve).await.unwrap();
     let mut marked = fixture.tournament.clone();
     marked.hosting.is_copy = true;
-    assert_eq!(copy.tournaments().await.unwrap(), [marked]);
+    assert_eq!(copy.tournaments().all().await.unwrap(), [marked]);
     assert_eq!(
-        copy.schedule(id).await.unwrap(),
-        store.schedule(id).await.unwrap()
+        copy.games().schedule(id).await.unwrap(),
+        store.games().schedule(id).await.unwrap()
     );
-    assert_eq!(copy.acts(id).await.unwrap(), [act()]);
+    assert_eq!(copy.acts().of(id).await.unwrap(), [act()]);
     for game in [1, 2502] {
         assert_eq!(
-            copy.record(GameId(game)).await.unwrap(),
+            copy.records().get(GameId(game)).await.unwrap(),
             Some(fixture.record(game).await)
         );
     }
-    assert_eq!(copy.reserve(Counter::Games, 1).await.unwrap().start, 2503);
+    assert_eq!(
+        copy.counters()
+            .reserve(Counter::Games, 1)
+            .await
+            .unwrap()
+            .start,
+        2503
+    );
 }
 
 #[tokio::test]
@@ -238,32 +269,34 @@ async fn a_server_that_has_lost_its_lease_writes_nothing() {
         Entry::opened(GameId(2), &Record::default()),
     ] {
         let fixture = Fixture::new(Site::postgres().await).await;
-        assert!(fixture.store.claim_once("T").await.unwrap());
+        assert!(fixture.store.leases().claim_once("T").await.unwrap());
         fixture.open(1).await;
         // As a server that froze in the middle of a commit.
-        let stuck = fixture.store.begin_hosting().await.unwrap();
+        let stuck = fixture.store.db.begin_fenced().await.unwrap();
         let second = Store::open(&fixture.site.location, Access::Serve)
             .await
             .unwrap();
         let mut claim = Claim::new("T");
         while !second
-            .claim(&mut claim, &second.leases().await.unwrap())
+            .leases()
+            .claim(&mut claim, &second.leases().holders().await.unwrap())
             .await
             .unwrap()
         {
             tokio::time::sleep(Claim::INTERVAL).await;
         }
         assert!(stuck.commit().await.is_err());
-        assert!(fixture.journal.commit(entry).await.is_err() && fixture.store.has_lost_leases());
+        assert!(fixture.journal.commit(entry).await.is_err() && fixture.store.leases().are_lost());
         assert!(
             second
+                .games()
                 .private_record(GameId(1))
                 .await
                 .unwrap()
                 .plies
                 .is_empty()
         );
-        assert_eq!(second.record(GameId(2)).await.unwrap(), None);
+        assert_eq!(second.records().get(GameId(2)).await.unwrap(), None);
     }
 }
 
@@ -293,9 +326,23 @@ async fn folding_the_journal_keeps_the_plies_of_open_games_only(fixture: Fixture
             .await
             .unwrap();
     }
-    let rows = async |sql| fixture.store.pool.fetch::<(i64,)>(sql, &[]).await.unwrap()[0].0;
+    let rows = async |sql| {
+        fixture
+            .store
+            .db
+            .pool
+            .fetch::<(i64,)>(sql, &[])
+            .await
+            .unwrap()[0]
+            .0
+    };
     assert!(rows("SELECT count(*) FROM journal").await < 6);
-    let record = fixture.store.private_record(GameId(2)).await.unwrap();
+    let record = fixture
+        .store
+        .games()
+        .private_record(GameId(2))
+        .await
+        .unwrap();
     assert!(
         record
             .plies

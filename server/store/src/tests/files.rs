@@ -49,24 +49,24 @@ async fn a_copy_names_every_column() {
     let fixture = Fixture::new(Site::sqlite()).await;
     let sql = "SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c
                WHERE t.type = 'table' AND t.name <> '_sqlx_migrations' ORDER BY 1";
-    let stored: Vec<(String,)> = fixture.store.pool.fetch(sql, &[]).await.unwrap();
-    let columns = |(table, columns): (&str, &str)| {
-        columns
-            .split(' ')
-            .map(|column| (format!("{table}.{}", column.trim_matches('#')),))
-            .collect::<Vec<_>>()
-    };
-    let mut copied: Vec<_> = crate::copy::TABLES.into_iter().flat_map(columns).collect();
-    copied.extend(
-        [
-            ("servers", "epoch name beats"),
-            ("leases", "tournament epoch"),
-        ]
-        .into_iter()
-        .flat_map(columns),
-    );
-    copied.sort();
-    assert_eq!(copied, stored);
+    let stored: Vec<(String,)> = fixture.store.db.pool.fetch(sql, &[]).await.unwrap();
+    let stored: Vec<String> = stored.into_iter().map(|(name,)| name).collect();
+
+    let left_out = [
+        "servers.epoch",
+        "servers.name",
+        "servers.beats",
+        "leases.tournament",
+        "leases.epoch",
+    ];
+    let mut named = left_out.map(String::from).to_vec();
+    for table in crate::copy::TABLES {
+        for column in table.columns {
+            named.push(format!("{}.{}", table.name, column.name()));
+        }
+    }
+    named.sort();
+    assert_eq!(named, stored);
 }
 
 #[test]
@@ -119,7 +119,8 @@ async fn a_read_only_database_is_read_but_not_served() {
         .unwrap();
     assert_eq!(
         reader
-            .tournament(None)
+            .tournaments()
+            .find(None)
             .await
             .unwrap()
             .unwrap()

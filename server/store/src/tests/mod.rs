@@ -67,7 +67,9 @@ impl Fixture {
         };
         let games = [plan(0), plan(1)];
         let tournament =
-            store.create_tournament(definition, Course::default(), Hosting::default(), &games);
+            store
+                .tournaments()
+                .create(definition, Course::default(), Hosting::default(), &games);
         Self {
             tournament: tournament.await.unwrap(),
             journal: Journal::start(&store),
@@ -78,7 +80,8 @@ impl Fixture {
 
     async fn open(&self, id: u64) -> Record {
         let mut record = Record::default();
-        (record.id, record.nonces) = (Some(GameId(id)), Some(BySeat::default()));
+        record.id = Some(GameId(id));
+        record.nonces = Some(BySeat::default());
         self.journal
             .commit(Entry::opened(GameId(id), &record))
             .await
@@ -96,11 +99,11 @@ impl Fixture {
     }
 
     async fn record(&self, id: u64) -> Record {
-        self.store.record(GameId(id)).await.unwrap().unwrap()
+        self.store.records().get(GameId(id)).await.unwrap().unwrap()
     }
 
     async fn run(&self, sql: &'static str) {
-        let mut transaction = self.store.pool.begin_writing().await.unwrap();
+        let mut transaction = self.store.db.pool.begin_writing().await.unwrap();
         transaction.execute(sql, &[]).await.unwrap();
         transaction.commit().await.unwrap();
     }

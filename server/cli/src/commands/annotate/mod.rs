@@ -59,7 +59,7 @@ impl Args {
             if let Some(store) = &store {
                 // A game that goes on would outgrow its commentary.
                 if record.result != GameResult::Unfinished {
-                    store.put_annotation(id, &annotation).await?;
+                    store.annotations().put(id, &annotation).await?;
                     stored += 1;
                 }
             }

@@ -54,7 +54,7 @@ impl Summary {
             score: MatchScore::default(),
             faults: BTreeMap::new(),
         };
-        for game in store.schedule(tournament.id).await? {
+        for game in store.games().schedule(tournament.id).await? {
             if let GameState::Ended(outcome) = game.state {
                 summary.score.add(game.plan.place, outcome.result);
             }

@@ -63,11 +63,12 @@ async fn gather(
     if input.paths.is_empty() && !is_combined {
         let store = Store::open(db, Access::Read).await?;
         if let Some(tournament) = store
-            .tournament(input.filter.tournaments.first().map(String::as_str))
+            .tournaments()
+            .find(input.filter.tournaments.first().map(String::as_str))
             .await?
         {
             if input.filter.tournaments.is_empty() {
-                note_others(store.tournaments().await?.len());
+                note_others(store.tournaments().all().await?.len());
             }
             let mut results = Results::of_hosted(&tournament.definition, &tournament.course);
             let mut games = hosted_games(store, &tournament, input.filter);
@@ -149,7 +150,7 @@ pub(super) async fn stored_tournament(
         }) => return Ok(None),
         opened => opened?,
     };
-    let stored = store.tournament(Some(name)).await;
+    let stored = store.tournaments().find(Some(name)).await;
     store.close().await;
     Ok(stored?)
 }
@@ -157,7 +158,7 @@ pub(super) async fn stored_tournament(
 /// Opens the database for reading a tournament that is known to be there.
 pub(super) async fn open_hosted(db: &Location, name: &str) -> Result<(Store, StoredTournament)> {
     let store = Store::open(db, Access::Read).await?;
-    let tournament = store.tournament(Some(name)).await?;
+    let tournament = store.tournaments().find(Some(name)).await?;
     Ok((
         store,
         tournament.context("the tournament is no longer in the database")?,

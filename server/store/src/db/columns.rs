@@ -10,7 +10,8 @@ use serde::de::DeserializeOwned;
 
 use crate::error::Fault;
 
-/// Both databases have only signed integers. What this program counts never reaches the limit.
+/// Converts a number for storing, since both databases have only signed integers. It saturates,
+/// but nothing that this program counts reaches the limit.
 pub(crate) fn signed(number: impl TryInto<i64>) -> i64 {
     number.try_into().unwrap_or(i64::MAX)
 }
@@ -36,10 +37,12 @@ pub(crate) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     serde_json::from_str(text).map_err(|cause| Fault::Damaged(cause.to_string()))
 }
 
-pub(crate) fn started(record: &Record) -> Option<i64> {
+/// The value of the column `started_ms`.
+pub(crate) fn started_ms(record: &Record) -> Option<i64> {
     record.started.map(jiff::Timestamp::as_millisecond)
 }
 
+/// The value of the column `fingerprint`.
 pub(crate) fn fingerprint(record: &Record) -> String {
     hex::encode(record.fingerprint().as_bytes())
 }

@@ -8,22 +8,23 @@ use std::time::Duration;
 use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 
+use super::access::Access;
 use crate::error::Fault;
-use crate::open::Access;
 
-pub(crate) const TABLES: &str = "SELECT name FROM sqlite_schema";
+/// Lists the names of the tables.
+pub(crate) const LIST_TABLES: &str = "SELECT name FROM sqlite_schema";
 
 pub(crate) fn pool(path: &Path, access: Access) -> Result<SqlitePool, Fault> {
-    let pool = SqlitePoolOptions::new()
+    Ok(SqlitePoolOptions::new()
         .max_connections(2)
-        .test_before_acquire(false);
-    Ok(pool
+        .test_before_acquire(false)
         .idle_timeout(None)
         .max_lifetime(None)
         .connect_lazy_with(options(path, access)?))
 }
 
-pub(crate) async fn check_sound(pool: &SqlitePool) -> Result<(), Fault> {
+/// Fails if SQLite finds damage in the file.
+pub(crate) async fn check_integrity(pool: &SqlitePool) -> Result<(), Fault> {
     let verdict: String = sqlx::query_scalar("PRAGMA quick_check(1)")
         .fetch_one(pool)
         .await?;
@@ -37,23 +38,36 @@ pub(crate) async fn check_sound(pool: &SqlitePool) -> Result<(), Fault> {
 
 /// Opens every connection now, since a server may later have no file descriptor to spare.
 pub(crate) async fn prepare_for_writing(pool: &SqlitePool) -> Result<(), Fault> {
-    let (mut first, mut second) = (pool.acquire().await?, pool.acquire().await?);
+    let mut first = pool.acquire().await?;
+    let mut second = pool.acquire().await?;
+
     sqlx::query("PRAGMA journal_mode = WAL")
         .execute(&mut *first)
         .await?;
-    sqlx::query(TABLES).execute(&mut *second).await?;
+    sqlx::query(LIST_TABLES).execute(&mut *second).await?;
     Ok(())
 }
 
-/// The low byte of an extended result code is the primary code.
+/// Explains one of SQLite's extended result codes.
 pub(crate) fn fault(code: u32, message: &str) -> Fault {
+    const BUSY: u32 = 5;
+    const LOCKED: u32 = 6;
+    const READONLY: u32 = 8;
+    const CORRUPT: u32 = 11;
+    const FULL: u32 = 13;
+    const CANTOPEN: u32 = 14;
+    const NOTADB: u32 = 26;
+
+    // The low byte of an extended result code is the primary code.
     match code & 0xff {
-        5 | 6 => Fault::Locked,
-        8 => Fault::ReadOnly,
-        11 => Fault::Damaged(message.into()),
-        13 => Fault::Full,
-        14 => Fault::Unreachable("check that you may read and write it and its folder".into()),
-        26 => Fault::Foreign,
+        BUSY | LOCKED => Fault::Locked,
+        READONLY => Fault::ReadOnly,
+        CORRUPT => Fault::Damaged(message.into()),
+        FULL => Fault::Full,
+        CANTOPEN => {
+            Fault::Unreachable("check that you may read and write it and its folder".into())
+        }
+        NOTADB => Fault::Foreign,
         _ => Fault::Other(message.into()),
     }
 }
@@ -62,6 +76,7 @@ fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
     // An absolute path is never taken for `:memory:` or a URI.
     let path = std::path::absolute(path).map_err(|cause| io_fault(&cause))?;
     let folder = path.parent().unwrap_or(&path);
+
     let is_read_only = match std::fs::metadata(&path) {
         Ok(file) if file.is_dir() => {
             return Err(Fault::Unreachable("it is a folder; name a file".into()));
@@ -79,7 +94,9 @@ fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
     if is_read_only && access != Access::Read {
         return Err(Fault::ReadOnly);
     }
-    // It will hold the secrets of the games to come. SQLite gives its log the same permissions.
+
+    // Only its owner may read the file, since it will hold the secrets of the games to come.
+    // SQLite gives its log the same permissions.
     #[cfg(unix)]
     if !path.exists() {
         use std::os::unix::fs::OpenOptionsExt;
@@ -89,13 +106,14 @@ fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
             .mode(0o600)
             .open(&path);
     }
+
     Ok(SqliteConnectOptions::new()
         .filename(&path)
         .create_if_missing(access != Access::Read)
         .read_only(is_read_only)
         // Reading in WAL mode creates files, which an archive may not allow. Without a log, the
         // file alone is the whole database.
-        .immutable(is_read_only && !with_suffix(&path, "-wal").exists())
+        .immutable(is_read_only && !has_log(&path))
         .synchronous(SqliteSynchronous::Full)
         .busy_timeout(Duration::from_secs(5)))
 }
@@ -105,7 +123,12 @@ fn folder_is_read_only(folder: &Path) -> bool {
     cfg!(unix) && std::fs::metadata(folder).is_ok_and(|folder| folder.permissions().readonly())
 }
 
-pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+/// Whether there is a write-ahead log beside the database file.
+pub(crate) fn has_log(path: &Path) -> bool {
+    with_suffix(path, "-wal").exists()
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
@@ -113,17 +136,14 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// Locks a file beside the database, since a lock on the database itself would hinder SQLite's.
 pub(crate) fn lock_beside(path: &Path) -> Result<File, Fault> {
-    let open = |path: PathBuf| {
-        File::options()
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(with_suffix(&path, ".lock"))
-    };
-    let file = path
-        .canonicalize()
-        .and_then(open)
+    let path = path.canonicalize().map_err(|cause| io_fault(&cause))?;
+    let file = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(with_suffix(&path, ".lock"))
         .map_err(|cause| io_fault(&cause))?;
+
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(Fault::AlreadyServed),

@@ -6,20 +6,23 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
 use tokio::time::timeout;
 
+use super::access::Access;
 use crate::error::Fault;
-use crate::open::Access;
 
-pub(crate) const TABLES: &str =
+/// Lists the names of the tables.
+pub(crate) const LIST_TABLES: &str =
     "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
+/// A connection that has been idle for this long is tested before it is used.
 const IDLE: Duration = Duration::from_millis(100);
 const TIME_TO_CONNECT: Duration = Duration::from_secs(10);
 
-/// By `name`, other servers tell whether this one is connected.
+/// Connects to the database. Other servers look for `name` to tell whether this one is connected.
 pub(crate) async fn pool(url: &str, name: &str, access: Access) -> Result<PgPool, Fault> {
     if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
         return Err(Fault::Url);
     }
     let options: PgConnectOptions = url.parse().map_err(|_| Fault::Url)?;
+
     // A ply must be on disk before it is announced, whatever the server's default.
     let options = options.application_name(name).options([
         ("synchronous_commit", "on"),
@@ -29,8 +32,10 @@ pub(crate) async fn pool(url: &str, name: &str, access: Access) -> Result<PgPool
     let options = options.options(
         (access == Access::Serve).then_some(("idle_in_transaction_session_timeout", "30s")),
     );
-    // A pool would go on trying, and then only say that it had timed out.
+
+    // One connection is made first, because a pool would retry and then report only a timeout.
     connect(&options).await?.close().await?;
+
     let pool = PgPoolOptions::new()
         .max_connections(4)
         .test_before_acquire(false);
@@ -55,11 +60,17 @@ async fn connect(options: &PgConnectOptions) -> Result<PgConnection, Fault> {
     Err(Fault::Unreachable(format!("{cause}; {mend}")))
 }
 
+/// Explains one of PostgreSQL's error codes.
 pub(crate) fn fault(code: &str, message: &str) -> Fault {
+    const LOCK_NOT_AVAILABLE: &str = "55P03";
+    const DISK_FULL: &str = "53100";
+    const DATA_CORRUPTED: &str = "XX001";
+    const INDEX_CORRUPTED: &str = "XX002";
+
     match code {
-        "55P03" => Fault::Locked,
-        "53100" => Fault::Full,
-        "XX001" | "XX002" => Fault::Damaged(message.into()),
+        LOCK_NOT_AVAILABLE => Fault::Locked,
+        DISK_FULL => Fault::Full,
+        DATA_CORRUPTED | INDEX_CORRUPTED => Fault::Damaged(message.into()),
         _ => Fault::Other(message.into()),
     }
 }

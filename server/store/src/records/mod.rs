@@ -1,0 +1,10 @@
+//! Games as anyone may see them.
+
+mod cursor;
+mod public;
+mod queries;
+mod search;
+
+pub use cursor::{RecordCursor, Scope};
+pub use queries::{PlayerResults, Records, Stamp};
+pub use search::Search;

@@ -1,0 +1,106 @@
+//! The questions that anyone may ask about the stored games.
+
+use banqi_formats::Record;
+use banqi_rules::{GameId, GameResult, Seat};
+
+use super::cursor::{RecordCursor, Scope};
+use super::public;
+use super::search::Search;
+use crate::db::columns::{parsed, unsigned};
+use crate::db::{Database, only_row, values};
+use crate::error::{Fault, StoreError};
+
+/// How often a player had one result, in one seat, against one opponent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayerResults {
+    pub opponent: Option<String>,
+    pub seat: Seat,
+    pub result: GameResult,
+    pub games: u32,
+}
+
+/// A value that changes when a game is added, ends or is corrected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    ids_given: i64,
+    unfinished: i64,
+}
+
+/// The queries that read games as the public may see them.
+#[derive(Clone, Copy, Debug)]
+pub struct Records<'a> {
+    db: &'a Database,
+}
+
+impl<'a> Records<'a> {
+    pub(crate) const fn new(db: &'a Database) -> Self {
+        Self { db }
+    }
+
+    /// Returns the game with that id, if it has started.
+    pub async fn get(self, id: GameId) -> Result<Option<Record>, StoreError> {
+        let scope = Scope {
+            ids: Some(id..=id),
+            ..Scope::default()
+        };
+        self.cursor(scope).next().await
+    }
+
+    /// Reads all the games in `scope`, oldest first.
+    pub fn cursor(self, scope: Scope) -> RecordCursor {
+        RecordCursor::new(self.db, scope)
+    }
+
+    /// Finds at most `limit` games, newest first.
+    pub async fn search(self, search: &Search, limit: usize) -> Result<Vec<Record>, StoreError> {
+        let (clauses, values) = search.query(limit);
+        let read = async {
+            let games = public::fetch(self.db, &clauses, &values).await?;
+            games.into_iter().map(|game| game.record).collect()
+        };
+        self.db.run(read).await
+    }
+
+    /// Adds up a player's results, in the games that are finished and not superseded.
+    pub async fn results_of(self, player: &str) -> Result<Vec<PlayerResults>, StoreError> {
+        let sql = "
+            SELECT opponent, seat, result, count(*) FROM (
+                SELECT second_player AS opponent, 'first' AS seat, result, superseded_by FROM games
+                WHERE first_player = $1 AND state <> 'scheduled'
+                UNION ALL
+                SELECT first_player, 'second', result, superseded_by FROM games
+                WHERE second_player = $1 AND state <> 'scheduled') own
+            WHERE result <> '*' AND superseded_by IS NULL
+            GROUP BY opponent, seat, result ORDER BY 1, 2, 3";
+        let read = async {
+            let rows = self.db.pool.fetch(sql, values![player]).await?;
+            rows.into_iter().map(decode_results).collect()
+        };
+        self.db.run(read).await
+    }
+
+    /// Returns a stamp by which a cache can tell, cheaply, whether the games have changed.
+    pub async fn stamp(self) -> Result<Stamp, StoreError> {
+        let sql = "SELECT (SELECT CAST(sum(next_id) AS BIGINT) FROM counters),
+                          (SELECT count(*) FROM games WHERE state <> 'ended')
+                          + (SELECT count(*) FROM games WHERE result = '*')";
+        let read = async {
+            let (ids_given, unfinished) = only_row(self.db.pool.fetch(sql, &[]).await?)?;
+            Ok(Stamp {
+                ids_given,
+                unfinished,
+            })
+        };
+        self.db.run(read).await
+    }
+}
+
+fn decode_results(row: (Option<String>, String, String, i64)) -> Result<PlayerResults, Fault> {
+    let (opponent, seat, result, games) = row;
+    Ok(PlayerResults {
+        opponent,
+        seat: parsed(&seat)?,
+        result: parsed(&result)?,
+        games: unsigned(games)?,
+    })
+}

@@ -1,0 +1,127 @@
+//! The table `tournaments`.
+
+use banqi_rules::GameId;
+use banqi_tournament::{Course, Definition, Hosting};
+
+use super::counters::{self, Counter, TournamentId};
+use super::games::{self, Planned};
+use crate::db::columns::{from_json, to_json};
+use crate::db::{Database, Statement, Transaction, values};
+use crate::error::{Fault, StoreError};
+
+const SELECT_ALL: &str = "SELECT id, definition, course, hosting FROM tournaments ORDER BY id";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StoredTournament {
+    pub id: TournamentId,
+    pub definition: Definition,
+    pub course: Course,
+    pub hosting: Hosting,
+}
+
+/// The queries of the table `tournaments`.
+#[derive(Clone, Copy, Debug)]
+pub struct Tournaments<'a> {
+    db: &'a Database,
+}
+
+impl<'a> Tournaments<'a> {
+    pub(crate) const fn new(db: &'a Database) -> Self {
+        Self { db }
+    }
+
+    /// Finds the tournament of that name or, given no name, the one created last.
+    pub async fn find(self, name: Option<&str>) -> Result<Option<StoredTournament>, StoreError> {
+        let sql = "SELECT id, definition, course, hosting FROM tournaments
+                   WHERE $1 IS NULL OR name = $1 ORDER BY id DESC LIMIT 1";
+        let read = async {
+            let mut rows = self.db.pool.fetch(sql, values![name]).await?;
+            rows.pop().map(decode).transpose()
+        };
+        self.db.run(read).await
+    }
+
+    /// Lists all tournaments, oldest first.
+    pub async fn all(self) -> Result<Vec<StoredTournament>, StoreError> {
+        let read = async {
+            let rows = self.db.pool.fetch(SELECT_ALL, &[]).await?;
+            rows.into_iter().map(decode).collect()
+        };
+        self.db.run(read).await
+    }
+
+    /// Lists the names of all tournaments, oldest first.
+    pub async fn names(self) -> Result<Vec<String>, StoreError> {
+        let sql = "SELECT name FROM tournaments ORDER BY id";
+        let rows = self.db.run(self.db.pool.fetch(sql, &[])).await?;
+        Ok(rows.into_iter().map(|(name,)| name).collect())
+    }
+
+    /// Stores a new tournament and its schedule, in one transaction.
+    pub async fn create(
+        self,
+        definition: Definition,
+        course: Course,
+        hosting: Hosting,
+        schedule: &[Planned],
+    ) -> Result<StoredTournament, StoreError> {
+        let create = async {
+            let mut transaction = self.db.begin_fenced().await?;
+
+            let id = counters::take_id(&mut transaction, Counter::Tournaments).await?;
+            let tournament = StoredTournament {
+                id: TournamentId(id),
+                definition,
+                course,
+                hosting,
+            };
+            upsert(&tournament).run(&mut transaction).await?;
+
+            let ids = counters::take_ids(&mut transaction, Counter::Games, schedule.len()).await?;
+            for (plan, game) in schedule.iter().zip(ids) {
+                let insert = games::insert_planned(tournament.id, GameId(game), plan);
+                insert.run(&mut transaction).await?;
+            }
+
+            transaction.commit().await?;
+            Ok(tournament)
+        };
+        self.db.run(create).await
+    }
+}
+
+fn decode(row: (i64, String, String, String)) -> Result<StoredTournament, Fault> {
+    let (id, definition, course, hosting) = row;
+    Ok(StoredTournament {
+        id: TournamentId(id),
+        definition: from_json(&definition)?,
+        course: from_json(&course)?,
+        hosting: from_json(&hosting)?,
+    })
+}
+
+/// Inserts the tournament, or updates all but its name.
+pub(crate) fn upsert(tournament: &StoredTournament) -> Statement {
+    Statement::new(
+        "INSERT INTO tournaments (id, name, definition, course, hosting)
+         VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (id) DO UPDATE SET definition = $3, course = $4, hosting = $5",
+        values![
+            tournament.id.0,
+            tournament.definition.name.clone(),
+            to_json(&tournament.definition),
+            to_json(&tournament.course),
+            to_json(&tournament.hosting),
+        ],
+    )
+}
+
+/// Marks every tournament as a copy, whose secrets may since have been revealed by the original.
+pub(crate) async fn mark_all_as_copies(transaction: &mut Transaction) -> Result<(), Fault> {
+    for row in transaction.fetch(SELECT_ALL, &[]).await? {
+        let mut tournament = decode(row)?;
+        tournament.hosting.is_copy = true;
+        upsert(&tournament).run(transaction).await?;
+    }
+    Ok(())
+}
