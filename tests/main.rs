@@ -13,6 +13,7 @@ mod browser;
 mod check_engine;
 mod coming_back;
 mod commands;
+mod connect_limits;
 mod doors;
 mod endings;
 mod engine_dialects;

@@ -1,5 +1,6 @@
 //! A player that starts an engine for each of its games.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use tokio::task::JoinSet;
 
 use crate::dialects::Launch;
 use crate::engine::Engine;
+use crate::file_limit::games_within_file_limit;
 use crate::game::{self, Played};
 use crate::logs::Logs;
 use crate::pin::Pin;
@@ -26,7 +28,8 @@ pub struct Bridge {
     pub player: String,
     pub engine: Engine,
     pub logs: Logs,
-    /// How many games it plays at once.
+    /// How many games it asks the server for at once. Keep it within
+    /// [`games_within_file_limit`].
     pub games: u32,
     /// With a pin, the bridge stops rather than start an engine that has changed.
     pub pin: Option<Pin>,
@@ -44,7 +47,8 @@ pub enum BridgeError {
         "{0} has failed {HOPELESS_GAMES} games without a move; try it with `banqi check-engine`"
     )]
     NeverMoves(String),
-    #[error("{0}. That is this machine's limit, so no game is lost; play fewer games at once")]
+    /// The open games are not given up. Whether their clocks run on depends on the server.
+    #[error("{0}. That is this machine's limit, not the engine's fault; play fewer games at once")]
     Exhausted(String),
 }
 
@@ -55,20 +59,27 @@ impl Bridge {
         client: Client,
         reports: mpsc::UnboundedSender<Report>,
     ) -> Result<Vec<Standing>, BridgeError> {
-        let (mut games, mut failures) = (JoinSet::new(), 0);
+        let most_engines = games_within_file_limit(&[self.engine.protocol], 0);
+        let mut games = JoinSet::new();
+        let mut waiting = VecDeque::new();
+        let mut failures = 0;
+
         let (to_bridge, mut tables) = mpsc::unbounded_channel();
-        let mut client = pin!(
-            client
-                .max_games(self.games)
-                .play_tables(|table| drop(to_bridge.send(table)))
-        );
+        let mut client = pin!(client.max_games(self.games).play_tables(|table| {
+            let _ = to_bridge.send(table);
+        }));
+
         let standings = loop {
+            while let Some(table) =
+                waiting.pop_front_if(|table| games.len() < self.room_for(table, most_engines))
+            {
+                let launch = self.launch(&table, &reports)?;
+                games.spawn(game::play(table, launch, reports.clone()));
+            }
+
             tokio::select! {
                 standings = &mut client => break standings?,
-                Some(table) = tables.recv() => {
-                    let launch = self.launch(&table, &reports)?;
-                    games.spawn(game::play(table, launch, reports.clone()));
-                }
+                Some(table) = tables.recv() => waiting.push_back(table),
                 Some(played) = games.join_next() => match played {
                     Ok(Played::Over { logs, is_fault, has_moved }) => {
                         self.logs.retire(logs, is_fault);
@@ -85,8 +96,24 @@ impl Bridge {
                 },
             }
         };
+
         let _ = tokio::time::timeout(WINDING_UP, games.join_all()).await;
         Ok(standings)
+    }
+
+    /// How many engines may be running once the engine for `table` has started.
+    ///
+    /// The server starts a new game while the last one's engine is still quitting, and the new game
+    /// waits for that engine's files. A game in progress is left from an earlier login, which may
+    /// have asked for more games. Its clock is running, so it waits only if the files do not suffice.
+    fn room_for(&self, table: &Table, most_engines: u32) -> usize {
+        let is_in_progress = table.start().nonces.is_some();
+        let engines = if is_in_progress {
+            self.games.max(most_engines)
+        } else {
+            self.games
+        };
+        engines.max(1) as usize
     }
 
     fn launch(&mut self, table: &Table, reports: &Reports) -> Result<Launch, BridgeError> {

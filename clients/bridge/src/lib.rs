@@ -7,6 +7,7 @@ pub mod check;
 mod dialects;
 mod engine;
 mod fault;
+mod file_limit;
 mod game;
 mod logs;
 mod pin;
@@ -19,6 +20,7 @@ mod transcript;
 
 pub use bridge::{Bridge, BridgeError};
 pub use engine::{Engine, EngineError};
+pub use file_limit::games_within_file_limit;
 pub use logs::{LogError, Logs};
 pub use pin::Pin;
 pub use protocol::Protocol;

@@ -3,14 +3,15 @@ use std::time::Duration;
 use banqi_rules::{Action, BySeat, Deal, Game, GameId, Nonce, Rules, Seat, Secret};
 use jiff::Timestamp;
 
-use crate::Logs;
 use crate::check::partner;
 use crate::check::steps::{Checklist, Step};
 use crate::dialects::file::Sheet;
 use crate::dialects::socket_messages::Spelling;
 use crate::dialects::{Answer, View, mgtp, wakasagi};
+use crate::file_limit::games_within;
 use crate::logs::{CappedFile, HALF};
 use crate::transcript::quote;
+use crate::{Logs, Protocol};
 
 /// A black cannon has taken the red guard on c1, and red is to move.
 fn game() -> Game {
@@ -157,6 +158,16 @@ fn a_name_cannot_lead_out_of_the_log_folder_and_no_log_is_overwritten() {
     for name in ["_/7-暗棋-x.log", "_/7-暗棋-x-2.log"] {
         assert_eq!(logs.open(GameId(7))[0].path(), root.path().join(name));
     }
+}
+
+#[test]
+fn the_games_that_fit_depend_on_the_files_the_dialects_and_the_threads() {
+    assert_eq!(games_within(1024, &[Protocol::Mgtp], 2), 124);
+    assert_eq!(games_within(1024, &[Protocol::SocketText], 2), 99);
+    assert_eq!(games_within(1024, &[Protocol::Mgtp, Protocol::File], 2), 58);
+    assert_eq!(games_within(256, &[Protocol::Mgtp], 128), 18);
+    assert_eq!(games_within(32, &[Protocol::Mgtp], 2), 0);
+    assert_eq!(games_within(32, &[], 2), u32::MAX);
 }
 
 #[test]

@@ -93,6 +93,8 @@ impl Dialect for Files {
         self.transcript
             .sent(&format!("{BOARD} with {} plies{last}", plies.len()));
 
+        // The previous run's pipes are closed first, so that a game never holds two sets.
+        self.process = None;
         let process = Process::spawn(&self.engine, &[], |_| false, &self.transcript)?;
         let status = self.process.insert(process).exit().await?;
         // Opening a pipe of that name would never return.
