@@ -1,6 +1,7 @@
 //! What spectators cost the players, and what a large database costs the pages.
 
-use std::io::Read;
+use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ const PLAYERS: usize = 20;
 const SPECTATORS: usize = 1000;
 
 pub(crate) fn spectators() {
-    banqi_host::raise_file_limit();
+    crate::support::raise_file_limit();
     let [alone, watched] = [0, SPECTATORS].map(|spectators| {
         let (mut overcharges, events) = watched_tournament(spectators);
         let [median, high, worst] = quantiles(&mut overcharges);
@@ -96,7 +97,11 @@ fn play(address: &Mutex<String>, name: &str) -> Vec<f64> {
 /// Each spectator follows all ten boards, and fetches the page again whenever its script would.
 fn watch(server: &Server, spectators: usize, playing: &AtomicUsize) -> usize {
     let join = |_| {
-        let socket = server.send("GET", "/api/tournaments/1/events", None);
+        // An HTTP client would need a thread for each spectator.
+        let mut socket = TcpStream::connect(&server.http).unwrap();
+        socket
+            .write_all(b"GET /api/tournaments/1/events HTTP/1.1\r\nhost: banqi\r\n\r\n")
+            .unwrap();
         socket.set_nonblocking(true).unwrap();
         (socket, String::new())
     };

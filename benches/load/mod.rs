@@ -21,7 +21,7 @@ const FIELD: usize = 20;
 const WARM_UP: Duration = Duration::from_secs(1);
 
 fn block_on<T>(work: impl Future<Output = T>) -> T {
-    banqi_host::raise_file_limit();
+    crate::support::raise_file_limit();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()

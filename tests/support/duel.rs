@@ -1,6 +1,8 @@
-use banqi_rules::{BySeat, Deal, Seat};
-use banqi_tournament::{Secrets, Terms, double_round_robin};
+//! A tournament of two players, both of whom the test plays.
+
+use banqi_rules::{BySeat, Deal, Seat, Secret};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::{Peer, Sandbox, Server};
 
@@ -16,11 +18,11 @@ fn file_with(settings: &str) -> String {
 
 /// The deal of the first game of a tournament with this seed.
 pub(crate) fn first_deal(seed: i64) -> Deal {
-    let terms = Terms {
-        seed: Some(seed),
-        ..Terms::default()
-    };
-    let secret = Secrets::new(&terms, || unreachable!()).for_game(0, &double_round_robin(2, 1)[0]);
+    seeded_deal(&format!("{seed}:game:0"))
+}
+
+fn seeded_deal(label: &str) -> Deal {
+    let secret = Secret::from_bytes(Sha256::digest(label).into());
     Deal::derive(&secret, &BySeat::default())
 }
 

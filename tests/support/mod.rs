@@ -1,8 +1,12 @@
+//! What the tests and the benchmarks share.
+
 mod browser;
 mod cluster;
 mod database;
 mod duel;
 mod engine;
+mod http;
+mod json;
 mod peer;
 mod player;
 mod process;
@@ -11,13 +15,14 @@ mod server;
 mod siege;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub(crate) use browser::Browser;
 pub(crate) use cluster::Cluster;
 pub(crate) use database::on_both_databases;
 pub(crate) use duel::{Duel, first_deal, two_remotes};
 pub(crate) use engine::{Lifelines, PROTOCOLS};
+pub(crate) use json::Json;
 pub(crate) use peer::Peer;
 pub(crate) use player::{Then, play_on};
 pub(crate) use process::Process;
@@ -26,7 +31,22 @@ pub(crate) use server::Server;
 pub(crate) use siege::besieged_tournament;
 
 /// No test waits this long unless something hangs.
-const PATIENCE: Duration = Duration::from_mins(2);
+pub(crate) const PATIENCE: Duration = Duration::from_mins(2);
+
+/// Asks `holds` again and again until it is true, and fails the test if that takes too long.
+#[track_caller]
+pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Lets this process hold thousands of sockets.
+pub(crate) fn raise_file_limit() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+}
 
 /// A path from the top of the repository.
 pub(crate) fn repository(path: &str) -> PathBuf {

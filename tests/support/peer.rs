@@ -3,7 +3,10 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use super::PATIENCE;
+use super::{Json, PATIENCE};
+
+/// By this ply both players have moved several times.
+const FIRST_PLY_TO_RESIGN_AT: u64 = 7;
 
 /// A client that speaks raw JSON, sharing no code with the server.
 pub(crate) struct Peer {
@@ -103,6 +106,39 @@ impl Peer {
         std::iter::from_fn(|| self.next())
             .find(|message| message["type"] == kind)
             .unwrap()
+    }
+
+    /// Plays a few plies of each game and then resigns it. Returns the `tournament_end`.
+    pub(crate) fn lose_the_rest(self) -> Value {
+        self.play_until_the_end(Some(FIRST_PLY_TO_RESIGN_AT))
+    }
+
+    /// Answers each turn with its first legal action. Returns the `tournament_end`.
+    pub(crate) fn play_the_rest(self) -> Value {
+        self.play_until_the_end(None)
+    }
+
+    fn play_until_the_end(mut self, resigns_from_ply: Option<u64>) -> Value {
+        loop {
+            let message = self.next().unwrap();
+            let game = &message["game"];
+            match message["type"].text() {
+                "game_start" => self.send(&json!({"type": "ready", "game": game})),
+                "your_turn" => {
+                    let ply = message["ply"].integer();
+                    if resigns_from_ply.is_some_and(|first| ply >= first) {
+                        self.send(&json!({"type": "resign", "game": game}));
+                    } else {
+                        let action = &message["legal"][0];
+                        self.send(
+                            &json!({"type": "move", "game": game, "ply": ply, "move": action}),
+                        );
+                    }
+                }
+                "tournament_end" => return message,
+                _ => {}
+            }
+        }
     }
 
     /// Resigns each game as it starts, and returns the `tournament_end`.

@@ -49,6 +49,15 @@ impl Process {
         panic!("it ended without saying {text:?}:\n{}", self.heard)
     }
 
+    /// The `HOST:PORT` that follows `text` on stderr, in a log of either format.
+    #[track_caller]
+    pub(crate) fn hear_address(&mut self, text: &str) -> String {
+        let line = self.hear(text);
+        let (_, rest) = line.split_once(text).unwrap();
+        let address = rest.split_once("://").map_or(rest, |(_, address)| address);
+        address.split([';', '"']).next().unwrap().to_owned()
+    }
+
     pub(crate) fn wait(mut self) -> Ran {
         while self.next_line().is_some() {}
         let code = self.child.wait().unwrap().code();

@@ -47,6 +47,15 @@ impl Sandbox {
         std::fs::read(self.path(name)).unwrap()
     }
 
+    pub(crate) fn read_text(&self, name: &str) -> String {
+        String::from_utf8_lossy(&self.read(name)).into_owned()
+    }
+
+    /// The token that a server on SQLite has made.
+    pub(crate) fn admin_token(&self) -> String {
+        self.read_text("banqi.db.admin-token").trim().to_owned()
+    }
+
     pub(crate) fn files(&self) -> Vec<String> {
         let entries = self.folder.path().read_dir().unwrap();
         let mut names: Vec<_> = entries

@@ -1,31 +1,24 @@
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpStream;
+//! A running server, and its HTTP port.
 
 use serde_json::Value;
+use ureq::http::{Request, request};
 
-use super::{Process, Ran, Sandbox};
+use super::http::{self, Reply};
+use super::{Process, Ran, Sandbox, wait_until};
 
 /// `banqi run --json` or `banqi serve`, listening.
 pub(crate) struct Server {
     pub(crate) process: Process,
+    /// Where players connect.
     pub(crate) address: String,
     pub(crate) http: String,
 }
 
 impl Server {
+    /// Waits until both ports are open.
     pub(crate) fn new(mut process: Process) -> Self {
-        let mut address_after = |text: &str| {
-            let line = process.hear(text);
-            let rest = line
-                .split_once(text)
-                .unwrap()
-                .1
-                .rsplit("://")
-                .next()
-                .unwrap();
-            rest.split([';', '"']).next().unwrap().to_owned()
-        };
-        let (http, address) = (address_after("Serving "), address_after("Listening on "));
+        let http = process.hear_address("Serving ");
+        let address = process.hear_address("Listening on ");
         Self {
             process,
             address,
@@ -33,53 +26,76 @@ impl Server {
         }
     }
 
+    /// Runs `banqi admin` with these arguments.
     pub(crate) fn admin(&self, sandbox: &Sandbox, arguments: &str) -> Ran {
         sandbox.run(&format!("admin --server {} {arguments}", self.http))
     }
 
+    /// The status of the first tournament that it hosts.
+    pub(crate) fn status(&self, sandbox: &Sandbox) -> Value {
+        self.admin(sandbox, "status --json").json()[0].take()
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_until_finished(&self, sandbox: &Sandbox) {
+        wait_until("the tournament is finished", || {
+            self.status(sandbox)["state"] == "finished"
+        });
+    }
+
+    /// The whole reply, head and body.
     pub(crate) fn get(&self, path: &str, token: Option<&str>) -> String {
         self.request("GET", path, token)
     }
 
+    /// The whole reply, head and body.
+    pub(crate) fn request(&self, method: &str, path: &str, token: Option<&str>) -> String {
+        self.send(method, path, token).whole()
+    }
+
     pub(crate) fn json(&self, path: &str) -> Value {
-        serde_json::from_str(self.get(path, None).split_once("\r\n\r\n").unwrap().1).unwrap()
+        self.send("GET", path, None).json()
     }
 
     pub(crate) fn events(&self, path: &str) -> impl Iterator<Item = Value> + use<> {
-        let lines = BufReader::new(self.send("GET", path, None))
-            .lines()
-            .map_while(Result::ok);
-        lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok())
+        self.send("GET", path, None).events()
     }
 
-    /// The whole reply, head and body.
-    pub(crate) fn request(&self, method: &str, path: &str, token: Option<&str>) -> String {
-        std::io::read_to_string(self.send(method, path, token)).unwrap()
+    pub(crate) fn send(&self, method: &str, path: &str, token: Option<&str>) -> Reply {
+        http::send(self.head(method, path, token).body(()).unwrap())
     }
 
-    pub(crate) fn send(&self, method: &str, path: &str, token: Option<&str>) -> TcpStream {
-        let token = token.map_or_else(String::new, |token| {
-            format!("authorization: Bearer {token}\r\n")
-        });
-        let mut socket = TcpStream::connect(&self.http).unwrap();
-        let head =
-            format!("{method} {path} HTTP/1.1\r\nhost: x\r\nconnection: close\r\n{token}\r\n");
-        socket.write_all(head.as_bytes()).unwrap();
-        socket.set_read_timeout(Some(super::PATIENCE)).unwrap();
-        socket
+    pub(crate) fn post(
+        &self,
+        path: &str,
+        token: Option<&str>,
+        media_type: &str,
+        body: &str,
+    ) -> Reply {
+        let head = self.head("POST", path, token);
+        http::send(head.header("content-type", media_type).body(body).unwrap())
+    }
+
+    fn head(&self, method: &str, path: &str, token: Option<&str>) -> request::Builder {
+        let head = Request::builder()
+            .method(method)
+            .uri(format!("http://{}{path}", self.http));
+        match token {
+            Some(token) => head.header("authorization", format!("Bearer {token}")),
+            None => head,
+        }
     }
 
     /// Waits for the tournament to end, and gives each name with its points, best first.
     pub(crate) fn table(self) -> String {
         let table = self.process.wait().json();
         assert_eq!(table["finished"], true);
-        let row = |row: &Value| format!("{} {}", row["name"].as_str().unwrap(), row["points"]);
-        table["standings"]
-            .as_array()
-            .unwrap()
+
+        let rows = table["standings"].as_array().unwrap();
+        let rows: Vec<_> = rows
             .iter()
-            .map(row)
-            .collect::<Vec<_>>()
-            .join(", ")
+            .map(|row| format!("{} {}", row["name"].as_str().unwrap(), row["points"]))
+            .collect();
+        rows.join(", ")
     }
 }

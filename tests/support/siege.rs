@@ -12,7 +12,7 @@ const IDLE: usize = 1000;
 
 /// Plays it, calling `look` with the server before the siege, and again at its height.
 pub(crate) fn besieged_tournament(mut look: impl FnMut(&Server)) -> Sandbox {
-    banqi_host::raise_file_limit();
+    super::raise_file_limit();
     let sandbox = Sandbox::with_tournament(FILE);
     let mut server = sandbox.serve_many("tournament.toml");
     look(&server);
