@@ -22,6 +22,8 @@ mod support;
 mod usage;
 mod web;
 
+use crate::support::Json;
+
 fn main() {
     if std::env::args().any(|word| word == "--relay") {
         return load::relay::run();
@@ -50,16 +52,16 @@ fn main() {
 
 fn siege() {
     let mut peaks = Vec::new();
-    let games =
-        support::besieged_tournament(|server| peaks.extend(usage::peak_mib(server.process.id())))
-            .games();
-    let timeouts = games
-        .iter()
-        .filter(|game| game["reason"] == "timeout")
-        .count();
+    let sandbox = support::besieged_tournament("clock = '10s'\ncycles = 3", |server| {
+        peaks.extend(usage::peak_mib(server.process.id()));
+    });
+
+    let games = sandbox.run("games --json --tournament Honest").json();
+    let reasons = games.each("reason");
+    let timeouts = reasons.iter().filter(|&reason| reason == "timeout").count();
     println!(
         "{} games, {timeouts} lost on time; the server grew from {} to {} MiB",
-        games.len(),
+        reasons.len(),
         peaks[0],
         peaks[1]
     );

@@ -1,8 +1,8 @@
 //! Commentary, and the built-in bots as engines for the platform.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::support::{Sandbox, on_both_databases, repository};
+use crate::support::{Process, Sandbox, on_both_databases, repository};
 
 on_both_databases!(stored_commentary_is_served);
 
@@ -120,23 +120,18 @@ fn stored_commentary_is_served(sandbox: Sandbox) {
 #[test]
 fn a_built_in_bot_is_an_mgtp_engine() {
     let sandbox = Sandbox::new();
-    let engine =
-        |command: &mut std::process::Command| crate::support::Process::spawn(command).wait();
     let banqi = env!("CARGO_BIN_EXE_banqi");
-    engine(
-        sandbox
-            .command("check-engine --")
-            .args([banqi, "bot", "mcts:weak", "--mgtp"]),
-    )
-    .ok();
-    let player = format!("mgtp:'{banqi}' bot alphabeta:weak --mgtp");
-    let table = engine(
-        sandbox
-            .command("match --games 2 --repetition cycle --json")
-            .args([&player, "bot:random"]),
-    )
-    .json();
-    assert_eq!(table["standings"][0]["wins"], json!(2));
+    let mut check = sandbox.command("check-engine --");
+    check.args([banqi, "bot", "mcts:weak", "--mgtp"]);
+    Process::spawn(&mut check).wait().ok();
+
+    // With both seeds the games are always the same, so no lucky draw can fail the test.
+    let engine = format!("mgtp:'{banqi}' bot alphabeta:weak --seed 1 --mgtp");
+    let mut play = sandbox.command("match --games 2 --repetition cycle --seed 1 --json");
+    play.args([&engine, "bot:random"]);
+    let table = Process::spawn(&mut play).wait().json();
+    assert_eq!(table["standings"][0]["wins"], 2);
+
     sandbox.run("bot greedy").assert_fails(2, "--name");
 
     sandbox.write(

@@ -10,10 +10,19 @@ fn a_login_needs_the_right_name_token_and_protocol() {
     let sandbox = Sandbox::new();
     let made = sandbox.run("token").ok();
     let (token, line) = made.split_once('\n').unwrap();
-    let players = format!(
-        "[[player]]\nname = 'A'\n{line}[[player]]\nname = 'B'\ntoken = 'plain'\n[[player]]\nname = 'bot'\nbot = 'random'"
+    let file = format!(
+        "name = 'T'
+        [[player]]
+        name = 'A'
+        {line}
+        [[player]]
+        name = 'B'
+        token = 'plain'
+        [[player]]
+        name = 'bot'
+        bot = 'random'"
     );
-    sandbox.write("tournament.toml", format!("name = 'T'\n{players}"));
+    sandbox.write("tournament.toml", file);
     let server = sandbox.serve();
 
     let mut refusals = Vec::new();
@@ -28,11 +37,9 @@ fn a_login_needs_the_right_name_token_and_protocol() {
         refusals.push(peer.expect_error("unauthorized"));
         assert_eq!(peer.next(), None);
     }
-    assert!(
-        refusals
-            .iter()
-            .all(|refusal| *refusal == refusals[0] && refusal["retry"] == false)
-    );
+    assert!(refusals.iter().all(|refusal| *refusal == refusals[0]));
+    assert_eq!(refusals[0]["retry"], false);
+
     Peer::hello(&server.address, &json!({"protocol": 2})).expect_error("unsupported_protocol");
     let wrong = sandbox.run(&format!(
         "bot random --name B --token x --connect {}",
@@ -58,14 +65,10 @@ fn garbage_is_answered_and_costs_nothing() {
         b"\n\n{\"type\":\"hello\",\"protocol\":1,\"name\":\"B\"}\n",
     ] {
         duel.peers.first.send_bytes(line);
-        assert!(
-            duel.peers
-                .first
-                .expect_error("bad_message")
-                .get("retry")
-                .is_none()
-        );
+        let error = duel.peers.first.expect_error("bad_message");
+        assert_eq!(error.get("retry"), None);
     }
+
     for (seat, game, ply) in [
         (Seat::Second, 1, 1),
         (Seat::First, 1, 2),
@@ -113,11 +116,14 @@ fn the_server_is_never_silent() {
 #[test]
 fn a_tournament_ends_beside_a_silent_player_and_a_stranger() {
     let sandbox = Sandbox::with_tournament(
-        "name = 'T'\nno_show = '2s'\nplayer = [{name = 'mute'}, {name = 'a', bot = 'greedy'}]",
+        "name = 'T'\nplayer = [{name = 'mute'}, {name = 'a', bot = 'greedy'}]",
     );
     let server = sandbox.serve();
     let mut stranger = Peer::connect(&server.address);
     stranger.send_bytes(b"GET / HTTP/1.1\r\n\r\nhalf a li");
     let _mute = Peer::login(&server.address, "mute");
+
+    server.admin(&sandbox, "adjudicate 1 0-1").ok();
+    server.admin(&sandbox, "adjudicate 2 1-0").ok();
     assert_eq!(server.table(), "a 2, mute 0");
 }

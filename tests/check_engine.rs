@@ -25,7 +25,7 @@ fn passed(stdout: &str) -> Vec<&str> {
 
 fn listen(sandbox: &Sandbox) -> (Process, String) {
     let mut checker = sandbox.spawn("check-engine --listen 127.0.0.1:0");
-    let address = checker.hear("Listening on ").replace("Listening on ", "");
+    let address = checker.hear_address("Listening on ");
     (checker, address)
 }
 
@@ -78,10 +78,9 @@ fn a_network_bot_passes_and_finds_the_deals_honest() {
     let sandbox = Sandbox::new();
     let (checker, address) = listen(&sandbox);
     let bot = sandbox.run(&format!("bot greedy --connect {address} --name anyone"));
-    assert!(
-        bot.code == Some(0) && !bot.stderr.contains("FAILED"),
-        "{bot:#?}"
-    );
+    assert_eq!(bot.code, Some(0), "{bot:#?}");
+    assert!(!bot.stderr.contains("FAILED"), "{bot:#?}");
+
     let stdout = checker.wait().ok();
     assert!(stdout.starts_with("ok    login          as anyone"));
     assert_eq!(passed(&stdout), STEPS);
@@ -99,8 +98,6 @@ fn a_network_bot_is_shown_its_mistake_but_not_its_token() {
     drop(peer);
     let ran = checker.wait();
     ran.assert_fails(1, "failed at: first seat");
-    assert!(
-        ran.stdout.contains("\"ply\":0") && !ran.stdout.contains("hush"),
-        "{ran:#?}"
-    );
+    assert!(ran.stdout.contains("\"ply\":0"), "{ran:#?}");
+    assert!(!ran.stdout.contains("hush"), "{ran:#?}");
 }

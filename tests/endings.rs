@@ -1,10 +1,12 @@
 //! Each way in which a game ends, over real sockets.
 
+use std::time::{Duration, Instant};
+
 use banqi_bots::BotSpec;
-use banqi_rules::{Action, BySeat, Game, Outcome, Ply, Reason, Repetition, Rules};
+use banqi_rules::{Action, BySeat, Game, Outcome, Ply, Reason, Repetition, Rules, Seat};
 use serde_json::json;
 
-use crate::support::{Duel, first_deal};
+use crate::support::{Duel, Json, Peer, Sandbox, first_deal};
 
 type Policy = fn(&Game, u64) -> Action;
 
@@ -51,12 +53,7 @@ fn play_out(players: BySeat<Policy>, repetition: Repetition, reason: Reason) -> 
     let mut duel = Duel::begin(&format!("seed = 1\n[rules]\nrepetition = '{repetition}'"));
     let (last, earlier) = game.plies().split_last().unwrap();
     for ply in earlier {
-        assert!(
-            duel.turn["legal"]
-                .as_array()
-                .unwrap()
-                .contains(&json!(ply.action()))
-        );
+        assert!(duel.turn["legal"].items().contains(&json!(ply.action())));
         assert_eq!(duel.play(&ply.action().to_string())["move"], json!(ply));
     }
     duel.play_last(&last.action().to_string());
@@ -109,9 +106,8 @@ fn no_progress_on_the_180th_ply() {
 fn repetition_by_either_rule() {
     let [position, cycle] = [Repetition::Position, Repetition::Cycle]
         .map(|rule| play_out(BySeat::new(shuffle, shuffle), rule, Reason::Repetition));
-    assert!(
-        cycle.plies().starts_with(position.plies()) && cycle.plies().len() > position.plies().len()
-    );
+    assert!(cycle.plies().starts_with(position.plies()));
+    assert!(cycle.plies().len() > position.plies().len());
 }
 
 #[test]
@@ -124,17 +120,30 @@ fn timeout_of_a_silent_player_whose_late_move_enters_no_game() {
 }
 
 #[test]
+fn time_within_the_lag_is_free() {
+    let mut duel = Duel::begin("clock = '1ms'\nlag = '1h'");
+    std::thread::sleep(Duration::from_millis(50));
+
+    let untouched = json!({"first_ms": 1, "second_ms": 1});
+    assert_eq!(duel.come_back(Seat::First)["clock"], untouched);
+    assert_eq!(duel.play("a1")["clock"], untouched);
+}
+
+#[test]
+fn timeout_once_the_lag_has_passed() {
+    let duel = Duel::gather("clock = '1ms'\nlag = '200ms'");
+    let started = Instant::now();
+    assert_eq!(duel.ready().both_expect("game_end")["reason"], "timeout");
+    assert!(started.elapsed() >= Duration::from_millis(200));
+}
+
+#[test]
 fn illegal_move() {
     let mut duel = Duel::begin("");
     duel.play("a1");
     duel.send_move("a1");
-    assert!(
-        duel.peers
-            .second
-            .expect_error("illegal_move")
-            .get("retry")
-            .is_none()
-    );
+    let error = duel.peers.second.expect_error("illegal_move");
+    assert_eq!(error.get("retry"), None);
     assert_eq!(
         duel.assert_ends("1-0", "illegal_move")["note"],
         "a1 is illegal: a1 holds no face-down piece"
@@ -154,8 +163,20 @@ fn resignation_off_turn() {
 }
 
 #[test]
+fn resignation_before_ready() {
+    let sandbox = Sandbox::with_tournament(
+        "name = 'T'\nplayer = [{name = 'bot', bot = 'random'}, {name = 'quitter'}]",
+    );
+    let server = sandbox.serve();
+    Peer::login(&server.address, "quitter").resign_the_rest();
+    assert!(server.table().ends_with("quitter 0"));
+    assert_eq!(sandbox.reasons(), ["resignation"; 2]);
+}
+
+#[test]
 fn crash_before_ready_with_a_note_that_is_cleaned() {
     let mut duel = Duel::gather("");
+    duel.peers.second.say_ready(1);
     duel.peers
         .first
         .send(&json!({"type": "resign", "game": 1, "crashed": true, "note": "signal\u{0}11"}));
@@ -164,8 +185,10 @@ fn crash_before_ready_with_a_note_that_is_cleaned() {
 
 #[test]
 fn forfeit_by_not_being_ready() {
-    let mut duel = Duel::gather("no_show = '3s'");
-    duel.peers.second.send(&json!({"type": "ready", "game": 1}));
+    let mut duel = Duel::gather_in_a_pause("", "50ms");
+    duel.peers.second.say_ready(1);
+    duel.admin("resume").ok();
+
     duel.assert_ends("0-1", "forfeit");
     duel.both_expect_next_game();
     assert_eq!(duel.both_expect("game_end")["result"], "0-0");

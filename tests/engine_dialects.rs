@@ -1,20 +1,12 @@
 //! Engines that behave, in every dialect.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::time::Duration;
 
-use banqi_rules::{Game, Ply, Rules, Seat, Secret};
-use serde_json::{Value, json};
+use banqi_rules::{Ply, Seat};
 
-use crate::support::{PROTOCOLS, Process, Sandbox, shared_data};
+use crate::support::{PROTOCOLS, Process, Sandbox, ScriptedServer, shared_data, wait_until};
 
 const REMOTE_AND_BOT: &str = "name = 'T'\nplayer = [{name = 'e'}, {name = 'r', bot = 'random'}]";
-
-fn connect(sandbox: &Sandbox, address: &str, protocol: &str, quirks: &str) -> Process {
-    sandbox.spawn(&format!(
-        "connect {address} --name e --protocol {protocol} -- ./mock {protocol} {quirks}"
-    ))
-}
 
 #[test]
 fn a_tournament_file_starts_an_engine_of_each_dialect() {
@@ -73,12 +65,25 @@ fn debug_text_odd_line_ends_and_a_gigabyte_do_no_harm() {
     let ran = sandbox.try_mock("mgtp", "chatty gigabyte", "--names mine,other");
     assert_eq!(sandbox.reasons(), ["board"; 2], "{ran:#?}");
     assert_eq!(sandbox.games()[0]["first"], "mine");
-    let log = |name| {
-        String::from_utf8_lossy(&sandbox.read(&format!("banqi-logs/mine-vs-other/{name}")))
-            .into_owned()
-    };
-    assert!(log("1-mine.log").contains("< =1 MyAI\n") && log("1-mine.log").contains("> 5 quit\n"));
+
+    let log = |name| sandbox.read_text(&format!("banqi-logs/mine-vs-other/{name}"));
+    assert!(log("1-mine.log").contains("< =1 MyAI\n"));
     assert!(log("1-mine.stderr.log").starts_with("1 name\n"));
+}
+
+#[test]
+fn an_engine_is_told_to_quit_and_may_then_exit_with_any_status() {
+    let sandbox = Sandbox::with_mock();
+    let mut server = ScriptedServer::with_bridge(&sandbox, "mgtp", "chatty");
+    server.start_game(Seat::First);
+    server.expect_ready();
+    server.ask_for_move();
+    server.end_game("0-1", "adjudication");
+
+    let log_name = server.log_name();
+    let stderr = server.finish();
+    assert!(!stderr.contains("lost game"), "{stderr}");
+    assert!(sandbox.read_text(&log_name).contains("> 5 quit\n"));
 }
 
 #[test]
@@ -87,7 +92,8 @@ fn a_flood_of_output_is_drained_into_capped_logs() {
     let ran = sandbox.try_mock("mgtp", "flood=ply2 once=flooded", "");
     assert_eq!(sandbox.reasons(), ["board"; 2], "{ran:#?}");
     let stderr = sandbox.read("banqi-logs/mock-vs-random/1-mock.stderr.log");
-    assert!(stderr.len() < 1_100_000 && stderr.ends_with(b"the flood is over\n"));
+    assert!(stderr.len() < 1_100_000);
+    assert!(stderr.ends_with(b"the flood is over\n"));
     assert!(sandbox.read("banqi-logs/mock-vs-random/1-mock.log").len() < 1_100_000);
 }
 
@@ -115,22 +121,26 @@ fn an_engine_runs_in_its_folder_and_a_path_may_hold_a_space() {
 }
 
 #[test]
-fn start_up_is_not_charged() {
+fn a_game_does_not_begin_while_its_engine_starts_up() {
     // Only Linux tells when a wakasagi engine has started to read.
-    let protocols =
-        &["mgtp", "socket-text", "wakasagi"][..2 + usize::from(cfg!(target_os = "linux"))];
-    let sandboxes = protocols.iter().map(|protocol| {
+    let protocols = [
+        "mgtp",
+        "socket-text",
+        #[cfg(target_os = "linux")]
+        "wakasagi",
+    ];
+    for protocol in protocols {
         let sandbox = Sandbox::with_mock();
-        let process = sandbox.spawn_match(protocol, "slow-start=3000 once=slept", "--games 2");
-        (sandbox, process)
-    });
-    for (sandbox, process) in sandboxes.collect::<Vec<_>>() {
-        process.wait().ok();
-        let export = sandbox.run("export --format jsonl --id 1").json();
-        assert!(
-            export["clocks_ms"][0].as_u64().unwrap() > 898_000,
-            "{export}"
-        );
+        let running = sandbox.spawn_match(protocol, "stall=start", "--games 2 --no-progress 2");
+        sandbox.wait_for_file("stalled");
+
+        // A bridge that said `ready` too soon would have begun the game by now, and its clocks.
+        std::thread::sleep(Duration::from_millis(200));
+        assert!(sandbox.games()[0]["nonces"].is_null(), "{protocol}");
+
+        sandbox.write("go", "");
+        running.wait().ok();
+        assert_eq!(sandbox.reasons(), ["board"; 2], "{protocol}");
     }
 }
 
@@ -140,10 +150,10 @@ fn a_new_bridge_brings_a_new_engine_to_the_current_position() {
         let sandbox = Sandbox::with_mock();
         sandbox.write("tournament.toml", REMOTE_AND_BOT);
         let server = sandbox.serve();
-        let mut bridge = connect(&sandbox, &server.address, protocol, "stall=ply30");
+        let mut bridge = sandbox.connect_mock(&server.address, protocol, "stall=ply30");
         sandbox.wait_for_file("stalled");
         bridge.kill();
-        let ran = connect(&sandbox, &server.address, protocol, "").wait();
+        let ran = sandbox.connect_mock(&server.address, protocol, "").wait();
         assert_eq!(
             ran.stderr.matches("written for `cycle`").count(),
             1,
@@ -177,75 +187,71 @@ fn the_bridge_outlasts_a_restart_of_the_server() {
         sandbox.serve_on(&server.address).table();
         let ran = bridge.wait();
         assert_eq!(sandbox.reasons(), reasons, "{ran:#?}");
-        assert!(
-            ran.stdout.starts_with("Rank ") && !ran.stderr.contains("FAILED"),
-            "{ran:#?}"
-        );
+        assert!(ran.stdout.starts_with("Rank "), "{ran:#?}");
+        assert!(!ran.stderr.contains("FAILED"), "{ran:#?}");
     }
 }
 
-/// What the bridge asks of an engine in `seat`, in a game of these plies and clocks.
-fn requests(seat: Seat, plies: &[(Ply, u64)]) -> Vec<String> {
-    let sandbox = Sandbox::with_mock();
-    let own = plies
-        .iter()
-        .enumerate()
-        .filter(|(before, _)| Seat::after(*before) == seat);
-    let squares = |(_, (ply, _)): (_, &(Ply, u64))| match ply {
-        Ply::Flip(at, _) => format!("{at}{at}"),
-        Ply::Move(from, to) => format!("{from}{to}"),
-    };
-    let script = format!("script={}", own.map(squares).collect::<Vec<_>>().join(","));
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = listener.local_addr().unwrap().to_string();
-    let bridge = connect(&sandbox, &address, "mgtp", &script);
-    let (socket, _) = listener.accept().unwrap();
-    socket.set_nodelay(true).unwrap();
-    let mut lines = BufReader::new(&socket).lines();
-    let mut hear = || serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap();
-    let say = |message: Value| {
-        (&socket)
-            .write_all(format!("{message}\n").as_bytes())
-            .unwrap()
-    };
+/// A ply of the platform's log, and the time that its player had left.
+struct TimedPly {
+    ply: Ply,
+    ms_left: u64,
+}
 
-    hear();
-    say(
-        json!({"type": "welcome", "protocol": 1, "server": "", "tournament": "T", "heartbeat_ms": 60_000}),
-    );
-    let mut clock = json!({"first_ms": 900_000, "second_ms": 900_000});
-    let mut game = Game::new(Rules::new(180, banqi_rules::Repetition::Cycle));
-    say(
-        json!({"type": "game_start", "game": 1, "round": 1, "seat": seat, "opponent": "o",
-        "rules": {"no_progress": 180, "repetition": "cycle"}, "clock": clock, "increment_ms": 0,
-        "lag_ms": 0, "deals": "paired", "commitment": Secret::from_bytes([0; 32]).commitment(),
-        "plies": [], "paused": false}),
-    );
-    hear();
-    for (number, &(ply, ms)) in (1..).zip(plies) {
-        let mover = game.seat_to_move();
-        if mover == seat {
-            say(
-                json!({"type": "your_turn", "game": 1, "ply": number, "color": game.color_of(seat),
-                "position": game.position(), "clock": clock}),
-            );
-            assert_eq!(hear()["move"], ply.action().to_string());
-        }
-        game.play(ply).unwrap();
-        clock[format!("{mover}_ms")] = ms.into();
-        say(json!({"type": "moved", "game": 1, "ply": number, "move": ply, "clock": clock}));
+impl TimedPly {
+    /// Reads a request that reports a ply, and the `time_left` that follows it.
+    fn parse(report: &str, time_left: &str) -> Option<Self> {
+        let ply = match report.split(' ').collect::<Vec<_>>()[..] {
+            ["10", _, from, to] => format!("{from}-{to}"),
+            ["11", _, at, piece] => format!("{at}({piece})"),
+            _ => return None,
+        };
+        Some(Self {
+            ply: ply.parse().unwrap(),
+            ms_left: time_left.rsplit(' ').next()?.parse().unwrap(),
+        })
     }
-    say(
-        json!({"type": "game_end", "game": 1, "result": "1/2-1/2", "reason": "adjudication",
-        "plies": [], "secret": null, "nonces": null, "deal": null}),
-    );
-    say(json!({"type": "tournament_end", "standings": []}));
-    bridge.wait().ok();
-    let log = sandbox.read(&format!(
-        "banqi-logs/{}/1-e.log",
-        address.replace(['.', ':'], "-")
-    ));
-    let log = String::from_utf8(log).unwrap();
+}
+
+/// The quirk that makes the mock play the plies of `seat`.
+fn script(seat: Seat, plies: &[TimedPly]) -> String {
+    let answers: Vec<_> = (0..plies.len())
+        .filter(|&before| Seat::after(before) == seat)
+        .map(|before| match plies[before].ply {
+            Ply::Flip(at, _) => format!("{at}{at}"),
+            Ply::Move(from, to) => format!("{from}{to}"),
+        })
+        .collect();
+    format!("script={}", answers.join(","))
+}
+
+/// What the bridge asks of an engine in `seat`, in a game of these plies.
+fn requests(seat: Seat, plies: &[TimedPly]) -> Vec<String> {
+    let sandbox = Sandbox::with_mock();
+    let quirks = format!("{} list-answered=answered", script(seat, plies));
+    let mut server = ScriptedServer::with_bridge(&sandbox, "mgtp", &quirks);
+    server.start_game(seat);
+    server.expect_ready();
+
+    for &TimedPly { ply, ms_left } in plies {
+        let mover = server.seat_to_move();
+        if mover == seat {
+            assert_eq!(server.ask_for_move(), ply.action().to_string());
+        }
+        server.clock[format!("{mover}_ms")] = ms_left.into();
+        server.announce(ply);
+    }
+
+    // Once the game has ended, the bridge waits only a moment for an engine that is behind.
+    let clock_reports = plies.len() + usize::from(seat == Seat::Second);
+    wait_until("the engine has heard of every ply", || {
+        sandbox.read_text("answered").matches("time_left").count() >= clock_reports
+    });
+    server.end_game("1/2-1/2", "adjudication");
+
+    let log_name = server.log_name();
+    server.finish();
+    let log = sandbox.read_text(&log_name);
     log.lines()
         .filter_map(|line| Some(line.split_once(" > ")?.1.to_owned()))
         .collect()
@@ -256,30 +262,20 @@ fn requests(seat: Seat, plies: &[(Ply, u64)]) -> Vec<String> {
 fn the_requests_match_the_platforms_log() {
     let log = String::from_utf8(shared_data("platform/mgtp-dialogue.txt")).unwrap();
     let logged: Vec<_> = log.lines().filter(|line| !line.starts_with(">>")).collect();
-    let ply = |pair: &[&str]| {
-        let ply = match pair[0].split(' ').collect::<Vec<_>>()[..] {
-            ["10", _, from, to] => format!("{from}-{to}"),
-            ["11", _, at, piece] => format!("{at}({piece})"),
-            _ => return None,
-        };
-        Some((
-            ply.parse().unwrap(),
-            pair[1].rsplit(' ').next()?.parse().unwrap(),
-        ))
-    };
-    let plies: Vec<_> = logged.windows(2).filter_map(ply).collect();
+    let plies: Vec<_> = logged
+        .windows(2)
+        .filter_map(|pair| TimedPly::parse(pair[0], pair[1]))
+        .collect();
     assert!(plies.len() > 50);
     assert_eq!(requests(Seat::First, &plies), logged);
 
     let mut second = requests(Seat::Second, &plies);
     assert_eq!(second.remove(7), "16 time_left red 900000");
     assert_eq!(second[7], "12 genmove red");
-    let is_told = |request: &&str| !request.starts_with("12 ");
-    assert!(
-        second
-            .iter()
-            .map(String::as_str)
-            .filter(is_told)
-            .eq(logged.into_iter().filter(is_told))
-    );
+
+    // Only the turns on which it is asked to move differ.
+    second.retain(|request| !request.starts_with("12 "));
+    let mut reports = logged;
+    reports.retain(|request| !request.starts_with("12 "));
+    assert_eq!(second, reports);
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::support::Sandbox;
+use crate::support::{Json, Peer, Sandbox};
 
+/// How often each two players have met, under the first's name followed by the second's.
 fn meetings(sandbox: &Sandbox) -> BTreeMap<String, usize> {
     let mut meetings = BTreeMap::new();
     for game in sandbox.games() {
@@ -32,43 +33,24 @@ fn a_swiss_has_no_rematch_and_one_bye_each_even_if_it_is_interrupted() {
     sandbox.serve().process.hear("round 2");
     let table = sandbox.run("run --json").json();
     let meetings = meetings(&sandbox);
-    assert!(
-        meetings.len() == 18 && meetings.values().all(|&games| games == 1),
-        "{meetings:?}"
-    );
-    let rows = table["standings"].as_array().unwrap();
-    assert_eq!(
-        rows.iter()
-            .filter(|row| row["byes"].as_array().is_some_and(|byes| byes.len() == 1))
-            .count(),
-        3
-    );
-    assert_eq!(
-        rows.iter()
-            .map(|row| row["points"].as_f64().unwrap())
-            .sum::<f64>()
-            .to_string(),
-        "24"
-    );
-    assert!(
-        sandbox
-            .run("standings")
-            .ok()
-            .contains("Byes, worth 2 points each: ")
-    );
+    assert_eq!(meetings.len(), 18, "{meetings:?}");
+    assert!(meetings.values().all(|&games| games == 1), "{meetings:?}");
+
+    let rows = &table["standings"];
+    let byes = rows.each("byes");
+    let byes_each: Vec<_> = byes
+        .iter()
+        .filter_map(Value::as_array)
+        .map(Vec::len)
+        .collect();
+    assert_eq!(byes_each, [1, 1, 1]);
+    assert_eq!(rows.total("points"), 24);
+    let text = sandbox.run("standings").ok();
+    assert!(text.contains("Byes, worth 2 points each: "), "{text}");
+
     sandbox.run("export --output games.cdc").ok();
-    let points = |table: &Value| {
-        table["standings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|row| row["points"].clone())
-            .collect::<Value>()
-    };
-    assert_eq!(
-        points(&sandbox.run("standings games.cdc --json").json()),
-        points(&table)
-    );
+    let from_file = sandbox.run("standings games.cdc --json").json();
+    assert_eq!(from_file["standings"].each("points"), rows.each("points"));
 }
 
 #[test]
@@ -90,11 +72,14 @@ fn in_a_gauntlet_all_play_the_anchor() {
 #[test]
 fn names_stay_text_in_every_format_and_no_rating_is_infinite() {
     let sandbox = Sandbox::with_tournament(
-        "name = '<script>T'\nno_show = '1s'\nplayer = [\n\
+        "name = '<script>T'\nplayer = [\n\
          {name = '=1+1|\"暗\"', bot = 'greedy', authors = ['<b>X</b>', 'Y'], operator = 'Z', country = 'TW'},\n\
-         {name = 'away'}]",
+         {name = 'loser'}]",
     );
-    sandbox.serve().table();
+    let server = sandbox.serve();
+    Peer::login(&server.address, "loser").lose_the_rest();
+    server.table();
+
     let standings = |flags| sandbox.run(&format!("standings --ratings {flags}")).ok();
     let csv = standings("--format csv");
     assert!(
@@ -107,10 +92,8 @@ fn names_stay_text_in_every_format_and_no_rating_is_infinite() {
         "{markdown}"
     );
     let html = standings("--format html");
-    assert!(
-        html.contains("<h1>&lt;script&gt;T</h1>") && !html.contains("<b>"),
-        "{html}"
-    );
+    assert!(html.contains("<h1>&lt;script&gt;T</h1>"), "{html}");
+    assert!(!html.contains("<b>"), "{html}");
     assert!(standings("").contains("No finite Elo fits"));
     assert_eq!(
         serde_json::from_str::<Value>(&standings("--json")).unwrap()["standings"][0].get("elo"),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use banqi_client::{Bot, Client, DealCheck, Decision, Error, Notice, Turn};
 
-use crate::support::Sandbox;
+use crate::support::{PATIENCE, Sandbox};
 
 /// Plays its first legal action, but panics once.
 struct Fragile(Arc<AtomicBool>);
@@ -24,20 +24,21 @@ async fn a_panic_costs_one_game_and_every_deal_is_checked() {
         "name = 'T'\nplayer = [{name = 'mine'}, {name = 'g', bot = 'greedy'}]",
     );
     let server = sandbox.serve();
-    let (has_panicked, checks) = (
-        Arc::new(AtomicBool::new(false)),
-        Arc::new(Mutex::new(Vec::new())),
-    );
+
+    let checks = Arc::new(Mutex::new(Vec::new()));
     let seen = Arc::clone(&checks);
     let client = Client::new(&server.address, "mine").on_notice(move |notice| {
         if let Notice::GameEnded { deal, .. } = notice {
             seen.lock().unwrap().push(*deal);
         }
     });
-    let standings = client
-        .play(move || Fragile(Arc::clone(&has_panicked)))
+    let has_panicked = Arc::new(AtomicBool::new(false));
+    let playing = client.play(move || Fragile(Arc::clone(&has_panicked)));
+    let standings = tokio::time::timeout(PATIENCE, playing)
         .await
+        .unwrap()
         .unwrap();
+
     assert_eq!(standings.len(), 2);
     assert_eq!(*checks.lock().unwrap(), [DealCheck::Passed; 2]);
     server.table();

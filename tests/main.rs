@@ -14,7 +14,7 @@ mod check_engine;
 mod coming_back;
 mod commands;
 mod connect_limits;
-mod doors;
+mod connections;
 mod endings;
 mod engine_dialects;
 mod engine_faults;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Process, Sandbox};
+use crate::support::{Json, Process, Sandbox};
 
 fn exported(sandbox: &Sandbox, filter: &str) -> Vec<Value> {
     let lines = sandbox.run(&format!("export --format jsonl {filter}")).ok();
@@ -16,23 +16,20 @@ fn exported(sandbox: &Sandbox, filter: &str) -> Vec<Value> {
 fn the_test_accepts_the_stronger_player_and_rejects_the_weaker() {
     let sandbox = Sandbox::new();
     let strong = sandbox
-        .run("match bot:greedy bot:random --sprt 0,10 --json")
+        .run("match bot:greedy bot:random --sprt 0,10 --seed 1 --json")
         .json();
-    assert!(
-        strong["verdict"] == "accepted" && strong["llr"].as_f64().unwrap() > 2.944,
-        "{strong}"
-    );
+    assert_eq!(strong["verdict"], "accepted", "{strong}");
+    assert!(strong["llr"].as_f64().unwrap() > 2.944, "{strong}");
     assert_eq!(strong["finished"], true);
     let games = sandbox.games().len();
-    assert!(
-        games.is_multiple_of(2) && (100..400).contains(&games),
-        "{games}"
-    );
-    let weak = sandbox.run("match bot:random bot:greedy --sprt 0,10").ok();
-    assert!(
-        weak.contains("random against greedy") && weak.contains("SPRT    rejected"),
-        "{weak}"
-    );
+    assert!(games.is_multiple_of(2), "{games}");
+    assert!((100..400).contains(&games), "{games}");
+
+    let weak = sandbox
+        .run("match bot:random bot:greedy --sprt 0,10 --seed 1")
+        .ok();
+    assert!(weak.contains("random against greedy"), "{weak}");
+    assert!(weak.contains("SPRT    rejected"), "{weak}");
 }
 
 #[test]
@@ -42,26 +39,16 @@ fn a_pair_shares_its_deal_with_the_seats_swapped() {
     let result = sandbox
         .run(&format!("match bot:greedy bot:greedy {flags}"))
         .json();
-    assert_eq!(
-        (&result["llr"], &result["verdict"]),
-        (&Value::Null, &Value::Null)
-    );
-    assert_eq!(
-        result["pairs"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter_map(Value::as_u64)
-            .sum::<u64>(),
-        3
-    );
+    assert_eq!(result["llr"], Value::Null);
+    assert_eq!(result["verdict"], Value::Null);
+    let pairs: u64 = result["pairs"].items().iter().map(Json::integer).sum();
+    assert_eq!(pairs, 3);
+
     let games = exported(&sandbox, "");
     assert_eq!(games.len(), 6);
     for pair in games.chunks(2) {
-        assert_eq!(
-            (&pair[0]["first"], &pair[1]["first"]),
-            (&"greedy-A".into(), &"greedy-B".into())
-        );
+        assert_eq!(pair[0]["first"], "greedy-A");
+        assert_eq!(pair[1]["first"], "greedy-B");
         assert_eq!(pair[0]["deal"].as_str().unwrap(), pair[1]["deal"]);
     }
     assert_ne!(games[0]["deal"], games[2]["deal"]);
@@ -95,7 +82,9 @@ fn a_named_match_is_extended_to_what_one_run_would_have_played() {
             .map(|game| game["plies"].clone())
             .collect::<Vec<_>>()
     };
-    assert_eq!((plies("parts").len(), plies("parts")), (10, plies("whole")));
+    assert_eq!(plies("parts").len(), 10);
+    assert_eq!(plies("parts"), plies("whole"));
+
     play("--tournament parts --clock 1s").assert_fails(1, "clock is now 1s, but was 15m");
 }
 
@@ -116,7 +105,7 @@ fn a_remote_player_takes_part() {
     let sandbox = Sandbox::new();
     let mut host =
         sandbox.spawn("match remote:far bot:random --games 4 --listen 127.0.0.1:0 --token t");
-    let address = host.hear("Listening on ").replace("Listening on ", "");
+    let address = host.hear_address("Listening on ");
     let join = |token| {
         sandbox.run(&format!(
             "bot greedy --connect {address} --name far --token {token}"
@@ -132,22 +121,19 @@ fn a_remote_player_takes_part() {
 fn ctrl_c_prints_the_result_so_far_and_the_match_resumes() {
     let sandbox = Sandbox::with_mock();
     let flags = "--games 400 --tournament T --json --no-progress 1";
-    let running = sandbox.spawn_match("mgtp", "resign think=5", flags);
-    sandbox.wait_for_file("banqi-logs/T/5-mock.log");
+    let quirks = "resign stall-in-game=5";
+    let running = sandbox.spawn_match("mgtp", quirks, flags);
+    sandbox.wait_for_file("stalled");
+
     running.interrupt();
     let ran = running.wait();
     ran.assert_fails(1, "--tournament \"T\" resumes");
     let so_far: Value = serde_json::from_str(&ran.stdout).unwrap();
-    assert!(
-        so_far["finished"] == false && so_far["pairs"][0].as_u64().unwrap() >= 2,
-        "{so_far}"
-    );
+    assert_eq!(so_far["finished"], false, "{so_far}");
+    assert_eq!(so_far["pairs"][0], 2, "{so_far}");
     assert_eq!(so_far["elo"], Value::Null);
 
-    let resumed = sandbox
-        .spawn_match("mgtp", "resign think=5", flags)
-        .wait()
-        .json();
+    let resumed = sandbox.spawn_match("mgtp", quirks, flags).wait().json();
     assert_eq!(resumed["pairs"][0], 200);
     let logs = sandbox.path("banqi-logs/T").read_dir().unwrap().count();
     assert!(

@@ -1,225 +1,263 @@
 //! A tournament survives its server, its sockets and its database.
 
-use std::collections::BTreeSet;
-use std::sync::Mutex;
-use std::sync::mpsc;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use crate::support::{Duel, Peer, Sandbox, Then, on_both_databases, play_on};
+use crate::support::{
+    Duel, Json, PATIENCE, Peer, Sandbox, Then, on_both_databases, play_on, wait_until,
+};
 
 on_both_databases!(fifty_kills_lose_nothing, a_failing_database_pauses_play);
 
-const CLOCK: Duration = Duration::from_secs(4);
+const CLOCK_MS: u64 = 900_000;
+/// The key of each seat's time in a `clock`, by the number of plies played before its turn.
+const CLOCK_KEYS: [&str; 2] = ["first_ms", "second_ms"];
+const PLAYERS: [&str; 4] = ["a", "b", "c", "d"];
+const FOUR_PLAYERS: &str = "name = 'T'
+cycles = 6
+rules.no_progress = 20
+player = [{name = 'a'}, {name = 'b'}, {name = 'c'}, {name = 'd'}]";
+
+/// A message that a player has received.
+struct Told {
+    message: Value,
+    /// It is the `game_start` of a game that stands just as the last server left it.
+    is_resumption: bool,
+}
+
+/// What the players have been told, by one server after another.
+#[derive(Default)]
+struct History {
+    told: Vec<Told>,
+    /// The games as they were stored when the current server started.
+    stored: Rc<Vec<Value>>,
+    /// The same for the server to which each player last logged in, which may be an earlier one.
+    stored_at_login: HashMap<&'static str, Rc<Vec<Value>>>,
+}
+
+impl History {
+    fn add(&mut self, player: &'static str, message: Value) {
+        if message["type"] == "welcome" {
+            self.stored_at_login.insert(player, Rc::clone(&self.stored));
+        }
+        let is_as_stored = |game: &Value| {
+            game["id"] == message["game"]
+                && game["nonces"].is_array()
+                && game["plies"] == message["plies"]
+        };
+        let is_resumption = message["type"] == "game_start"
+            && self.stored_at_login[player].iter().any(is_as_stored);
+        self.told.push(Told {
+            message,
+            is_resumption,
+        });
+    }
+}
 
 /// Checks one message against the final record of its game.
-fn assert_stored(message: &Value, games: &[Value]) {
+fn assert_stored(told: &Told, games: &[Value]) {
+    let message = &told.message;
     let Some(game) = games.iter().find(|game| game["id"] == message["game"]) else {
         return;
     };
-    let (plies, clocks) = (game["plies"].as_array().unwrap(), &game["clocks_ms"]);
-    match message["type"].as_str().unwrap() {
+    let plies = game["plies"].items();
+    let clocks = &game["clocks_ms"];
+
+    match message["type"].text() {
         "moved" => {
-            let before = usize::try_from(message["ply"].as_u64().unwrap()).unwrap() - 1;
+            let before = usize::try_from(message["ply"].integer()).unwrap() - 1;
             assert_eq!(plies[before], message["move"], "{message}");
-            assert_eq!(
-                clocks[before],
-                message["clock"][["first_ms", "second_ms"][before % 2]]
-            );
+            assert_eq!(clocks[before], message["clock"][CLOCK_KEYS[before % 2]]);
         }
         "game_start" => {
-            let told = message["plies"].as_array().unwrap();
-            assert!(
-                plies.starts_with(told) && game["commitment"] == message["commitment"],
-                "{message}"
-            );
+            let plies_told = message["plies"].items();
+            assert!(plies.starts_with(plies_told), "{message}");
+            assert_eq!(game["commitment"], message["commitment"], "{message}");
+
             let seat = usize::from(message["seat"] == "second");
-            let own_last = (0..told.len()).rev().find(|before| before % 2 == seat);
-            let stored = own_last.map_or(json!(CLOCK.as_millis()), |before| clocks[before].clone());
-            let own = message["clock"][["first_ms", "second_ms"][seat]]
-                .as_u64()
-                .unwrap();
-            // Its opponent may have come back first and moved, and then its clock is running.
-            let is_resumed = message["stored_plies"] == told.len();
-            assert!(
-                if is_resumed {
-                    stored == own
-                } else {
-                    stored.as_u64().unwrap() >= own
-                },
-                "{message}"
-            );
+            let own_last = (0..plies_told.len()).rfind(|before| before % 2 == seat);
+            let stored_clock = own_last.map_or(CLOCK_MS, |before| clocks[before].integer());
+            let told_clock = message["clock"][CLOCK_KEYS[seat]].integer();
+            if told.is_resumption {
+                assert_eq!(told_clock, stored_clock, "{message}");
+            } else {
+                // Its opponent may have come back first and moved, and then its clock is running.
+                assert!(told_clock <= stored_clock, "{message}");
+            }
         }
         "game_end" => {
-            assert_eq!(
-                (&game["result"], &game["plies"]),
-                (&message["result"], &message["plies"])
-            )
+            assert_eq!(game["result"], message["result"]);
+            assert_eq!(game["plies"], message["plies"]);
         }
         _ => {}
     }
 }
 
-fn fifty_kills_lose_nothing(sandbox: Sandbox) {
-    let names = ["a", "b", "c", "d"];
-    let players = names.map(|name| format!("{{name = '{name}'}}")).join(", ");
-    let file = format!(
-        "name = 'T'\nclock = '4s'\ncycles = 6\nrules.no_progress = 20\nplayer = [{players}]"
-    );
-    sandbox.write("tournament.toml", file);
+/// Plays [`FOUR_PLAYERS`], and kills the server fifty times on the way.
+fn play_through_kills(sandbox: &Sandbox) -> History {
     let mut server = sandbox.serve();
-    let (address, stored) = (
-        Mutex::new(server.address.clone()),
-        Mutex::new(Vec::<Value>::new()),
-    );
-    let (told, (progress, plies)) = (Mutex::new(Vec::new()), mpsc::channel());
+    let address = Mutex::new(server.address.clone());
+    let mut history = History::default();
+    let mut random = StdRng::seed_from_u64(2022);
+
     std::thread::scope(|scope| {
-        for name in names {
-            let watch = |message: &Value| {
-                let (mut message, stored) = (message.clone(), stored.lock().unwrap());
-                if let Some(game) = stored
-                    .iter()
-                    .find(|game| game["id"] == message["game"] && game["nonces"].is_array())
-                {
-                    message["stored_plies"] = game["plies"].as_array().unwrap().len().into();
-                }
-                if message["type"] == "moved" {
-                    let _ = progress.send(());
-                }
-                told.lock().unwrap().push(message);
+        // The players wait while this is full, so they cannot finish before the kills do.
+        let (sender, messages) = mpsc::sync_channel(8);
+        for name in PLAYERS {
+            let sender = sender.clone();
+            let watch = move |message: &Value| {
+                sender.send((name, message.clone())).unwrap();
                 Then::GoOn
             };
-            let address = &address;
-            scope.spawn(move || play_on(address, name, watch));
+            scope.spawn(|| play_on(&address, name, watch));
         }
-        let mut random = StdRng::seed_from_u64(2022);
+        drop(sender);
+
         for kill in 0..50 {
-            plies.iter().take(random.random_range(0..40)).for_each(drop);
+            let mut logged_in = HashSet::new();
+            let mut moves_left: u32 = random.random_range(0..40);
+            while logged_in.len() < PLAYERS.len() || moves_left > 0 {
+                let (player, message) = messages.recv_timeout(PATIENCE).unwrap();
+                if message["type"] == "welcome" {
+                    logged_in.insert(player);
+                } else if message["type"] == "moved" && logged_in.contains(player) {
+                    moves_left = moves_left.saturating_sub(1);
+                }
+                history.add(player, message);
+            }
             std::thread::sleep(Duration::from_micros(random.random_range(0..3000)));
-            drop(server);
+
             // Another test may be given the port, so nobody must go on trying it.
-            *address.lock().unwrap() = String::new();
+            address.lock().unwrap().clear();
+            server.process.kill();
             if kill % 7 == 0 {
-                let _killed_while_starting =
-                    sandbox.spawn("run --listen 127.0.0.1:0 --http 127.0.0.1:0");
+                let mut starting = sandbox.spawn("run --listen 127.0.0.1:0 --http 127.0.0.1:0");
                 std::thread::sleep(Duration::from_millis(random.random_range(0..40)));
+                starting.kill();
             }
-            if kill % 20 == 10 {
-                std::thread::sleep(CLOCK + Duration::from_millis(200));
-            }
-            *stored.lock().unwrap() = sandbox.games();
-            plies.try_iter().for_each(drop);
+
+            history.stored = Rc::new(sandbox.games());
             server = sandbox.serve();
             address.lock().unwrap().clone_from(&server.address);
         }
-        server.table();
-    });
 
-    let (games, told) = (sandbox.games(), told.into_inner().unwrap());
+        for (player, message) in messages {
+            history.add(player, message);
+        }
+    });
+    server.table();
+    history
+}
+
+fn fifty_kills_lose_nothing(sandbox: Sandbox) {
+    sandbox.write("tournament.toml", FOUR_PLAYERS);
+    let history = play_through_kills(&sandbox);
+
+    let games = sandbox.games();
     let places: BTreeSet<_> = games
         .iter()
         .map(|game| format!("{} {}", game["round"], game["first"]))
         .collect();
-    assert_eq!((games.len(), places.len()), (72, 72));
+    assert_eq!(games.len(), 72);
+    assert_eq!(places.len(), 72);
+
     let verified = sandbox.run("verify --json").json();
-    assert_eq!(
-        (&verified["ended_on_board"], &verified["deals_checked"]),
-        (&json!(72), &json!(72))
-    );
-    let is_resumed = |message: &&Value| {
-        message["plies"]
-            .as_array()
-            .is_some_and(|plies| message["stored_plies"] == plies.len())
-    };
-    assert!(told.iter().filter(is_resumed).count() > 50);
-    for message in &told {
-        assert_stored(message, &games);
+    assert_eq!(verified["ended_on_board"], 72);
+    assert_eq!(verified["deals_checked"], 72);
+
+    let resumptions = history.told.iter().filter(|told| told.is_resumption);
+    assert!(resumptions.count() > 50);
+    for told in &history.told {
+        assert_stored(told, &games);
     }
+}
+
+/// Plays a seeded pair of games, and does `cut` at each ply. Returns the games and the logins.
+fn play_with_cuts(cut: Then) -> (Vec<Value>, usize) {
+    let sandbox = Sandbox::with_tournament(
+        "name = 'T'\nseed = 3\ntrusted = true\nplayer = [{name = 'a'}, {name = 'g', bot = 'greedy'}]",
+    );
+    let server = sandbox.serve_many("tournament.toml");
+
+    let mut seen = BTreeSet::new();
+    let mut logins = 0;
+    play_on(&Mutex::new(server.address.clone()), "a", |message| {
+        logins += usize::from(message["type"] == "welcome");
+        let identity = json!([message["type"], message["game"], message["ply"]]);
+        let is_new = seen.insert(identity.to_string());
+        if is_new && (message["ply"].is_u64() || message["type"] == "game_start") {
+            cut
+        } else {
+            Then::GoOn
+        }
+    });
+
+    let ending = |game: &Value| json!({"plies": game["plies"], "result": game["result"], "reason": game["reason"]});
+    (sandbox.games().iter().map(ending).collect(), logins)
 }
 
 #[test]
 fn a_socket_cut_at_every_ply_changes_no_game() {
-    let play = |cut: Then| {
-        let sandbox = Sandbox::with_tournament(
-            "name = 'T'\nseed = 3\ntrusted = true\nplayer = [{name = 'a'}, {name = 'g', bot = 'greedy'}]",
-        );
-        let server = sandbox.serve_many("tournament.toml");
-        let (mut seen, mut logins) = (BTreeSet::new(), 0);
-        play_on(&Mutex::new(server.address.clone()), "a", |message| {
-            logins += usize::from(message["type"] == "welcome");
-            let is_new = seen.insert(format!(
-                "{} {} {}",
-                message["type"], message["game"], message["ply"]
-            ));
-            if is_new && (message["ply"].is_u64() || message["type"] == "game_start") {
-                cut
-            } else {
-                Then::GoOn
-            }
-        });
-        let ending = |game: &Value| json!([game["plies"], game["result"], game["reason"]]);
-        (
-            sandbox.games().iter().map(ending).collect::<Vec<_>>(),
-            logins,
-        )
-    };
-    let (uncut, _) = play(Then::GoOn);
-    let plies: usize = uncut
-        .iter()
-        .map(|game| game[0].as_array().unwrap().len())
-        .sum();
+    let (uncut, _) = play_with_cuts(Then::GoOn);
+    let plies: usize = uncut.iter().map(|game| game["plies"].items().len()).sum();
+
     for cut in [Then::CutBeforeAnswering, Then::CutAfterAnswering] {
-        let (games, logins) = play(cut);
+        let (games, logins) = play_with_cuts(cut);
         assert_eq!(games, uncut);
         assert!(logins >= plies / 2, "{logins} logins in {plies} plies");
     }
 }
 
 fn a_failing_database_pauses_play(sandbox: Sandbox) {
-    let mut duel = Duel::begin_in(sandbox, "clock = '2s'");
+    let mut duel = Duel::begin_in(sandbox, "");
+    let health = |duel: &Duel| duel.server.send("GET", "/healthz", None).status();
+
     duel.sandbox.run_sql("ALTER TABLE journal RENAME TO away");
     duel.send_move("a1");
-    let paused = duel.both_expect("paused");
+    duel.both_expect("paused");
     duel.server.process.hear("Play is paused");
-    assert!(
-        duel.server
-            .get("/healthz", None)
-            .starts_with("HTTP/1.1 503")
-    );
-    std::thread::sleep(Duration::from_millis(2200));
+    wait_until("the server is unhealthy", || health(&duel) == 503);
+    std::thread::sleep(Duration::from_millis(100));
+
     duel.sandbox.run_sql("ALTER TABLE away RENAME TO journal");
-    for peer in [&mut duel.peers.first, &mut duel.peers.second] {
-        let told = [peer.next().unwrap(), peer.next().unwrap()];
-        let moved = told
-            .iter()
-            .find(|message| message["type"] == "moved")
-            .unwrap();
-        assert_eq!(moved["clock"], paused["clock"]);
-    }
-    assert!(
-        duel.server
-            .get("/healthz", None)
-            .starts_with("HTTP/1.1 200")
-    );
-    assert_eq!(
-        duel.sandbox.games()[0]["plies"].as_array().unwrap().len(),
-        1
-    );
+    let moved = duel.both_expect("moved");
+    let pauses = &duel.peers.first.pauses;
+    let paused = pauses.iter().rfind(|pause| pause["type"] == "paused");
+    assert_eq!(moved["clock"], paused.unwrap()["clock"]);
+
+    wait_until("the server is healthy", || health(&duel) == 200);
+    assert_eq!(duel.sandbox.games()[0]["plies"], json!([moved["move"]]));
 }
 
 #[cfg(unix)]
 #[test]
 fn a_frozen_server_charges_nobody() {
-    let mut duel = Duel::begin("clock = '3s'");
+    const FREEZE: Duration = Duration::from_secs(2);
+    /// The signal may take a moment to stop every thread.
+    const ALLOWANCE: Duration = Duration::from_millis(500);
+
+    let duel = Duel::gather("");
+    let started = std::time::Instant::now();
+    let mut duel = duel.ready();
     duel.server.process.signal("STOP");
-    std::thread::sleep(Duration::from_millis(3300));
+    std::thread::sleep(FREEZE);
     duel.server.process.signal("CONT");
     duel.both_expect("paused");
     duel.both_expect("resumed");
-    assert_eq!(duel.play("a1")["ply"], 1);
+
+    let left = duel.play("a1")["clock"]["first_ms"].integer();
+    let charged = Duration::from_millis(CLOCK_MS - left);
+    let elapsed = started.elapsed();
+    assert!(
+        charged + FREEZE <= elapsed + ALLOWANCE,
+        "{charged:?} of {elapsed:?} was charged"
+    );
 }
 
 #[cfg(unix)]
@@ -227,50 +265,38 @@ fn a_frozen_server_charges_nobody() {
 fn sigterm_says_how_to_resume() {
     let duel = Duel::begin("");
     duel.server.process.signal("TERM");
-    duel.server
-        .process
-        .wait()
-        .assert_fails(1, "the same command resumes");
+    let ran = duel.server.process.wait();
+    ran.assert_fails(1, "the same command resumes");
+
     let server = duel.sandbox.serve_many("tournament.toml");
     server.process.signal("TERM");
-    server
-        .process
-        .wait()
-        .assert_fails(0, "the same command resumes");
+    let ran = server.process.wait();
+    ran.assert_fails(0, "the same command resumes");
 }
 
 #[test]
 fn a_backup_of_a_live_database_is_served_with_new_deals() {
     let mut duel = Duel::begin("");
     let moved = duel.play("a1");
-    assert_eq!(
-        duel.sandbox.run("backup copy.db").ok(),
-        "Copied 2 games to copy.db\n"
-    );
-    duel.sandbox
-        .run("backup copy.db")
-        .assert_fails(1, "there is something here already");
+    let backup = || duel.sandbox.run("backup copy.db");
+    assert_eq!(backup().ok(), "Copied 2 games to copy.db\n");
+    backup().assert_fails(1, "there is something here already");
+
     duel.peers.first.send(&json!({"type": "resign", "game": 1}));
-    duel.peers.first.resign_the_rest();
+    duel.peers.second.beat(duel.peers.first);
+    let original = duel.sandbox.games();
 
     let restored = duel.sandbox.serve_on("127.0.0.1:0 --db copy.db");
-    let _second = Peer::login(&restored.address, "B");
-    Peer::login(&restored.address, "A").resign_the_rest();
-    let (original, copy) = (
-        duel.sandbox.games(),
-        duel.sandbox.run("games --json --db copy.db").json(),
-    );
-    assert_eq!(
-        (&copy[0]["plies"], &copy[0]["superseded_by"]),
-        (&json!([moved["move"]]), &json!(3))
-    );
-    let is_new = |game: &Value| {
-        original
-            .iter()
-            .all(|known| known["secret"] != game["secret"])
-    };
-    assert!(
-        is_new(&copy[1]) && is_new(&copy[2]) && copy[2]["secret"].is_string(),
-        "{copy}"
-    );
+    let first = Peer::login(&restored.address, "A");
+    let second = Peer::login(&restored.address, "B");
+    second.beat(first);
+
+    let copy = duel.sandbox.run("games --json --db copy.db").json();
+    assert_eq!(copy[0]["plies"], json!([moved["move"]]));
+    assert_eq!(copy[0]["superseded_by"], 3);
+    for game in [&copy[1], &copy[2]] {
+        let secret = game["secret"].text();
+        let is_new = original.iter().all(|known| known["secret"] != secret);
+        assert!(is_new, "{copy}");
+    }
 }

@@ -5,35 +5,40 @@ use std::collections::HashMap;
 use banqi_rules::Seat;
 use serde_json::{Value, json};
 
-use crate::support::{Duel, first_deal};
+use crate::support::{Duel, Json, first_deal};
 
+/// Fields that differ between any two games, whatever their deals.
+const VARYING: [&str; 6] = [
+    "commitment",
+    "nonces",
+    "clock",
+    "clocks_ms",
+    "started",
+    "paused",
+];
 const FLIPPED: [&str; 8] = ["a1", "b1", "c1", "d1", "a2", "b2", "c2", "d2"];
 
 /// Two seeds whose deals agree on the first two ranks.
 fn twin_seeds() -> [i64; 2] {
     let mut seen = HashMap::new();
-    let twins = |seed| {
-        Some([
-            seen.insert(first_deal(seed).reveal()[..FLIPPED.len()].to_owned(), seed)?,
-            seed,
-        ])
-    };
-    (0..1_000_000).find_map(twins).unwrap()
+    for seed in 0..1_000_000 {
+        let first_two_ranks = first_deal(seed).reveal()[..FLIPPED.len()].to_owned();
+        if let Some(earlier) = seen.insert(first_two_ranks, seed) {
+            return [earlier, seed];
+        }
+    }
+    panic!("no two deals agree");
 }
 
-/// All that players and onlookers can learn of an open game, less what may differ by right.
+/// All that players and onlookers can learn of an open game, but for the [`VARYING`] fields.
 fn view_of_open_game(seed: i64) -> Vec<Value> {
     let mut duel = Duel::begin(&format!("seed = {seed}"));
     for square in FLIPPED {
         duel.play(square);
     }
     for _ in 0..6 {
-        let legal = duel.turn["legal"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|action| action.as_str().unwrap());
-        let Some(step) = legal.map(str::to_owned).find(|action| action.contains('-')) else {
+        let mut legal = duel.turn["legal"].items().iter().map(Json::text);
+        let Some(step) = legal.find(|action| action.contains('-')).map(str::to_owned) else {
             break;
         };
         duel.play(&step);
@@ -52,9 +57,7 @@ fn view_of_open_game(seed: i64) -> Vec<Value> {
     }
     for message in &mut view {
         let fields = message.as_object_mut().unwrap();
-        fields.retain(|name, _| {
-            !["commitment", "nonces", "clock", "clocks_ms", "started"].contains(&name.as_str())
-        });
+        fields.retain(|name, _| !VARYING.contains(&name.as_str()));
     }
     view
 }
@@ -79,10 +82,9 @@ fn a_paired_deal_is_revealed_once_both_games_have_ended() {
     assert_eq!(start["deals"], "paired");
     duel.peers.first.send(&json!({"type": "resign", "game": 1}));
     let end = duel.assert_ends("0-1", "resignation");
-    assert_eq!(
-        (&end["secret"], &end["deal"], &end["nonces"]),
-        (&Value::Null, &Value::Null, &json!(["", ""]))
-    );
+    assert_eq!(end["secret"], Value::Null);
+    assert_eq!(end["deal"], Value::Null);
+    assert_eq!(end["nonces"], json!(["", ""]));
     assert!(!duel.sandbox.run("export").ok().contains("Secret"));
 
     duel.both_expect_next_game();
@@ -90,14 +92,8 @@ fn a_paired_deal_is_revealed_once_both_games_have_ended() {
         duel.peers.first.transcript.last().unwrap()["commitment"],
         start["commitment"]
     );
-    duel.peers.first.send(&json!({"type": "resign", "game": 2}));
-    let secret = duel.both_expect("game_end")["secret"].clone();
-    assert!(
-        secret.is_string()
-            && duel
-                .sandbox
-                .games()
-                .iter()
-                .all(|game| game["secret"] == secret)
-    );
+    let end = duel.resign_next_game();
+    for game in duel.sandbox.games() {
+        assert_eq!(game["secret"], end["secret"].text());
+    }
 }

@@ -4,42 +4,56 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use crate::support::{Duel, Sandbox, first_deal, on_both_databases};
+use crate::support::{
+    Duel, Json, Sandbox, Server, first_paired_deal, on_both_databases, wait_until,
+};
 
 on_both_databases!(games_are_filtered_and_paged);
 
 const SQUARES: [&str; 8] = ["a1", "a2", "a3", "a4", "b1", "b2", "b3", "b4"];
 
-fn games_are_filtered_and_paged(sandbox: Sandbox) {
+/// Two-ply games, no two alike, with a spread of events, dates, players and results.
+fn varied_games() -> String {
     let mut text = String::new();
     for game in 0..120 {
-        let (first, second, result) = (
-            game % 3,
-            game % 4 + 1,
-            ["1-0", "0-1", "1/2-1/2"][game % 5 % 3],
-        );
-        let (square, event) = (SQUARES[game % 8], game / 8);
-        let _ = writeln!(
-            text,
-            "[Event \"e{event}\"]\n[Date \"2026.01.1{first}\"]\n[First \"p{first}\"]\n[Second \"p{second}\"]\n{square}(K) d8({}) {result}",
-            &"kgmrncpGMRNCPPP"[event..=event]
-        );
+        let event = game / 8;
+        let first = game % 3;
+        let second = game % 4 + 1;
+        let square = SQUARES[game % 8];
+        let piece = &"kgmrncpGMRNCPPP"[event..=event];
+        let result = ["1-0", "0-1", "1/2-1/2"][game % 5 % 3];
+
+        writeln!(text, "[Event \"e{event}\"]\n[Date \"2026.01.1{first}\"]").unwrap();
+        writeln!(text, "[First \"p{first}\"]\n[Second \"p{second}\"]").unwrap();
+        writeln!(text, "{square}(K) d8({piece}) {result}").unwrap();
     }
-    sandbox.write("games.cdc", text);
+    text
+}
+
+/// The games on every page of a list.
+fn all_pages(server: &Server, query: &str) -> Vec<Value> {
+    let mut games = Vec::new();
+    let mut next = json!(format!("/api/games?{query}"));
+    while let Some(path) = next.as_str() {
+        let page = server.json(path);
+        games.extend_from_slice(page["games"].items());
+        next = page["next"].clone();
+    }
+    games
+}
+
+fn games_are_filtered_and_paged(sandbox: Sandbox) {
+    sandbox.write("games.cdc", varied_games());
     sandbox.run("import games.cdc").ok();
-    let (server, all) = (sandbox.serve_many(""), sandbox.games());
+    let all = sandbox.games();
     assert!(all.len() > 100);
+
+    let server = sandbox.serve_many("");
     let check = |query: &str, holds: &dyn Fn(&Value) -> bool| {
-        let (mut found, mut next) = (Vec::new(), json!(format!("/api/games?{query}")));
-        while let Some(path) = next.as_str() {
-            let page = server.json(path);
-            found.extend_from_slice(page["games"].as_array().unwrap());
-            next = page["next"].clone();
-        }
-        assert!(
-            !found.is_empty() && found.iter().eq(all.iter().rev().filter(|game| holds(game))),
-            "{query}"
-        );
+        let found = all_pages(&server, query);
+        let newest_first = all.iter().rev().filter(|game| holds(game));
+        assert!(!found.is_empty(), "{query}");
+        assert!(found.iter().eq(newest_first), "{query}");
     };
     check("", &|_| true);
     check("player=p1", &|game| {
@@ -68,66 +82,77 @@ fn games_are_filtered_and_paged(sandbox: Sandbox) {
     );
     sandbox.write("more.cdc", "[First \"p2\"]\nb4(K) a1(k) a2(p) 1-0");
     sandbox.run("import more.cdc").ok();
-    while server.json("/api/explorer?view=decisions&player=p2")["games"] == step["games"] {
-        std::thread::sleep(std::time::Duration::from_millis(50));
+    wait_until("the explorer has the new game", || {
+        server.json("/api/explorer?view=decisions&player=p2")["games"] != step["games"]
+    });
+}
+
+/// All that the server tells anyone, while this game is open.
+fn everything_served(server: &Server, game: u32) -> String {
+    let pages = [
+        "/",
+        "/games",
+        "/api/games",
+        "/tournaments/1",
+        "/api/tournaments",
+        "/api/tournaments/1",
+        "/player?player=A",
+        "/explorer",
+        "/api/explorer",
+        "/games/1",
+        "/api/games/1",
+        "/games/1/record.cdc",
+        &format!("/games/{game}"),
+        &format!("/api/games/{game}"),
+        &format!("/games/{game}/record.cdc"),
+    ];
+    let streams = [
+        "/api/tournaments/1/events",
+        &format!("/api/games/{game}/events"),
+    ];
+
+    let mut served = String::new();
+    for path in pages {
+        let reply = server.get(path, None);
+        assert!(reply.starts_with("HTTP/1.1 200"), "{path}: {reply}");
+        served += &reply;
     }
+    for path in streams {
+        served += &server.events(path).next().unwrap().to_string();
+    }
+    served
 }
 
 #[test]
 fn nothing_served_tells_of_a_deal_that_is_still_in_play() {
     let mut duel = Duel::begin("seed = 5\ndeals = 'paired'");
-    let everything = |duel: &Duel, game: u32| {
-        let paths = [
-            "/".into(),
-            "/games".into(),
-            "/api/games".into(),
-            "/tournaments/1".into(),
-            "/api/tournaments".into(),
-            "/api/tournaments/1".into(),
-            "/player?player=A".into(),
-            "/explorer".into(),
-            "/api/explorer".into(),
-            "/games/1".into(),
-            "/games/1/record.cdc".into(),
-            format!("/api/games/{game}"),
-            format!("/games/{game}"),
-        ];
-        let replies = paths.map(|path: String| duel.server.get(&path, None));
-        assert!(
-            replies
-                .iter()
-                .all(|reply| reply.starts_with("HTTP/1.1 200"))
-        );
-        let events = [
-            "/api/tournaments/1/events".into(),
-            format!("/api/games/{game}/events"),
-        ];
-        replies.concat()
-            + &events
-                .map(|path| duel.server.events(&path).next().unwrap().to_string())
-                .concat()
-    };
     duel.play("a1");
-    let during = everything(&duel, 1);
-    assert!(during.contains("a1(") && !during.contains("my plan"));
+    let during = everything_served(&duel.server, 1);
+    assert!(during.contains("a1("));
+    assert!(!during.contains("my plan"));
+
     duel.peers.first.send(&json!({"type": "resign", "game": 1}));
     duel.both_expect("game_end");
     duel.both_expect_next_game();
-    let between = everything(&duel, 2);
-    duel.peers.first.send(&json!({"type": "resign", "game": 2}));
-    let secret = duel.both_expect("game_end")["secret"]
-        .as_str()
-        .unwrap()
-        .to_owned();
-    for hidden in [&secret, &first_deal(5).reveal(), "id=\"deal\""] {
+    let between = everything_served(&duel.server, 2);
+
+    let end = duel.resign_next_game();
+    let deal = first_paired_deal(5).reveal();
+    assert_eq!(end["deal"], deal);
+
+    duel.server.process.wait().ok();
+    let server = duel.sandbox.serve_many("");
+    let after = everything_served(&server, 2);
+
+    // Finding each of these afterwards shows that the search would find a leak.
+    for hidden in [end["secret"].text(), &deal, "id=\"deal\""] {
+        assert!(!during.contains(hidden), "{hidden} leaks in the first game");
         assert!(
-            !during.contains(hidden) && !between.contains(hidden),
-            "{hidden}"
+            !between.contains(hidden),
+            "{hidden} leaks in the second game"
         );
+        assert!(after.contains(hidden), "{hidden} is never shown");
     }
-    drop(duel.server);
-    let after = duel.sandbox.serve_many("").get("/games/1/record.cdc", None);
-    assert!(after.contains(&secret), "{after}");
 }
 
 #[test]
@@ -136,14 +161,14 @@ fn the_event_stream_follows_a_game_to_its_end() {
     assert_eq!(duel.server.json("/api/games?result=*")["games"][0]["id"], 1);
     let mut events = duel.server.events("/api/games/1/events");
     let moved = duel.play("b2");
-    let game = events
+    let event = events
         .find(|event| event["games"][0]["plies"] == 1)
-        .unwrap()["games"][0]
-        .take();
-    assert_eq!(
-        (&game["move"], &game["position"], &game["on_turn"]),
-        (&moved["move"], &duel.turn["position"], &json!("second"))
-    );
+        .unwrap();
+    let game = &event["games"][0];
+    assert_eq!(game["move"], moved["move"]);
+    assert_eq!(game["position"], duel.turn["position"]);
+    assert_eq!(game["on_turn"], "second");
+
     duel.peers.first.send(&json!({"type": "resign", "game": 1}));
     assert!(events.any(|event| event["games"] == json!([])));
 }
@@ -167,17 +192,16 @@ fn unknown_ids_and_bad_parameters_are_named() {
     ] {
         for root in ["", "/api"] {
             let reply = duel.server.get(&format!("{root}{path}"), None);
-            assert!(
-                reply.starts_with(&format!("HTTP/1.1 {status}")) && reply.contains(message),
-                "{root}{path}: {reply}"
-            );
+            let status_line = format!("HTTP/1.1 {status}");
+            assert!(reply.starts_with(&status_line), "{root}{path}: {reply}");
+            assert!(reply.contains(message), "{root}{path}: {reply}");
             assert!(reply.contains("content-security-policy: default-src 'none'"));
         }
     }
-    assert!(
-        duel.server
-            .request("DELETE", "/api/games/1", None)
-            .starts_with("HTTP/1.1 405")
+
+    assert_eq!(
+        duel.server.send("DELETE", "/api/games/1", None).status(),
+        405
     );
     duel.sandbox
         .run("publish site")
@@ -199,12 +223,9 @@ fn publishing_leaves_other_files_alone() {
     for _ in 0..2 {
         assert!(sandbox.run("publish site").ok().contains("2 games"));
     }
-    sandbox.write(
-        "tournament.toml",
-        String::from_utf8(sandbox.read("tournament.toml"))
-            .unwrap()
-            .replace("'T'", "'U'"),
-    );
+
+    let renamed = sandbox.read_text("tournament.toml").replace("'T'", "'U'");
+    sandbox.write("tournament.toml", renamed);
     sandbox.run("run").ok();
     sandbox
         .run("publish site")

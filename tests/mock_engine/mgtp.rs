@@ -2,6 +2,7 @@ use std::io::{BufRead, Write, stdin, stdout};
 
 use banqi_rules::{Action, Color};
 
+use crate::quirks::append_line;
 use crate::{Mind, letters};
 
 pub(crate) fn serve(mind: &mut Mind) {
@@ -40,6 +41,10 @@ pub(crate) fn serve(mind: &mut Mind) {
         }
         reply.push(b'\n');
         stdout().write_all(&reply).unwrap();
+
+        if let Some(path) = mind.quirks.get("list-answered") {
+            append_line(path, &line);
+        }
         if words[0] == "5" && mind.quirks.has("chatty") {
             std::process::exit(1);
         }

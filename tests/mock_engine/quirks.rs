@@ -2,6 +2,8 @@
 //!
 //! `crash`, `hang`, `babble` and `stall` take the moment at which they strike: `start`, `move`,
 //! `ply10` for the turn after ten or eleven plies, or the number of an mgtp request.
+//! So that a test can wait for that moment, `hang` and `babble` then create the file `hanging`, and
+//! `stall` creates `stalled` and goes on once there is a file `go`.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -21,6 +23,8 @@ impl Quirks {
             (name.to_owned(), value.to_owned())
         };
         let mut quirks = Self(args.iter().map(split).collect());
+
+        // With `once`, only the engine that creates the marker has any quirk.
         if quirks
             .get("once")
             .is_some_and(|marker| File::create_new(marker).is_err())
@@ -59,8 +63,10 @@ impl Quirks {
         if self.has("gigabyte") {
             std::mem::forget(std::hint::black_box(Vec::<u8>::with_capacity(1 << 30)));
         }
-        if let Some(ms) = self.get("slow-start") {
-            sleep(Duration::from_millis(ms.parse().unwrap()));
+        if let Some(number) = self.get("stall-in-game")
+            && append_line("starts", "").to_string() == number
+        {
+            stall();
         }
         self.reach("start");
     }
@@ -73,10 +79,14 @@ impl Quirks {
         }
         if strikes("hang") {
             println!("thinking hard");
+            File::create("hanging").unwrap();
             sleep(Duration::from_mins(5));
         }
-        while strikes("babble") {
-            stdout().write_all(b"=99 still here\nand so on\n").unwrap();
+        if strikes("babble") {
+            File::create("hanging").unwrap();
+            loop {
+                stdout().write_all(b"=99 still here\nand so on\n").unwrap();
+            }
         }
         if strikes("flood") {
             let chunk = vec![b'x'; 1 << 20];
@@ -87,18 +97,30 @@ impl Quirks {
             println!();
         }
         if strikes("stall") {
-            File::create("stalled").unwrap();
-            while !Path::new("go").exists() {
-                sleep(Duration::from_millis(5));
-            }
-        }
-        if let (Some(ms), "move") = (self.get("think"), moment) {
-            sleep(Duration::from_millis(ms.parse().unwrap()));
+            stall();
         }
     }
 }
 
-/// A grandchild. Its socket closes when it dies, and it ends by itself when the test has.
+fn stall() {
+    File::create("stalled").unwrap();
+    while !Path::new("go").exists() {
+        sleep(Duration::from_millis(5));
+    }
+}
+
+/// Adds a line to a file, and returns how many it then has.
+pub(crate) fn append_line(path: &str, line: &str) -> usize {
+    let mut file = File::options()
+        .create(true)
+        .append(true)
+        .open(path)
+        .unwrap();
+    writeln!(file, "{line}").unwrap();
+    std::fs::read_to_string(path).unwrap().lines().count()
+}
+
+/// Runs as a child of the engine. Its socket closes when it dies, and it ends by itself when the test has.
 pub(crate) fn help(address: &str) {
     let mut socket = TcpStream::connect(address).unwrap();
     socket.write_all(b"h").unwrap();

@@ -212,5 +212,9 @@ fn remove_what_csv_lacks(games: &mut Value) {
         let fields = game.as_object_mut().unwrap();
         fields.remove("commitment");
         fields.remove("info");
+        // Without a secret, empty cells do not tell empty nonces from none.
+        if fields["secret"].is_null() {
+            fields.remove("nonces");
+        }
     }
 }

@@ -15,19 +15,13 @@ impl Cluster {
             folder: tempfile::tempdir().unwrap(),
         };
         if super::is_root() {
-            assert!(
-                Command::new("chown")
-                    .arg("postgres")
-                    .arg(cluster.folder.path())
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            let mut chown = Command::new("chown");
+            chown.arg("postgres").arg(cluster.folder.path());
+            assert!(chown.status().unwrap().success());
         }
-        assert!(cluster.run(
-            "initdb",
-            &["--no-sync", "-A", "trust", "-U", "banqi", "-E", "UTF8"]
-        ));
+
+        let flags = ["--no-sync", "-A", "trust", "-U", "banqi", "-E", "UTF8"];
+        assert!(cluster.run("initdb", &flags));
         cluster.control("start");
         cluster
     }
@@ -49,19 +43,17 @@ impl Cluster {
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> bool {
-        let program = format!(
-            "{}/{program}",
-            std::env::var("BANQI_TEST_POSTGRES_BIN").expect("see .ci/postgres.sh")
-        );
+        let folder = std::env::var("BANQI_TEST_POSTGRES_BIN").expect("see .ci/postgres.sh");
+        let program = format!("{folder}/{program}");
+
         // PostgreSQL refuses to run as root.
-        let mut command = Command::new(if super::is_root() {
-            "runuser"
+        let mut command = if super::is_root() {
+            let mut as_postgres = Command::new("runuser");
+            as_postgres.args(["-u", "postgres", "--", &program]);
+            as_postgres
         } else {
-            &program
-        });
-        if super::is_root() {
-            command.args(["-u", "postgres", "--", &program]);
-        }
+            Command::new(program)
+        };
         command
             .args(arguments)
             .args(["-D", "data"])

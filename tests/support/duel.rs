@@ -4,7 +4,7 @@ use banqi_rules::{BySeat, Deal, Seat, Secret};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Peer, Sandbox, Server};
+use super::{Json, Peer, Ran, Sandbox, Server};
 
 /// A tournament of the remote players A and B, with these lines at the top of its file.
 pub(crate) fn two_remotes(settings: &str) -> Sandbox {
@@ -19,6 +19,11 @@ fn file_with(settings: &str) -> String {
 /// The deal of the first game of a tournament with this seed.
 pub(crate) fn first_deal(seed: i64) -> Deal {
     seeded_deal(&format!("{seed}:game:0"))
+}
+
+/// The same with `deals = "paired"`.
+pub(crate) fn first_paired_deal(seed: i64) -> Deal {
+    seeded_deal(&format!("{seed}:pair:0"))
 }
 
 fn seeded_deal(label: &str) -> Deal {
@@ -39,11 +44,23 @@ pub(crate) struct Duel {
 impl Duel {
     pub(crate) const NAMES: BySeat<&str> = BySeat::new("A", "B");
 
-    /// Both players have read `game_start`.
+    /// Starts a server with these settings. Both players have then read `game_start`.
     pub(crate) fn gather(settings: &str) -> Self {
         let sandbox = two_remotes(settings);
         let server = sandbox.serve();
         Self::gather_at(sandbox, server)
+    }
+
+    /// As [`Duel::gather`], but play is paused, and `no_show` has not run at all. So it may be as
+    /// short as the test likes, and the players still have time to get ready before `admin resume`.
+    pub(crate) fn gather_in_a_pause(settings: &str, no_show: &str) -> Self {
+        let mut duel = Self::gather(settings);
+        duel.admin("pause").ok();
+
+        let settings = format!("no_show = '{no_show}'\n{settings}");
+        duel.sandbox.write("tournament.toml", file_with(&settings));
+        duel.restart();
+        Self::gather_at(duel.sandbox, duel.server)
     }
 
     pub(crate) fn gather_at(sandbox: Sandbox, server: Server) -> Self {
@@ -60,7 +77,7 @@ impl Duel {
         }
     }
 
-    /// The first player has read its first `your_turn`.
+    /// Starts a server with these settings. The first player has then read its first `your_turn`.
     pub(crate) fn begin(settings: &str) -> Self {
         Self::gather(settings).ready()
     }
@@ -71,16 +88,37 @@ impl Duel {
         Self::gather_at(sandbox, server).ready()
     }
 
-    pub(crate) fn ready(self) -> Self {
-        let mut duel = self;
+    /// Both players say `ready`, and the game begins.
+    pub(crate) fn ready(mut self) -> Self {
+        self.begin_game(1);
+        self.turn = self.peers.first.expect("your_turn");
+        self
+    }
+
+    fn begin_game(&mut self, game: u64) {
         for seat in Seat::ALL {
-            duel.peers[seat].send(&json!({"type": "ready", "game": 1, "nonce": seat}));
+            self.peers[seat].send(&json!({"type": "ready", "game": game, "nonce": seat}));
         }
-        for seat in Seat::ALL {
-            duel.peers[seat].expect("game_begin");
-        }
-        duel.turn = duel.peers.first.expect("your_turn");
-        duel
+        self.both_expect("game_begin");
+    }
+
+    /// Plays game 2, whose `game_start` both have read, until A resigns. Returns its `game_end`.
+    pub(crate) fn resign_next_game(&mut self) -> Value {
+        self.begin_game(2);
+        self.peers.second.expect("your_turn");
+        self.peers.first.send(&json!({"type": "resign", "game": 2}));
+        self.both_expect("game_end")
+    }
+
+    /// Runs `banqi admin` with these arguments.
+    pub(crate) fn admin(&self, arguments: &str) -> Ran {
+        self.server.admin(&self.sandbox, arguments)
+    }
+
+    /// Kills the server, and starts another on its database. The players are still to come back.
+    pub(crate) fn restart(&mut self) {
+        self.server.process.kill();
+        self.server = self.sandbox.serve();
     }
 
     pub(crate) fn mover(&mut self) -> &mut Peer {
@@ -88,7 +126,10 @@ impl Duel {
     }
 
     pub(crate) fn send_move(&mut self, action: &str) {
-        let message = json!({"type": "move", "game": 1, "ply": self.plies + 1, "move": action, "info": {"comment": "my plan"}});
+        let message = json!({
+            "type": "move", "game": 1, "ply": self.plies + 1, "move": action,
+            "info": {"comment": "my plan"},
+        });
         self.mover().send(&message);
     }
 
@@ -118,7 +159,8 @@ impl Duel {
     pub(crate) fn both_expect_next_game(&mut self) {
         for seat in Seat::ALL {
             let start = self.peers[seat].expect("game_start");
-            assert_eq!((&start["game"], &start["seat"]), (&json!(2), &json!(!seat)));
+            assert_eq!(start["game"], 2);
+            assert_eq!(start["seat"], json!(!seat));
         }
     }
 
@@ -126,6 +168,7 @@ impl Duel {
     pub(crate) fn come_back(&mut self, seat: Seat) -> Value {
         let mut peer = Peer::login(&self.server.address, Self::NAMES[seat]);
         let start = peer.expect("game_start");
+
         // The server takes a game's messages in order, so this refusal shows that `ready` is in.
         peer.send(&json!({"type": "ready", "game": 1, "nonce": "late"}));
         peer.send(&json!({"type": "move", "game": 1, "ply": 0, "move": ""}));
@@ -133,8 +176,9 @@ impl Duel {
             self.turn = peer.expect("your_turn");
         }
         peer.expect_error("not_your_turn");
-        peer.transcript
-            .splice(..0, std::mem::take(&mut self.peers[seat].transcript));
+
+        let earlier = std::mem::take(&mut self.peers[seat].transcript);
+        peer.transcript = [earlier, peer.transcript].concat();
         self.peers[seat] = peer;
         start
     }
@@ -143,11 +187,10 @@ impl Duel {
     #[track_caller]
     pub(crate) fn assert_ends(&mut self, result: &str, reason: &str) -> Value {
         let end = self.both_expect("game_end");
-        assert_eq!(
-            (&end["result"], &end["reason"]),
-            (&json!(result), &json!(reason))
-        );
-        assert_eq!(end["plies"].as_array().unwrap().len(), self.plies);
+        assert_eq!(end["result"], result, "{end}");
+        assert_eq!(end["reason"], reason, "{end}");
+        assert_eq!(end["plies"].items().len(), self.plies);
+
         let stored = &self.sandbox.games()[0];
         for field in [
             "result", "reason", "plies", "secret", "nonces", "deal", "note",

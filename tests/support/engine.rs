@@ -3,9 +3,8 @@
 use std::io::Read;
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use super::{PATIENCE, Process, Ran, Sandbox};
+use super::{PATIENCE, Process, Ran, Sandbox, accept, wait_until};
 
 pub(crate) const PROTOCOLS: [&str; 5] =
     ["mgtp", "socket-numeric", "socket-text", "wakasagi", "file"];
@@ -48,7 +47,15 @@ impl Sandbox {
         )
     }
 
-    /// One pair of games.
+    /// `banqi connect` with the mock, under the name `e`.
+    pub(crate) fn connect_mock(&self, address: &str, protocol: &str, quirks: &str) -> Process {
+        let engine = format!("./mock {protocol} {quirks}");
+        self.spawn(&format!(
+            "connect {address} --name e --protocol {protocol} -- {engine}"
+        ))
+    }
+
+    /// Plays one pair of games of the mock against `random`.
     pub(crate) fn try_mock(&self, protocol: &str, quirks: &str, flags: &str) -> Ran {
         self.spawn_match(protocol, quirks, &format!("--games 2 {flags}"))
             .wait()
@@ -63,12 +70,9 @@ impl Sandbox {
         self.games().iter().map(reason).collect()
     }
 
+    #[track_caller]
     pub(crate) fn wait_for_file(&self, name: &str) {
-        let started = Instant::now();
-        while !self.path(name).exists() {
-            assert!(started.elapsed() < PATIENCE, "{name} never appeared");
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        wait_until(&format!("{name} appears"), || self.path(name).exists());
     }
 }
 
@@ -87,7 +91,7 @@ impl Lifelines {
     /// Waits until an engine and its helper have started.
     pub(crate) fn family(&self) -> [TcpStream; 2] {
         [(); 2].map(|()| {
-            let (mut socket, _) = self.0.accept().unwrap();
+            let mut socket = accept(&self.0);
             socket.set_read_timeout(Some(PATIENCE)).unwrap();
             socket.read_exact(&mut [0]).unwrap();
             socket

@@ -14,6 +14,14 @@ pub(crate) trait Json {
         let items = self.items().iter();
         items.map(|item| item[field].clone()).collect()
     }
+
+    /// The sum of a field of points over an array. The sum must be whole.
+    #[track_caller]
+    fn total(&self, field: &str) -> u64 {
+        let points = self.each(field);
+        let sum: f64 = points.iter().map(|item| item.as_f64().unwrap()).sum();
+        sum.to_string().parse().unwrap()
+    }
 }
 
 impl Json for Value {

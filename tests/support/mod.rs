@@ -11,22 +11,25 @@ mod peer;
 mod player;
 mod process;
 mod sandbox;
+mod scripted_server;
 mod server;
 mod siege;
 
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub(crate) use browser::Browser;
 pub(crate) use cluster::Cluster;
 pub(crate) use database::on_both_databases;
-pub(crate) use duel::{Duel, first_deal, two_remotes};
+pub(crate) use duel::{Duel, first_deal, first_paired_deal, two_remotes};
 pub(crate) use engine::{Lifelines, PROTOCOLS};
 pub(crate) use json::Json;
 pub(crate) use peer::Peer;
 pub(crate) use player::{Then, play_on};
 pub(crate) use process::Process;
 pub(crate) use sandbox::{Ran, Sandbox};
+pub(crate) use scripted_server::ScriptedServer;
 pub(crate) use server::Server;
 pub(crate) use siege::besieged_tournament;
 
@@ -41,6 +44,21 @@ pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// The next connection to a listener, which must come within [`PATIENCE`].
+#[track_caller]
+fn accept(listener: &TcpListener) -> TcpStream {
+    listener.set_nonblocking(true).unwrap();
+    let mut accepted = None;
+    wait_until("a connection comes", || {
+        accepted = listener.accept().ok();
+        accepted.is_some()
+    });
+
+    let (socket, _) = accepted.unwrap();
+    socket.set_nonblocking(false).unwrap();
+    socket
 }
 
 /// Lets this process hold thousands of sockets.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::PATIENCE;
+use super::{Json, PATIENCE};
 
 /// What a player does about a message, beyond its usual answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,43 +19,61 @@ pub(crate) enum Then {
 
 /// Plays until `tournament_end`. Its moves depend on the turn alone, and `watch` sees every message.
 pub(crate) fn play_on(address: &Mutex<String>, name: &str, mut watch: impl FnMut(&Value) -> Then) {
-    let mut last_heard = Instant::now();
+    let mut last_news = Instant::now();
     loop {
-        assert!(last_heard.elapsed() < PATIENCE, "{name} finds no server");
+        assert!(last_news.elapsed() < PATIENCE, "{name} finds no server");
         let current = address.lock().unwrap().clone();
-        let Ok(mut socket) = TcpStream::connect(current) else {
+        let Ok(socket) = TcpStream::connect(current) else {
             std::thread::sleep(Duration::from_millis(2));
             continue;
         };
         socket.set_nodelay(true).unwrap();
-        let mut lines = BufReader::new(socket.try_clone().unwrap()).lines();
-        let mut send = |message: Value| drop(socket.write_all(format!("{message}\n").as_bytes()));
-        send(json!({"type": "hello", "protocol": 1, "name": name, "legal": true}));
-        while let Some(message) = lines
-            .next()
-            .and_then(|line| serde_json::from_str::<Value>(&line.ok()?).ok())
-        {
-            last_heard = Instant::now();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+
+        let hello = json!({"type": "hello", "protocol": 1, "name": name, "legal": true});
+        send(&socket, &hello);
+        for message in messages(&socket) {
             let then = watch(&message);
-            match message["type"].as_str().unwrap() {
+            match message["type"].text() {
                 "tournament_end" => return,
-                _ if then == Then::CutBeforeAnswering => {}
-                "game_start" => {
-                    send(json!({"type": "ready", "game": message["game"], "nonce": name}))
-                }
-                "your_turn" => {
-                    let (legal, ply) = (message["legal"].as_array().unwrap(), &message["ply"]);
-                    let choice =
-                        &legal[usize::try_from(ply.as_u64().unwrap()).unwrap() % 3 % legal.len()];
-                    send(
-                        json!({"type": "move", "game": message["game"], "ply": ply, "move": choice}),
-                    );
-                }
-                _ => {}
+                "ping" | "error" => assert!(last_news.elapsed() < PATIENCE, "{name} gets no game"),
+                _ => last_news = Instant::now(),
+            }
+
+            if then != Then::CutBeforeAnswering
+                && let Some(answer) = answer(&message, name)
+            {
+                send(&socket, &answer);
             }
             if then != Then::GoOn {
                 break;
             }
         }
+    }
+}
+
+/// Ends when the socket is lost, perhaps in the middle of a line.
+fn messages(socket: &TcpStream) -> impl Iterator<Item = Value> {
+    BufReader::new(socket)
+        .lines()
+        .map_while(|line| serde_json::from_str(&line.ok()?).ok())
+}
+
+fn send(mut socket: &TcpStream, message: &Value) {
+    // A lost socket shows at the next read.
+    let _ = socket.write_all(format!("{message}\n").as_bytes());
+}
+
+fn answer(message: &Value, name: &str) -> Option<Value> {
+    let game = &message["game"];
+    match message["type"].text() {
+        "game_start" => Some(json!({"type": "ready", "game": game, "nonce": name})),
+        "your_turn" => {
+            let legal = message["legal"].items();
+            let ply = usize::try_from(message["ply"].integer()).unwrap();
+            let action = &legal[ply % 3 % legal.len()];
+            Some(json!({"type": "move", "game": game, "ply": ply, "move": action}))
+        }
+        _ => None,
     }
 }

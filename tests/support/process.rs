@@ -1,7 +1,10 @@
+//! A child process whose output the test reads.
+
 use std::io::{BufRead, BufReader, read_to_string};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 use super::{PATIENCE, Ran};
 
@@ -21,7 +24,9 @@ impl Process {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
+        let stdout = child.stdout.take().unwrap();
+        let stderr = child.stderr.take().unwrap();
+
         let (lines, received) = mpsc::channel();
         thread::spawn(move || {
             BufReader::new(stderr)
@@ -41,7 +46,8 @@ impl Process {
     /// The next line on stderr that holds `text`.
     #[track_caller]
     pub(crate) fn hear(&mut self, text: &str) -> String {
-        while let Some(line) = self.next_line() {
+        let deadline = Instant::now() + PATIENCE;
+        while let Some(line) = self.next_line(deadline) {
             if line.contains(text) {
                 return line;
             }
@@ -58,8 +64,9 @@ impl Process {
         address.split([';', '"']).next().unwrap().to_owned()
     }
 
+    /// Waits for it to end. It may take any time, as long as it does not fall silent.
     pub(crate) fn wait(mut self) -> Ran {
-        while self.next_line().is_some() {}
+        while self.next_line(Instant::now() + PATIENCE).is_some() {}
         let code = self.child.wait().unwrap().code();
         Ran {
             code,
@@ -90,17 +97,14 @@ impl Process {
     #[cfg(unix)]
     pub(crate) fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
+        let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert!(status.success());
     }
 
-    fn next_line(&mut self) -> Option<String> {
-        match self.stderr.recv_timeout(PATIENCE) {
+    /// The next line on stderr, or `None` once that is closed.
+    fn next_line(&mut self, deadline: Instant) -> Option<String> {
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        match self.stderr.recv_timeout(time_left) {
             Ok(line) => {
                 self.heard.extend([&line, "\n"]);
                 Some(line)

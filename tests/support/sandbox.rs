@@ -1,3 +1,5 @@
+//! A folder in which a test runs `banqi`.
+
 use std::path::PathBuf;
 use std::process::Command;
 

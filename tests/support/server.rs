@@ -4,7 +4,7 @@ use serde_json::Value;
 use ureq::http::{Request, request};
 
 use super::http::{self, Reply};
-use super::{Process, Ran, Sandbox, wait_until};
+use super::{Process, Ran, Sandbox};
 
 /// `banqi run --json` or `banqi serve`, listening.
 pub(crate) struct Server {
@@ -34,13 +34,6 @@ impl Server {
     /// The status of the first tournament that it hosts.
     pub(crate) fn status(&self, sandbox: &Sandbox) -> Value {
         self.admin(sandbox, "status --json").json()[0].take()
-    }
-
-    #[track_caller]
-    pub(crate) fn wait_until_finished(&self, sandbox: &Sandbox) {
-        wait_until("the tournament is finished", || {
-            self.status(sandbox)["state"] == "finished"
-        });
     }
 
     /// The whole reply, head and body.

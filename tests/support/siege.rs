@@ -2,62 +2,77 @@
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::thread::Scope;
+use std::thread;
 
-use super::{Peer, Sandbox, Server};
+use super::{Peer, Sandbox, Server, raise_file_limit};
 
-const FILE: &str = "name = 'T'\nclock = '10s'\nno_show = '1s'\nstart = 'manual'\ncycles = 3\nplayer = [\
-    {name = 'a'}, {name = 'b'}, {name = 'c', bot = 'greedy'}, {name = 'flooder'}, {name = 'deaf'}]";
-const IDLE: usize = 1000;
+const HONEST: &str = "name = 'Honest'
+start = 'manual'
+player = [{name = 'a'}, {name = 'b'}, {name = 'c', bot = 'greedy'}]";
+/// It is stored first, so the game 1 that its players flood is their own.
+const HOSTILE: &str = "name = 'Hostile'
+player = [{name = 'flooder'}, {name = 'deaf'}]";
+const IDLE_CONNECTIONS: usize = 1000;
 
-/// Plays it, calling `look` with the server before the siege, and again at its height.
-pub(crate) fn besieged_tournament(mut look: impl FnMut(&Server)) -> Sandbox {
-    super::raise_file_limit();
-    let sandbox = Sandbox::with_tournament(FILE);
-    let mut server = sandbox.serve_many("tournament.toml");
+/// Plays the tournament `Honest` with these settings. It calls `look` with the server before the
+/// siege, and again at its height.
+pub(crate) fn besieged_tournament(settings: &str, mut look: impl FnMut(&Server)) -> Sandbox {
+    raise_file_limit();
+    let sandbox = Sandbox::new();
+    sandbox.write("honest.toml", format!("{settings}\n{HONEST}"));
+    sandbox.write("hostile.toml", HOSTILE);
+    let server = sandbox.serve_many("hostile.toml honest.toml");
     look(&server);
-    let connect = || TcpStream::connect(&server.address).unwrap();
-    let mut idle: Vec<_> = (0..IDLE).map(|_| connect()).collect();
-    // Each makes the server hold as long a line as it will.
-    for socket in &mut idle {
-        socket.write_all(&vec![b'x'; 60_000]).unwrap();
-    }
-    let hostile = [("flooder", true), ("deaf", false)]
-        .map(|(name, reads)| (Peer::login(&server.address, name).into_socket(), reads));
+
+    let idle: Vec<_> = (0..IDLE_CONNECTIONS)
+        .map(|_| hold_a_long_line(&server))
+        .collect();
+    let flooder = Peer::login(&server.address, "flooder").into_socket();
+    let deaf = Peer::login(&server.address, "deaf").into_socket();
     let bots = ["a", "b"].map(|name| {
-        sandbox.spawn(&format!(
-            "bot greedy --name {name} --connect {}",
-            server.address
-        ))
+        let address = &server.address;
+        sandbox.spawn(&format!("bot greedy --name {name} --connect {address}"))
     });
-    std::thread::scope(|scope| {
-        for (socket, reads) in &hostile {
-            flood(scope, socket, *reads);
-        }
-        server.admin(&sandbox, "start").ok();
-        server.process.hear("finished");
-        look(&server);
-        for (socket, _) in &hostile {
-            let _ = socket.shutdown(Shutdown::Both);
-        }
-    });
+
+    // The threads end when their sockets are shut down, or when the server is gone.
+    flood(flooder.try_clone().unwrap());
+    flood(deaf.try_clone().unwrap());
+    let mut replies = flooder.try_clone().unwrap();
+    thread::spawn(move || std::io::copy(&mut replies, &mut std::io::sink()));
+
+    server.admin(&sandbox, "start --tournament Honest").ok();
+    // The bots leave when the tournament ends.
     for bot in bots {
         bot.wait().ok();
     }
-    for mut socket in idle {
-        socket.set_nonblocking(true).unwrap();
-        let mut told = String::new();
-        let _ = socket.read_to_string(&mut told);
-        assert!(!told.contains("too many"), "an idle connection was evicted");
+
+    look(&server);
+
+    for socket in [flooder, deaf] {
+        let _ = socket.shutdown(Shutdown::Both);
+    }
+    for socket in idle {
+        assert_not_evicted(socket);
     }
     sandbox
 }
 
-fn flood<'a>(scope: &'a Scope<'a, '_>, mut socket: &'a TcpStream, reads: bool) {
-    let lines = b"{\"type\":\"ping\"}\n{\"type\":\"move\",\"game\":1,\"ply\":9,\"move\":\"a1\"}\n"
-        .repeat(1000);
-    scope.spawn(move || (0..100_000).try_for_each(|_| socket.write_all(&lines)));
-    if reads {
-        scope.spawn(move || std::io::copy(&mut socket, &mut std::io::sink()));
-    }
+/// Makes the server hold nearly as long a line as it will.
+fn hold_a_long_line(server: &Server) -> TcpStream {
+    let mut socket = TcpStream::connect(&server.address).unwrap();
+    socket.write_all(&vec![b'x'; 60_000]).unwrap();
+    socket
+}
+
+fn flood(mut socket: TcpStream) {
+    let lines = b"{\"type\":\"ping\"}\n{\"type\":\"move\",\"game\":1,\"ply\":9,\"move\":\"a1\"}\n";
+    let burst = lines.repeat(1000);
+    thread::spawn(move || (0..100_000).try_for_each(|_| socket.write_all(&burst)));
+}
+
+fn assert_not_evicted(mut socket: TcpStream) {
+    socket.set_nonblocking(true).unwrap();
+    let mut told = String::new();
+    let _ = socket.read_to_string(&mut told);
+    assert!(!told.contains("too many"), "an idle connection was evicted");
 }

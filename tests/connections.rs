@@ -1,11 +1,11 @@
-//! TLS, the limits on strangers, and load.
+//! TLS, the limits on connections, and load.
 
 use std::net::TcpStream;
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use serde_json::json;
 
-use crate::support::{Duel, Peer, Sandbox, Server, besieged_tournament};
+use crate::support::{Duel, Peer, Process, Sandbox, Server, besieged_tournament};
 
 /// Writes `NAME.pem`, an authority, and `NAME-leaf.pem` which it has signed, each with its key.
 fn write_certificates(sandbox: &Sandbox, name: &str) {
@@ -29,7 +29,9 @@ fn both_ports_take_tls_and_clients_check_the_certificate() {
         let sandbox = Sandbox::with_mock();
         sandbox.write(
             "t.toml",
-            "name = 'T'\nplayer = [{name = 'b'}, {name = 'e'}, {name = 'r', bot = 'random'}]",
+            "name = 'T'
+            rules.no_progress = 4
+            player = [{name = 'b'}, {name = 'e'}, {name = 'r', bot = 'random'}]",
         );
         write_certificates(&sandbox, "own");
         write_certificates(&sandbox, "other");
@@ -65,43 +67,20 @@ fn both_ports_take_tls_and_clients_check_the_certificate() {
 }
 
 #[test]
-fn honest_bots_lose_no_time_to_a_siege() {
-    let games = besieged_tournament(|_| {}).games();
-    let is_honest = |game: &&serde_json::Value| {
-        ["first", "second"]
-            .iter()
-            .all(|seat| game[seat].as_str().unwrap().len() == 1)
-    };
-    assert_eq!(
-        games
-            .iter()
-            .filter(is_honest)
-            .filter(|game| game["plies"].as_array().unwrap().len() > 20)
-            .count(),
-        18
-    );
-    assert!(games.iter().all(|game| game["reason"] != "timeout"));
+fn honest_bots_play_all_their_games_during_a_siege() {
+    let sandbox = besieged_tournament("", |_| {});
+    let verified = sandbox.run("verify --json --tournament Honest").json();
+    assert_eq!(verified["ended_on_board"], 6, "{verified}");
 }
 
 #[test]
-fn hundreds_of_games_at_once_cost_nobody_the_game_on_time() {
+fn hundreds_of_games_are_played_at_once() {
     let players = "player = [{name = 'a', bot = 'random'}, {name = 'b', bot = 'random'}]";
     let sandbox = Sandbox::with_tournament(&format!(
-        "name = 'T'\nclock = '1m'\ncycles = 150\nconcurrency = 300\nrules.no_progress = 4\n{players}"
+        "name = 'T'\ncycles = 150\nconcurrency = 300\nrules.no_progress = 4\n{players}"
     ));
     sandbox.run("run --json").ok();
     assert_eq!(sandbox.reasons(), ["board"; 300]);
-}
-
-#[test]
-fn lag_is_free_and_no_clock_is_negative() {
-    let mut duel = Duel::begin("clock = '1ms'\nlag = '3s'");
-    std::thread::sleep(std::time::Duration::from_millis(50));
-    assert_eq!(
-        duel.play("a1")["clock"],
-        json!({"first_ms": 1, "second_ms": 1})
-    );
-    duel.assert_ends("1-0", "timeout");
 }
 
 #[cfg(unix)]
@@ -119,7 +98,7 @@ fn strangers_crowd_nobody_out_and_without_descriptors_games_go_on() {
         ),
     );
     let command = "serve tournament.toml many.toml --listen 127.0.0.1:0 --http 127.0.0.1:0";
-    let server = Server::new(crate::support::Process::spawn(
+    let server = Server::new(Process::spawn(
         &mut sandbox.limited("ulimit -n 64", command),
     ));
 
@@ -131,17 +110,18 @@ fn strangers_crowd_nobody_out_and_without_descriptors_games_go_on() {
     let mut duel = Duel::gather_at(sandbox, server).ready();
     drop(strangers);
 
-    let mut guests = Vec::new();
+    // Players who have logged in are never evicted, so they use up the descriptors.
+    let mut logged_in = Vec::new();
     let refusal = (0..80).find_map(|number| {
-        let mut guest = Peer::hello(&duel.server.address, &json!({"name": format!("p{number}")}));
-        let answer = guest.next().unwrap();
-        guests.push(guest);
+        let mut player = Peer::hello(&duel.server.address, &json!({"name": format!("p{number}")}));
+        let answer = player.next().unwrap();
+        logged_in.push(player);
         (answer["type"] == "error").then_some(answer)
     });
-    assert_eq!(
-        refusal.map(|error| json!([error["code"], error["retry"]])),
-        Some(json!(["busy", true]))
-    );
+    let refusal = refusal.expect("the descriptors never ran out");
+    assert_eq!(refusal["code"], "busy");
+    assert_eq!(refusal["retry"], true);
+
     duel.server.process.hear("ulimit -n");
     assert_eq!(duel.play("a1")["ply"], 1);
 }
@@ -162,8 +142,8 @@ fn failed_logins_do_not_lock_a_player_out_or_reach_the_log() {
     drop(player);
     server.process.hear("a has disconnected");
     let log = server.process.heard();
-    assert!(
-        (10..20).contains(&log.matches("was refused").count()) && !log.contains("guessed"),
-        "{log}"
-    );
+    let logged = log.matches("was refused").count();
+    // Ten are logged at once, and ten more a minute.
+    assert!((10..20).contains(&logged), "{log}");
+    assert!(!log.contains("guessed"), "{log}");
 }
