@@ -227,8 +227,8 @@ fn a_failing_database_pauses_play(sandbox: Sandbox) {
 
     duel.sandbox.run_sql("ALTER TABLE away RENAME TO journal");
     let moved = duel.both_expect("moved");
-    let pauses = &duel.peers.first.pauses;
-    let paused = pauses.iter().rfind(|pause| pause["type"] == "paused");
+    let mut told = duel.peers.first.pauses.iter();
+    let paused = told.rfind(|message| message["type"] == "paused");
     assert_eq!(moved["clock"], paused.unwrap()["clock"]);
 
     wait_until("the server is healthy", || health(&duel) == 200);

@@ -111,16 +111,16 @@ fn everything_served(server: &Server, game: u32) -> String {
         &format!("/api/games/{game}/events"),
     ];
 
-    let mut served = String::new();
+    let mut text = String::new();
     for path in pages {
         let reply = server.get(path, None);
         assert!(reply.starts_with("HTTP/1.1 200"), "{path}: {reply}");
-        served += &reply;
+        text += &reply;
     }
     for path in streams {
-        served += &server.events(path).next().unwrap().to_string();
+        text += &server.events(path).next().unwrap().to_string();
     }
-    served
+    text
 }
 
 #[test]
