@@ -2,11 +2,15 @@
 
 use serde_json::json;
 
-use crate::support::{Browser, Duel, Sandbox, Server, repository};
+use crate::support::{Browser, Duel, Json, Sandbox, Server};
 
+/// An expression for the letters on the page's board.
 const BOARD: &str = "[...document.querySelectorAll('.table .cell .piece')].map((piece) => piece.dataset.piece).join('')";
-const BOTS: &str = "name = 'Cup'\nseed = 1\nplayer = [{name = 'a', bot = 'greedy'}, {name = 'b', bot = 'random'}, {name = 'c', bot = 'greedy'}]";
+const BOTS: &str = "name = 'Cup'
+seed = 1
+player = [{name = 'a', bot = 'greedy'}, {name = 'b', bot = 'random'}, {name = 'c', bot = 'greedy'}]";
 const SCRIPT: &str = "<script>alert(1)</script>";
+/// The codes of two keys in `WebDriver`.
 const HOME: &str = "\u{e011}";
 const RIGHT: &str = "\u{e014}";
 
@@ -29,21 +33,15 @@ fn cells(position: &str) -> String {
         .collect()
 }
 
+/// The squares of the position that `banqi replay` shows with these arguments.
 fn position(sandbox: &Sandbox, arguments: &str) -> String {
-    cells(
-        sandbox.run(&format!("replay --json {arguments}")).json()["position"]
-            .as_str()
-            .unwrap(),
-    )
+    let shown = sandbox.run(&format!("replay --json {arguments}")).json();
+    cells(shown["position"].text())
 }
 
 fn with_the_olympiad() -> Sandbox {
     let sandbox = Sandbox::new();
-    std::fs::copy(
-        repository("examples/olympiad-2022.txt"),
-        sandbox.path("games.txt"),
-    )
-    .unwrap();
+    sandbox.write("games.txt", include_str!("../examples/olympiad-2022.txt"));
     sandbox.run("import games.txt").ok();
     sandbox
 }
@@ -61,7 +59,7 @@ fn a_live_game_moves_and_ends() {
     let browser = visit(&duel.server, "/tournaments/1");
     browser.wait_for(BOARD, "X".repeat(32));
     duel.play("a8");
-    browser.wait_for(BOARD, cells(duel.turn["position"].as_str().unwrap()));
+    browser.wait_for(BOARD, cells(duel.turn["position"].text()));
     browser.click("[data-game='1']");
     browser.wait_for_text("#result", "Live");
     browser.wait_for(
@@ -69,8 +67,8 @@ fn a_live_game_moves_and_ends() {
         true,
     );
     let moved = duel.play("d1");
-    browser.wait_for(BOARD, cells(duel.turn["position"].as_str().unwrap()));
-    browser.wait_for_text("#moves [aria-current]", moved["move"].as_str().unwrap());
+    browser.wait_for(BOARD, cells(duel.turn["position"].text()));
+    browser.wait_for_text("#moves [aria-current]", moved["move"].text());
 
     duel.peers.first.send(&json!({"type": "resign", "game": 1}));
     browser.wait_for_text("#result", "0-1, resignation");
@@ -79,7 +77,7 @@ fn a_live_game_moves_and_ends() {
 
     browser.open(&format!("http://{}/tournaments/1", duel.server.http));
     browser.wait_for("document.querySelector('[data-game]')?.dataset.game", "2");
-    duel.server.admin(&duel.sandbox, "pause").ok();
+    duel.admin("pause").ok();
     browser.wait_for_text("#state", "Paused");
     browser.assert_clean_console();
     duel.server.process.kill();
@@ -90,10 +88,9 @@ fn a_live_game_moves_and_ends() {
 #[ignore = "needs Chromium"]
 fn the_olympiads_first_game_is_stepped_through_to_its_last_board() {
     let sandbox = with_the_olympiad();
-    let (server, plies) = (
-        sandbox.serve_many(""),
-        sandbox.games()[0]["plies"].as_array().unwrap().len(),
-    );
+    let plies = sandbox.games()[0]["plies"].items().len();
+    let server = sandbox.serve_many("");
+
     let browser = visit(&server, "/games/1#6");
     browser.wait_for(BOARD, position(&sandbox, "--id 1 --ply 6"));
     browser.type_into("body", HOME);
@@ -102,8 +99,11 @@ fn the_olympiads_first_game_is_stepped_through_to_its_last_board() {
     browser.type_into("body", &RIGHT.repeat(plies));
     browser.wait_for("location.hash", format!("#{plies}"));
     browser.wait_for(BOARD, position(&sandbox, "--id 1"));
+
+    // Playing starts again from the first ply, and takes minutes to come back to the last.
     browser.click("#play");
-    browser.wait_for("location.hash", "#2");
+    let ply = "Number(location.hash.slice(1))";
+    browser.wait_for(&format!("2 <= {ply} && {ply} < {plies}"), true);
     browser.assert_clean_console();
 }
 
@@ -118,10 +118,7 @@ fn the_cross_table_leads_to_a_game_on_the_server_and_from_a_disk() {
     browser.wait_for("document.querySelectorAll('tr').length", 3);
     browser.click("td a");
     let id = browser.evaluate("location.pathname.slice(7)");
-    browser.wait_for(
-        BOARD,
-        position(&sandbox, &format!("--id {}", id.as_str().unwrap())),
-    );
+    browser.wait_for(BOARD, position(&sandbox, &format!("--id {}", id.text())));
     browser.wait_for(
         "document.querySelector('h1').textContent.split(' – ').sort().join()",
         "a,b",
@@ -195,7 +192,8 @@ fn names_and_comments_stay_text() {
 #[ignore = "needs Chromium"]
 fn the_language_is_the_browsers_until_it_is_switched() {
     let sandbox = Sandbox::new();
-    let (server, browser) = (sandbox.serve_many(""), Browser::new("zh-TW"));
+    let server = sandbox.serve_many("");
+    let browser = Browser::new("zh-TW");
     browser.open(&format!("http://{}/", server.http));
     browser.wait_for_text("h1", "賽事");
     browser.click("#language");

@@ -35,6 +35,7 @@ pub(crate) use siege::besieged_tournament;
 
 /// No test waits this long unless something hangs.
 pub(crate) const PATIENCE: Duration = Duration::from_mins(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Asks `holds` again and again until it is true, and fails the test if that takes too long.
 #[track_caller]
@@ -42,7 +43,7 @@ pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
         assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(10));
+        std::thread::sleep(POLL_INTERVAL);
     }
 }
 

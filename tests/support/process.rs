@@ -1,6 +1,6 @@
 //! A child process whose output the test reads.
 
-use std::io::{BufRead, BufReader, read_to_string};
+use std::io::{BufRead, BufReader, Read, pipe, read_to_string};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
@@ -18,27 +18,27 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn spawn(command: &mut Command) -> Self {
-        let mut child = command
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.stdin(Stdio::null()).spawn().unwrap();
+
         let stdout = child.stdout.take().unwrap();
         let stderr = child.stderr.take().unwrap();
-
-        let (lines, received) = mpsc::channel();
-        thread::spawn(move || {
-            BufReader::new(stderr)
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| lines.send(line))
-        });
-        let stdout = Some(thread::spawn(|| read_to_string(stdout).unwrap()));
         Self {
             child,
-            stdout,
-            stderr: received,
+            stdout: Some(thread::spawn(|| read_to_string(stdout).unwrap())),
+            stderr: lines_of(stderr),
+            heard: String::new(),
+        }
+    }
+
+    /// As [`Process::spawn`], but what it prints on stdout is heard as if it were on stderr.
+    pub(super) fn spawn_with_one_output(command: &mut Command) -> Self {
+        let (output, writer) = pipe().unwrap();
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        Self {
+            child: command.stdin(Stdio::null()).spawn().unwrap(),
+            stdout: None,
+            stderr: lines_of(output),
             heard: String::new(),
         }
     }
@@ -113,6 +113,18 @@ impl Process {
             Err(RecvTimeoutError::Timeout) => panic!("it hangs, after:\n{}", self.heard),
         }
     }
+}
+
+/// Reads a pipe on a thread of its own, so that the program never waits for the test.
+fn lines_of(pipe: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, lines) = mpsc::channel();
+    thread::spawn(move || {
+        BufReader::new(pipe)
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|line| sender.send(line))
+    });
+    lines
 }
 
 impl Drop for Process {
