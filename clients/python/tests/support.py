@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import unittest
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from banqi_client import play
 
 EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "capture_bot.py"
 # Reached only by a test that would otherwise hang.
-TIMEOUT = 60
+TIMEOUT = 300
 
 SECRET = "0" * 64
 COMMITMENT = "60e05bd1b195af2f94112fa7197a5c88289058840ce7c6df9693756bc6250f55"
@@ -50,6 +51,13 @@ def in_background(function, *arguments):
     thread = threading.Thread(target=function, args=arguments, daemon=True)
     thread.start()
     return thread
+
+
+def kill_if_it_hangs(test: unittest.TestCase, process: "subprocess.Popen[str]") -> None:
+    """Gives a deadline to whoever reads the process's output."""
+    watchdog = threading.Timer(TIMEOUT, process.kill)
+    watchdog.start()
+    test.addCleanup(watchdog.cancel)
 
 
 def hang_up(*sockets):

@@ -3,7 +3,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import TIMEOUT, banqi, run_example
+from support import TIMEOUT, banqi, kill_if_it_hangs, run_example
 
 FILE = "name = 'T'\nplayer = [{name = 'mine'}, {name = 'r', bot = 'random'}]"
 # As the organizer's guide has it.
@@ -21,6 +21,7 @@ class Tls(unittest.TestCase):
             subprocess.run(OPENSSL.split(), cwd=folder, check=True, capture_output=True)
             pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
             with subprocess.Popen([banqi(), *RUN.split()], cwd=folder, **pipes) as server:
+                kill_if_it_hangs(self, server)
                 try:
                     listening = next(line for line in server.stderr if "Listening on" in line)
                     self.play(listening.split()[-1], str(Path(folder, "cert.pem")))

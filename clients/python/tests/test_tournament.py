@@ -10,7 +10,7 @@ import unittest
 from contextlib import redirect_stderr
 from fractions import Fraction
 
-from support import EXAMPLE, TIMEOUT, Server, example, play_quietly, run_example
+from support import EXAMPLE, TIMEOUT, Server, example, kill_if_it_hangs, play_quietly, run_example
 
 from banqi_client import Decision, Info, Resignation, Rules
 
@@ -64,6 +64,7 @@ class ExampleTest(unittest.TestCase):
         )
         command = example("--connect", server.address, "--name", "mine")
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as bot:
+            kill_if_it_hangs(self, bot)
             self.assertEqual(bot.stderr.readline(), "Logged in to Test\n")
             bot.send_signal(signal.SIGINT)
             self.assertEqual((bot.wait(TIMEOUT), bot.stderr.read()), (130, ""))
