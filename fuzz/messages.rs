@@ -11,12 +11,13 @@ use bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&piece, stream)) = input.split_first() else {
+    // The first byte chooses the size of the packets, and the seconds between two messages.
+    let Some((&choice, stream)) = input.split_first() else {
         return;
     };
     let whole = lines(stream, usize::MAX);
     assert_eq!(
-        lines(stream, usize::from(piece) + 1),
+        lines(stream, usize::from(choice) + 1),
         whole,
         "framing depends on the packets"
     );
@@ -40,7 +41,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             Some(&message)
         );
 
-        now += Duration::from_secs(u64::from(piece));
+        now += Duration::from_secs(u64::from(choice));
         if let Effect::Begun(_) | Effect::Played { .. } = referee_hears(&mut referee, message, now)
         {
             referee.open_turn(now);
@@ -48,9 +49,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 });
 
-fn lines(stream: &[u8], packet: usize) -> Vec<Vec<u8>> {
-    let (mut codec, mut buffer, mut lines) = (LineCodec::for_server(), BytesMut::new(), Vec::new());
-    for packet in stream.chunks(packet) {
+/// The lines that the server reads, if the stream comes in packets of this size.
+fn lines(stream: &[u8], packet_size: usize) -> Vec<Vec<u8>> {
+    let mut codec = LineCodec::for_server();
+    let mut buffer = BytesMut::new();
+    let mut lines = Vec::new();
+
+    for packet in stream.chunks(packet_size) {
         buffer.extend_from_slice(packet);
         loop {
             match codec.decode(&mut buffer) {
@@ -70,12 +75,8 @@ fn referee_hears(referee: &mut Referee, message: ClientMessage, now: Instant) ->
     let effect = match message {
         ClientMessage::Ready(ready) => referee.handle(Input::Ready(seat, ready.nonce), now),
         ClientMessage::Move(play) => {
-            assert!(
-                play.info
-                    .iter()
-                    .filter_map(|info| info.comment.as_ref())
-                    .all(is_clean)
-            );
+            let comment = play.info.as_ref().and_then(|info| info.comment.as_ref());
+            assert!(comment.is_none_or(is_clean));
             referee.handle(
                 Input::Move {
                     seat,

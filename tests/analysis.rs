@@ -2,19 +2,18 @@
 
 use std::io::Write;
 
-use banqi_analysis::other_games::OtherFormat;
+use banqi_analysis::other_games::{OtherFormat, OtherGame};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::{Value, json};
 
-use crate::support::{Process, Ran, Sandbox, repository, shared_data};
+use crate::support::{Json, Process, Ran, Sandbox, repository, shared_data};
 
+/// Runs a command on a file or folder of the reference data.
 fn on_shared(arguments: &str, path: &str) -> Ran {
-    Process::spawn(
-        Sandbox::new()
-            .command(arguments)
-            .arg(repository("../shared/data").join(path)),
-    )
-    .wait()
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(arguments);
+    command.arg(repository("../shared/data").join(path));
+    Process::spawn(&mut command).wait()
 }
 
 fn olympiad() -> Vec<u8> {
@@ -87,30 +86,28 @@ fn every_sample_of_chess_and_go_gives_its_main_lines() {
         serde_json::from_slice(&shared_data("openings/samples/expected.json")).unwrap();
     assert_eq!(samples.as_object().unwrap().len(), 15);
     for (name, sample) in samples.as_object().unwrap() {
-        let (bytes, mut read) = (shared_data(&format!("openings/samples/{name}")), Vec::new());
-        let each = |game: Result<&banqi_analysis::other_games::OtherGame, _>| {
+        let bytes = shared_data(&format!("openings/samples/{name}"));
+        let mut read = Vec::new();
+        let keep = |game: Result<&OtherGame, _>| {
             let game = game.unwrap();
-            read.push(json!([
-                String::from_utf8(game.moves().collect::<Vec<_>>().join(&b' ')).unwrap(),
-                game.has_setup
-            ]));
+            let moves = game.moves().collect::<Vec<_>>().join(&b' ');
+            let moves = String::from_utf8(moves).unwrap();
+            read.push(json!({"moves": moves, "setup": game.has_setup}));
         };
-        OtherFormat::detect(&bytes)
-            .unwrap()
-            .read(&bytes[..], each)
-            .unwrap();
-        let expected = sample["games"]
-            .as_array()
-            .unwrap()
+        let format = OtherFormat::detect(&bytes).unwrap();
+        format.read(&bytes[..], keep).unwrap();
+
+        let expected: Vec<_> = sample["games"]
+            .items()
             .iter()
-            .map(|game| json!([game["moves"], game["setup"]]));
-        assert_eq!(read, expected.collect::<Vec<_>>(), "{name}");
+            .map(|game| json!({"moves": game["moves"], "setup": game["setup"]}))
+            .collect();
+        assert_eq!(read, expected, "{name}");
     }
+
     let go = on_shared("analyze --json --game go", "openings/samples").json();
-    assert_eq!(
-        (&go["games"], &go["left_out"]["with a handicap"]),
-        (&json!(5), &json!(3))
-    );
+    assert_eq!(go["games"], 5);
+    assert_eq!(go["left_out"]["with a handicap"], 3);
     assert_eq!(
         on_shared("analyze --json --game chess", "openings/samples").json()["games"],
         53
@@ -126,26 +123,23 @@ fn every_sample_of_the_platform_reads_as_expected() {
     for row in expected.lines().skip(1) {
         let file = row.split('\t').next().unwrap();
         let games = on_shared("games --json", &format!("platform/samples/{file}")).json();
-        let [game] = &games.as_array().unwrap()[..] else {
-            panic!("{file}")
+        let [game] = games.items() else {
+            panic!("{file} does not give one game");
         };
-        let (text, plies) = (
-            |field: &str| game[field].as_str().unwrap_or("-"),
-            game["plies"].as_array().unwrap().len(),
-        );
-        assert_eq!(
-            [
-                file,
-                text("first"),
-                text("second"),
-                &plies.to_string(),
-                text("result"),
-                text("reason")
-            ]
-            .join("\t"),
-            row
-        );
+
+        let text = |field: &str| game[field].as_str().unwrap_or("-");
+        let plies = game["plies"].items().len().to_string();
+        let cells = [
+            file,
+            text("first"),
+            text("second"),
+            &plies,
+            text("result"),
+            text("reason"),
+        ];
+        assert_eq!(cells.join("\t"), row);
     }
+
     assert_eq!(
         on_shared("verify --json", "olympiad-2022/games.txt").json()["ended_on_board"],
         2
@@ -181,14 +175,9 @@ fn packed_files_and_folders_are_read_and_logs_passed_over() {
         "DarkKnight"
     );
     let stats = sandbox.run("stats all --json").json();
-    assert_eq!(
-        (
-            &stats["records"],
-            &stats["games"],
-            &stats["first_player"]["score"]
-        ),
-        (&json!(8), &json!(2), &json!(0.75))
-    );
+    assert_eq!(stats["records"], 8);
+    assert_eq!(stats["games"], 2);
+    assert_eq!(stats["first_player"]["score"], 0.75);
 
     let packed = sandbox.read("all/b.xz");
     sandbox.write("cut.xz", &packed[..packed.len() / 2]);
@@ -200,53 +189,46 @@ fn csv_and_parquet_hold_the_games() {
     let sandbox = Sandbox::new();
     sandbox.run("match bot:greedy bot:random --games 2").ok();
     sandbox.run("export --output games.csv").ok();
-    let core = |games: Value| {
-        let fields = [
-            "id",
-            "first",
-            "result",
-            "reason",
-            "plies",
-            "clocks_ms",
-            "deal",
-            "started",
-        ];
-        games
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|game| json!(fields.map(|field| &game[field])))
-            .collect::<Vec<_>>()
-    };
-    let stored = sandbox.games();
-    assert_eq!(
-        core(sandbox.run("games games.csv --json").json()),
-        core(json!(stored))
-    );
+
+    let stored = json!(sandbox.games());
+    let from_csv = sandbox.run("games games.csv --json").json();
+    for field in [
+        "id",
+        "first",
+        "result",
+        "reason",
+        "plies",
+        "clocks_ms",
+        "deal",
+        "started",
+    ] {
+        assert_eq!(from_csv.each(field), stored.each(field), "{field}");
+    }
 
     sandbox.write("odd.cdc", "[Reason \"forfeit\"] 1-0\n1. a1(K) 0-1");
     sandbox
         .run("export odd.cdc games.csv --output games.parquet")
         .ok();
-    let file =
-        SerializedFileReader::new(std::fs::File::open(sandbox.path("games.parquet")).unwrap())
-            .unwrap();
-    let rows: Vec<_> = file
+    let file = std::fs::File::open(sandbox.path("games.parquet")).unwrap();
+    let reader = SerializedFileReader::new(file).unwrap();
+    let rows: Vec<_> = reader
         .get_row_iter(None)
         .unwrap()
         .map(|row| row.unwrap().to_string())
         .collect();
+
+    let [no_plies, no_clocks, _, second_game] = &rows[..] else {
+        panic!("{rows:?}");
+    };
     assert!(
-        rows[0].ends_with("plies: [], clocks_ms: []}")
-            && rows[1].ends_with("plies: [\"a1(K)\"], clocks_ms: [null]}"),
-        "{rows:?}"
+        no_plies.ends_with("plies: [], clocks_ms: []}"),
+        "{no_plies}"
     );
-    assert!(
-        rows[3].contains("first: \"random\"")
-            && rows[3].contains(&format!("deal: {}", stored[1]["deal"])),
-        "{}",
-        rows[3]
-    );
+    let one_ply = "plies: [\"a1(K)\"], clocks_ms: [null]}";
+    assert!(no_clocks.ends_with(one_ply), "{no_clocks}");
+    assert!(second_game.contains("first: \"random\""), "{second_game}");
+    let deal = format!("deal: {}", stored[1]["deal"]);
+    assert!(second_game.contains(&deal), "{second_game}");
 }
 
 #[test]
@@ -257,20 +239,13 @@ fn a_line_is_followed_in_any_mirror_image() {
         "1. b2(K) b3(p) 1-0\n1. c7(k) c6(g) 0-1\n1. c2(P) d1(p) 1-0\n1. a1(P) 1-0",
     );
     let found = sandbox.run("analyze games --json --line c7").json();
-    assert_eq!(
-        (&found["line"], &found["games"]),
-        (&json!(["b2"]), &json!(3))
-    );
-    assert_eq!(
-        (&found["tree"][0]["move"], &found["tree"][0]["score"]),
-        (&json!("b3"), &json!(0.5))
-    );
-    assert!(
-        sandbox
-            .run("analyze games --line a4")
-            .ok()
-            .starts_with("None of 4 games begins with a4")
-    );
+    assert_eq!(found["line"], json!(["b2"]));
+    assert_eq!(found["games"], 3);
+    assert_eq!(found["tree"][0]["move"], "b3");
+    assert_eq!(found["tree"][0]["score"], 0.5);
+
+    let none = sandbox.run("analyze games --line a4").ok();
+    assert!(none.starts_with("None of 4 games begins with a4"), "{none}");
 }
 
 #[test]
@@ -281,13 +256,11 @@ fn no_games_or_one_give_a_sensible_report() {
         let analyzed = sandbox
             .run("analyze games --html report.html --bootstrap 5")
             .ok();
-        let text = analyzed
-            + &sandbox.run("stats games").stdout
-            + &String::from_utf8(sandbox.read("report.html")).unwrap();
-        assert!(
-            !text.to_lowercase().contains("nan") && !text.contains("inf"),
-            "{text}"
-        );
+        let stats = sandbox.run("stats games").stdout;
+        for text in [analyzed, stats, sandbox.read_text("report.html")] {
+            assert!(!text.to_lowercase().contains("nan"), "{text}");
+            assert!(!text.contains("inf"), "{text}");
+        }
     }
     sandbox
         .run("stats games")

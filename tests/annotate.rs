@@ -2,26 +2,19 @@
 
 use serde_json::Value;
 
-use crate::support::{Process, Sandbox, on_both_databases, repository};
+use crate::support::{Json, Process, Sandbox, on_both_databases};
 
 on_both_databases!(stored_commentary_is_served);
 
 /// Its last ply walks the black king into a trap.
 const SHORT: &str = "b2(G) b3(k) a1(P) b3-b2 a2(p) b2-b3 0-1";
 
+/// The commentary on one of the Olympiad's games.
 fn olympiad(id: u32) -> Value {
     let sandbox = Sandbox::new();
-    std::fs::copy(
-        repository("examples/olympiad-2022.txt"),
-        sandbox.path("games.txt"),
-    )
-    .unwrap();
-    sandbox
-        .run(&format!(
-            "annotate games.txt --id {id} --nodes 10000 --json"
-        ))
-        .json()[0]
-        .take()
+    sandbox.write("games.txt", include_str!("../examples/olympiad-2022.txt"));
+    let command = format!("annotate games.txt --id {id} --nodes 10000 --json");
+    sandbox.run(&command).json()[0].take()
 }
 
 fn number(value: &Value) -> f64 {
@@ -32,36 +25,37 @@ fn number(value: &Value) -> f64 {
 fn the_olympiads_first_game_has_the_odds_of_its_report() {
     let game = olympiad(1);
     let flip = &game["plies"][6];
-    let outcomes = flip["outcomes"].as_array().unwrap();
+    let outcomes = flip["outcomes"].items();
     let among = |letters: &'static str| {
         outcomes
             .iter()
-            .filter(move |outcome| letters.contains(outcome["piece"].as_str().unwrap()))
+            .filter(move |outcome| letters.contains(outcome["piece"].text()))
     };
     let count = |letters| {
         among(letters)
-            .map(|outcome| outcome["count"].as_u64().unwrap())
+            .map(|outcome| outcome["count"].integer())
             .sum::<u64>()
     };
-    assert_eq!(
-        [count("KP"), count("GMRNC"), count("KGMRNCPkgmrncp")],
-        [4, 9, 26]
-    );
+    assert_eq!(count("KP"), 4);
+    assert_eq!(count("GMRNC"), 9);
+    assert_eq!(count("KGMRNCPkgmrncp"), 26);
+
     // A red king or pawn there takes the black king, which takes any other red piece.
-    assert!(among("KP").all(|bad| {
-        among("GMRNC").all(|good| number(&bad["win_rate"]) < number(&good["win_rate"]))
-    }));
-    let mean = outcomes
+    for bad in among("KP") {
+        for good in among("GMRNC") {
+            assert!(number(&bad["win_rate"]) < number(&good["win_rate"]));
+        }
+    }
+
+    let mean: f64 = outcomes
         .iter()
         .map(|outcome| number(&outcome["count"]) * number(&outcome["win_rate"]) / 26.0)
-        .sum::<f64>();
+        .sum();
     assert!((mean - number(&flip["expected"])).abs() < 0.002);
     assert!((mean + number(&flip["luck"]) - number(&flip["win_rate"])).abs() < 0.003);
-    assert!(
-        number(&game["plies"][64]["win_rate"]) > 0.7,
-        "{}",
-        game["plies"][64]
-    );
+
+    let ply_65 = &game["plies"][64];
+    assert!(number(&ply_65["win_rate"]) > 0.7, "{ply_65}");
     assert_eq!(game["plies"][244]["win_rate"], 1.0);
 }
 
@@ -69,12 +63,14 @@ fn the_olympiads_first_game_has_the_odds_of_its_report() {
 fn the_olympiads_second_game_is_let_go_on_ply_380() {
     let game = olympiad(2);
     let marked = game["plies"]
-        .as_array()
-        .unwrap()
+        .items()
         .iter()
         .filter(|ply| ply["allows_draw"] == true);
     assert_eq!(marked.map(|ply| &ply["ply"]).collect::<Vec<_>>(), [380]);
-    assert!(number(&game["plies"][379]["error"]) > 0.1 && game["plies"][379]["win_rate"] == 0.5);
+
+    let ply_380 = &game["plies"][379];
+    assert!(number(&ply_380["error"]) > 0.1, "{ply_380}");
+    assert_eq!(ply_380["win_rate"], 0.5);
 }
 
 #[test]
@@ -101,20 +97,15 @@ fn stored_commentary_is_served(sandbox: Sandbox) {
     sandbox.write("game.cdc", SHORT);
     sandbox.run("import game.cdc").ok();
     let server = sandbox.serve_many("");
-    assert!(
-        server
-            .get("/api/games/1/annotation", None)
-            .starts_with("HTTP/1.1 404")
-    );
+    let before = server.send("GET", "/api/games/1/annotation", None);
+    assert_eq!(before.status(), 404);
+
     sandbox.run("annotate --store --nodes 1").ok();
     let mut printed = sandbox.run("annotate --store --nodes 3000 --json").json()[0].take();
     printed.as_object_mut().unwrap().remove("id");
     assert_eq!(server.json("/api/games/1/annotation"), printed);
-    assert!(
-        server
-            .get("/games/1", None)
-            .contains("<a href=\"#6\">b2-b3 -")
-    );
+    let page = server.get("/games/1", None);
+    assert!(page.contains("<a href=\"#6\">b2-b3 -"), "{page}");
 }
 
 #[test]
@@ -138,18 +129,15 @@ fn a_built_in_bot_is_an_mgtp_engine() {
         "requests",
         b"11 flip a1 K\r\n\n10 move a1 a2\n\xff 1\n17 showboard\n5 quit\n1 name\n",
     );
-    let mut command = sandbox.command("bot greedy --mgtp");
-    let replies = command
-        .stdin(std::fs::File::open(sandbox.path("requests")).unwrap())
-        .output()
-        .unwrap()
-        .stdout;
-    let replies = String::from_utf8(replies).unwrap();
-    assert_eq!(
-        replies
-            .lines()
-            .map(|line| line.split(' ').next().unwrap())
-            .collect::<Vec<_>>(),
-        ["=11", "?10", "?", "=17", "=5"]
-    );
+    let requests = std::fs::File::open(sandbox.path("requests")).unwrap();
+    let output = sandbox
+        .command("bot greedy --mgtp")
+        .stdin(requests)
+        .output();
+    let replies = String::from_utf8(output.unwrap().stdout).unwrap();
+    let first_words: Vec<_> = replies
+        .lines()
+        .map(|line| line.split(' ').next().unwrap())
+        .collect();
+    assert_eq!(first_words, ["=11", "?10", "?", "=17", "=5"]);
 }

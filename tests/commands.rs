@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::Sandbox;
+use crate::support::{Json, Sandbox};
 
 const OLYMPIAD: &str = include_str!("../examples/olympiad-2022.txt");
 
@@ -15,7 +15,8 @@ fn with_olympiad() -> Sandbox {
     sandbox
 }
 
-fn played() -> Sandbox {
+/// A finished tournament of two games, in which one name needs escaping in every format.
+fn with_a_tournament() -> Sandbox {
     let sandbox = Sandbox::with_tournament(
         r#"name = "T"
            player = [{name = '=暗 "棋" \<script>', bot = "alphabeta:depth=1"}, {name = "b", bot = "greedy"}]"#,
@@ -26,39 +27,30 @@ fn played() -> Sandbox {
 
 #[test]
 fn export_then_import_loses_nothing_and_stores_nothing_twice() {
-    let sandbox = played();
+    let sandbox = with_a_tournament();
     let original = sandbox.run("export --format jsonl").ok();
     assert_eq!(sandbox.games()[0]["first"], r#"=暗 "棋" \<script>"#);
+
+    // Only a tournament that was hosted here is known to award medals.
+    let mut table = sandbox.run("standings --json").json();
+    for row in table["standings"].as_array_mut().unwrap() {
+        row.as_object_mut().unwrap().remove("medal");
+    }
+
     for file in ["games.cdc", "games.jsonl"] {
         sandbox.run(&format!("export --output {file}")).ok();
-        assert_eq!(
-            sandbox.run(&format!("import {file} --json")).json()["duplicates"],
-            2
-        );
-        assert_eq!(
-            sandbox
-                .run(&format!("import {file} --json --db {file}.db"))
-                .json()["imported"],
-            2
-        );
-        assert_eq!(
-            sandbox
-                .run(&format!("export --format jsonl --db {file}.db"))
-                .ok(),
-            original
-        );
-        let table = sandbox.run(&format!("standings --json {file}")).json();
-        // Only a tournament that was hosted here is known to award medals.
-        let hosted = sandbox
-            .run("standings --json")
-            .ok()
-            .replace(",\"medal\":\"gold\"", "");
-        let hosted = hosted.replace(",\"medal\":\"silver\"", "");
-        assert_eq!(
-            table,
-            serde_json::from_str::<serde_json::Value>(&hosted).unwrap()
-        );
+        let into_the_same = sandbox.run(&format!("import {file} --json"));
+        assert_eq!(into_the_same.json()["duplicates"], 2);
+
+        let into_another = sandbox.run(&format!("import {file} --json --db {file}.db"));
+        assert_eq!(into_another.json()["imported"], 2);
+        let exported_again = sandbox.run(&format!("export --format jsonl --db {file}.db"));
+        assert_eq!(exported_again.ok(), original);
+
+        let table_of_the_file = sandbox.run(&format!("standings --json {file}"));
+        assert_eq!(table_of_the_file.json(), table);
     }
+
     assert_eq!(sandbox.read("games.jsonl"), original.as_bytes());
     sandbox
         .run("export --output banqi.db")
@@ -67,12 +59,12 @@ fn export_then_import_loses_nothing_and_stores_nothing_twice() {
 
 #[test]
 fn verify_catches_a_changed_secret() {
-    let sandbox = played();
-    let secret = sandbox.games()[1]["secret"].as_str().unwrap().to_owned();
-    sandbox.write(
-        "games.cdc",
-        sandbox.run("export").ok().replace(&secret, &"0".repeat(64)),
-    );
+    let sandbox = with_a_tournament();
+    let games = sandbox.games();
+    let secret = games[1]["secret"].text();
+    let records = sandbox.run("export").ok();
+    sandbox.write("games.cdc", records.replace(secret, &"0".repeat(64)));
+
     let verified = sandbox.run("verify games.cdc");
     verified.assert_fails(1, "game 2: the secret does not match the commitment");
     assert!(verified.stdout.starts_with("1 game verified, 1 failed"));
@@ -85,6 +77,8 @@ fn filters_choose_games() {
         "dated.cdc",
         "[Event \"E\"]\n[Date \"2022.07.25\"]\n[UTCTime \"13:00:00\"]\n1. a1(K) 1-0",
     );
+    sandbox.run("import games.txt dated.cdc").ok();
+
     for (filter, ids) in [
         ("", json!([1, 2, 3])),
         ("--player CLAP_CDC", json!([1, 2])),
@@ -97,18 +91,9 @@ fn filters_choose_games() {
         ("--until 2022-07-25T12:59", json!([])),
         ("--since 2022-07-26", json!([])),
     ] {
-        sandbox.run("import games.txt dated.cdc").ok();
         for source in ["games.txt dated.cdc", ""] {
-            let games = sandbox
-                .run(&format!("games --json {source} {filter}"))
-                .json();
-            let found: Vec<_> = games
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|game| &game["id"])
-                .collect();
-            assert_eq!(json!(found), ids, "{source} {filter}");
+            let games = sandbox.run(&format!("games --json {source} {filter}"));
+            assert_eq!(json!(games.json().each("id")), ids, "{source} {filter}");
         }
     }
 }
@@ -131,38 +116,23 @@ Second    alphacat, red, to move
  1  p   R   .   g
     a   b   c   d
 ";
-    let drawn = sandbox
-        .run("replay games.txt --id 1 --ply 65 --letters")
-        .ok();
+    let replay = |flags: &str| sandbox.run(&format!("replay games.txt {flags}"));
+    let drawn = replay("--id 1 --ply 65 --letters").ok();
     assert!(drawn.starts_with(expected), "{drawn}");
     assert!(drawn.contains("1n2/XXM1/1P2/GNk1/1g2/pp2/m1X1/pR1g r Krp"));
-    assert!(
-        sandbox
-            .run("replay games.txt --ply 65")
-            .ok()
-            .contains("帥 1/3")
-    );
-    assert!(
-        sandbox
-            .run("replay games.txt --id 2")
-            .ok()
-            .ends_with("Result    1/2-1/2 (repetition)\n")
-    );
+    assert!(replay("--ply 65").ok().contains("帥 1/3"));
 
-    let before_ply_7 = sandbox.run("replay games.txt --ply 6 --json").json();
-    let count = |letters: &str| {
-        letters
-            .chars()
-            .map(|piece| before_ply_7["pool"][piece.to_string()].as_u64().unwrap())
-            .sum::<u64>()
-    };
-    assert_eq!(
-        (&before_ply_7["face_down"], count("KP"), count("GMRNC")),
-        (&json!(26), 4, 9)
-    );
-    sandbox
-        .run("replay games.txt --ply 246")
-        .assert_fails(1, "give --ply from 0 to 245");
+    let at_the_end = replay("--id 2").ok();
+    assert!(at_the_end.ends_with("Result    1/2-1/2 (repetition)\n"));
+
+    let before_ply_7 = replay("--ply 6 --json").json();
+    let in_the_pool = |piece: char| before_ply_7["pool"][piece.to_string()].integer();
+    let count = |letters: &str| letters.chars().map(in_the_pool).sum::<u64>();
+    assert_eq!(before_ply_7["face_down"], 26);
+    assert_eq!(count("KP"), 4);
+    assert_eq!(count("GMRNC"), 9);
+
+    replay("--ply 246").assert_fails(1, "give --ply from 0 to 245");
 }
 
 #[test]
@@ -171,10 +141,8 @@ fn analyze_counts_each_game_once() {
     let report = sandbox
         .run("analyze games.txt games.txt --json --levels 2 --full")
         .json();
-    assert_eq!(
-        (&report["games"], &report["score"]),
-        (&json!(2), &json!(0.75))
-    );
+    assert_eq!(report["games"], 2);
+    assert_eq!(report["score"], 0.75);
     assert_eq!(report["first_moves"], json!({"a1": 1, "b2": 1}));
     assert_eq!(report["tree"][0]["children"][0]["move"], "a3");
 }
@@ -183,12 +151,8 @@ fn analyze_counts_each_game_once() {
 fn perft_prints_the_count_on_its_last_line() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run("perft 2").ok(), "192448\n");
-    assert!(
-        sandbox
-            .run("perft 2 --divide")
-            .ok()
-            .ends_with("d8(p) 434\n192448\n")
-    );
+    let divided = sandbox.run("perft 2 --divide").ok();
+    assert!(divided.ends_with("d8(p) 434\n192448\n"), "{divided}");
 }
 
 #[test]
@@ -201,13 +165,13 @@ fn a_closed_pipe_ends_a_command_quietly() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    drop(child.stdout.take());
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(OLYMPIAD.as_bytes())
-        .unwrap();
+
+    // The pipe is closed before the command has anything to write.
+    child.stdout = None;
+    let stdin = child.stdin.as_mut().unwrap();
+    stdin.write_all(OLYMPIAD.as_bytes()).unwrap();
+
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+    assert_eq!(output.status.code(), Some(0));
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
 }

@@ -14,20 +14,16 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_perft_count_matches() {
-    let (sandbox, mut checked) = (Sandbox::new(), 0);
-    for row in rows(&String::from_utf8(shared_data("rules/perft.tsv")).unwrap()) {
-        for (depth, count) in (1..).zip(&row[1..]).filter(|(_, count)| **count != "-") {
-            let counted = Process::spawn(
-                sandbox
-                    .command(&format!("perft {depth} --position"))
-                    .arg(row[0]),
-            );
-            assert_eq!(
-                counted.wait().ok().trim(),
-                *count,
-                "{} at depth {depth}",
-                row[0]
-            );
+    let sandbox = Sandbox::new();
+    let table = String::from_utf8(shared_data("rules/perft.tsv")).unwrap();
+
+    let mut checked = 0;
+    for row in rows(&table) {
+        let (position, counts) = row.split_first().unwrap();
+        for (depth, count) in (1..).zip(counts).filter(|(_, count)| **count != "-") {
+            let mut perft = sandbox.command(&format!("perft {depth} --position"));
+            let counted = Process::spawn(perft.arg(position)).wait().ok();
+            assert_eq!(counted.trim(), *count, "{position} at depth {depth}");
             checked += 1;
         }
     }
@@ -96,10 +92,8 @@ fn the_platforms_games_end_where_each_repetition_rule_says() {
             *counts.entry("cut short by position").or_insert(0) +=
                 usize::from(ply < by_cycle.plies().len());
         } else {
-            assert_eq!(
-                (by_position.plies(), by_position.outcome()),
-                (by_cycle.plies(), by_cycle.outcome())
-            );
+            assert_eq!(by_position.plies(), by_cycle.plies());
+            assert_eq!(by_position.outcome(), by_cycle.outcome());
         }
     }
     assert_eq!(
@@ -124,10 +118,8 @@ fn ratings_agree_with_fastchess_and_fishtest() {
             Ok([wins, draws, losses]) => ResultCounts::Games([losses, draws, wins]),
             Err(_) => ResultCounts::Pairs(serde_json::from_value(case["ptnml"].clone()).unwrap()),
         };
-        let (elo0, elo1) = (
-            case["elo0"].as_f64().unwrap(),
-            case["elo1"].as_f64().unwrap(),
-        );
+        let elo0 = case["elo0"].as_f64().unwrap();
+        let elo1 = case["elo1"].as_f64().unwrap();
         let llr = Sprt { elo0, elo1 }.llr(&results);
         let expected = case["fishtest"]["llr_normalized"].as_f64().unwrap();
         assert!((llr - expected).abs() < 1e-4, "{llr} for {case}");

@@ -1,15 +1,17 @@
+//! A process for each move, which reads `board.txt` and writes `move.txt`.
+
 use std::fs;
 use std::path::Path;
 
 use banqi_rules::{Action, Color, Ply};
 
-use crate::Mind;
+use crate::engine::Engine;
 
-pub(crate) fn serve(mind: &mut Mind) {
+pub(crate) fn serve(engine: &mut Engine) {
     assert!(!Path::new("move.txt").exists());
-    assert!(!mind.quirks.has("alone") || !Path::new("banqi.db").exists());
+    assert!(!engine.quirks.has("alone") || !Path::new("banqi.db").exists());
     let beside_itself = std::env::current_exe().unwrap().with_file_name("board.txt");
-    assert!(!mind.quirks.has("alone") || beside_itself.exists());
+    assert!(!engine.quirks.has("alone") || beside_itself.exists());
     let board = fs::read_to_string("board.txt").unwrap();
     let lines: Vec<_> = board.lines().collect();
     assert_eq!(lines[2], "* 1 2 2 2 2 2 5 1 2 2 2 2 2 5");
@@ -25,12 +27,12 @@ pub(crate) fn serve(mind: &mut Mind) {
     };
     assert_eq!(lines[11], format!("* first {first}"));
     for ply in plies {
-        mind.play(ply);
+        engine.play(ply);
     }
 
-    let answer = match mind.choose() {
-        _ if mind.quirks.has("mute") => return,
-        _ if mind.quirks.has("resign") => "2\n".into(),
+    let answer = match engine.choose() {
+        _ if engine.quirks.has("mute") => return,
+        _ if engine.quirks.has("resign") => "2\n".into(),
         Some(Action::Move(from, to)) => format!("0\r\n{from}\r\n{to}\r\n"),
         Some(Action::Flip(at)) => format!("1\n{at}\n?!\n"),
         None => "a1".into(),

@@ -1,62 +1,65 @@
+//! Both socket dialects: frames with a length, whose squares are numbers or text.
+
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use banqi_rules::{Action, Color, Piece, Ply, Square};
 
-use crate::{Mind, letters, square};
+use crate::board::{letters, square};
+use crate::engine::Engine;
 
 const BY_NUMBER: &str = "-KGMRNCPXkgmrncp";
 
-struct Link {
+struct Connection {
     stream: TcpStream,
     is_text: bool,
 }
 
-pub(crate) fn serve(mind: &mut Mind, args: &[String]) {
+pub(crate) fn serve(engine: &mut Engine, args: &[String]) {
     let [protocol, .., host, port] = args else {
         panic!("no address")
     };
     let stream = TcpStream::connect(format!("{host}:{port}")).unwrap();
     stream.set_nodelay(true).unwrap();
-    let mut link = Link {
+    let mut connection = Connection {
         stream,
         is_text: protocol == "socket-text",
     };
-    let start = link.receive();
-    link.set_up(mind, start.strip_prefix("/start ").unwrap());
-    link.send("/start");
+    let start = connection.receive();
+    connection.set_up(engine, start.strip_prefix("/start ").unwrap());
+    connection.send("/start");
 
-    let turn = link.receive();
+    let turn = connection.receive();
     let mut is_on_turn = turn.starts_with("/turn 1");
-    let own = mind
+    let own = engine
         .position
         .side_to_move()
         .map(|color| if is_on_turn { color } else { !color });
     let own = own.map_or(2, |color| u8::from(color == Color::Black));
     assert_eq!(turn, format!("/turn {} {own}", u8::from(is_on_turn)));
-    link.send("/turn");
+    connection.send("/turn");
     loop {
-        if is_on_turn && mind.position.can_act() {
-            let answer = link.spell(mind);
-            link.send(&answer);
+        if is_on_turn && engine.position.can_act() {
+            let answer = connection.spell(engine);
+            connection.send(&answer);
         }
-        let message = link.receive();
+        let message = connection.receive();
         if message == "/exit" {
             return;
         }
-        mind.play(link.ply(&message));
-        if link.is_text && message.ends_with(" 1") {
-            return assert_eq!(link.receive(), "/exit");
+        engine.play(connection.ply(&message));
+        if connection.is_text && message.ends_with(" 1") {
+            return assert_eq!(connection.receive(), "/exit");
         }
         assert!(
-            !link.is_text || mind.position.can_act(),
+            !connection.is_text || engine.position.can_act(),
             "the last ply was not marked"
         );
         is_on_turn = !is_on_turn;
     }
 }
 
-impl Link {
+impl Connection {
     /// Like the real ones, it takes a frame's body in one read.
     fn receive(&mut self) -> String {
         let mut length = [0; 2];
@@ -74,12 +77,12 @@ impl Link {
         self.stream.write_all(text.as_bytes()).unwrap();
     }
 
-    fn set_up(&self, mind: &mut Mind, list: &str) {
+    fn set_up(&self, engine: &mut Engine, list: &str) {
         let fields: Vec<_> = list.split(',').collect();
         assert_eq!(fields.len(), 48 + fields[46].parse::<usize>().unwrap());
         for ply in &fields[47..fields.len() - 1] {
             let number = |at: usize| ply[at..at + 2].parse().unwrap();
-            mind.play(match ply.as_bytes()[2] {
+            engine.play(match ply.as_bytes()[2] {
                 _ if self.is_text => ply.parse().unwrap(),
                 b'-' => Ply::Move(square(number(0)), square(number(3))),
                 _ => Ply::Flip(square(number(0)), piece(&ply[3..])),
@@ -94,12 +97,13 @@ impl Link {
         };
         assert_eq!(
             fields[..32].iter().filter_map(content).collect::<String>(),
-            letters(&mind.position)
+            letters(&engine.position)
         );
         for (count, letter) in fields[32..46].iter().zip("KGMRNCPkgmrncp".chars()) {
             assert_eq!(
                 *count,
-                mind.position
+                engine
+                    .position
                     .alive(Piece::from_letter(letter).unwrap())
                     .to_string()
             );
@@ -116,10 +120,10 @@ impl Link {
         }
     }
 
-    fn spell(&self, mind: &Mind) -> String {
+    fn spell(&self, engine: &Engine) -> String {
         let xy = |at: Square| format!("{} {}", at.index() % 4, at.index() / 4);
-        match mind.choose() {
-            _ if mind.quirks.has("resign") => "/flip a0".into(),
+        match engine.choose() {
+            _ if engine.quirks.has("resign") => "/flip a0".into(),
             Some(Action::Flip(at)) if self.is_text => format!("/flip {at}"),
             Some(Action::Move(from, to)) if self.is_text => format!("/move {from}-{to}"),
             Some(Action::Flip(at)) => format!("/flip {}", xy(at)),

@@ -1,22 +1,25 @@
+//! A position a line on stdin, on a board that lies on its side.
+
 use std::io::stdin;
 
 use banqi_rules::{Action, Color, Piece, Ply, Position, Square};
 
-use crate::{Mind, letters};
+use crate::board::letters;
+use crate::engine::Engine;
 
-pub(crate) fn serve(mind: &mut Mind) {
+pub(crate) fn serve(engine: &mut Engine) {
     for (number, line) in stdin().lines().enumerate() {
         let line = line.unwrap();
         let [rows, side, red_ms, black_ms] = line.split(' ').collect::<Vec<_>>()[..] else {
             panic!("{line:?} is no position")
         };
         if number > 0 {
-            mind.play(ply_to(&mind.position, &squares(rows)));
+            engine.play(ply_to(&engine.position, &squares(rows)));
         }
-        assert_eq!(letters(&mind.position), squares(rows));
+        assert_eq!(letters(&engine.position), squares(rows));
         assert_eq!(
             side == "b",
-            mind.position.side_to_move() == Some(Color::Black)
+            engine.position.side_to_move() == Some(Color::Black)
         );
         if (red_ms, black_ms) == ("-9999", "-9999") {
             continue;
@@ -24,7 +27,7 @@ pub(crate) fn serve(mind: &mut Mind) {
         assert!(red_ms.parse::<u32>().is_ok() && black_ms.parse::<u32>().is_ok());
         let name = |at: Square| format!("{}{}", char::from(b'A' + at.rank()), at.file() + 1);
         println!("MOVES searched in {rows}");
-        match mind.choose() {
+        match engine.choose() {
             Some(Action::Flip(at)) => println!("FLIP {}", name(at)),
             Some(Action::Move(from, to)) => println!("MOVE {} {}", name(from), name(to)),
             None => println!("MOVE Z9 ??"),
