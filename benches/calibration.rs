@@ -7,85 +7,112 @@ use rayon::prelude::*;
 
 use crate::support::shared_data;
 
-const EVERY: usize = 45;
+/// Only one ply in so many is taken, since neighbouring plies tell much the same.
+const PLIES_A_SAMPLE: usize = 45;
 
-/// The first player's predicted and actual points, at every 45th ply.
-fn samples((number, record): (usize, &Record)) -> Vec<(f64, f64)> {
-    let actual = record
-        .result
-        .winner()
-        .map_or(0.5, |winner| f64::from(winner == Seat::First));
-    let mut game = Game::new(Rules::new(60, Repetition::Cycle));
-    let sample = |(before, ply)| {
-        let comment = (before % EVERY == number % EVERY)
-            .then(|| Comment::on(&game, ply, Comment::USUAL_NODES).unwrap());
-        game.play(ply).unwrap();
-        comment.map(|comment| (comment.win_rate, actual))
-    };
-    record.bare_plies().enumerate().filter_map(sample).collect()
+/// One player's points from a game, as predicted at one ply and as they came out.
+#[derive(Clone, Copy)]
+struct Sample {
+    predicted: f64,
+    actual: f64,
+}
+
+impl Sample {
+    /// The same, seen by the player who is predicted to be ahead.
+    fn for_the_leader(self) -> Self {
+        if self.predicted >= 0.5 {
+            return self;
+        }
+        Self {
+            predicted: 1.0 - self.predicted,
+            actual: 1.0 - self.actual,
+        }
+    }
+
+    /// The squared error that the prediction would have with its steepness times `factor`.
+    fn error_with(self, factor: f64) -> f64 {
+        let win = self.predicted.powf(factor);
+        let loss = (1.0 - self.predicted).powf(factor);
+        (win / (win + loss) - self.actual).powi(2)
+    }
 }
 
 /// It needs `../shared`.
 pub(crate) fn run() {
     let text = liblzma::decode_all(&shared_data("platform/games.tsv.xz")[..]).unwrap();
-    let is_played_out = |record: &Record| record.verify().unwrap().board_ending.is_some();
     let games: Vec<_> = Reader::new(&text[..])
         .map(Result::unwrap)
-        .filter(is_played_out)
+        .filter(|record| record.verify().unwrap().board_ending.is_some())
         .collect();
-    // Games come in pairs with the seats swapped, and a pair stays in one half.
-    let half = |half| {
-        games
-            .par_iter()
-            .enumerate()
-            .filter(|(number, _)| number / 2 % 2 == half)
-            .flat_map_iter(samples)
-            .collect::<Vec<_>>()
-    };
-    let (fitting, held_out) = (half(0), half(1));
 
-    let error = |power: f64| {
-        let steeper = |rate: f64| rate.powf(power) / (rate.powf(power) + (1.0 - rate).powf(power));
-        fitting
-            .iter()
-            .map(|&(rate, actual)| (steeper(rate) - actual).powi(2))
-            .sum::<f64>()
-    };
-    let best = (20..300)
-        .map(|percent| f64::from(percent) / 100.0)
-        .min_by(|&a, &b| error(a).total_cmp(&error(b)))
-        .unwrap();
+    let fitting = samples_of_half(&games, 0);
     println!(
         "{} games. STEEPNESS is {STEEPNESS}; {} plies of one half give {:.2}",
         games.len(),
         fitting.len(),
-        best * STEEPNESS
+        best_factor(&fitting) * STEEPNESS
     );
+    print_by_tenths(samples_of_half(&games, 1));
+}
 
-    // The strongest engine of these games mostly sat first, which no position shows.
-    let for_the_leader = |(rate, actual): (f64, f64)| {
-        if rate < 0.5 {
-            (1.0 - rate, 1.0 - actual)
-        } else {
-            (rate, actual)
+/// Games come in pairs with the seats swapped, and a pair stays in one half.
+fn samples_of_half(games: &[Record], half: usize) -> Vec<Sample> {
+    games
+        .par_iter()
+        .enumerate()
+        .filter(|(number, _)| number / 2 % 2 == half)
+        .flat_map_iter(|(number, record)| samples(record, number % PLIES_A_SAMPLE))
+        .collect()
+}
+
+/// The first player's samples from one game, of which the earliest is after `offset` plies.
+fn samples(record: &Record, offset: usize) -> Vec<Sample> {
+    let winner = record.result.winner();
+    let actual = winner.map_or(0.5, |winner| f64::from(winner == Seat::First));
+
+    let mut game = Game::new(Rules::new(60, Repetition::Cycle));
+    let mut samples = Vec::new();
+    for (before, ply) in record.bare_plies().enumerate() {
+        if before % PLIES_A_SAMPLE == offset {
+            let comment = Comment::on(&game, ply, Comment::USUAL_NODES).unwrap();
+            samples.push(Sample {
+                predicted: comment.win_rate,
+                actual,
+            });
         }
-    };
-    let held_out: Vec<_> = held_out.into_iter().map(for_the_leader).collect();
-    println!("The other half, for the side that is ahead:\npredicted  plies  mean  actual");
+        game.play(ply).unwrap();
+    }
+    samples
+}
+
+fn best_factor(samples: &[Sample]) -> f64 {
+    let error = |factor| -> f64 { samples.iter().map(|sample| sample.error_with(factor)).sum() };
+    (20..300)
+        .map(|percent| f64::from(percent) / 100.0)
+        .min_by(|&a, &b| error(a).total_cmp(&error(b)))
+        .unwrap()
+}
+
+fn print_by_tenths(samples: Vec<Sample>) {
+    // The strongest engine of these games mostly sat first, which no position shows.
+    let samples: Vec<_> = samples.into_iter().map(Sample::for_the_leader).collect();
+
+    println!("The other half, for the side that is ahead:");
+    println!("predicted  plies  mean  actual");
     for tenth in 5..10 {
-        let (low, high) = (f64::from(tenth) / 10.0, f64::from(tenth + 1) / 10.0);
-        let bin: Vec<_> = held_out
+        let low = f64::from(tenth) / 10.0;
+        let high = f64::from(tenth + 1) / 10.0;
+        let bin: Vec<_> = samples
             .iter()
-            .filter(|(rate, _)| (low..high).contains(&rate.min(0.999)))
+            .filter(|sample| (low..high).contains(&sample.predicted.min(0.999)))
             .collect();
-        let mean = |part: fn(&(f64, f64)) -> f64| {
-            100.0 * bin.iter().copied().map(part).sum::<f64>() / bin.len() as f64
-        };
+
+        let percent = |sum: f64| 100.0 * sum / bin.len() as f64;
+        let predicted = percent(bin.iter().map(|sample| sample.predicted).sum());
+        let actual = percent(bin.iter().map(|sample| sample.actual).sum());
         println!(
-            "{low:.1}-{high:.1}  {:7}  {:4.1}  {:6.1}",
-            bin.len(),
-            mean(|sample| sample.0),
-            mean(|sample| sample.1)
+            "{low:.1}-{high:.1}  {:7}  {predicted:4.1}  {actual:6.1}",
+            bin.len()
         );
     }
 }

@@ -1,6 +1,6 @@
 //! Measurements of the real binary on Linux, which are no part of the tests.
 //!
-//! `cargo bench -p banqi -- NAME…` runs those named, or all.
+//! `cargo bench -p banqi -- NAME…` runs those named, or all but `baseline`.
 
 #![allow(
     clippy::unwrap_used,
@@ -28,9 +28,11 @@ fn main() {
     if std::env::args().any(|word| word == "--relay") {
         return load::relay::run();
     }
+
     let benchmarks: [(&str, fn()); _] = [
-        ("load", load::run),
-        ("league", load::league),
+        ("load", load::sizes::run),
+        ("baseline", load::baseline::run),
+        ("league", load::league::run),
         ("siege", siege),
         ("chess", analysis::beside_the_reference),
         ("million", analysis::a_million_games),
@@ -42,8 +44,11 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
+
     for (name, run) in benchmarks {
-        if named.is_empty() || named.iter().any(|word| word == name) {
+        // `baseline` needs a second binary, so it runs only when it is asked for.
+        let is_default = named.is_empty() && name != "baseline";
+        if is_default || named.iter().any(|word| word == name) {
             println!("== {name}");
             run();
         }

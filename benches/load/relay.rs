@@ -1,82 +1,98 @@
-//! The floor: it passes each move to both players in lines of the usual size, and judges nothing.
+//! The least that any server must do. It passes each move to both players in lines of the usual
+//! size, and judges and stores nothing.
 
 use std::cell::Cell;
+use std::io::{self, Write};
 use std::rc::Rc;
 use std::time::Instant;
 
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::net::TcpSocket;
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
+use tokio::net::{TcpListener, TcpSocket};
+
+use super::machine::block_on;
+
+/// Each player's time at the start. A clock is always written with as many digits.
+const FULL_CLOCK: &str = "9000000";
+const POSITION: &str = "1n2/XXM1/1P2/GNk1/1g2/pp2/m1X1/pR1g r Krp";
+
+struct Game {
+    id: u32,
+    /// In the order of the seats.
+    writers: [OwnedWriteHalf; 2],
+    turn_started: Cell<Instant>,
+}
 
 /// Serves pairs of connections, in the order in which they come, until it is killed.
 pub(crate) fn run() {
-    super::block_on(async {
+    block_on(async {
         let socket = TcpSocket::new_v4().unwrap();
         socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
         let listener = socket.listen(4096).unwrap();
         eprintln!("Listening on {}", listener.local_addr().unwrap());
-        for game in 1.. {
-            let accept = async || {
-                let (socket, _) = listener.accept().await.unwrap();
-                socket.set_nodelay(true).unwrap();
-                socket.into_split()
-            };
-            let (first, second) = (accept().await, accept().await);
-            let table = Rc::new(Table {
-                writers: [first.1, second.1],
-                since: Cell::new(Instant::now()),
-                game,
+
+        for id in 1.. {
+            let (first_reader, first_writer) = accept(&listener).await;
+            let (second_reader, second_writer) = accept(&listener).await;
+            let game = Rc::new(Game {
+                id,
+                writers: [first_writer, second_writer],
+                turn_started: Cell::new(Instant::now()),
             });
-            tokio::task::spawn_local(listen(first.0, 0, Rc::clone(&table)));
-            tokio::task::spawn_local(listen(second.0, 1, table));
+            tokio::task::spawn_local(serve(first_reader, 0, Rc::clone(&game)));
+            tokio::task::spawn_local(serve(second_reader, 1, game));
         }
     });
 }
 
-struct Table {
-    game: u32,
-    writers: [OwnedWriteHalf; 2],
-    since: Cell<Instant>,
+async fn accept(listener: &TcpListener) -> (OwnedReadHalf, OwnedWriteHalf) {
+    let (socket, _) = listener.accept().await.unwrap();
+    socket.set_nodelay(true).unwrap();
+    socket.into_split()
 }
 
-async fn listen(reader: OwnedReadHalf, seat: usize, table: Rc<Table>) -> std::io::Result<()> {
-    let (mut reader, mut line, mut left) = (
-        BufReader::with_capacity(512, reader),
-        Vec::new(),
-        9_000_000.0,
+async fn serve(reader: OwnedReadHalf, seat: usize, game: Rc<Game>) -> io::Result<()> {
+    let own = &game.writers[seat];
+    let opponent = &game.writers[1 - seat];
+    let mut reader = BufReader::with_capacity(512, reader);
+    let mut line = Vec::new();
+
+    let clock = format!(r#""clock":{{"first_ms":{FULL_CLOCK},"second_ms":{FULL_CLOCK}}}"#);
+    let message = |kind: &str, fields: &str| {
+        format!("{{\"type\":\"{kind}\",\"game\":{},{fields}}}\n", game.id)
+    };
+    let moved = message(
+        "moved",
+        &format!(r#""ply":{},"move":"a1-a2",{clock}"#, seat + 1),
     );
-    let (game, own, other) = (table.game, &table.writers[seat], &table.writers[1 - seat]);
-    // Only the mover's clock is read from `moved`, and the digits of the time left are filled in.
-    let moved = format!(
-        "{{\"type\":\"moved\",\"game\":{game},\"ply\":{},\"move\":\"a1-a2\",\"clock\":{{\"first_ms\":9000000,\"second_ms\":9000000}}}}\n",
-        seat + 1
+    let your_turn = message(
+        "your_turn",
+        &format!(r#""ply":0,"color":"red","position":"{POSITION}",{clock}"#),
     );
-    let turn = format!(
-        "{{\"type\":\"your_turn\",\"game\":{game},\"ply\":0,\"color\":\"red\",\"position\":\"1n2/XXM1/1P2/GNk1/1g2/pp2/m1X1/pR1g r Krp\",\"clock\":{{\"first_ms\":9000000,\"second_ms\":9000000}}}}\n"
-    );
-    let digits = moved.match_indices("9000000").nth(seat).unwrap().0;
-    let (mut both, length) = ((moved.clone() + &turn).into_bytes(), moved.len());
+
+    // The player's `hello` is answered with a game, and its `ready` with the first turn.
     reader.read_until(b'\n', &mut line).await?;
     own.writable().await?;
-    own.try_write(
-        format!("{{\"type\":\"game_start\",\"game\":{game},\"clock\":{{\"first_ms\":9000000}}}}\n")
-            .as_bytes(),
-    )?;
+    own.try_write(message("game_start", &clock).as_bytes())?;
     reader.read_until(b'\n', &mut line).await?;
     if seat == 0 {
-        table.since.set(Instant::now());
-        own.try_write(turn.as_bytes())?;
+        game.turn_started.set(Instant::now());
+        own.try_write(your_turn.as_bytes())?;
     }
+
+    // A player reads only its own clock from `moved`, so only those digits are filled in.
+    let (digits_start, _) = moved.match_indices(FULL_CLOCK).nth(seat).unwrap();
+    let mut moved_and_turn = format!("{moved}{your_turn}").into_bytes();
+    let mut left_ms: f64 = FULL_CLOCK.parse().unwrap();
     while reader.read_until(b'\n', &mut line).await? > 0 {
         line.clear();
         let now = Instant::now();
-        left -= (now - table.since.replace(now)).as_secs_f64() * 1000.0;
-        std::io::Write::write_fmt(
-            &mut &mut both[digits..digits + 7],
-            format_args!("{:7}", left as u32),
-        )?;
-        other.try_write(&both)?;
-        own.try_write(&both[..length])?;
+        left_ms -= (now - game.turn_started.replace(now)).as_secs_f64() * 1000.0;
+
+        let mut digits = &mut moved_and_turn[digits_start..][..FULL_CLOCK.len()];
+        write!(digits, "{:7}", left_ms as u32)?;
+        opponent.try_write(&moved_and_turn)?;
+        own.try_write(&moved_and_turn[..moved.len()])?;
     }
     Ok(())
 }
