@@ -22,6 +22,7 @@ mod formats;
 mod known_answers;
 mod library;
 mod matches;
+mod reading;
 mod release;
 mod resuming;
 mod secrecy;

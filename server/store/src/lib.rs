@@ -30,7 +30,7 @@ pub use error::{Fault, StoreError};
 pub use import::Imported;
 pub use journal::Journal;
 pub use location::Location;
-pub use records::{PlayerResults, RecordCursor, Records, Scope, Search, Stamp};
+pub use records::{PlayerResults, RecordCursor, Records, Stamp};
 pub use store::Store;
 pub use tables::acts::{Acts, StoredAct};
 pub use tables::annotations::Annotations;

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use axum::http::StatusCode;
 use banqi_analysis::openings::{Corpus, Index, Lens, Statistics, View, random_play};
 use banqi_rules::GameId;
-use banqi_store::{Search, Stamp, Store, StoreError};
+use banqi_source::GameQuery;
+use banqi_store::{Stamp, Store, StoreError};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 
@@ -154,7 +155,7 @@ impl Explorers {
 async fn build(
     store: &Store,
     key: (Filter, View),
-    mut search: Search,
+    mut search: GameQuery,
 ) -> Result<Explorer, StoreError> {
     let (began, mut corpus, mut lens) =
         (Instant::now(), Corpus::new(DEPTH), Lens::new(key.1, true));

@@ -2,7 +2,7 @@
 
 use banqi_formats::Record;
 use banqi_rules::GameId;
-use banqi_store::Search;
+use banqi_source::{GameQuery, TimeSpan};
 use serde::{Deserialize, Serialize};
 
 use crate::App;
@@ -41,29 +41,33 @@ fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(
     value.map_err(|cause| HttpError::bad_request(format!("{name}: {cause}")))
 }
 
-fn moment(name: &str, day: &str, time: &str) -> Result<Option<jiff::Timestamp>, HttpError> {
-    let moment = (!day.is_empty())
-        .then(|| format!("{day}T{time}Z").parse())
-        .transpose();
-    moment.map_err(|_| HttpError::bad_request(format!("{name}: write a day as 2026-07-31")))
+fn time_span(name: &str, text: &str) -> Result<Option<TimeSpan>, HttpError> {
+    parsed(name, text).map_err(|_| {
+        let mend = "write a day as 2026-07-31, or a time as 2026-07-31T14:00";
+        HttpError::bad_request(format!("{name}: {mend}"))
+    })
 }
 
 impl Filter {
-    pub(crate) fn search(&self) -> Result<Search, HttpError> {
+    pub(crate) fn search(&self) -> Result<GameQuery, HttpError> {
         if self.player.is_empty() && !(self.opponent.is_empty() && self.seat.is_empty()) {
             return Err(HttpError::bad_request(
                 "`opponent` and `seat` need a `player`",
             ));
         }
-        Ok(Search {
-            event: parsed("tournament", &self.tournament)?,
-            player: parsed("player", &self.player)?,
-            opponent: parsed("opponent", &self.opponent)?,
+        let named = |names: &[&String]| {
+            let given = names.iter().filter(|name| !name.is_empty());
+            given.map(ToString::to_string).collect()
+        };
+        Ok(GameQuery {
+            tournaments: named(&[&self.tournament]),
+            players: named(&[&self.player, &self.opponent]),
+            ids: Vec::new(),
             seat: parsed("seat", &self.seat)?,
             result: parsed("result", &self.result)?,
             reason: parsed("reason", &self.reason)?,
-            since: moment("since", &self.since, "00:00")?,
-            until: moment("until", &self.until, "23:59:59.999")?,
+            since: time_span("since", &self.since)?.map(|span| span.first),
+            until: time_span("until", &self.until)?.map(|span| span.last),
             before: parsed("before", &self.before)?.map(GameId),
         })
     }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use banqi_formats::{Format, Reader};
 use banqi_rules::GameId;
-use banqi_store::{Scope, Store, StoreError, StoredTournament};
+use banqi_source::GameQuery;
+use banqi_store::{Store, StoreError, StoredTournament};
 
 use crate::language::Language;
 use crate::pages::{self, ASSETS, Frame, Site, Source};
@@ -64,10 +65,9 @@ pub async fn publish(
                 fs::write(folder.join(frame.file(&stem)), page(&frame).into_string())
             })
     };
-    let mut records = store.records().cursor(Scope {
-        hosted_in: Some(tournament.id),
-        ..Scope::default()
-    });
+    let mut records = store
+        .records()
+        .hosted_in(tournament.id, GameQuery::default());
     let (mut all, mut games) = (File::create(folder.join("games.cdc"))?, 0);
     while let Some(record) = records.next().await? {
         let (stem, text) = (

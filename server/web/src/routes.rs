@@ -8,7 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use banqi_formats::{Format, Reader};
+use banqi_formats::Format;
 use maud::Markup;
 
 use crate::api::{self, Parameters};
@@ -23,6 +23,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 /// A longer game would make a page of many megabytes.
 const MOST_VIEWED_PLIES: usize = 20_000;
+const MOST_VIEWED_BYTES: usize = 16 << 20;
 
 pub(crate) fn pages() -> Router<App> {
     Router::new()
@@ -257,17 +258,12 @@ async fn view(
             .iter()
             .find(|(name, _)| name == "record")
             .map_or("", |(_, text)| text);
-        let record = Reader::new(text.as_bytes())
-            .next()
-            .ok_or_else(|| bad(&"there is no game in this text"))?;
-        let mut record = record.map_err(|cause| bad(&cause))?;
+        let record = banqi_source::first_game(text.into(), MOST_VIEWED_BYTES)
+            .map_err(|cause| bad(&cause))?;
         if record.plies.len() > MOST_VIEWED_PLIES {
             return Err(bad(&format!(
                 "the game has over {MOST_VIEWED_PLIES} plies; use `banqi replay`"
             )));
-        }
-        if let Some(ending) = record.verify().map_err(|cause| bad(&cause))?.board_ending {
-            record.set_outcome(ending);
         }
         Ok(pages::game(&own, &record, pages::Source::Pasted, None))
     };

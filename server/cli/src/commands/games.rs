@@ -1,9 +1,10 @@
 use anyhow::Result;
 use banqi_rules::Seat;
+use banqi_source::Found;
 use banqi_store::Location;
 
 use crate::draw::{self, printable};
-use crate::input::{Found, Input};
+use crate::input::Input;
 use crate::output::{note, say};
 
 #[derive(clap::Args)]

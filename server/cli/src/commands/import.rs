@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use banqi_source::GameQuery;
 use banqi_store::{Access, Imported, Location, Store};
 
 use crate::draw::counted;
-use crate::input::{Filter, Input, Reading};
+use crate::input::{FormatArgs, Games};
 use crate::output::{print_json, say};
 
 /// Small, since a server's moves wait while a batch is written.
@@ -16,7 +17,7 @@ pub(crate) struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    format: FormatArgs,
     /// Print the counts as JSON
     #[arg(long)]
     json: bool,
@@ -24,12 +25,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let input = Input {
-            paths: self.paths,
-            reading: self.reading,
-            filter: Filter::default(),
-        };
-        let mut games = input.open(db).await?;
+        let mut games = Games::in_files(&self.paths, self.format, GameQuery::default())?;
         let store = Store::open(db, Access::Write).await?;
         let (mut batch, mut count) = (Vec::new(), Imported::default());
         while let Some(found) = games.next().await? {

@@ -3,12 +3,13 @@ use std::io::IsTerminal;
 use anyhow::{Result, bail};
 use banqi_formats::Record;
 use banqi_rules::{Game, Seat};
+use banqi_source::Found;
 use banqi_store::Location;
 use console::{Key, Term, style};
 
 use crate::draw::board::{self, Pieces};
 use crate::draw::{counted, printable};
-use crate::input::{Found, Input};
+use crate::input::Input;
 use crate::output::{note, print_json, say};
 
 const KEYS: &str = "Left, Right: one ply   Up, Down: ten   Home, End   q: quit";

@@ -44,7 +44,9 @@ impl Args {
                 counter.add(&found.record);
             }
         }
-        let (mut stats, (unfinished, copies)) = (counter.finish(), input.passed_over);
+        let mut stats = counter.finish();
+        let unfinished = input.left_out().unfinished;
+        let copies = input.left_out().copies;
         let games = stats.first_player.tally.games as usize;
         let records = games + unfinished + unplayed + copies;
         if self.json {

@@ -1,31 +1,17 @@
 //! Reads any number of games, oldest first.
 
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
 
 use banqi_formats::Record;
-use banqi_rules::GameId;
+use banqi_source::GameQuery;
 
 use super::public::{self, PublicGame};
-use crate::db::columns::signed;
-use crate::db::{Database, values};
+use super::search::{Order, Page};
+use crate::db::Database;
 use crate::error::{Fault, StoreError};
 use crate::tables::counters::TournamentId;
 
-const PAGE: &str = "
-    WHERE id BETWEEN $1 AND $2 AND state <> 'scheduled'
-      AND ($3 IS NULL OR event = $3) AND ($4 IS NULL OR tournament_id = $4)
-    ORDER BY id LIMIT 200";
-
-/// Which games to read. The default is all that have started.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    pub ids: Option<RangeInclusive<GameId>>,
-    /// Games under this tournament name, imported ones too.
-    pub event: Option<String>,
-    /// Games played in this tournament.
-    pub hosted_in: Option<TournamentId>,
-}
+const GAMES_PER_PAGE: usize = 200;
 
 /// A cursor over games, in the order of their ids.
 ///
@@ -33,17 +19,19 @@ pub struct Scope {
 #[derive(Debug)]
 pub struct RecordCursor {
     db: Database,
-    scope: Scope,
+    query: GameQuery,
+    hosted_in: Option<TournamentId>,
     next_id: i64,
     page: VecDeque<PublicGame>,
 }
 
 impl RecordCursor {
-    pub(super) fn new(db: &Database, scope: Scope) -> Self {
+    pub(super) fn new(db: &Database, query: GameQuery, hosted_in: Option<TournamentId>) -> Self {
         Self {
             db: db.clone(),
-            next_id: scope.ids.as_ref().map_or(0, |ids| signed(ids.start().0)),
-            scope,
+            query,
+            hosted_in,
+            next_id: 0,
             page: VecDeque::new(),
         }
     }
@@ -62,16 +50,15 @@ impl RecordCursor {
     }
 
     async fn fetch_page(&self) -> Result<Vec<PublicGame>, Fault> {
-        let scope = &self.scope;
-        let values = values![
-            self.next_id,
-            scope
-                .ids
-                .as_ref()
-                .map_or(i64::MAX, |ids| signed(ids.end().0)),
-            scope.event.as_deref(),
-            scope.hosted_in.map(|id| id.0),
-        ];
-        public::fetch(&self.db, PAGE, values).await
+        let page = Page {
+            query: &self.query,
+            hosted_in: self.hosted_in,
+            order: Order::OldestFirst {
+                from_id: self.next_id,
+            },
+            limit: GAMES_PER_PAGE,
+        };
+        let clauses = page.clauses();
+        public::fetch(&self.db, &clauses.sql, &clauses.values).await
     }
 }

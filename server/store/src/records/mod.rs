@@ -5,6 +5,5 @@ mod public;
 mod queries;
 mod search;
 
-pub use cursor::{RecordCursor, Scope};
+pub use cursor::RecordCursor;
 pub use queries::{PlayerResults, Records, Stamp};
-pub use search::Search;

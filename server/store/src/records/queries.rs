@@ -2,13 +2,15 @@
 
 use banqi_formats::Record;
 use banqi_rules::{GameId, GameResult, Seat};
+use banqi_source::GameQuery;
 
-use super::cursor::{RecordCursor, Scope};
+use super::cursor::RecordCursor;
 use super::public;
-use super::search::Search;
-use crate::db::columns::{parsed, unsigned};
+use super::search::{Order, Page};
+use crate::db::columns::{parsed, signed, unsigned};
 use crate::db::{Database, only_row, values};
 use crate::error::{Fault, StoreError};
+use crate::tables::counters::TournamentId;
 
 /// How often a player had one result, in one seat, against one opponent.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,23 +41,36 @@ impl<'a> Records<'a> {
 
     /// Returns the game with that id, if it has started.
     pub async fn get(self, id: GameId) -> Result<Option<Record>, StoreError> {
-        let scope = Scope {
-            ids: Some(id..=id),
-            ..Scope::default()
-        };
-        self.cursor(scope).next().await
-    }
-
-    /// Reads all the games in `scope`, oldest first.
-    pub fn cursor(self, scope: Scope) -> RecordCursor {
-        RecordCursor::new(self.db, scope)
-    }
-
-    /// Finds at most `limit` games, newest first.
-    pub async fn search(self, search: &Search, limit: usize) -> Result<Vec<Record>, StoreError> {
-        let (clauses, values) = search.query(limit);
+        let clauses = "WHERE id = $1 AND state <> 'scheduled'";
         let read = async {
-            let games = public::fetch(self.db, &clauses, &values).await?;
+            let mut games = public::fetch(self.db, clauses, values![signed(id.0)]).await?;
+            games.pop().map(|game| game.record).transpose()
+        };
+        self.db.run(read).await
+    }
+
+    /// Reads all the games that match and have started, oldest first.
+    pub fn cursor(self, query: GameQuery) -> RecordCursor {
+        RecordCursor::new(self.db, query, None)
+    }
+
+    /// Reads like [`Records::cursor`], but only the games that were played in this tournament, and
+    /// no imported ones of the same name.
+    pub fn hosted_in(self, tournament: TournamentId, query: GameQuery) -> RecordCursor {
+        RecordCursor::new(self.db, query, Some(tournament))
+    }
+
+    /// Finds at most `limit` games that match and have started, newest first.
+    pub async fn search(self, query: &GameQuery, limit: usize) -> Result<Vec<Record>, StoreError> {
+        let page = Page {
+            query,
+            hosted_in: None,
+            order: Order::NewestFirst,
+            limit,
+        };
+        let clauses = page.clauses();
+        let read = async {
+            let games = public::fetch(self.db, &clauses.sql, &clauses.values).await?;
             games.into_iter().map(|game| game.record).collect()
         };
         self.db.run(read).await

@@ -1,74 +1,140 @@
-//! Finding games by who played and how they ended, at a cost that the number of games hardly changes.
+//! Turns a [`GameQuery`] into SQL, whose cost the number of stored games hardly changes.
 
-use std::fmt::Write;
+use banqi_rules::Seat;
+use banqi_source::GameQuery;
 
-use banqi_rules::{GameId, GameResult, Reason, Seat};
-use jiff::Timestamp;
-
+use crate::db::Value;
 use crate::db::columns::signed;
-use crate::db::{Value, values};
+use crate::tables::counters::TournamentId;
 
-/// Which of the games that have started. The default is all.
-#[derive(Clone, Debug, Default)]
-pub struct Search {
-    pub event: Option<String>,
-    pub player: Option<String>,
-    /// The player's.
-    pub opponent: Option<String>,
-    /// The player's.
-    pub seat: Option<Seat>,
-    pub result: Option<GameResult>,
-    pub reason: Option<Reason>,
-    pub since: Option<Timestamp>,
-    pub until: Option<Timestamp>,
-    pub before: Option<GameId>,
+/// One page of the games that match a query.
+pub(super) struct Page<'a> {
+    pub(super) query: &'a GameQuery,
+    /// Keeps only the games that were played in this tournament, and no imported ones.
+    pub(super) hosted_in: Option<TournamentId>,
+    pub(super) order: Order,
+    pub(super) limit: usize,
 }
 
-impl Search {
-    /// A query with only the conditions that are set, and one part a seat, so that each part can
-    /// walk one index.
-    pub(super) fn query(&self, limit: usize) -> (String, Vec<Value<'_>>) {
-        let mut values = values![
-            self.before.map_or(i64::MAX, |id| signed(id.0)),
-            signed(limit)
-        ]
-        .to_vec();
-        let seats = Seat::ALL
-            .into_iter()
-            .filter(|&seat| self.seat.is_none_or(|wanted| wanted == seat));
-        let part = |seat: Seat| {
-            let mut sql =
-                String::from("SELECT id FROM games WHERE state <> 'scheduled' AND id < $1");
-            let (own, other) = (format!("{seat}_player"), format!("{}_player", !seat));
-            let conditions = [
-                (&*own, self.player.as_deref()),
-                (&*other, self.opponent.as_deref()),
-                ("event", self.event.as_deref()),
-                ("result", self.result.map(GameResult::as_str)),
-                ("reason", self.reason.map(Reason::as_str)),
-            ];
-            for (column, wanted) in conditions
-                .into_iter()
-                .filter(|(_, wanted)| wanted.is_some())
-            {
-                values.push(wanted.into());
-                let _ = write!(sql, " AND {column} = ${}", values.len());
-            }
-            for (relation, bound) in [(">=", self.since), ("<=", self.until)] {
-                let Some(bound) = bound else { continue };
-                values.push(bound.as_millisecond().into());
-                let _ = write!(sql, " AND started_ms {relation} ${}", values.len());
-            }
-            format!("SELECT id FROM ({sql} ORDER BY id DESC LIMIT $2) found")
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    NewestFirst,
+    OldestFirst { from_id: i64 },
+}
+
+/// The part of a query that follows `FROM games`.
+pub(super) struct Clauses<'a> {
+    pub(super) sql: String,
+    pub(super) values: Vec<Value<'a>>,
+}
+
+#[derive(Default)]
+struct Parameters<'a>(Vec<Value<'a>>);
+
+impl<'a> Parameters<'a> {
+    /// Adds a parameter, and returns its placeholder.
+    fn bind(&mut self, value: impl Into<Value<'a>>) -> String {
+        self.0.push(value.into());
+        format!("${}", self.0.len())
+    }
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn clauses(&self) -> Clauses<'a> {
+        let mut parameters = Parameters::default();
+        let conditions = self.conditions(&mut parameters).join(" AND ");
+        let direction = match self.order {
+            Order::NewestFirst => "DESC",
+            Order::OldestFirst { .. } => "ASC",
         };
-        let parts: Vec<_> = seats
-            .take(if self.player.is_some() { 2 } else { 1 })
-            .map(part)
-            .collect();
-        let ids = parts.join(" UNION ");
-        (
-            format!("WHERE id IN ({ids}) ORDER BY id DESC LIMIT $2"),
-            values,
-        )
+        let limit = parameters.bind(signed(self.limit));
+        let order = format!("ORDER BY id {direction} LIMIT {limit}");
+
+        // Each seating has a part of its own, so that each part can walk one index.
+        let select = |seating: &String| {
+            format!(
+                "SELECT id FROM (SELECT id FROM games WHERE {conditions} AND {seating} {order}) found"
+            )
+        };
+        let parts: Vec<_> = self.seatings(&mut parameters).iter().map(select).collect();
+
+        Clauses {
+            sql: format!("WHERE id IN ({}) {order}", parts.join(" UNION ")),
+            values: parameters.0,
+        }
+    }
+
+    /// Lists the conditions that are set, apart from those on the players.
+    fn conditions(&self, parameters: &mut Parameters<'a>) -> Vec<String> {
+        let query = self.query;
+        let mut conditions = vec!["state <> 'scheduled'".to_owned()];
+
+        if !query.tournaments.is_empty() {
+            let bind = |name: &'a String| parameters.bind(name.as_str());
+            let names: Vec<_> = query.tournaments.iter().map(bind).collect();
+            conditions.push(format!("event IN ({})", names.join(", ")));
+        }
+        if !query.ids.is_empty() {
+            // They are written into the text, since there may be more than a query has parameters.
+            let ids: Vec<_> = query
+                .ids
+                .iter()
+                .map(|id| signed(id.0).to_string())
+                .collect();
+            conditions.push(format!("id IN ({})", ids.join(", ")));
+        }
+
+        let mut compare = |test: &str, value: Option<Value<'a>>| {
+            if let Some(value) = value {
+                conditions.push(format!("{test} {}", parameters.bind(value)));
+            }
+        };
+        if let Order::OldestFirst { from_id } = self.order {
+            compare("id >=", Some(from_id.into()));
+        }
+        compare("id <", query.before.map(|id| signed(id.0).into()));
+        compare(
+            "result =",
+            query.result.map(|result| result.as_str().into()),
+        );
+        compare(
+            "reason =",
+            query.reason.map(|reason| reason.as_str().into()),
+        );
+        compare(
+            "started_ms >=",
+            query.since.map(|time| time.as_millisecond().into()),
+        );
+        compare(
+            "started_ms <=",
+            query.until.map(|time| time.as_millisecond().into()),
+        );
+        // `+ 0` keeps the database off this column's index. That is not in the order of the ids, so
+        // every page would sort the whole tournament.
+        compare("tournament_id + 0 =", self.hosted_in.map(|id| id.0.into()));
+
+        conditions
+    }
+
+    /// Lists a condition for each way in which the named players may be seated.
+    fn seatings(&self, parameters: &mut Parameters<'a>) -> Vec<String> {
+        let query = self.query;
+        match &query.players[..] {
+            [] => vec!["TRUE".into()],
+            [player] => {
+                let player = parameters.bind(player.as_str());
+                let seating = |seat: Seat| format!("{seat}_player = {player}");
+                query.seats().map(seating).collect()
+            }
+            [player, opponent] => {
+                let player = parameters.bind(player.as_str());
+                let opponent = parameters.bind(opponent.as_str());
+                let seating = |seat: Seat| {
+                    format!("{seat}_player = {player} AND {}_player = {opponent}", !seat)
+                };
+                query.seats().map(seating).collect()
+            }
+            _ => vec!["FALSE".into()],
+        }
     }
 }

@@ -1,5 +1,6 @@
 mod either;
 mod files;
+mod queries;
 
 use std::time::Duration;
 

@@ -6,9 +6,10 @@ use anyhow::{Result, bail};
 use banqi_analysis::openings::{Corpus, Lens};
 use banqi_analysis::other_games::{GoExclusion, OtherFormat, OtherGame, go_exclusion, least_image};
 use banqi_rules::GameId;
+use banqi_source::{Item, OtherFile};
 use sha2::{Digest, Sha256};
 
-use crate::input::{Games, Item, OtherFile, name_of};
+use crate::input::{Games, Input};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -60,7 +61,7 @@ impl Gatherer {
         }
     }
 
-    pub(super) async fn gather(&mut self, games: &mut Games) -> Result<()> {
+    pub(super) async fn gather(&mut self, games: &mut Games, input: &Input) -> Result<()> {
         while let Some(item) = games.next_item().await? {
             match item {
                 Item::Game(found) if !self.takes(Game::Banqi, &found.label())? => {
@@ -70,11 +71,11 @@ impl Gatherer {
                     self.leave_out("without a ply", 1)
                 }
                 Item::Game(found) => self.lens.add(&mut self.corpus, &found.record),
-                Item::Other(file) => self.read(file, games)?,
+                Item::Other(file) => self.read(file, games, input)?,
             }
         }
-        self.leave_out("unfinished or superseded", games.passed_over.0);
-        self.leave_out("copies", games.passed_over.1);
+        self.leave_out("unfinished or superseded", games.left_out().unfinished);
+        self.leave_out("copies", games.left_out().copies);
         Ok(())
     }
 
@@ -108,16 +109,10 @@ impl Gatherer {
         }
     }
 
-    fn read(
-        &mut self,
-        OtherFile {
-            file,
-            format,
-            bytes,
-        }: OtherFile,
-        games: &mut Games,
-    ) -> Result<()> {
-        let name = name_of(&file.path);
+    fn read(&mut self, other: OtherFile, games: &mut Games, input: &Input) -> Result<()> {
+        let name = other.file.to_string();
+        let format = input.format.format_of(&other);
+        let query = input.query();
         let game = match format {
             OtherFormat::Pgn => Game::Chess,
             OtherFormat::Sgf => Game::Go,
@@ -127,20 +122,20 @@ impl Gatherer {
             self.leave_out("files of another game", 1);
             return Ok(());
         }
-        let read = format.read(bytes, |read| {
+        let read = format.read(other.bytes, |read| {
             self.games_read += 1;
             games.count_one();
             let added = match read {
-                Ok(game) if !games.filter.matches(GameId(self.games_read), &game.heading) => Ok(()),
+                Ok(game) if !query.matches(GameId(self.games_read), &game.heading) => Ok(()),
                 Ok(game) => self.add(game, format).map_err(|cause| (game.line, cause)),
                 Err(damage) => Err((damage.line, damage.cause)),
             };
             if let Err((line, cause)) = added {
-                games.report(&format!("{name}:{line}: {cause}"));
+                games.report(format_args!("{name}:{line}: {cause}"));
             }
         });
         if let Err(cause) = read {
-            games.report(&format!("{name}: {cause}"));
+            games.report(format_args!("{name}: {cause}"));
         }
         Ok(())
     }

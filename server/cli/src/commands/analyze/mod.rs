@@ -108,7 +108,7 @@ enum Figures<'a> {
 }
 
 impl Args {
-    pub(crate) async fn run(mut self, db: &Location) -> Result<()> {
+    pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let words: Option<Vec<_>> = self
             .line
             .as_ref()
@@ -120,17 +120,12 @@ impl Args {
             bail!("the line is as long as --depth {}; raise that", self.depth);
         }
         if let Some(html) = &self.html {
-            self.input.check_spared(html, "--html", db)?;
+            self.input.refuse_to_overwrite(html, "--html", db)?;
         }
         let mut gatherer =
             Gatherer::new(self.depth.into(), self.lens(), self.game, !self.no_symmetry);
-        let input = Input {
-            paths: std::mem::take(&mut self.input.paths),
-            filter: std::mem::take(&mut self.input.filter),
-            ..self.input
-        };
-        let mut games = input.open(db).await?.finished_once();
-        gatherer.gather(&mut games).await?;
+        let mut games = self.input.open(db).await?.finished_once();
+        gatherer.gather(&mut games, &self.input).await?;
         if let Some(size) = self.sample {
             gatherer.corpus = gatherer.corpus.sample(size as usize);
         }

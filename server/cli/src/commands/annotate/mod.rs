@@ -4,13 +4,14 @@ use anyhow::{Context, Result, bail};
 use banqi_bots::{Annotation, Comment};
 use banqi_formats::{Format, Record};
 use banqi_rules::{Game, GameId, GameResult, Reason, Repetition, Rules};
+use banqi_source::Found;
 use banqi_store::{Access, Location, Store};
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::draw::counted;
-use crate::input::{Found, Input};
+use crate::input::Input;
 use crate::output::{note, print_json, say};
 
 #[derive(clap::Args)]

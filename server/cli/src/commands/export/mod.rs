@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use banqi_formats::Format;
+use banqi_formats::{Format, Record};
 use banqi_rules::GameResult;
 use banqi_store::Location;
 use clap::ValueEnum;
@@ -43,96 +43,136 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let output = self.output.filter(|path| path != Path::new("-"));
-        let by_extension = || Target::from_str(output.as_ref()?.extension()?.to_str()?, true).ok();
-        let format = self.format.or_else(by_extension).unwrap_or(Target::Cdc);
-        if format == Target::Parquet && output.is_none() && io::stdout().is_terminal() {
+        let output = self
+            .output
+            .as_deref()
+            .filter(|&path| path != Path::new("-"));
+        let target = self
+            .format
+            .or_else(|| Target::of_path(output?))
+            .unwrap_or(Target::Cdc);
+        if target == Target::Parquet && output.is_none() && io::stdout().is_terminal() {
             bail!("Parquet is not text; name a file with --output");
         }
-        if let Some(output) = &output {
-            self.input.check_spared(output, "--output", db)?;
-            if output.extension().is_some_and(|ending| {
-                ["gz", "xz", "zst", "zip"]
-                    .iter()
-                    .any(|packed| ending == *packed)
-            }) {
+        if let Some(path) = output {
+            self.input.refuse_to_overwrite(path, "--output", db)?;
+            if names_an_archive(path) {
                 bail!(
                     "export does not pack files; leave out --output, and pipe it through gzip, xz or zstd"
                 );
             }
         }
-        let mut games = self.input.open(db).await?;
-        match output {
-            None => drop(write(&mut games, format, io::stdout()).await?),
-            Some(path) => {
-                let written = write_file(&mut games, format, &path).await;
-                let written =
-                    written.with_context(|| format!("cannot export to {}", path.display()))?;
-                note!("Wrote {} to {}", counted(written, "game"), path.display());
-            }
+
+        let mut export = Export {
+            games: self.input.open(db).await?,
+            target,
+            written: 0,
+            unfinished: 0,
+        };
+        if let Some(path) = output {
+            let written = export.write_file(path).await;
+            written.with_context(|| format!("cannot export to {}", path.display()))?;
+            note!(
+                "Wrote {} to {}",
+                counted(export.written, "game"),
+                path.display()
+            );
+        } else {
+            export.write(io::stdout()).await?;
         }
-        if let unfinished @ 1.. = games.passed_over.0 {
-            note!("Left out {} without a result.", counted(unfinished, "game"));
+
+        if export.unfinished > 0 {
+            note!(
+                "Left out {} without a result.",
+                counted(export.unfinished, "game")
+            );
         }
-        games.finish().await
+        export.games.finish().await
     }
 }
 
-/// An earlier file of that name stays whole until the new one is.
-async fn write_file(games: &mut Games, format: Target, path: &Path) -> Result<usize> {
-    if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
-        return write(games, format, File::create(path)?).await;
+impl Target {
+    fn of_path(path: &Path) -> Option<Self> {
+        let ignore_case = true;
+        Self::from_str(path.extension()?.to_str()?, ignore_case).ok()
     }
-    let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
-    let written = async {
-        let count = write(games, format, File::create_new(&partial)?).await?;
-        if count == 0 && path.exists() {
+}
+
+fn names_an_archive(path: &Path) -> bool {
+    let extension = path.extension().and_then(|extension| extension.to_str());
+    matches!(extension, Some("gz" | "xz" | "zst" | "zip"))
+}
+
+/// An export that is under way.
+struct Export {
+    games: Games,
+    target: Target,
+    written: usize,
+    unfinished: usize,
+}
+
+impl Export {
+    /// Writes a file. An earlier one of that name stays whole until the new one is.
+    async fn write_file(&mut self, path: &Path) -> Result<()> {
+        // A device, a pipe or a link must be written to, not replaced.
+        if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            return self.write(File::create(path)?).await;
+        }
+
+        let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
+        let outcome = self.write_and_rename(&partial, path).await;
+        if outcome.is_err() {
+            let _ = fs::remove_file(&partial);
+        }
+        outcome
+    }
+
+    async fn write_and_rename(&mut self, partial: &Path, path: &Path) -> Result<()> {
+        self.write(File::create_new(partial)?).await?;
+        if self.written == 0 && path.exists() {
             bail!("no finished game matches, so the file is left as it was");
         }
-        fs::rename(&partial, path)?;
-        Ok(count)
-    };
-    written
-        .await
-        .inspect_err(|_| drop(fs::remove_file(&partial)))
-}
+        Ok(fs::rename(partial, path)?)
+    }
 
-async fn write(games: &mut Games, target: Target, out: impl Write + Send) -> Result<usize> {
-    let (mut out, mut written) = (BufWriter::new(out), 0);
-    let format = match target {
-        Target::Cdc => Format::Cdc,
-        Target::Jsonl => Format::JsonLines,
-        Target::Csv => Format::Csv,
-        Target::Platform => Format::Platform,
-        Target::Parquet => {
-            let mut writer = parquet::Writer::new(out)?;
-            while let Some(record) = next_finished(games).await? {
-                writer.add(record)?;
-                written += 1;
+    async fn write(&mut self, out: impl Write + Send) -> Result<()> {
+        let out = BufWriter::new(out);
+        match self.target {
+            Target::Cdc => self.write_text(Format::Cdc, out).await,
+            Target::Jsonl => self.write_text(Format::JsonLines, out).await,
+            Target::Csv => self.write_text(Format::Csv, out).await,
+            Target::Platform => self.write_text(Format::Platform, out).await,
+            Target::Parquet => self.write_parquet(out).await,
+        }
+    }
+
+    async fn write_text(&mut self, format: Format, mut out: impl Write) -> Result<()> {
+        let header = format.header();
+        out.write_all(header.as_bytes()).map_err(write_error)?;
+        while let Some(record) = self.next_finished().await? {
+            let text = format.write(&record);
+            out.write_all(text.as_bytes()).map_err(write_error)?;
+            self.written += 1;
+        }
+        out.flush().map_err(write_error)
+    }
+
+    async fn write_parquet(&mut self, out: impl Write + Send) -> Result<()> {
+        let mut writer = parquet::Writer::new(out)?;
+        while let Some(record) = self.next_finished().await? {
+            writer.add(record)?;
+            self.written += 1;
+        }
+        writer.finish()?.flush().map_err(write_error)
+    }
+
+    async fn next_finished(&mut self) -> Result<Option<Record>> {
+        while let Some(found) = self.games.next().await? {
+            if found.record.result != GameResult::Unfinished {
+                return Ok(Some(found.record));
             }
-            return writer
-                .finish()?
-                .flush()
-                .map(|()| written)
-                .map_err(write_error);
+            self.unfinished += 1;
         }
-    };
-    out.write_all(format.header().as_bytes())
-        .map_err(write_error)?;
-    while let Some(record) = next_finished(games).await? {
-        out.write_all(format.write(&record).as_bytes())
-            .map_err(write_error)?;
-        written += 1;
+        Ok(None)
     }
-    out.flush().map(|()| written).map_err(write_error)
-}
-
-async fn next_finished(games: &mut Games) -> Result<Option<banqi_formats::Record>> {
-    while let Some(found) = games.next().await? {
-        if found.record.result != GameResult::Unfinished {
-            return Ok(Some(found.record));
-        }
-        games.passed_over.0 += 1;
-    }
-    Ok(None)
 }

@@ -7,13 +7,13 @@ use banqi_formats::Record;
 use banqi_host::TableJson;
 use banqi_ratings::{Sprt, Verdict};
 use banqi_rules::{Reason, Seat};
+use banqi_source::GameQuery;
 use banqi_store::{GameState, Location};
 use banqi_tournament::{Definition, MatchScore, Results};
 use console::style;
 
 use crate::commands::standings::{heading, hosted_games, open_hosted};
 use crate::draw::{self, counted};
-use crate::input::Filter;
 use crate::output::{print_json, say};
 
 /// The endings that tell of a faulty player, rather than a weak one.
@@ -59,7 +59,7 @@ impl Summary {
                 summary.score.add(game.plan.place, outcome.result);
             }
         }
-        let mut games = hosted_games(store, &tournament, Filter::default());
+        let mut games = hosted_games(store, &tournament, GameQuery::default());
         while let Some(found) = games.next().await? {
             summary.add(&found.record);
         }

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use banqi_analysis::openings::{Corpus, Growth, Lens, View};
 use banqi_config::TournamentFile;
 use banqi_host::{TableJson, check_unchanged};
+use banqi_source::GameQuery;
 use banqi_store::Location;
 use banqi_tournament::Results;
 
@@ -17,7 +18,6 @@ use crate::draw::{counted, openings};
 use crate::engines::LogArgs;
 use crate::hosting::doors::{self, DefaultHttp, DoorArgs};
 use crate::hosting::{Ending, Plan, Venue};
-use crate::input::Filter;
 use crate::output::{note, print_json, say};
 
 const OPENING_DEPTH: usize = 2;
@@ -104,7 +104,7 @@ async fn print_results(db: &Location, name: &str, json: bool) -> Result<()> {
     let (store, tournament) = open_hosted(db, name).await?;
     let mut table = Results::of_hosted(&tournament.definition, &tournament.course);
     let (mut corpus, mut lens) = (Corpus::new(OPENING_DEPTH), Lens::new(View::Decisions, true));
-    let mut games = hosted_games(store, &tournament, Filter::default());
+    let mut games = hosted_games(store, &tournament, GameQuery::default());
     while let Some(found) = games.next().await? {
         table.add(&found.record);
         lens.add(&mut corpus, &found.record);

@@ -4,13 +4,14 @@ mod sheet;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use banqi_store::{Access, Fault, Location, Scope, Store, StoreError, StoredTournament};
+use banqi_source::{GameQuery, Tables};
+use banqi_store::{Access, Fault, Location, Store, StoreError, StoredTournament};
 use banqi_tournament::Results;
 
 use self::layout::Layout;
 use self::sheet::SheetFormat;
 use crate::draw::printable;
-use crate::input::{Filter, Games, Input};
+use crate::input::{Games, Input};
 use crate::output::{note, print_json, say};
 
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ impl Args {
             json,
             input,
         } = self;
-        let is_combined = all || input.filter.tournaments.len() > 1;
+        let is_combined = all || input.query().tournaments.len() > 1;
         let (results, games) = gather(db, input, is_combined).await?;
         let Some(results) = results else {
             games.finish().await?;
@@ -64,14 +65,14 @@ async fn gather(
         let store = Store::open(db, Access::Read).await?;
         if let Some(tournament) = store
             .tournaments()
-            .find(input.filter.tournaments.first().map(String::as_str))
+            .find(input.query().tournaments.first().map(String::as_str))
             .await?
         {
-            if input.filter.tournaments.is_empty() {
+            if input.query().tournaments.is_empty() {
                 note_others(store.tournaments().all().await?.len());
             }
             let mut results = Results::of_hosted(&tournament.definition, &tournament.course);
-            let mut games = hosted_games(store, &tournament, input.filter);
+            let mut games = hosted_games(store, &tournament, input.query());
             while let Some(found) = games.next().await? {
                 results.add(&found.record);
             }
@@ -79,7 +80,12 @@ async fn gather(
         }
         store.close().await;
     }
-    let mut games = input.open(db).await?;
+    let counted_in = if is_combined {
+        Tables::Combined
+    } else {
+        Tables::PerTournament
+    };
+    let mut games = input.open(db).await?.each_once(counted_in);
     let (mut tables, mut latest) = (BTreeMap::new(), None);
     while let Some(found) = games.next().await? {
         let name = found.record.tournament.clone().filter(|_| !is_combined);
@@ -166,13 +172,6 @@ pub(super) async fn open_hosted(db: &Location, name: &str) -> Result<(Store, Sto
 }
 
 /// The games played in a stored tournament, without imported ones of the same name.
-pub(super) fn hosted_games(store: Store, tournament: &StoredTournament, filter: Filter) -> Games {
-    Games::in_database(
-        store,
-        Scope {
-            hosted_in: Some(tournament.id),
-            ..filter.scope()
-        },
-        filter,
-    )
+pub(super) fn hosted_games(store: Store, tournament: &StoredTournament, query: GameQuery) -> Games {
+    Games::hosted_in(store, tournament.id, query)
 }

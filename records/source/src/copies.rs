@@ -1,0 +1,127 @@
+//! Leaves out the copies of a game, which come from overlapping exports and from each player's log.
+
+use std::collections::{HashMap, HashSet};
+
+use banqi_formats::Fingerprint;
+use banqi_rules::{GameId, GameResult};
+
+use crate::found::Found;
+
+/// Admits only games that have a result and are not superseded, and none of them twice.
+///
+/// This is for statistics, to which the same plies add nothing wherever they were played.
+#[derive(Debug, Default)]
+pub struct FinishedOnce {
+    /// Half of each fingerprint, which is ample to tell games apart and saves memory.
+    seen: HashSet<[u8; 16]>,
+    /// How many games were left out because they have no result or are superseded.
+    pub unfinished: usize,
+    /// How many games were left out as copies.
+    pub copies: usize,
+}
+
+impl FinishedOnce {
+    /// Returns whether to use the game.
+    pub fn admit(&mut self, found: &mut Found) -> bool {
+        if !found.record.counts() {
+            self.unfinished += 1;
+            return false;
+        }
+
+        let fingerprint = found.fingerprint();
+        let half = std::array::from_fn(|index| fingerprint.as_bytes()[index]);
+        let is_new = self.seen.insert(half);
+        if !is_new {
+            self.copies += 1;
+        }
+        is_new
+    }
+}
+
+/// Which tables the games are counted in. A game counts once in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tables {
+    PerTournament,
+    Combined,
+}
+
+/// Admits each game once, unfinished and superseded ones too.
+///
+/// This is for standings, in which every game scores. Games can look alike without being copies,
+/// as two forfeits between the same players do. So if one file holds two such games, the first two
+/// in any other file are taken to be their copies.
+#[derive(Debug)]
+pub struct EachOnce {
+    tables: Tables,
+    /// How many games of each likeness have been admitted.
+    admitted: HashMap<Likeness, usize>,
+    file_number: usize,
+    /// The ids of the different games of each likeness in the current file.
+    in_this_file: HashMap<Likeness, Vec<Option<GameId>>>,
+}
+
+/// What all the records of one game have in common. The id is not part of it, because an import may
+/// change that.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Likeness {
+    fingerprint: Fingerprint,
+    tournament: Option<String>,
+    round: Option<u32>,
+    /// An adjudicated game has the fingerprint of the record that it supersedes.
+    is_superseded: bool,
+    /// A record without a result must not hide a copy that has one.
+    has_result: bool,
+}
+
+impl EachOnce {
+    pub fn new(tables: Tables) -> Self {
+        Self {
+            tables,
+            admitted: HashMap::new(),
+            file_number: 0,
+            in_this_file: HashMap::new(),
+        }
+    }
+
+    /// Returns whether to use the game. One from the database is always used, since importing has
+    /// left its copies out.
+    pub fn admit(&mut self, found: &mut Found) -> bool {
+        let Some(origin) = &found.origin else {
+            return true;
+        };
+        if origin.file_number != self.file_number {
+            self.file_number = origin.file_number;
+            self.in_this_file.clear();
+        }
+
+        let likeness = self.likeness(found);
+        let record = &found.record;
+        let alike = self.in_this_file.entry(likeness.clone()).or_default();
+        // With neither an id nor a ply, nothing shows that two records in one file are one game.
+        let is_recognizable = record.id.is_some() || !record.plies.is_empty();
+        if is_recognizable && alike.contains(&record.id) {
+            return false;
+        }
+        alike.push(record.id);
+
+        let admitted = self.admitted.entry(likeness).or_default();
+        let is_new = alike.len() > *admitted;
+        if is_new {
+            *admitted += 1;
+        }
+        is_new
+    }
+
+    fn likeness(&self, found: &mut Found) -> Likeness {
+        Likeness {
+            fingerprint: found.fingerprint(),
+            tournament: match self.tables {
+                Tables::PerTournament => found.record.tournament.clone(),
+                Tables::Combined => None,
+            },
+            round: found.record.round,
+            is_superseded: found.record.superseded_by.is_some(),
+            has_result: found.record.result != GameResult::Unfinished,
+        }
+    }
+}

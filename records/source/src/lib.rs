@@ -1,0 +1,29 @@
+//! Where games come from, and which of them are wanted.
+//!
+//! - [`Files`] reads files and folders, and [`first_game`] reads one game from bytes. Both unpack
+//!   archives, decode the text and verify each game in the same way.
+//! - [`GameQuery`] chooses games. The store turns the same query into SQL.
+//! - [`FinishedOnce`] and [`EachOnce`] leave out the copies of a game.
+//!
+//! This crate is internal to banqi and may change in any release.
+
+mod copies;
+mod error;
+mod file;
+mod files;
+mod found;
+mod paths;
+mod query;
+#[cfg(test)]
+mod tests;
+mod time_span;
+mod unpack;
+
+pub use copies::{EachOnce, FinishedOnce, Tables};
+pub use error::{FileError, FirstGameError, ListError, OpenError};
+pub use file::{ReadOptions, first_game};
+pub use files::{Files, Item, OtherFile};
+pub use found::{Found, Origin};
+pub use paths::InputFile;
+pub use query::GameQuery;
+pub use time_span::{TimeSpan, TimeSpanError};

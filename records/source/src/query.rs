@@ -1,0 +1,93 @@
+//! A choice of games.
+
+use banqi_formats::Record;
+use banqi_rules::{GameId, GameResult, Reason, Seat};
+use jiff::Timestamp;
+
+/// Which games are wanted. A game must meet every condition that is set, so the default takes all.
+///
+/// The command line and the web only parse into this type, and the store turns it into SQL.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct GameQuery {
+    /// The game is of one of these tournaments.
+    pub tournaments: Vec<String>,
+    /// Each of these has a seat of its own in the game. No game matches more than two.
+    pub players: Vec<String>,
+    /// The seat of the first of `players`. Without a player it has no effect.
+    pub seat: Option<Seat>,
+    /// The game has one of these ids.
+    pub ids: Vec<GameId>,
+    /// The game's id is lower than this.
+    pub before: Option<GameId>,
+    pub result: Option<GameResult>,
+    pub reason: Option<Reason>,
+    /// The game started at this time or later.
+    pub since: Option<Timestamp>,
+    /// The game started at this time or earlier.
+    pub until: Option<Timestamp>,
+}
+
+impl GameQuery {
+    /// Returns whether the game is wanted. `id` stands in for the record's own, which may be missing.
+    pub fn matches(&self, id: GameId, record: &Record) -> bool {
+        self.matches_tournament(record)
+            && self.matches_players(record)
+            && self.matches_start(record)
+            && (self.ids.is_empty() || self.ids.contains(&id))
+            && self.before.is_none_or(|before| id < before)
+            && self.result.is_none_or(|result| record.result == result)
+            && (self.reason.is_none() || record.reason == self.reason)
+    }
+
+    /// Returns whether this query may keep only part of a tournament's games, which is so if it has
+    /// any condition but the tournament.
+    pub fn keeps_part_of_a_tournament(&self) -> bool {
+        let whole_tournaments = Self {
+            tournaments: self.tournaments.clone(),
+            ..Self::default()
+        };
+        *self != whole_tournaments
+    }
+
+    /// Returns the players who must be in every game.
+    pub fn named_players(&self) -> &[String] {
+        &self.players
+    }
+
+    /// Returns the seats that the first of `players` may have.
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
+        let wanted = self.seat;
+        Seat::ALL
+            .into_iter()
+            .filter(move |&seat| wanted.is_none_or(|wanted| seat == wanted))
+    }
+
+    fn matches_tournament(&self, record: &Record) -> bool {
+        let is_listed = |name| self.tournaments.contains(name);
+        self.tournaments.is_empty() || record.tournament.as_ref().is_some_and(is_listed)
+    }
+
+    fn matches_players(&self, record: &Record) -> bool {
+        let sits = |name: &String, seat: Seat| record.players[seat].as_ref() == Some(name);
+        match &self.players[..] {
+            [] => true,
+            [player] => self.seats().any(|seat| sits(player, seat)),
+            [player, opponent] => self
+                .seats()
+                .any(|seat| sits(player, seat) && sits(opponent, !seat)),
+            _ => false,
+        }
+    }
+
+    /// Compares whole milliseconds, as the database does.
+    fn matches_start(&self, record: &Record) -> bool {
+        let Some(started) = record.started.map(Timestamp::as_millisecond) else {
+            return self.since.is_none() && self.until.is_none();
+        };
+        self.since
+            .is_none_or(|since| started >= since.as_millisecond())
+            && self
+                .until
+                .is_none_or(|until| started <= until.as_millisecond())
+    }
+}
