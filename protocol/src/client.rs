@@ -5,6 +5,8 @@ use std::fmt;
 use banqi_rules::{GameId, Info, Nonce};
 use serde::Serialize;
 
+use crate::line::{VERSION, write_line};
+
 /// A line from a client. Read one with [`ClientMessage::parse`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -26,8 +28,17 @@ pub enum ClientMessage {
 
 impl ClientMessage {
     /// Appends the message to `buffer` as one line.
+    ///
+    /// ```
+    /// use banqi_protocol::{ClientMessage, Move};
+    /// use banqi_rules::GameId;
+    ///
+    /// let mut line = Vec::new();
+    /// ClientMessage::Move(Move::new(GameId(7), 1, "d1")).write_line(&mut line);
+    /// assert_eq!(line, b"{\"type\":\"move\",\"game\":7,\"ply\":1,\"move\":\"d1\"}\n");
+    /// ```
     pub fn write_line(&self, buffer: &mut Vec<u8>) {
-        crate::write_line(self, buffer);
+        write_line(self, buffer);
     }
 }
 
@@ -58,9 +69,15 @@ pub struct Hello {
 
 impl Hello {
     /// Logs in as `name`, with no token.
+    ///
+    /// ```
+    /// let mut hello = banqi_protocol::Hello::new("Poyo");
+    /// hello.token = Some("s3cret".into());
+    /// assert!(!format!("{hello:?}").contains("s3cret"));
+    /// ```
     pub fn new(name: impl Into<String>) -> Self {
         Self {
-            protocol: crate::VERSION,
+            protocol: VERSION,
             name: name.into(),
             token: None,
             tournament: None,
@@ -79,7 +96,7 @@ impl fmt::Debug for Hello {
     }
 }
 
-/// The player is set to play a game.
+/// The player has started up, and its clock may run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Ready {

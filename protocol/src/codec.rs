@@ -5,6 +5,18 @@ use tokio_util::codec::Decoder;
 ///
 /// Lines come as bytes, so that one which is not UTF-8 is a bad message and not a broken stream.
 /// CRLF is accepted, blank lines are skipped, and a last line without its end is dropped.
+///
+/// ```
+/// use banqi_protocol::LineCodec;
+/// use bytes::BytesMut;
+/// use tokio_util::codec::Decoder;
+///
+/// let mut codec = LineCodec::for_server();
+/// let mut buffer = BytesMut::from("one\r\ntw");
+/// assert_eq!(codec.decode(&mut buffer)?, Some("one".into()));
+/// assert_eq!(codec.decode(&mut buffer)?, None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct LineCodec {
     limit: usize,
@@ -25,7 +37,7 @@ pub enum LineError {
 }
 
 impl LineCodec {
-    /// For a server, reading what clients send: 64 KiB a line.
+    /// A codec with which a server reads its clients. A line may have 64 KiB.
     pub const fn for_server() -> Self {
         Self {
             limit: 64 << 10,
@@ -33,7 +45,7 @@ impl LineCodec {
         }
     }
 
-    /// For a client, reading what the server sends: 16 MiB a line.
+    /// A codec with which a client reads the server. A line may have 16 MiB.
     pub const fn for_client() -> Self {
         Self {
             limit: 16 << 20,
@@ -50,8 +62,10 @@ impl Decoder for LineCodec {
         loop {
             let end = buffer[self.searched..]
                 .iter()
-                .position(|&byte| byte == b'\n');
-            let text = &buffer[..end.map_or(buffer.len(), |end| self.searched + end)];
+                .position(|&byte| byte == b'\n')
+                .map(|offset| self.searched + offset);
+
+            let text = &buffer[..end.unwrap_or(buffer.len())];
             let length = text.strip_suffix(b"\r").unwrap_or(text).len();
             if length > self.limit {
                 return Err(LineError::TooLong(self.limit));
@@ -60,7 +74,9 @@ impl Decoder for LineCodec {
                 self.searched = buffer.len();
                 return Ok(None);
             };
-            let mut line = buffer.split_to(std::mem::take(&mut self.searched) + end + 1);
+            self.searched = 0;
+
+            let mut line = buffer.split_to(end + 1);
             line.truncate(length);
             if !line.trim_ascii().is_empty() {
                 return Ok(Some(line));

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use crate::client::{ClientMessage, Hello, Move, Ready, Resign};
+use crate::line::{VERSION, clean_text};
 
 const TYPES: &str = "hello, ready, move, resign, ping or pong";
 const WHOLE_NUMBER: &str = "a whole number, without quotes";
@@ -14,25 +15,16 @@ const WHOLE_NUMBER: &str = "a whole number, without quotes";
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DecodeError {
-    /// Not JSON, or not a message. The text says how to mend it.
+    /// The line is not JSON, or not a message. The text says how to correct it.
     #[error("{0}")]
     Malformed(String),
     /// A `hello` for another version.
-    #[error("this server speaks protocol {}, not {}", crate::VERSION, .0)]
+    #[error("this server speaks protocol {VERSION}, not {0}")]
     UnsupportedProtocol(u64),
 }
 
-/// Free text as it may be stored or logged: at most 256 bytes, with no control characters.
-///
-/// ```
-/// assert_eq!(banqi_protocol::clean_text("two\nlines"), "two lines");
-/// ```
-pub fn clean_text(text: &str) -> String {
-    let kept = &text[..text.floor_char_boundary(256)];
-    kept.replace(char::is_control, " ")
-}
-
-/// Each field is left as text until the type asks for it, so that the others cannot fail.
+/// The fields of every client message. Each is parsed only if the message's type needs it, so
+/// that a malformed field which does not belong to the message is ignored.
 #[derive(Deserialize)]
 struct Fields<'a> {
     #[serde(borrow, rename = "type")]
@@ -80,13 +72,14 @@ impl Fields<'_> {
 
     fn hello(&self) -> Result<Hello, DecodeError> {
         let protocol: u64 = required(self.protocol, "protocol", "the number 1")?;
-        if protocol != u64::from(crate::VERSION) {
+        if protocol != u64::from(VERSION) {
             return Err(DecodeError::UnsupportedProtocol(protocol));
         }
+
         let max_games: Option<std::num::NonZeroU32> =
             optional(self.max_games, "max_games", "a whole number, 1 or more")?;
         Ok(Hello {
-            protocol: crate::VERSION,
+            protocol: VERSION,
             name: required(self.name, "name", "a string")?,
             token: optional(self.token, "token", "a string")?,
             tournament: optional(self.tournament, "tournament", "a string")?,
@@ -126,8 +119,11 @@ impl Fields<'_> {
 
 /// A malformed `info` is dropped, so that the move stands.
 fn info(raw: &RawValue) -> Option<Info> {
-    let object = Some(raw.get()).filter(|text| text.starts_with('{'))?;
-    let mut info: Info = serde_json::from_str(object).ok()?;
+    // Serde would also read an array as the fields in order.
+    if !raw.get().starts_with('{') {
+        return None;
+    }
+    let mut info: Info = serde_json::from_str(raw.get()).ok()?;
     info.comment = info.comment.as_deref().map(clean_text);
     let plausible = info.win_rate.is_none_or(|rate| (0.0..=1.0).contains(&rate));
     (plausible && !info.is_empty()).then_some(info)
@@ -135,6 +131,19 @@ fn info(raw: &RawValue) -> Option<Info> {
 
 impl ClientMessage {
     /// Reads one line. Unknown fields are ignored, and free text is cleaned by [`clean_text`].
+    ///
+    /// ```
+    /// use banqi_protocol::ClientMessage;
+    ///
+    /// let message = ClientMessage::parse(br#"{"type":"move","game":7,"ply":1,"move":"d1"}"#)?;
+    /// assert!(matches!(message, ClientMessage::Move(play) if play.action == "d1"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails with [`DecodeError::Malformed`] if the line is not a message, and with
+    /// [`DecodeError::UnsupportedProtocol`] if it is a `hello` for another version.
     pub fn parse(line: &[u8]) -> Result<Self, DecodeError> {
         let not_json = |cause: &dyn std::fmt::Display| {
             DecodeError::Malformed(format!("send one JSON object a line, in UTF-8: {cause}"))
@@ -144,6 +153,7 @@ impl ClientMessage {
         if !line.starts_with('{') {
             return Err(not_json(&"this line does not start with `{`"));
         }
+
         let fields: Fields = serde_json::from_str(line).map_err(|cause| not_json(&cause))?;
         match required::<String>(fields.kind, "type", TYPES)?.as_str() {
             "hello" => fields.hello().map(Self::Hello),

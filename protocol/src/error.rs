@@ -12,21 +12,22 @@ use serde::{Deserialize, Serialize};
 pub enum ErrorCode {
     /// The `hello` names another protocol version.
     UnsupportedProtocol,
-    /// An unknown name or a wrong token; the two are not told apart.
+    /// The name is unknown or the token is wrong. The server does not say which.
     Unauthorized,
     /// The same player logged in again, and the new connection takes over.
     Replaced,
     /// The server cannot take the connection now.
     Busy,
-    /// A line of over 64 KiB.
+    /// A line was longer than 64 KiB.
     LineTooLong,
-    /// A flood of bad lines.
+    /// The client has sent too many bad lines.
     TooManyErrors,
-    /// Not JSON, or not a message. The clock runs on.
+    /// A line was not JSON, or not a message. The clock runs on.
     BadMessage,
-    /// Before the turn opens, a stale `ply`, a finished game or another's game.
+    /// A move came before its turn, with a stale `ply`, or for a game that is over or not the
+    /// sender's.
     NotYourTurn,
-    /// Not a legal action. The game is lost.
+    /// A move was not a legal action. The game is lost.
     IllegalMove,
     /// A code that this version of the crate does not know.
     #[serde(other)]
@@ -51,6 +52,12 @@ pub struct ErrorReply {
 
 impl ErrorReply {
     /// An error with the `retry` that belongs to its code.
+    ///
+    /// ```
+    /// use banqi_protocol::{ErrorCode, ErrorReply};
+    ///
+    /// assert_eq!(ErrorReply::new(ErrorCode::Busy, "try later").retry, Some(true));
+    /// ```
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         use ErrorCode as Code;
         let retry = match code {

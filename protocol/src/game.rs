@@ -9,12 +9,22 @@ use banqi_rules::{
 use serde::{Deserialize, Serialize};
 
 /// The time left to each seat.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use banqi_protocol::Clock;
+/// use banqi_rules::BySeat;
+///
+/// let clock = Clock::from(BySeat::new(60, 59).map(Duration::from_secs));
+/// assert_eq!(clock.second_ms, 59_000);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Clock {
-    /// The first player's, in milliseconds.
+    /// The first player's time, in milliseconds.
     pub first_ms: u64,
-    /// The second player's, in milliseconds.
+    /// The second player's time, in milliseconds.
     pub second_ms: u64,
 }
 
@@ -196,7 +206,7 @@ pub struct GameEnd {
     pub game: GameId,
     /// Who won.
     pub result: GameResult,
-    /// Why.
+    /// Why the game ended.
     pub reason: Reason,
     /// Every ply.
     pub plies: Vec<Ply>,

@@ -9,13 +9,14 @@
 //! ```
 //!
 //! Messages may gain fields, so build one with its `new` and then set the optional fields.
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::missing_errors_doc)]
 
 mod client;
 mod codec;
 mod decode;
 mod error;
 mod game;
+mod line;
 mod server;
 mod standing;
 #[cfg(test)]
@@ -23,19 +24,12 @@ mod tests;
 
 pub use client::{ClientMessage, Hello, Move, Ready, Resign};
 pub use codec::{LineCodec, LineError};
-pub use decode::{DecodeError, clean_text};
+pub use decode::DecodeError;
 pub use error::{ErrorCode, ErrorReply};
 pub use game::{Clock, GameBegin, GameEnd, GameStart, Moved, Pause, YourTurn};
+pub use line::{VERSION, clean_text};
 pub use server::{ServerMessage, TournamentEnd, Welcome};
 pub use standing::Standing;
 
-/// The protocol version that this crate speaks.
-pub const VERSION: u32 = 1;
-
 /// The port on which a server listens unless told otherwise.
 pub const DEFAULT_PORT: u16 = 7733;
-
-fn write_line(message: &impl serde::Serialize, buffer: &mut Vec<u8>) {
-    serde_json::to_writer(&mut *buffer, message).expect("messages have only string keys");
-    buffer.push(b'\n');
-}

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::decode::DecodeError;
 use crate::error::ErrorReply;
 use crate::game::{GameBegin, GameEnd, GameStart, Moved, Pause, YourTurn};
+use crate::line::{VERSION, write_line};
 use crate::standing::Standing;
 
 /// A line from the server.
@@ -42,15 +43,33 @@ pub enum ServerMessage {
 }
 
 impl ServerMessage {
-    /// Reads one line.
+    /// Reads one line. An unknown type of message gives [`ServerMessage::Unknown`].
+    ///
+    /// ```
+    /// use banqi_protocol::ServerMessage;
+    ///
+    /// assert_eq!(ServerMessage::parse(br#"{"type":"ping"}"#)?, ServerMessage::Ping);
+    /// assert_eq!(ServerMessage::parse(br#"{"type":"news"}"#)?, ServerMessage::Unknown);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the line is not JSON, or if a field of the message is missing or malformed.
     pub fn parse(line: &[u8]) -> Result<Self, DecodeError> {
         serde_json::from_slice(line).map_err(|cause| DecodeError::Malformed(cause.to_string()))
     }
 
     /// Appends the message to `buffer` as one line. [`ServerMessage::Unknown`] appends nothing.
+    ///
+    /// ```
+    /// let mut line = Vec::new();
+    /// banqi_protocol::ServerMessage::Pong.write_line(&mut line);
+    /// assert_eq!(line, b"{\"type\":\"pong\"}\n");
+    /// ```
     pub fn write_line(&self, buffer: &mut Vec<u8>) {
         if !matches!(self, Self::Unknown) {
-            crate::write_line(self, buffer);
+            write_line(self, buffer);
         }
     }
 }
@@ -73,7 +92,7 @@ impl Welcome {
     /// A welcome in this crate's protocol version.
     pub const fn new(server: String, tournament: String, heartbeat_ms: u64) -> Self {
         Self {
-            protocol: crate::VERSION,
+            protocol: VERSION,
             server,
             tournament,
             heartbeat_ms,

@@ -24,6 +24,7 @@ pub struct Standing {
     pub against: BTreeMap<String, f64>,
 }
 
+/// Serializes as an integer if it is whole.
 struct Points(f64);
 
 impl Serialize for Points {

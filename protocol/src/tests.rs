@@ -109,7 +109,7 @@ fn free_text_is_cut_and_cleaned() {
 
 #[test]
 fn a_bad_message_says_how_to_mend_it() {
-    for (line, mend) in [
+    for (line, advice) in [
         (&b"d1"[..], "one JSON object a line"),
         (b"{\"type\":\"move\"", "one JSON object a line"),
         (b"{\"type\":\"\xff\"}", "UTF-8"),
@@ -141,7 +141,7 @@ fn a_bad_message_says_how_to_mend_it() {
         ),
     ] {
         let error = ClientMessage::parse(line).unwrap_err().to_string();
-        assert!(error.contains(mend), "{error}");
+        assert!(error.contains(advice), "{error}");
     }
 }
 
@@ -171,7 +171,9 @@ proptest! {
         text in "([a{}帥 ]{0,6}\r?\n){0,12}",
         chunk in 1..9usize,
     ) {
-        let (mut codec, mut buffer, mut lines) = (LineCodec::for_server(), BytesMut::new(), vec![]);
+        let mut codec = LineCodec::for_server();
+        let mut buffer = BytesMut::new();
+        let mut lines = vec![];
         for bytes in text.as_bytes().chunks(chunk) {
             buffer.extend_from_slice(bytes);
             while let Some(line) = codec.decode(&mut buffer).unwrap() {

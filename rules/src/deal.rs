@@ -32,18 +32,12 @@ impl Deal {
     pub fn derive(secret: &Secret, nonces: &BySeat<Nonce>) -> Self {
         let prefix = format!("{}:{}:{}:", secret.reveal(), nonces.first, nonces.second);
         let prefix = Sha256::new_with_prefix(prefix);
-        let key = |number: usize| {
-            prefix
-                .clone()
-                .chain_update(number.to_string())
-                .finalize()
-                .into()
-        };
-        let mut keyed: Vec<([u8; 32], Piece)> = Pool::FULL
-            .pieces()
-            .enumerate()
-            .map(|(number, piece)| (key(number), piece))
-            .collect();
+
+        let mut keyed: Vec<([u8; 32], Piece)> = Vec::with_capacity(32);
+        for (number, piece) in Pool::FULL.pieces().enumerate() {
+            let key = prefix.clone().chain_update(number.to_string()).finalize();
+            keyed.push((key.into(), piece));
+        }
         keyed.sort_unstable();
         Self(keyed.into_iter().map(|(_, piece)| piece).collect())
     }
@@ -53,7 +47,15 @@ impl Deal {
         self.0[square.index()]
     }
 
-    /// What `action` turns out to be under this deal.
+    /// Turns `action` into a ply, by adding the piece that a flip reveals under this deal.
+    ///
+    /// ```
+    /// use banqi_rules::Deal;
+    ///
+    /// let deal: Deal = "MpgCkNPrpgKCcpPcnnpPPGRpRPmMGrNm".parse()?;
+    /// assert_eq!(deal.resolve("b1".parse()?).to_string(), "b1(p)");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn resolve(&self, action: Action) -> Ply {
         match action {
             Action::Flip(square) => Ply::Flip(square, self.piece_at(square)),
@@ -84,11 +86,9 @@ impl FromStr for Deal {
             }
             pool == Pool::FULL
         };
-        match text
-            .chars()
-            .map(Piece::from_letter)
-            .collect::<Option<Box<[_]>>>()
-        {
+
+        let pieces: Option<Box<[Piece]>> = text.chars().map(Piece::from_letter).collect();
+        match pieces {
             Some(pieces) if is_full_set(&pieces) => Ok(Self(pieces)),
             _ => {
                 let hint = format!("it takes the letters {}, in any order", Pool::FULL);

@@ -32,6 +32,12 @@ pub struct Rules {
 
 impl Rules {
     /// Rules with this no-progress limit and this reading of repetition.
+    ///
+    /// ```
+    /// use banqi_rules::{Repetition, Rules};
+    ///
+    /// assert_eq!(Rules::new(180, Repetition::Position), Rules::default());
+    /// ```
     pub const fn new(no_progress: u32, repetition: Repetition) -> Self {
         Self {
             no_progress,
@@ -57,18 +63,16 @@ impl fmt::Display for Rules {
 }
 
 /// Whether `current` stood twice in `earlier`, the positions since the last flip or capture.
-pub(crate) fn stands_thrice(current: &Position, earlier: &[Position]) -> bool {
+pub(crate) fn is_threefold_position(current: &Position, earlier: &[Position]) -> bool {
     let same_side = earlier.iter().rev().skip(1).step_by(2);
-    same_side
-        .filter(|&position| position == current)
-        .nth(1)
-        .is_some()
+    let mut repetitions = same_side.filter(|&position| position == current);
+    repetitions.nth(1).is_some()
 }
 
 /// Whether `quiet`, the plies since the last flip or capture, end in a block played three times.
 pub(crate) fn ends_in_cycle(quiet: &[Ply]) -> bool {
     let end = quiet.len();
-    (2..=end / 3)
-        .step_by(2)
-        .any(|block| quiet[end - 3 * block..end - block] == quiet[end - 2 * block..])
+    // Three equal blocks in a row: the first two, taken together, equal the last two.
+    let is_cycle = |block: usize| quiet[end - 3 * block..end - block] == quiet[end - 2 * block..];
+    (2..=end / 3).step_by(2).any(is_cycle)
 }

@@ -1,8 +1,9 @@
 use crate::draws::{self, Repetition, Rules};
+use crate::illegal_ply::IllegalPly;
 use crate::outcome::{Outcome, Reason};
 use crate::piece::Color;
 use crate::ply::Ply;
-use crate::position::{IllegalPly, Position};
+use crate::position::Position;
 use crate::seat::Seat;
 
 /// A game as both players see it: the position, the plies that led to it, and its ending once
@@ -19,19 +20,41 @@ pub struct Game {
 
 impl Game {
     /// A game with all pieces face down.
+    ///
+    /// ```
+    /// use banqi_rules::{Game, Rules, Seat};
+    ///
+    /// let game = Game::new(Rules::default());
+    /// assert_eq!(game.seat_to_move(), Seat::First);
+    /// assert_eq!(game.position().legal_actions().len(), 32);
+    /// ```
     pub fn new(rules: Rules) -> Self {
         Self::from_position(Position::START, rules)
     }
 
     /// A game that starts from `position`, with the first seat on turn.
+    ///
+    /// ```
+    /// use banqi_rules::{Color, Game, Rules, Seat};
+    ///
+    /// let game = Game::from_position("3g/4/4/4/4/4/4/G3 b -".parse()?, Rules::default());
+    /// assert_eq!(game.color_of(Seat::First), Some(Color::Black));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_position(position: Position, rules: Rules) -> Self {
         let mut game = Self::with_draws(Some(rules.no_progress), Some(rules.repetition));
         game.position = position;
-        game.outcome = game.judge();
+        game.outcome = game.find_outcome();
         game
     }
 
     /// A new game in which only the given draw rules apply, for records that do not name both.
+    ///
+    /// ```
+    /// let game = banqi_rules::Game::with_draws(Some(60), None);
+    /// assert_eq!(game.no_progress(), Some(60));
+    /// assert_eq!(game.repetition(), None);
+    /// ```
     pub fn with_draws(no_progress: Option<u32>, repetition: Option<Repetition>) -> Self {
         Self {
             position: Position::START,
@@ -69,6 +92,17 @@ impl Game {
     }
 
     /// The colour that `seat` plays, or `None` before the first flip.
+    ///
+    /// ```
+    /// use banqi_rules::{Color, Game, Rules, Seat};
+    ///
+    /// let mut game = Game::new(Rules::default());
+    /// assert_eq!(game.color_of(Seat::First), None);
+    ///
+    /// game.play("a1(K)".parse()?)?;
+    /// assert_eq!(game.color_of(Seat::First), Some(Color::Red));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn color_of(&self, seat: Seat) -> Option<Color> {
         let on_turn = self.position.side_to_move()?;
         Some(if seat == self.seat_to_move() {
@@ -88,10 +122,25 @@ impl Game {
         &self.quiet_history
     }
 
-    /// Whether `rule` calls the game a repetition now, be it in force or not.
+    /// Whether the game is a repetition now under `rule`, which need not be the rule in force.
+    ///
+    /// ```
+    /// use banqi_rules::{Game, Repetition, Rules};
+    ///
+    /// let rules = Rules::new(180, Repetition::Cycle);
+    /// let mut game = Game::from_position("3g/4/4/4/4/4/4/G3 r -".parse()?, rules);
+    /// for ply in ["a1-a2", "d8-d7", "a2-a1", "d7-d8"].repeat(2) {
+    ///     game.play(ply.parse()?)?;
+    /// }
+    /// assert!(game.repeats(Repetition::Position));
+    /// assert!(!game.repeats(Repetition::Cycle));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn repeats(&self, rule: Repetition) -> bool {
         match rule {
-            Repetition::Position => draws::stands_thrice(&self.position, &self.quiet_history),
+            Repetition::Position => {
+                draws::is_threefold_position(&self.position, &self.quiet_history)
+            }
             Repetition::Cycle => {
                 draws::ends_in_cycle(&self.plies[self.plies.len() - self.quiet_plies()..])
             }
@@ -99,15 +148,39 @@ impl Game {
     }
 
     /// The ending, once the board gives one.
+    ///
+    /// ```
+    /// use banqi_rules::{Game, Outcome, Reason, Rules, Seat};
+    ///
+    /// let mut game = Game::from_position("4/4/4/4/4/4/p3/G3 r -".parse()?, Rules::default());
+    /// game.play("a1-a2".parse()?)?;
+    /// assert_eq!(game.outcome(), Some(Outcome::loss(Seat::Second, Reason::NoPieces)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }
 
-    /// Plays `ply`. If it is illegal, the game is left as it was.
+    /// Plays `ply`.
+    ///
+    /// ```
+    /// use banqi_rules::{Game, Rules};
+    ///
+    /// let mut game = Game::new(Rules::default());
+    /// game.play("a1(K)".parse()?)?;
+    /// assert!(game.play("b1(K)".parse()?).is_err(), "red has only one king");
+    /// assert_eq!(game.plies().len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the game is over or the ply is illegal. The game is then left as it was.
     pub fn play(&mut self, ply: Ply) -> Result<(), IllegalPly> {
         if self.outcome.is_some() {
             return Err(IllegalPly::GameOver);
         }
+
         let next = self.position.play(ply)?;
         match ply {
             Ply::Move(_, to) if !self.position.occupied().contains(to) => {
@@ -117,17 +190,16 @@ impl Game {
         }
         self.position = next;
         self.plies.push(ply);
-        self.outcome = self.judge();
+        self.outcome = self.find_outcome();
         Ok(())
     }
 
-    /// Endings may coincide, and this is the order in which the rules test them.
-    fn judge(&self) -> Option<Outcome> {
+    /// Finds the ending that the board gives. If several apply, the rules take the first of these.
+    fn find_outcome(&self) -> Option<Outcome> {
         let side = self.position.side_to_move()?;
-        if self
-            .no_progress
-            .is_some_and(|limit| self.quiet_plies() >= limit.max(1) as usize)
-        {
+        let is_at_limit = |limit: u32| self.quiet_plies() >= limit.max(1) as usize;
+
+        if self.no_progress.is_some_and(is_at_limit) {
             Some(Outcome::draw(Reason::NoProgress))
         } else if self.repetition.is_some_and(|rule| self.repeats(rule)) {
             Some(Outcome::draw(Reason::Repetition))

@@ -19,12 +19,14 @@
 //!
 //! The feature `serde` serializes each public fact as its notation. [`Secret`] and [`Deal`]
 //! neither serialize nor print, so that they cannot leak by accident.
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::missing_errors_doc)]
 
+mod actions;
 mod deal;
 mod draws;
 mod game;
 mod game_id;
+mod illegal_ply;
 mod info;
 mod notation;
 mod outcome;
@@ -36,15 +38,16 @@ mod position;
 mod seat;
 mod secret;
 mod square;
-mod squares;
 #[cfg(test)]
 mod tests;
 mod time_control;
 
+pub use actions::Actions;
 pub use deal::Deal;
 pub use draws::{Repetition, Rules};
 pub use game::Game;
 pub use game_id::GameId;
+pub use illegal_ply::IllegalPly;
 pub use info::Info;
 pub use notation::ParseError;
 pub use outcome::{GameResult, Outcome, Reason};
@@ -52,9 +55,8 @@ pub use perft::perft;
 pub use piece::{Color, Kind, Piece};
 pub use ply::{Action, Ply};
 pub use pool::Pool;
-pub use position::{Actions, IllegalPly, Position};
+pub use position::Position;
 pub use seat::{BySeat, Seat};
 pub use secret::{Commitment, DealMode, Nonce, Secret};
-pub use square::Square;
-pub use squares::Squares;
+pub use square::{Square, Squares};
 pub use time_control::TimeControl;

@@ -1,4 +1,4 @@
-//! What all notations share: one parse error, and serde by way of text.
+//! What all notations share: the parse error, and macros that serialize a value as its text.
 
 /// Text that is not the notation it should be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,14 +64,14 @@ macro_rules! keywords {
         }
 
         impl std::str::FromStr for $type {
-            type Err = $crate::ParseError;
+            type Err = $crate::notation::ParseError;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 match text {
                     $($word => Ok(Self::$variant),)+
                     _ => {
                         let hint = format!("use one of {}", [$($word),+].join(", "));
-                        Err($crate::ParseError::new(text, $what, hint))
+                        Err($crate::notation::ParseError::new(text, $what, hint))
                     }
                 }
             }

@@ -37,6 +37,14 @@ impl GameResult {
     }
 
     /// The seat that won, if one did.
+    ///
+    /// ```
+    /// use banqi_rules::{GameResult, Seat};
+    ///
+    /// assert_eq!("0-1".parse::<GameResult>()?.winner(), Some(Seat::Second));
+    /// assert_eq!(GameResult::Draw.winner(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn winner(self) -> Option<Seat> {
         match self {
             Self::FirstWins => Some(Seat::First),
@@ -110,12 +118,19 @@ impl Reason {
 pub struct Outcome {
     /// Who won.
     pub result: GameResult,
-    /// Why.
+    /// Why the game ended.
     pub reason: Reason,
 }
 
 impl Outcome {
     /// A game that `loser` lost.
+    ///
+    /// ```
+    /// use banqi_rules::{Outcome, Reason, Seat};
+    ///
+    /// let outcome = Outcome::loss(Seat::First, Reason::Timeout);
+    /// assert_eq!(outcome.to_string(), "0-1 by timeout");
+    /// ```
     pub fn loss(loser: Seat, reason: Reason) -> Self {
         Self {
             result: GameResult::win_for(!loser),

@@ -14,17 +14,18 @@ pub fn perft(position: &Position, depth: u32) -> u64 {
     if depth == 0 {
         return 1;
     }
+
     let reveals = position.pool().counts().map(|(piece, _)| piece);
-    let below = |ply| match depth {
+    let leaves_after = |ply| match depth {
         1 => 1,
         _ => position.play(ply).map_or(0, |next| perft(&next, depth - 1)),
     };
     let leaves = |action: &Action| match *action {
         Action::Flip(square) => reveals
             .clone()
-            .map(|piece| below(Ply::Flip(square, piece)))
+            .map(|piece| leaves_after(Ply::Flip(square, piece)))
             .sum(),
-        Action::Move(from, to) => below(Ply::Move(from, to)),
+        Action::Move(from, to) => leaves_after(Ply::Move(from, to)),
     };
     position.legal_actions().iter().map(leaves).sum()
 }

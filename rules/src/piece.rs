@@ -132,6 +132,13 @@ impl Piece {
     }
 
     /// The piece that has this letter.
+    ///
+    /// ```
+    /// use banqi_rules::{Color, Kind, Piece};
+    ///
+    /// assert_eq!(Piece::from_letter('c'), Some(Piece::new(Color::Black, Kind::Cannon)));
+    /// assert_eq!(Piece::from_letter('Q'), None);
+    /// ```
     pub fn from_letter(letter: char) -> Option<Self> {
         Self::all().find(|piece| piece.letter() == letter)
     }

@@ -27,6 +27,12 @@ pub enum Ply {
 
 impl Ply {
     /// The choice that led to this ply.
+    ///
+    /// ```
+    /// let ply: banqi_rules::Ply = "d1(g)".parse()?;
+    /// assert_eq!(ply.action().to_string(), "d1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub const fn action(self) -> Action {
         match self {
@@ -65,17 +71,13 @@ impl FromStr for Action {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match *text.as_bytes() {
+        const HINT: &str = "write d1 to flip or d3-d4 to move, within a1 to d8";
+
+        let action = match *text.as_bytes() {
             [file, rank] => Square::from_ascii(file, rank).map(Self::Flip),
             _ => parse_move(text.as_bytes()).map(|(from, to)| Self::Move(from, to)),
-        }
-        .ok_or_else(|| {
-            ParseError::new(
-                text,
-                "an action",
-                "write d1 to flip or d3-d4 to move, within a1 to d8",
-            )
-        })
+        };
+        action.ok_or_else(|| ParseError::new(text, "an action", HINT))
     }
 }
 
@@ -83,19 +85,15 @@ impl FromStr for Ply {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match *text.as_bytes() {
+        const HINT: &str = "write a flip as d1(g) and a move as d3-d4, within a1 to d8";
+
+        let ply = match *text.as_bytes() {
             [file, rank, b'(', letter, b')'] => Square::from_ascii(file, rank)
                 .zip(Piece::from_letter(letter.into()))
                 .map(|(square, piece)| Self::Flip(square, piece)),
             _ => parse_move(text.as_bytes()).map(|(from, to)| Self::Move(from, to)),
-        }
-        .ok_or_else(|| {
-            ParseError::new(
-                text,
-                "a ply",
-                "write a flip as d1(g) and a move as d3-d4, within a1 to d8",
-            )
-        })
+        };
+        ply.ok_or_else(|| ParseError::new(text, "a ply", HINT))
     }
 }
 

@@ -31,6 +31,13 @@ impl Pool {
     }
 
     /// Each piece that a flip may reveal, with its count, in the order `KGMRNCPkgmrncp`.
+    ///
+    /// ```
+    /// let position: banqi_rules::Position = "4/4/4/4/4/4/XXX1/K3 b Ppp".parse()?;
+    /// let counts = position.pool().counts().map(|(piece, count)| (piece.letter(), count));
+    /// assert_eq!(counts.collect::<Vec<_>>(), [('P', 1), ('p', 2)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn counts(&self) -> impl Iterator<Item = (Piece, u8)> + Clone + use<> {
         Piece::all().zip(self.0).filter(|&(_, count)| count > 0)
     }
@@ -48,9 +55,7 @@ impl Pool {
     pub(crate) fn remove(&mut self, piece: Piece) {
         self.0[piece.index()] -= 1;
     }
-}
 
-impl Pool {
     pub(crate) fn write(&self, f: &mut impl fmt::Write) -> fmt::Result {
         if self.is_empty() {
             return f.write_char('-');

@@ -38,9 +38,9 @@ impl Not for Seat {
 /// One value for each seat, indexed by [`Seat`]. It serializes as `[first, second]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BySeat<T> {
-    /// The first player's.
+    /// The first player's value.
     pub first: T,
-    /// The second player's.
+    /// The second player's value.
     pub second: T,
 }
 
@@ -51,6 +51,13 @@ impl<T> BySeat<T> {
     }
 
     /// Calls `value` for each seat.
+    ///
+    /// ```
+    /// use banqi_rules::{BySeat, Seat};
+    ///
+    /// let names = BySeat::from_fn(Seat::as_str);
+    /// assert_eq!(names[Seat::Second], "second");
+    /// ```
     pub fn from_fn(mut value: impl FnMut(Seat) -> T) -> Self {
         Self::new(value(Seat::First), value(Seat::Second))
     }

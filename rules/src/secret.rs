@@ -24,6 +24,11 @@ impl Secret {
     }
 
     /// What the server announces before the game: the SHA-256 of the secret's text.
+    ///
+    /// ```
+    /// let secret = banqi_rules::Secret::from_bytes([0; 32]);
+    /// assert!(secret.commitment().to_string().starts_with("60e05bd1"));
+    /// ```
     pub fn commitment(&self) -> Commitment {
         Commitment(Sha256::digest(self.reveal()).into())
     }

@@ -4,9 +4,9 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TimeControl {
-    /// On the clock at the start.
+    /// The time on the clock at the start.
     pub base: Duration,
-    /// Added after each of the player's moves.
+    /// The time that is added after each of the player's moves.
     pub increment: Duration,
 }
 

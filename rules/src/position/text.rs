@@ -9,44 +9,50 @@ use super::Position;
 use crate::notation::{ParseError, serde_as_text};
 use crate::piece::{Color, Piece};
 use crate::pool::Pool;
-use crate::square::Square;
-use crate::squares::Squares;
+use crate::square::{Square, Squares};
 
 impl fmt::Display for Position {
-    /// In one piece, since a server sends one with every turn, and JSON escapes each piece apart.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The text is written in one call, because a JSON serializer escapes each call's text
+        // separately, and a server sends a position with every turn.
         let mut text = ArrayString::<80>::new();
-        self.write(&mut text)?;
+        write_position(self, &mut text)?;
         f.write_str(&text)
     }
 }
 
-impl Position {
-    fn write(&self, f: &mut impl Write) -> fmt::Result {
-        for rank in (0..8).rev() {
-            let mut gap = 0;
-            for square in (0..4).map(|file| Square(4 * rank + file)) {
-                if !self.occupied().contains(square) {
-                    gap += 1;
-                    continue;
-                }
-                if gap > 0 {
-                    f.write_char(char::from(b'0' + std::mem::take(&mut gap)))?;
-                }
-                f.write_char(self.piece_at(square).map_or('X', Piece::letter))?;
-            }
-            if gap > 0 {
-                f.write_char(char::from(b'0' + gap))?;
-            }
-            f.write_char(if rank > 0 { '/' } else { ' ' })?;
-        }
-        f.write_str(match self.side_to_move {
-            Some(Color::Red) => "r ",
-            Some(Color::Black) => "b ",
-            None => "- ",
-        })?;
-        self.pool.write(f)
+fn write_position(position: &Position, text: &mut impl Write) -> fmt::Result {
+    for rank in (0..8).rev() {
+        write_rank(position, rank, text)?;
+        text.write_char(if rank > 0 { '/' } else { ' ' })?;
     }
+    text.write_str(match position.side_to_move {
+        Some(Color::Red) => "r ",
+        Some(Color::Black) => "b ",
+        None => "- ",
+    })?;
+    position.pool.write(text)
+}
+
+/// Writes a letter for each piece, and a digit for each run of empty squares.
+fn write_rank(position: &Position, rank: u8, text: &mut impl Write) -> fmt::Result {
+    let mut gap = 0;
+    for square in (0..4).map(|file| Square(4 * rank + file)) {
+        if !position.occupied().contains(square) {
+            gap += 1;
+            continue;
+        }
+        if gap > 0 {
+            text.write_char(char::from(b'0' + gap))?;
+            gap = 0;
+        }
+        text.write_char(position.piece_at(square).map_or('X', Piece::letter))?;
+    }
+
+    if gap > 0 {
+        text.write_char(char::from(b'0' + gap))?;
+    }
+    Ok(())
 }
 
 impl fmt::Debug for Position {
@@ -86,9 +92,11 @@ fn parse(text: &str) -> Result<Position, String> {
             ranks.len()
         ));
     }
+
     for (rank, row) in (0..8).rev().zip(ranks) {
         place_rank(&mut position, rank, row)?;
     }
+
     position.side_to_move = match side {
         "r" => Some(Color::Red),
         "b" => Some(Color::Black),
@@ -114,13 +122,18 @@ fn place_rank(position: &mut Position, rank: u8, row: &str) -> Result<(), String
     let mut file = 0;
     for symbol in row.chars() {
         let square = Square::new(file, rank).ok_or_else(wrong_width)?;
-        match symbol {
-            '1'..='4' => file += symbol as u8 - b'1',
-            'X' => position.face_down |= square.into(),
-            _ => position.toggle(square, piece(symbol)?),
+        if let '1'..='4' = symbol {
+            file += symbol as u8 - b'0';
+            continue;
+        }
+        if symbol == 'X' {
+            position.face_down |= square.into();
+        } else {
+            position.toggle(square, piece(symbol)?);
         }
         file += 1;
     }
+
     if file == 4 {
         Ok(())
     } else {
@@ -129,20 +142,24 @@ fn place_rank(position: &mut Position, rank: u8, row: &str) -> Result<(), String
 }
 
 fn check_counts(position: &Position) -> Result<(), String> {
-    let (squares, listed) = (position.face_down.len(), position.pool.len());
+    let squares = position.face_down.len();
+    let listed = position.pool.len();
     if squares != listed {
         return Err(format!(
             "{squares} squares are face down, but {listed} pieces are listed"
         ));
     }
+
     for piece in Piece::all() {
-        let (found, most) = (position.alive(piece), piece.kind.starting_count());
+        let found = position.alive(piece);
+        let most = piece.kind.starting_count();
         if found > most.into() {
             return Err(format!(
                 "it has {found} of {piece}, and a set has only {most}"
             ));
         }
     }
+
     if position.side_to_move.is_none() != (position.face_down == Squares::ALL) {
         return Err(
             "the side to move is `-` before the first flip, and `r` or `b` after it".into(),

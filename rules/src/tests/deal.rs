@@ -40,6 +40,7 @@ proptest! {
                 seen[square.index()][deal.piece_at(square).index()] += 1;
             }
         }
+
         let mut chi_squared = 0.0;
         for (piece, &count) in seen.iter().flat_map(|counts| Piece::all().zip(counts)) {
             let expected = f64::from(DEALS) * f64::from(piece.kind.starting_count()) / 32.0;

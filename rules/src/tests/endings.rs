@@ -51,6 +51,7 @@ fn the_180th_quiet_ply_draws() {
         .collect();
     let plies: Vec<_> = plies.iter().map(String::as_str).collect();
     let start = Game::from_position("4/4/4/4/4/g3/4/G3 r -".parse().unwrap(), Rules::default());
+
     assert_eq!(
         ending(start, &plies),
         (180, "1/2-1/2 by no_progress".into())
@@ -119,6 +120,13 @@ fn the_first_flip_gives_the_first_seat_its_colour() {
     }
 }
 
+fn as_step(action: Action) -> Option<Ply> {
+    match action {
+        Action::Move(from, to) => Some(Ply::Move(from, to)),
+        Action::Flip(_) => None,
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -131,10 +139,8 @@ proptest! {
         let mut game = game("Xg2/1XXX/4/4/4/4/XXX1/G2X r PPPPpppp", 1000, rule);
         let mut positions = vec![game.position().to_string()];
         for pick in picks {
-            let steps: Vec<_> = game.position().legal_actions().iter().filter_map(|action| match *action {
-                Action::Move(from, to) => Some(Ply::Move(from, to)),
-                Action::Flip(_) => None,
-            }).collect();
+            let actions = game.position().legal_actions();
+            let steps: Vec<_> = actions.iter().copied().filter_map(as_step).collect();
             game.play(steps[pick % steps.len()]).unwrap();
             let now = game.position().to_string();
             positions.push(now.clone());
@@ -146,6 +152,7 @@ proptest! {
                     length % 2 == 0 && plies.ends_with(&block.repeat(3))
                 }),
             };
+
             prop_assert_eq!(game.outcome().is_some(), expected);
             if expected {
                 break;

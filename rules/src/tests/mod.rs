@@ -1,8 +1,8 @@
 mod deal;
 mod endings;
 mod moves;
+mod naive;
 mod notation;
-mod plain;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -21,23 +21,20 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 /// Every state of a game without draw rules in which `picks` choose among the legal actions.
 fn random_games() -> impl Strategy<Value = Vec<Game>> {
-    (
-        any::<[u8; 32]>(),
-        prop::collection::vec(any::<usize>(), 0..400),
-    )
-        .prop_map(|(secret, picks)| {
-            let deal = Deal::derive(&Secret::from_bytes(secret), &BySeat::default());
-            let mut game = Game::with_draws(None, None);
-            let mut states = vec![game.clone()];
-            for pick in picks {
-                let actions = game.position().legal_actions();
-                if actions.is_empty() {
-                    break;
-                }
-                game.play(deal.resolve(actions[pick % actions.len()]))
-                    .unwrap();
-                states.push(game.clone());
+    let picks = prop::collection::vec(any::<usize>(), 0..400);
+    (any::<[u8; 32]>(), picks).prop_map(|(secret, picks)| {
+        let deal = Deal::derive(&Secret::from_bytes(secret), &BySeat::default());
+        let mut game = Game::with_draws(None, None);
+        let mut states = vec![game.clone()];
+        for pick in picks {
+            let actions = game.position().legal_actions();
+            if actions.is_empty() {
+                break;
             }
-            states
-        })
+            game.play(deal.resolve(actions[pick % actions.len()]))
+                .unwrap();
+            states.push(game.clone());
+        }
+        states
+    })
 }

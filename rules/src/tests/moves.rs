@@ -2,30 +2,40 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use super::plain::Plain;
+use super::naive::NaiveRules;
 use super::{random_games, seeded};
 use crate::{Action, Position, Square, Squares, perft};
+
+/// Every action that can be written, legal or not.
+fn all_actions() -> Vec<Action> {
+    let mut actions = Vec::new();
+    for from in Square::all() {
+        actions.push(Action::Flip(from));
+        actions.extend(Square::all().map(|to| Action::Move(from, to)));
+    }
+    actions
+}
 
 proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn legal_actions_match_the_plain_rules(states in random_games()) {
+    fn legal_actions_match_the_naive_rules(states in random_games()) {
         for position in states.iter().map(crate::Game::position) {
             let actions = position.legal_actions();
             let fast: BTreeSet<_> = actions.iter().map(Action::to_string).collect();
             prop_assert_eq!(fast.len(), actions.len(), "an action is listed twice");
-            prop_assert_eq!(fast, Plain::new(&position.to_string()).actions(), "{}", position);
+            prop_assert_eq!(fast, NaiveRules::new(&position.to_string()).actions(), "{}", position);
             prop_assert_eq!(position.can_act(), !actions.is_empty());
         }
     }
 
     #[test]
     fn check_accepts_exactly_the_legal_actions(states in random_games()) {
-        let moves = Square::all().flat_map(|from| Square::all().map(move |to| Action::Move(from, to)));
-        let all: Vec<_> = moves.chain(Square::all().map(Action::Flip)).collect();
+        let all = all_actions();
         for position in states.iter().map(crate::Game::position) {
-            let accepted: BTreeSet<_> = all.iter().filter(|&&a| position.check(a).is_ok()).collect();
+            let is_accepted = |action: &&Action| position.check(**action).is_ok();
+            let accepted: BTreeSet<_> = all.iter().filter(is_accepted).collect();
             let legal = position.legal_actions();
             prop_assert_eq!(accepted, legal.iter().collect::<BTreeSet<_>>(), "{}", position);
         }
@@ -91,6 +101,7 @@ fn an_illegal_action_says_why() {
             why
         );
     }
+
     assert_eq!(position.check("a1-a3".parse().unwrap()), Ok(()));
     let wrong_piece = position.play("b2(G)".parse().unwrap());
     assert_eq!(

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-pub(super) struct Plain {
+pub(super) struct NaiveRules {
     /// By rank, then file: a piece's letter, `X` or `.`.
     grid: Vec<Vec<char>>,
     side: char,
     pool: String,
 }
 
-impl Plain {
+impl NaiveRules {
     pub(super) fn new(position: &str) -> Self {
         let parts: Vec<_> = position.split(' ').collect();
         let expand = |c: char| {
@@ -20,6 +20,7 @@ impl Plain {
             .rsplit('/')
             .map(|row| row.chars().flat_map(expand).collect())
             .collect();
+
         Self {
             grid,
             side: parts[1].chars().next().unwrap(),
@@ -41,14 +42,17 @@ impl Plain {
     }
 
     fn allows(&self, (rank, file): (usize, usize), (to_rank, to_file): (usize, usize)) -> bool {
-        let (mover, target) = (self.grid[rank][file], self.grid[to_rank][to_file]);
+        let mover = self.grid[rank][file];
+        let target = self.grid[to_rank][to_file];
         if !self.is_own(mover) || (rank != to_rank && file != to_file) {
             return false;
         }
+
         let adjacent = rank.abs_diff(to_rank) + file.abs_diff(to_file) == 1;
         if !self.is_enemy(target) {
             return adjacent && target == '.';
         }
+
         let prey = match mover.to_ascii_uppercase() {
             'K' => "KGMRNC",
             'G' => "GMRNCP",
@@ -56,6 +60,7 @@ impl Plain {
             'R' => "RNCP",
             'N' => "NCP",
             'P' => "KP",
+            // A cannon's line holds three pieces: itself, the screen and the target.
             _ => {
                 let line = self.grid[rank.min(to_rank)..=rank.max(to_rank)]
                     .iter()
@@ -71,11 +76,13 @@ impl Plain {
         if !letters.any(|letter| self.is_own(letter)) {
             return BTreeSet::new();
         }
+
         let squares = || (0..8).flat_map(|rank| (0..4).map(move |file| (rank, file)));
         let name = |(rank, file): (usize, usize)| format!("{}{}", &"abcd"[file..=file], rank + 1);
         let mut actions = BTreeSet::new();
         for from in squares() {
-            if self.grid[from.0][from.1] == 'X' {
+            let (rank, file) = from;
+            if self.grid[rank][file] == 'X' {
                 actions.insert(name(from));
             }
             for to in squares().filter(|&to| self.allows(from, to)) {
