@@ -7,6 +7,8 @@ use encoding_rs::{BIG5, GBK, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::lenient;
 
+const CHINESE: [&encoding_rs::Encoding; 2] = [BIG5, GBK];
+
 /// A character encoding, by a label such as `big5`, `gbk` or `utf-16le`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
@@ -42,27 +44,39 @@ pub(crate) fn guess(sample: &[u8]) -> &'static encoding_rs::Encoding {
     let decoded = |encoding: &'static encoding_rs::Encoding| {
         encoding.decode_without_bom_handling_and_without_replacement(sample)
     };
+
     let has_flip =
         |&encoding: &_| decoded(encoding).is_some_and(|text| lenient::has_chinese_flip(&text));
-    if let Some(encoding) = [BIG5, GBK].into_iter().find(has_flip) {
+    if let Some(encoding) = CHINESE.into_iter().find(has_flip) {
         return encoding;
     }
-    let is_accent = |around: &[u8]| around[1] > 127 && around[0].is_ascii_alphabetic();
-    let has_pairs = sample.windows(2).any(|pair| pair[0] > 127 && pair[1] > 127);
-    if !has_pairs && sample.windows(2).any(is_accent) {
+    if looks_western(sample) {
         return WINDOWS_1252;
     }
+
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, true);
-    let guesses = [None, Some(&b"tw"[..])].map(|hint| detector.guess(hint, Utf8Detection::Deny));
-    let chinese = guesses
+    let anywhere = detector.guess(None, Utf8Detection::Deny);
+    let in_taiwan = detector.guess(Some(b"tw"), Utf8Detection::Deny);
+
+    let detected = [anywhere, in_taiwan]
         .into_iter()
-        .find(|guess| [BIG5, GBK].contains(guess));
-    chinese
-        .or_else(|| {
-            [BIG5, GBK]
-                .into_iter()
-                .find(|&encoding| decoded(encoding).is_some())
-        })
-        .unwrap_or(guesses[0])
+        .find(|guess| CHINESE.contains(guess));
+    let decodable = || {
+        CHINESE
+            .into_iter()
+            .find(|&encoding| decoded(encoding).is_some())
+    };
+    detected.or_else(decodable).unwrap_or(anywhere)
+}
+
+/// An accented letter is one byte that follows an ASCII letter. Chinese characters are pairs.
+fn looks_western(sample: &[u8]) -> bool {
+    let has_pair = sample
+        .array_windows()
+        .any(|[a, b]| !a.is_ascii() && !b.is_ascii());
+    let has_accent = sample
+        .array_windows()
+        .any(|[a, b]| a.is_ascii_alphabetic() && !b.is_ascii());
+    has_accent && !has_pair
 }

@@ -3,8 +3,8 @@ use sha2::{Digest, Sha256};
 
 use crate::record::Record;
 
-/// With this many flips, two different games all but never have the same plies.
-const TELLING_FLIPS: usize = 10;
+/// With this many flips, two different games almost never have the same plies.
+const DISTINCTIVE_FLIPS: usize = 10;
 
 /// Equal for two records of the same game. See [`Record::fingerprint`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,15 +23,25 @@ impl Record {
     /// Two records are one game when their plies agree and either their secret and seating agree
     /// too, or they have no secret and hold ten flips or more. Shorter games without a secret
     /// must also agree in tournament, round, players, result and start.
+    ///
+    /// ```
+    /// use banqi_formats::{Format, Reader};
+    ///
+    /// let record = Reader::new(&b"1. d1(g) d3(k) 1-0"[..]).next().unwrap()?;
+    /// let json = Format::JsonLines.write(&record);
+    /// let copy = Reader::new(json.as_bytes()).next().unwrap()?;
+    /// assert_eq!(copy.fingerprint(), record.fingerprint());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn fingerprint(&self) -> Fingerprint {
         let plies: Vec<_> = self.bare_plies().collect();
         let flips = plies
             .iter()
             .filter(|ply| matches!(ply, Ply::Flip(..)))
             .count();
-        let rest = match &self.secret {
+        let context = match &self.secret {
             Some(secret) => serde_json::json!([secret.reveal(), self.players]),
-            None if flips >= TELLING_FLIPS => serde_json::Value::Null,
+            None if flips >= DISTINCTIVE_FLIPS => serde_json::Value::Null,
             None => serde_json::json!([
                 self.tournament,
                 self.round,
@@ -40,7 +50,7 @@ impl Record {
                 self.started
             ]),
         };
-        let text = serde_json::to_vec(&(plies, rest)).unwrap_or_default();
+        let text = serde_json::to_vec(&(plies, context)).unwrap_or_default();
         Fingerprint(Sha256::digest(text).into())
     }
 }

@@ -12,11 +12,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::ReadError;
 use crate::lines::Line;
-use crate::reader::Parsed;
+use crate::parsed::{Parsed, ParsedGame};
 use crate::record::{Record, RecordedPly};
 
 #[derive(Serialize, Deserialize)]
-struct Object {
+struct JsonRecord {
     id: Option<GameId>,
     tournament: Option<String>,
     round: Option<u32>,
@@ -26,7 +26,7 @@ struct Object {
     reason: Option<Reason>,
     note: Option<String>,
     rules: Option<DrawRules>,
-    time_control: Option<Control>,
+    time_control: Option<JsonTimeControl>,
     started: Option<Timestamp>,
     plies: Vec<Ply>,
     clocks_ms: Option<Vec<Option<u64>>>,
@@ -48,7 +48,7 @@ struct DrawRules {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Control {
+struct JsonTimeControl {
     base_ms: u64,
     #[serde(default)]
     increment_ms: u64,
@@ -64,7 +64,8 @@ fn column<T>(record: &Record, value: impl Fn(&RecordedPly) -> Option<T>) -> Opti
     values.iter().any(Option::is_some).then_some(values)
 }
 
-fn spread<T>(
+/// Hands each ply its value from the column `name`, which is empty or has one for every ply.
+fn apply_column<T>(
     name: &str,
     values: Option<Vec<T>>,
     plies: &mut [RecordedPly],
@@ -78,14 +79,13 @@ fn spread<T>(
             plies.len()
         ));
     }
-    plies
-        .iter_mut()
-        .zip(values)
-        .for_each(|(ply, value)| set(ply, value));
+    for (ply, value) in plies.iter_mut().zip(values) {
+        set(ply, value);
+    }
     Ok(())
 }
 
-impl From<&Record> for Object {
+impl From<&Record> for JsonRecord {
     fn from(record: &Record) -> Self {
         let rules = DrawRules {
             no_progress: record.no_progress,
@@ -101,7 +101,7 @@ impl From<&Record> for Object {
             reason: record.reason,
             note: record.note.clone(),
             rules: Some(rules).filter(|rules| *rules != DrawRules::default()),
-            time_control: record.time_control.map(|control| Control {
+            time_control: record.time_control.map(|control| JsonTimeControl {
                 base_ms: milliseconds(control.base),
                 increment_ms: milliseconds(control.increment),
             }),
@@ -120,15 +120,15 @@ impl From<&Record> for Object {
     }
 }
 
-impl TryFrom<Object> for Record {
+impl TryFrom<JsonRecord> for Record {
     type Error = Box<dyn std::error::Error>;
 
-    fn try_from(object: Object) -> Result<Self, Self::Error> {
+    fn try_from(object: JsonRecord) -> Result<Self, Self::Error> {
         let mut plies: Vec<_> = object.plies.into_iter().map(RecordedPly::from).collect();
-        spread("clocks_ms", object.clocks_ms, &mut plies, |ply, ms| {
+        apply_column("clocks_ms", object.clocks_ms, &mut plies, |ply, ms| {
             ply.clock = ms.map(Duration::from_millis);
         })?;
-        spread("info", object.info, &mut plies, |ply, info| {
+        apply_column("info", object.info, &mut plies, |ply, info| {
             ply.info = info.filter(|info| !info.is_empty());
         })?;
         if let Some(name) = object
@@ -138,6 +138,7 @@ impl TryFrom<Object> for Record {
         {
             return Err(format!("the tag name {name:?} is not letters, digits and `_`").into());
         }
+
         let rules = object.rules.unwrap_or_default();
         Ok(Self {
             id: object.id,
@@ -149,17 +150,12 @@ impl TryFrom<Object> for Record {
             note: object.note,
             no_progress: rules.no_progress,
             repetition: rules.repetition,
-            time_control: object.time_control.map(
-                |Control {
-                     base_ms,
-                     increment_ms,
-                 }| {
-                    TimeControl::new(
-                        Duration::from_millis(base_ms),
-                        Duration::from_millis(increment_ms),
-                    )
-                },
-            ),
+            time_control: object.time_control.map(|control| {
+                TimeControl::new(
+                    Duration::from_millis(control.base_ms),
+                    Duration::from_millis(control.increment_ms),
+                )
+            }),
             started: object.started,
             plies,
             commitment: object.commitment,
@@ -175,13 +171,13 @@ impl TryFrom<Object> for Record {
 
 impl Serialize for Record {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Object::from(self).serialize(serializer)
+        JsonRecord::from(self).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Object::deserialize(deserializer)?
+        JsonRecord::deserialize(deserializer)?
             .try_into()
             .map_err(serde::de::Error::custom)
     }
@@ -212,5 +208,9 @@ pub(crate) fn read(line: &Line) -> Parsed {
                 .replace(" at line 1 column ", " at column "),
         )
     })?;
-    Ok((line.number, record))
+
+    Ok(ParsedGame {
+        line: line.number,
+        record,
+    })
 }

@@ -25,21 +25,21 @@ fn piece_letter(name: char) -> Option<char> {
     })
 }
 
-/// Full-width forms, dashes and Chinese piece names, in ASCII.
-pub(crate) fn plain(text: &str) -> String {
-    let plain = |character| match character {
+/// Turns full-width forms, dashes and Chinese piece names into ASCII.
+pub(crate) fn to_ascii(text: &str) -> String {
+    let convert = |character| match character {
         '\0'..='\x7f' => character,
         '！'..='～' => char::from_u32(character as u32 - 0xfee0).unwrap_or(character),
         '‐'..='―' | '−' => '-',
         '。' => '.',
         _ => piece_letter(character).unwrap_or(character),
     };
-    text.chars().map(plain).collect()
+    text.chars().map(convert).collect()
 }
 
 pub(crate) fn ply(word: &str) -> Result<Ply, ParseError> {
     word.parse().or_else(|fault| {
-        let word = plain(word);
+        let word = to_ascii(word);
         // The case of a piece's letter is its colour.
         let (squares, piece) = word.split_at(word.find('(').unwrap_or(word.len()));
         (squares.to_ascii_lowercase() + piece)
@@ -51,17 +51,18 @@ pub(crate) fn ply(word: &str) -> Result<Ply, ParseError> {
 pub(crate) fn result(word: &str) -> Option<GameResult> {
     match word {
         "0.5-0.5" | "½-½" => Some(GameResult::Draw),
-        _ if word.is_ascii() => word
-            .starts_with(['0', '1', '*'])
-            .then(|| word.parse().ok())?,
-        _ => Some(plain(word))
-            .filter(|plain| plain != word)
-            .and_then(|plain| result(&plain)),
+        _ if !word.is_ascii() => {
+            let ascii = to_ascii(word);
+            if ascii == word { None } else { result(&ascii) }
+        }
+        // Most words are plies, and a failed parse would build an error message for each.
+        _ if word.starts_with(['0', '1', '*']) => word.parse().ok(),
+        _ => None,
     }
 }
 
 pub(crate) fn has_flip(line: &str) -> bool {
-    let line = plain(line);
+    let line = to_ascii(line);
     let is_flip = |text: &str| matches!(ply(text), Ok(Ply::Flip(..)));
     line.match_indices('(')
         .any(|(at, _)| line.get(at.saturating_sub(2)..at + 3).is_some_and(is_flip))

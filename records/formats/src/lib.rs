@@ -11,9 +11,10 @@
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::missing_errors_doc)]
 
 mod cdc;
+mod cells;
 mod encoding;
 mod error;
 mod format;
@@ -21,6 +22,7 @@ mod identity;
 mod jsonl;
 mod lenient;
 mod lines;
+mod parsed;
 mod platform;
 mod reader;
 mod record;

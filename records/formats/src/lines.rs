@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::encoding::{self, Encoding};
@@ -13,9 +13,9 @@ const LONGEST_LINE: usize = 64 << 20;
 const HEAD: u64 = 64 << 10;
 
 pub(crate) struct Line {
-    /// From 1.
+    /// The line's number, from 1.
     pub(crate) number: usize,
-    /// Without surrounding white space.
+    /// The line without surrounding white space.
     pub(crate) text: String,
     /// The tabs before the text, each of which ends an empty cell of a table.
     pub(crate) tabs: usize,
@@ -26,7 +26,9 @@ pub(crate) struct Line {
 impl Line {
     pub(crate) fn check_encoding(&self) -> Result<(), String> {
         if self.garbled {
-            return Err("the text is not UTF-8, and its encoding cannot be told; name it, or save the file as UTF-8".into());
+            let cause = "the text is not UTF-8, and its encoding cannot be told; name it, or save \
+                         the file as UTF-8";
+            return Err(cause.into());
         }
         Ok(())
     }
@@ -36,9 +38,9 @@ type Decoded<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
 
 pub(crate) struct Lines<R> {
     input: BufReader<Decoded<R>>,
-    /// For a line that is not UTF-8, once there has been one.
+    /// The encoding of lines that are not UTF-8. It is guessed once, and then kept.
     fallback: Option<&'static encoding_rs::Encoding>,
-    read: usize,
+    line_number: usize,
     after_carriage_return: bool,
 }
 
@@ -51,17 +53,18 @@ impl<R: Read> Lines<R> {
             .or(named.map(|named| named.0))
             .or_else(|| encoding::unmarked_utf16(&head));
         let fallback = known.map(|_| UTF_8).or_else(|| guess_from_head(&head));
+
+        // UTF-8 is passed through, so that `next` can tell which of its lines are garbled.
+        let transcoded = known.filter(|&known| known != UTF_8);
         let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(known.filter(|&known| {
-                known != UTF_8 && (marked.is_none() || [UTF_16LE, UTF_16BE].contains(&known))
-            }))
+            .encoding(transcoded)
             .utf8_passthru(true)
             .strip_bom(true)
             .build(Cursor::new(head).chain(input));
         Ok(Self {
             input: BufReader::with_capacity(1 << 16, decoded),
             fallback,
-            read: 0,
+            line_number: 0,
             after_carriage_return: false,
         })
     }
@@ -69,42 +72,48 @@ impl<R: Read> Lines<R> {
     /// The next line that is not blank.
     pub(crate) fn next(&mut self) -> Result<Option<Line>, ReadError> {
         loop {
-            self.read += 1;
-            let number = self.read;
-            let Some(bytes) = self
+            self.line_number += 1;
+            let number = self.line_number;
+            let bytes = self
                 .read_bytes()
-                .map_err(|kind| ReadError { line: number, kind })?
-            else {
+                .map_err(|kind| ReadError { line: number, kind })?;
+            let Some(bytes) = bytes else {
                 return Ok(None);
             };
-            let (decoded, garbled) = match String::from_utf8(bytes) {
-                Ok(text) => (text, false),
-                Err(fault) => {
-                    let fallback = self
-                        .fallback
-                        .get_or_insert_with(|| encoding::guess(fault.as_bytes()));
-                    let (text, garbled) = fallback.decode_without_bom_handling(fault.as_bytes());
-                    (text.into_owned(), garbled)
-                }
-            };
+            let (decoded, garbled) = self.decode(bytes);
+
             // Files joined end to end have marks in the middle, and DOS ends one with Ctrl-Z.
             let text =
                 decoded.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
-            if !text.is_empty() {
-                let tabs = decoded.len() - decoded.trim_start_matches('\t').len();
-                let text = if text.len() == decoded.len() {
-                    decoded
-                } else {
-                    text.to_owned()
-                };
-                return Ok(Some(Line {
-                    number,
-                    text,
-                    tabs,
-                    garbled,
-                }));
+            if text.is_empty() {
+                continue;
             }
+
+            let tabs = decoded.len() - decoded.trim_start_matches('\t').len();
+            // Most lines need no trimming, and so no copy.
+            let text = if text.len() == decoded.len() {
+                decoded
+            } else {
+                text.to_owned()
+            };
+            return Ok(Some(Line {
+                number,
+                text,
+                tabs,
+                garbled,
+            }));
         }
+    }
+
+    /// Returns the text of a line, and whether some of its bytes had to be replaced.
+    fn decode(&mut self, bytes: Vec<u8>) -> (String, bool) {
+        let bytes = match String::from_utf8(bytes) {
+            Ok(text) => return (text, false),
+            Err(not_utf8) => not_utf8.into_bytes(),
+        };
+        let fallback = self.fallback.get_or_insert_with(|| encoding::guess(&bytes));
+        let (text, garbled) = fallback.decode_without_bom_handling(&bytes);
+        (text.into_owned(), garbled)
     }
 
     fn read_bytes(&mut self) -> Result<Option<Vec<u8>>, ReadErrorKind> {
@@ -112,7 +121,7 @@ impl<R: Read> Lines<R> {
         loop {
             let buffered = self.input.fill_buf()?;
             if buffered.is_empty() {
-                return Ok(Some(line).filter(|line| !line.is_empty()));
+                return Ok((!line.is_empty()).then_some(line));
             }
             // The old platform ended its lines with CR CR LF.
             if std::mem::take(&mut self.after_carriage_return)
@@ -123,6 +132,7 @@ impl<R: Read> Lines<R> {
                 self.input.consume(rest.len());
                 continue;
             }
+
             let end = memchr::memchr2(b'\r', b'\n', buffered);
             let taken = end.unwrap_or(buffered.len());
             line.extend_from_slice(&buffered[..taken]);
@@ -138,13 +148,14 @@ impl<R: Read> Lines<R> {
     }
 }
 
-/// From the lines that are not UTF-8, up to any engine's output, which may hold anything.
+/// Guesses the encoding from the lines that are not UTF-8. It stops at the first `#`, since an
+/// engine's output follows there in the platform's files, and may hold any bytes.
 fn guess_from_head(head: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     let whole_lines = head
         .split_inclusive(|byte| b"\r\n".contains(byte))
         .filter(|line| line.last().is_some_and(u8::is_ascii));
-    let own = whole_lines.take_while(|line| !line.starts_with(b"#"));
-    let sample: Vec<u8> = own
+    let before_engine_output = whole_lines.take_while(|line| !line.starts_with(b"#"));
+    let sample: Vec<u8> = before_engine_output
         .filter(|line| str::from_utf8(line).is_err())
         .flatten()
         .copied()

@@ -1,28 +1,24 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::encoding::Encoding;
 use crate::error::{ReadError, ReadErrorKind};
-use crate::format::Format;
+use crate::format::{Format, Sniffed, sniff};
 use crate::lines::{Line, Lines};
+use crate::parsed::Parsed;
 use crate::record::Record;
 use crate::{cdc, jsonl, platform, table};
-
-/// How many lines of a file may come before the one that shows its format.
-const SNIFFED_LINES: usize = 100;
-
-/// A game, and the line on which it starts.
-pub(crate) type Parsed = Result<(usize, Record), ReadError>;
 
 /// Reads records one by one.
 ///
 /// The encoding is that of a byte-order mark, or else UTF-8, or else a guess that favours Big5 and
 /// GBK. A damaged game is an `Err`, and the games after it are still read.
 pub struct Reader<R> {
-    /// Until the first record is asked for.
+    /// The input, until the first record is asked for.
     input: Option<R>,
+    /// The input and its parser, from then until reading ends.
     open: Option<(Lines<R>, Parser)>,
     format: Option<Format>,
     encoding: Option<Encoding>,
@@ -40,6 +36,12 @@ enum Parser {
 
 impl<R: Read> Reader<R> {
     /// A reader that tells the format from the content.
+    ///
+    /// ```
+    /// let text = "1. d1(g) d3(k) 1-0\n\n1. d9(g) 0-1\n\n1. a1(K) *\n";
+    /// let games: Vec<_> = banqi_formats::Reader::new(text.as_bytes()).collect();
+    /// assert!(matches!(&games[..], [Ok(_), Err(damage), Ok(_)] if damage.line == 3));
+    /// ```
     pub fn new(input: R) -> Self {
         Self {
             input: Some(input),
@@ -53,6 +55,15 @@ impl<R: Read> Reader<R> {
     }
 
     /// A reader for a known format.
+    ///
+    /// ```
+    /// use banqi_formats::{Format, Reader};
+    ///
+    /// let text = "first,plies\nPoyo,d1(g) d3(k)\n";
+    /// let record = Reader::with_format(text.as_bytes(), Format::Csv).next().unwrap()?;
+    /// assert_eq!(record.players.first.as_deref(), Some("Poyo"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_format(input: R, format: Format) -> Self {
         Self {
             format: Some(format),
@@ -60,7 +71,16 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Takes text without a byte-order mark as in this encoding, instead of guessing.
+    /// Reads text that has no byte-order mark in this encoding, instead of guessing.
+    ///
+    /// ```
+    /// use banqi_formats::{Encoding, Reader};
+    ///
+    /// let gbk: Encoding = "gbk".parse()?;
+    /// let record = Reader::new(&b"[First \"\xb0\xb5\"]"[..]).encoding(gbk).next().unwrap()?;
+    /// assert_eq!(record.players.first.as_deref(), Some("暗"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> Self {
         Self {
@@ -89,44 +109,41 @@ impl<R: Read> Reader<R> {
             line: 1,
             kind: cause.into(),
         })?;
-        let (format, seen) = match self.format {
-            Some(format) => (Some(format), Vec::new()),
+
+        let sniffed = match self.format {
+            Some(format) => Sniffed {
+                format: Some(format),
+                lines: Vec::new(),
+            },
             None => sniff(&mut lines)?,
         };
-        let mut parser = match (format, seen.first()) {
-            (None, None) => return Ok(()),
-            (None, Some(first)) => {
-                return Err(ReadError {
+        let Some(format) = sniffed.format else {
+            return match sniffed.lines.first() {
+                Some(first) => Err(ReadError {
                     line: first.number,
                     kind: ReadErrorKind::UnknownFormat,
-                });
-            }
-            (Some(Format::Cdc), _) => Parser::Cdc(Box::default()),
-            (Some(Format::JsonLines), _) => Parser::JsonLines,
-            (Some(Format::Platform), _) => {
-                Parser::Platform(Box::new(platform::Parser::new(self.path.as_deref())))
-            }
-            (Some(Format::Csv), _) => Parser::Table(table::Parser::default()),
+                }),
+                None => Ok(()),
+            };
         };
+
         // What stands above the first game of JSON Lines is a title.
-        let title = if format == Some(Format::JsonLines) {
-            seen.iter()
-                .take_while(|line| !line.text.contains('{'))
-                .count()
-        } else {
-            0
-        };
-        seen[title..]
-            .iter()
-            .for_each(|line| parser.feed(line, &mut self.parsed));
+        let is_title = |line: &&Line| format == Format::JsonLines && !line.text.contains('{');
+        let mut parser = Parser::new(format, self.path.as_deref());
+        for line in sniffed.lines.iter().skip_while(is_title) {
+            parser.feed(line, &mut self.parsed);
+        }
+
         self.open = Some((lines, parser));
         Ok(())
     }
 
+    /// Reads one more line, which may complete any number of games.
     fn advance(&mut self) -> Result<(), ReadError> {
         if let Some(input) = self.input.take() {
             return self.start(input);
         }
+
         let Some((lines, parser)) = &mut self.open else {
             return Ok(());
         };
@@ -142,26 +159,15 @@ impl<R: Read> Reader<R> {
     }
 }
 
-/// The format, and the lines up to the one that shows it.
-pub(crate) fn sniff(
-    lines: &mut Lines<impl Read>,
-) -> Result<(Option<Format>, Vec<Line>), ReadError> {
-    let (mut format, mut seen) = (None, Vec::new());
-    while format.is_none() && seen.len() < SNIFFED_LINES {
-        let Some(line) = lines.next()? else { break };
-        if seen.is_empty() && jsonl::opens_array(&line.text) {
-            return Err(ReadError {
-                line: line.number,
-                kind: ReadErrorKind::JsonArray,
-            });
-        }
-        format = Format::shown_by(&line.text);
-        seen.push(line);
-    }
-    Ok((format, seen))
-}
-
 impl Parser {
+    fn new(format: Format, path: Option<&Path>) -> Self {
+        match format {
+            Format::Cdc => Self::Cdc(Box::default()),
+            Format::JsonLines => Self::JsonLines,
+            Format::Platform => Self::Platform(Box::new(platform::Parser::new(path))),
+            Format::Csv => Self::Table(table::Parser::default()),
+        }
+    }
     fn feed(&mut self, line: &Line, parsed: &mut VecDeque<Parsed>) {
         match self {
             Self::Cdc(parser) => parser.feed(line, parsed),
@@ -191,9 +197,11 @@ impl<R: Read> Iterator for Reader<R> {
                 return Some(Err(fatal));
             }
         }
-        Some(self.parsed.pop_front()?.map(|(line, record)| {
-            self.line = line;
-            record
+
+        let parsed = self.parsed.pop_front()?;
+        Some(parsed.map(|game| {
+            self.line = game.line;
+            game.record
         }))
     }
 }

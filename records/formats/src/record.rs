@@ -7,6 +7,8 @@ use banqi_rules::{
 };
 use jiff::Timestamp;
 
+use crate::lenient;
+
 /// One game. Everything but the plies may be unknown.
 ///
 /// Reading a record checks only its form; [`Record::verify`] checks the game. It serializes as
@@ -76,7 +78,7 @@ impl From<Ply> for RecordedPly {
     }
 }
 
-/// Above the longest game that the largest no-progress limit allows.
+/// This is more than the longest game that the largest no-progress limit allows.
 const MOST_PLIES: usize = 1_000_000;
 
 impl Record {
@@ -86,27 +88,31 @@ impl Record {
         if number > MOST_PLIES {
             return Err(format!("the game has over {MOST_PLIES} plies"));
         }
-        self.plies.push(
-            crate::lenient::ply(word)
-                .map_err(|cause| format!("ply {number}: {cause}"))?
-                .into(),
-        );
+        let ply = lenient::ply(word).map_err(|cause| format!("ply {number}: {cause}"))?;
+        self.plies.push(ply.into());
         Ok(())
     }
 
     /// The time charged for each ply, if the time control and every clock are known.
+    ///
+    /// ```
+    /// let text = "[TimeControl \"60+1\"] 1. d1(g) {[%clk 0:00:58]} *";
+    /// let record = banqi_formats::Reader::new(text.as_bytes()).next().unwrap()?;
+    /// assert_eq!(record.thinking_times(), Some(vec![std::time::Duration::from_secs(3)]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn thinking_times(&self) -> Option<Vec<Duration>> {
         let control = self.time_control?;
         let mut clocks = BySeat::from_fn(|_| control.base);
-        let spent = |(before, ply): (usize, &RecordedPly)| {
-            let earlier = std::mem::replace(&mut clocks[Seat::after(before)], ply.clock?);
-            Some(
-                earlier
-                    .saturating_add(control.increment)
-                    .saturating_sub(ply.clock?),
-            )
-        };
-        self.plies.iter().enumerate().map(spent).collect()
+
+        let mut times = Vec::with_capacity(self.plies.len());
+        for (index, recorded) in self.plies.iter().enumerate() {
+            let seat = Seat::after(index);
+            let available = clocks[seat].saturating_add(control.increment);
+            clocks[seat] = recorded.clock?;
+            times.push(available.saturating_sub(clocks[seat]));
+        }
+        Some(times)
     }
 
     /// The plies alone.
@@ -115,6 +121,14 @@ impl Record {
     }
 
     /// The colour that `seat` played, or `None` if there was no first flip.
+    ///
+    /// ```
+    /// use banqi_rules::{Color, Seat};
+    ///
+    /// let record = banqi_formats::Reader::new(&b"1. d1(g) *"[..]).next().unwrap()?;
+    /// assert_eq!(record.color_of(Seat::Second), Some(Color::Red));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn color_of(&self, seat: Seat) -> Option<Color> {
         let Ply::Flip(_, piece) = self.plies.first()?.ply else {
             return None;
@@ -140,12 +154,31 @@ impl Record {
     }
 
     /// Sets the result and its reason.
+    ///
+    /// ```
+    /// use banqi_rules::{Outcome, Reason, Seat};
+    ///
+    /// let mut record = banqi_formats::Record::default();
+    /// assert!(!record.counts());
+    ///
+    /// record.set_outcome(Outcome::loss(Seat::First, Reason::Forfeit));
+    /// assert!(record.counts());
+    /// ```
     pub fn set_outcome(&mut self, outcome: Outcome) {
         self.result = outcome.result;
         self.reason = Some(outcome.reason);
     }
 
     /// Adds the secret, and the deal that it gives with the record's nonces.
+    ///
+    /// ```
+    /// use banqi_rules::{BySeat, Secret};
+    ///
+    /// let mut record = banqi_formats::Record::default();
+    /// record.nonces = Some(BySeat::default());
+    /// record.reveal(Secret::from_bytes([0; 32]));
+    /// assert!(record.deal.is_some());
+    /// ```
     pub fn reveal(&mut self, secret: Secret) {
         self.deal = self
             .nonces
@@ -155,10 +188,18 @@ impl Record {
     }
 
     /// The clocks after the first `plies` plies, where known.
+    ///
+    /// ```
+    /// let text = "[TimeControl \"60\"] 1. d1(g) {[%clk 0:00:58]} *";
+    /// let record = banqi_formats::Reader::new(text.as_bytes()).next().unwrap()?;
+    /// let clocks = record.clocks_after(1).map(|clock| clock.unwrap().as_secs());
+    /// assert_eq!((clocks.first, clocks.second), (58, 60));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn clocks_after(&self, plies: usize) -> BySeat<Option<Duration>> {
         let mut clocks = BySeat::from_fn(|_| self.time_control.map(|control| control.base));
-        for (before, recorded) in self.plies.iter().enumerate().take(plies) {
-            clocks[Seat::after(before)] = recorded.clock;
+        for (index, recorded) in self.plies.iter().enumerate().take(plies) {
+            clocks[Seat::after(index)] = recorded.clock;
         }
         clocks
     }

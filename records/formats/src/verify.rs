@@ -58,17 +58,28 @@ pub enum VerifyError {
 
 impl Record {
     /// Plays the plies under the draw rules that the record names.
+    ///
+    /// ```
+    /// let record = banqi_formats::Reader::new(&b"1. d1(g) d2(P) 2. d1-d2"[..]).next().unwrap()?;
+    /// assert_eq!(record.replay()?.position().occupied().len(), 31);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails with [`VerifyError::Illegal`] at an illegal ply, and with [`VerifyError::PlayedOn`]
+    /// if a ply follows the end of the game.
     pub fn replay(&self) -> Result<Game, VerifyError> {
         let mut game = Game::with_draws(self.no_progress, self.repetition);
-        for (before, ply) in self.bare_plies().enumerate() {
+        for (index, ply) in self.bare_plies().enumerate() {
             if let Some(outcome) = game.outcome() {
                 return Err(VerifyError::PlayedOn {
-                    number: before,
+                    number: index,
                     outcome,
                 });
             }
             game.play(ply).map_err(|cause| VerifyError::Illegal {
-                number: before + 1,
+                number: index + 1,
                 ply,
                 cause,
             })?;
@@ -80,14 +91,30 @@ impl Record {
     ///
     /// Where the record does not name a draw rule, the game is played to its last ply, and a
     /// stated draw is then explained by whichever reading of that rule fits.
+    ///
+    /// ```
+    /// use banqi_formats::{Reader, VerifyError};
+    ///
+    /// // The first player cannot lose on time while the second is on turn.
+    /// let text = "[Reason \"timeout\"] 1. d1(g) 0-1";
+    /// let record = Reader::new(text.as_bytes()).next().unwrap()?;
+    /// assert!(matches!(record.verify(), Err(VerifyError::Unfounded { .. })));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if [`Record::replay`] does, if the stated ending does not fit the board, or if the
+    /// commitment, the secret, the deal and the flips do not agree.
     pub fn verify(&self) -> Result<Verified, VerifyError> {
         let game = self.replay()?;
         // An organizer may overrule the board.
         let is_overruled = self.reason == Some(Reason::Adjudication);
         let board_ending = game
             .outcome()
-            .or_else(|| self.unnamed_draw(&game))
+            .or_else(|| self.draw_by_unnamed_rule(&game))
             .filter(|_| !is_overruled);
+
         match (board_ending, self.outcome()) {
             (Some(found), Some(stated)) if found != stated => {
                 return Err(VerifyError::WrongEnding {
@@ -111,6 +138,7 @@ impl Record {
             }
             _ => {}
         }
+
         self.check_deal()?;
         Ok(Verified {
             board_ending,
@@ -118,24 +146,17 @@ impl Record {
         })
     }
 
-    fn unnamed_draw(&self, game: &Game) -> Option<Outcome> {
+    /// Explains a stated draw by a rule that the record does not name, if one fits.
+    fn draw_by_unnamed_rule(&self, game: &Game) -> Option<Outcome> {
         let may_be = |reason| {
             self.result == GameResult::Draw && self.reason.is_none_or(|stated| stated == reason)
         };
         let quiet = game.quiet_plies();
         let at_limit = USUAL_LIMITS.contains(&quiet) || (self.reason.is_some() && quiet > 0);
-        let has_repeated =
-            |game: &Game| game.repeats(Repetition::Cycle) || game.repeats(Repetition::Position);
+
         // The old platform called a repetition one ply late.
-        let one_ply_earlier = || {
-            let mut earlier = Game::with_draws(None, None);
-            let plies = game
-                .plies()
-                .split_last()
-                .map_or(&[][..], |(_, earlier)| earlier);
-            plies.iter().all(|&ply| earlier.play(ply).is_ok()) && has_repeated(&earlier)
-        };
-        let repeats = || has_repeated(game) || (self.reason.is_some() && one_ply_earlier());
+        let repeats =
+            || has_repeated(game) || (self.reason.is_some() && had_repeated_one_ply_earlier(game));
         if self.no_progress.is_none() && may_be(Reason::NoProgress) && at_limit {
             Some(Outcome::draw(Reason::NoProgress))
         } else if self.repetition.is_none() && may_be(Reason::Repetition) && repeats() {
@@ -162,9 +183,11 @@ impl Record {
                 return Err(VerifyError::WrongDeal);
             }
         }
+
         let Some(deal) = derived.as_ref().or(self.deal.as_ref()) else {
             return Ok(());
         };
+
         for (ply, number) in self.bare_plies().zip(1..) {
             if let Ply::Flip(square, shown) = ply
                 && shown != deal.piece_at(square)
@@ -180,6 +203,19 @@ impl Record {
     }
 }
 
+fn has_repeated(game: &Game) -> bool {
+    game.repeats(Repetition::Cycle) || game.repeats(Repetition::Position)
+}
+
+fn had_repeated_one_ply_earlier(game: &Game) -> bool {
+    let Some((_, plies)) = game.plies().split_last() else {
+        return false;
+    };
+    let mut earlier = Game::with_draws(None, None);
+    plies.iter().all(|&ply| earlier.play(ply).is_ok()) && has_repeated(&earlier)
+}
+
+/// Whether a game that the board has not ended can have this outcome.
 fn can_end_off_the_board(Outcome { result, reason }: Outcome, on_turn: Seat) -> bool {
     match reason {
         Reason::Timeout | Reason::IllegalMove => result.winner() == Some(!on_turn),

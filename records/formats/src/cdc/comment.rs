@@ -8,7 +8,7 @@ use super::time;
 use crate::record::RecordedPly;
 
 /// Whether `text` comes back the same from a comment, however the lines are wrapped.
-fn is_plain(text: &str) -> bool {
+fn survives_wrapping(text: &str) -> bool {
     let awkward = |c: char| c.is_control() || c.is_whitespace() || "{}[]\u{feff}".contains(c);
     text.split(' ')
         .all(|word| !word.is_empty() && !word.contains(awkward))
@@ -40,7 +40,7 @@ pub(super) fn write(recorded: &RecordedPly) -> Option<String> {
         parts.extend(info.depth.map(|depth| format!("[%depth {depth}]")));
         parts.extend(info.nodes.map(|nodes| format!("[%nodes {nodes}]")));
         parts.extend(info.comment.as_deref().map(|text| {
-            if is_plain(text) {
+            if survives_wrapping(text) {
                 text.to_owned()
             } else {
                 format!("[%text {}]", quote(text))
@@ -59,11 +59,14 @@ pub(super) fn apply(recorded: &mut RecordedPly, comment: &str) {
             .strip_suffix(']')
             .and_then(|piece| piece.rsplit_once("[%"));
         let text = match command {
-            Some((before, command)) if run(command, recorded, &mut info).is_some() => before,
+            Some((before, command)) if apply_command(command, recorded, &mut info).is_some() => {
+                before
+            }
             _ => piece,
         };
         words.push(text);
     }
+
     let text = words
         .concat()
         .split_whitespace()
@@ -75,7 +78,8 @@ pub(super) fn apply(recorded: &mut RecordedPly, comment: &str) {
     recorded.info = (!info.is_empty()).then(|| Box::new(info));
 }
 
-fn run(command: &str, recorded: &mut RecordedPly, info: &mut Info) -> Option<()> {
+/// Applies a command such as `depth 7`. Returns `None` if it is unknown or malformed.
+fn apply_command(command: &str, recorded: &mut RecordedPly, info: &mut Info) -> Option<()> {
     let (name, value) = command.split_once(char::is_whitespace)?;
     let value = value.trim();
     match name {

@@ -15,18 +15,8 @@ pub(super) fn parse(text: &str) -> Option<(Heading, &str)> {
     if !text.starts_with("Game ") {
         return None;
     }
-    let is_moves = |&at: &usize| {
-        text[at + 3..]
-            .split_whitespace()
-            .next()
-            .is_none_or(|word| lenient::ply(word).is_ok())
-    };
-    let (line, moves) = text.split_at(
-        text.match_indices(" 1.")
-            .map(|(at, _)| at)
-            .find(is_moves)
-            .unwrap_or(text.len()),
-    );
+
+    let (line, moves) = text.split_at(start_of_moves(text).unwrap_or(text.len()));
     let (number, rest) = line.strip_prefix("Game ")?.split_once(':')?;
     number.trim().parse::<u32>().ok()?;
     let (first, rest) = rest
@@ -36,18 +26,25 @@ pub(super) fn parse(text: &str) -> Option<(Heading, &str)> {
         Some((second, last)) if let Some(result) = lenient::result(last) => (second, Some(result)),
         _ => (rest, None),
     };
-    let name = |text: &str| {
-        text.trim()
-            .trim_end_matches("(Black)")
-            .trim_end_matches("(Red)")
-            .trim_end()
-            .to_owned()
-    };
-    Some((
-        Heading {
-            players: BySeat::new(name(first), name(second)),
-            result,
-        },
-        moves,
-    ))
+
+    let players = BySeat::new(first, second).map(name_without_color);
+    Some((Heading { players, result }, moves))
+}
+
+/// Finds a ` 1.` that is followed by a ply or by nothing, and so is not part of a name.
+fn start_of_moves(text: &str) -> Option<usize> {
+    const FIRST_NUMBER: &str = " 1.";
+    let mut starts = text.match_indices(FIRST_NUMBER).map(|(start, _)| start);
+    starts.find(|start| {
+        let next_word = text[start + FIRST_NUMBER.len()..].split_whitespace().next();
+        next_word.is_none_or(|word| lenient::ply(word).is_ok())
+    })
+}
+
+fn name_without_color(text: &str) -> String {
+    text.trim()
+        .trim_end_matches("(Black)")
+        .trim_end_matches("(Red)")
+        .trim_end()
+        .to_owned()
 }

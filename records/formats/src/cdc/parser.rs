@@ -4,11 +4,12 @@ use std::collections::{HashSet, VecDeque};
 
 use banqi_rules::GameResult;
 
+use super::recognize::recognizes;
 use super::{comment, heading, tags};
 use crate::error::ReadError;
 use crate::lenient::{self, without_number};
 use crate::lines::Line;
-use crate::reader::Parsed;
+use crate::parsed::{Parsed, ParsedGame};
 use crate::record::Record;
 
 const LONGEST_COMMENT: usize = 1 << 20;
@@ -16,8 +17,13 @@ const LONGEST_COMMENT: usize = 1 << 20;
 #[derive(Default)]
 pub(crate) struct Parser {
     draft: Option<Draft>,
-    /// A comment whose closing brace is still to come, and the line on which it opened.
-    comment: Option<(usize, String)>,
+    open_comment: Option<OpenComment>,
+}
+
+/// A comment whose closing brace is still to come.
+struct OpenComment {
+    first_line: usize,
+    text: String,
 }
 
 /// The game being read.
@@ -33,15 +39,19 @@ struct Draft {
 
 impl Parser {
     pub(crate) fn feed(&mut self, line: &Line, parsed: &mut VecDeque<Parsed>) {
-        let (number, mut rest) = (line.number, line.text.as_str());
-        if self.comment.is_some() && tags::split(rest).is_ok() {
+        let number = line.number;
+        let mut rest = line.text.as_str();
+
+        // A line that starts with a tag belongs to the next game, even if a comment is open.
+        if self.open_comment.is_some() && tags::split(rest).is_ok() {
             self.finish(parsed);
         }
-        if self.comment.is_none() && heading::parse(rest).is_none() && self.is_prose(rest) {
+        if self.open_comment.is_none() && heading::parse(rest).is_none() && self.is_prose(rest) {
             return;
         }
+
         while !rest.is_empty() {
-            rest = self.step(number, rest, parsed).trim_start();
+            rest = self.read_token(number, rest, parsed).trim_start();
         }
         if let (Some(draft), Err(cause)) = (&mut self.draft, line.check_encoding()) {
             draft.fail(number, cause);
@@ -50,22 +60,32 @@ impl Parser {
 
     /// Ends the game being read, if there is one.
     pub(crate) fn finish(&mut self, parsed: &mut VecDeque<Parsed>) {
-        if let Some((line, _)) = self.comment.take() {
+        if let Some(comment) = self.open_comment.take() {
+            let line = comment.first_line;
             self.draft(line)
                 .fail(line, "this comment is never closed with `}`".into());
         }
-        parsed.extend(self.draft.take().map(|mut draft| {
-            draft.record.started = tags::take_start(&mut draft.record.tags);
-            draft.fault.map_or(Ok((draft.line, draft.record)), Err)
-        }));
+
+        let Some(mut draft) = self.draft.take() else {
+            return;
+        };
+        draft.record.started = tags::take_start(&mut draft.record.tags);
+        parsed.push_back(match draft.fault {
+            Some(fault) => Err(fault),
+            None => Ok(ParsedGame {
+                line: draft.line,
+                record: draft.record,
+            }),
+        });
     }
 
     /// Whether `text` is a title or a remark between games.
     fn is_prose(&self, text: &str) -> bool {
-        self.draft.is_none() && !text.starts_with(['[', '{']) && !super::recognizes(text) && {
-            let first_word = text.split_whitespace().next().map_or("", without_number);
-            !first_word.is_empty() && lenient::ply(first_word).is_err()
+        if self.draft.is_some() || text.starts_with(['[', '{']) || recognizes(text) {
+            return false;
         }
+        let first_word = text.split_whitespace().next().map_or("", without_number);
+        !first_word.is_empty() && lenient::ply(first_word).is_err()
     }
 
     fn draft(&mut self, line: usize) -> &mut Draft {
@@ -76,26 +96,19 @@ impl Parser {
     }
 
     /// Reads one tag, comment or word from the start of `text`, and returns the rest.
-    fn step<'a>(&mut self, line: usize, text: &'a str, parsed: &mut VecDeque<Parsed>) -> &'a str {
-        if let Some((opened, mut comment)) = self.comment.take() {
-            let (inside, rest) = text
-                .split_once('}')
-                .map_or((text, None), |(a, b)| (a, Some(b)));
-            if comment.len() < LONGEST_COMMENT {
-                comment.extend([inside, " "]);
-            }
-            let last_ply = self
-                .draft
-                .as_mut()
-                .and_then(|draft| draft.record.plies.last_mut());
-            match (rest, last_ply) {
-                (None, _) => self.comment = Some((opened, comment)),
-                (Some(_), Some(ply)) => comment::apply(ply, &comment),
-                (Some(_), None) => {}
-            }
-            rest.unwrap_or("")
+    fn read_token<'a>(
+        &mut self,
+        line: usize,
+        text: &'a str,
+        parsed: &mut VecDeque<Parsed>,
+    ) -> &'a str {
+        if let Some(comment) = self.open_comment.take() {
+            self.read_comment(comment, text)
         } else if let Some(rest) = text.strip_prefix('{') {
-            self.comment = Some((line, String::new()));
+            self.open_comment = Some(OpenComment {
+                first_line: line,
+                text: String::new(),
+            });
             rest
         } else if let Some((heading, moves)) = heading::parse(text) {
             self.finish(parsed);
@@ -106,28 +119,54 @@ impl Parser {
         } else if text.starts_with(';') {
             ""
         } else if text.starts_with('[') {
-            self.tag(line, text, parsed)
+            self.read_tag(line, text, parsed)
         } else {
             let end = text
                 .find(|c: char| c.is_whitespace() || c == '{')
                 .unwrap_or(text.len());
-            self.word(line, &text[..end], parsed);
+            self.read_word(line, &text[..end], parsed);
             &text[end..]
         }
     }
 
-    fn tag<'a>(&mut self, line: usize, text: &'a str, parsed: &mut VecDeque<Parsed>) -> &'a str {
-        let (name, value, rest) = match tags::split(text) {
-            Ok(tag) => tag,
+    /// Reads `text` up to the end of the comment, and returns the rest.
+    fn read_comment<'a>(&mut self, mut comment: OpenComment, text: &'a str) -> &'a str {
+        let end = text.find('}');
+        if comment.text.len() < LONGEST_COMMENT {
+            comment
+                .text
+                .extend([&text[..end.unwrap_or(text.len())], " "]);
+        }
+        let Some(end) = end else {
+            self.open_comment = Some(comment);
+            return "";
+        };
+
+        if let Some(draft) = &mut self.draft
+            && let Some(ply) = draft.record.plies.last_mut()
+        {
+            comment::apply(ply, &comment.text);
+        }
+        &text[end + 1..]
+    }
+
+    fn read_tag<'a>(
+        &mut self,
+        line: usize,
+        text: &'a str,
+        parsed: &mut VecDeque<Parsed>,
+    ) -> &'a str {
+        let (tags::Tag { name, value }, rest) = match tags::split(text) {
+            Ok(split) => split,
             Err(cause) => {
                 self.draft(line).fail(line, cause);
                 return "";
             }
         };
-        if self
-            .draft
-            .as_ref()
-            .is_some_and(|old| old.has_move_text || old.tag_names.contains(name))
+
+        // A tag after the moves, or a tag that repeats, belongs to the next game.
+        if let Some(draft) = &self.draft
+            && (draft.has_move_text || draft.tag_names.contains(name))
         {
             self.finish(parsed);
         }
@@ -139,16 +178,16 @@ impl Parser {
         rest
     }
 
-    fn word(&mut self, line: usize, word: &str, parsed: &mut VecDeque<Parsed>) {
-        if word.starts_with("1.")
-            && !word.starts_with("1..")
-            && self
-                .draft
-                .as_ref()
-                .is_some_and(|old| !old.record.plies.is_empty())
+    fn read_word(&mut self, line: usize, word: &str, parsed: &mut VecDeque<Parsed>) {
+        // Games without tags or results are told apart by their first move number.
+        let is_first_move = word.starts_with("1.") && !word.starts_with("1..");
+        if is_first_move
+            && let Some(draft) = &self.draft
+            && !draft.record.plies.is_empty()
         {
             self.finish(parsed);
         }
+
         let draft = self.draft(line);
         draft.has_move_text = true;
         if let Some(result) = lenient::result(word) {

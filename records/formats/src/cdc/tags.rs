@@ -6,30 +6,43 @@ use std::str::FromStr;
 
 use banqi_rules::{Deal, GameId, Seat, Secret};
 use jiff::Timestamp;
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
 
 use super::time;
 use crate::record::Record;
 
-/// Marks a record as dark chess when nothing else does.
-pub(super) const GAME: (&str, &str) = ("Game", "banqi");
+/// The tag `[Game "banqi"]` marks a record as dark chess when nothing else does.
+pub(super) const GAME_TAG: &str = "Game";
+pub(super) const GAME_NAME: &str = "banqi";
+
+pub(super) struct Tag<'a> {
+    pub(super) name: &'a str,
+    pub(super) value: String,
+}
+
+pub(super) fn is_game_tag(name: &str, value: &str) -> bool {
+    name == GAME_TAG && value == GAME_NAME
+}
 
 pub(crate) fn is_tag_name(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// The name and value of the tag at the start of `text`, and the text after it.
-pub(super) fn split(text: &str) -> Result<(&str, String, &str), String> {
+/// The tag at the start of `text`, and the text after it.
+pub(super) fn split(text: &str) -> Result<(Tag<'_>, &str), String> {
     let malformed = || "a tag is written [Name \"value\"], with straight quotes".to_owned();
     let (name, quoted) = text
         .strip_prefix('[')
         .and_then(|rest| rest.split_once('"'))
         .ok_or_else(malformed)?;
-    let name = Some(name.trim())
-        .filter(|name| is_tag_name(name))
-        .ok_or_else(malformed)?;
-    let (mut value, mut chars) = (String::new(), quoted.chars());
+    let name = name.trim();
+    if !is_tag_name(name) {
+        return Err(malformed());
+    }
+
+    let mut value = String::new();
+    let mut chars = quoted.chars();
     loop {
         match chars.next().ok_or_else(malformed)? {
             '"' => break,
@@ -42,12 +55,13 @@ pub(super) fn split(text: &str) -> Result<(&str, String, &str), String> {
             other => value.push(other),
         }
     }
+
     let rest = chars
         .as_str()
         .trim_start()
         .strip_prefix(']')
         .ok_or_else(malformed)?;
-    Ok((name, value, rest))
+    Ok((Tag { name, value }, rest))
 }
 
 pub(super) fn write(name: &str, value: &str) -> String {
@@ -58,7 +72,6 @@ pub(super) fn write(name: &str, value: &str) -> String {
     )
 }
 
-/// A result as tags, move text and tournament reports write it.
 fn text(value: Option<impl Display>) -> Option<String> {
     value.map(|value| value.to_string())
 }
@@ -68,6 +81,9 @@ pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
     let started = record
         .started
         .map(|started| Offset::UTC.to_datetime(started));
+    let time_of_day = started
+        .map(DateTime::time)
+        .filter(|&time| time != Time::midnight());
     let nonce = |seat| text(record.nonces.as_ref().map(|nonces| &nonces[seat]));
     let fields = [
         ("Event", record.tournament.clone()),
@@ -81,14 +97,7 @@ pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
         ("NoProgress", text(record.no_progress)),
         ("Repetition", text(record.repetition)),
         ("Date", text(started.map(|at| at.strftime("%Y.%m.%d")))),
-        (
-            "UTCTime",
-            text(
-                started
-                    .map(jiff::civil::DateTime::time)
-                    .filter(|&time| time != Time::midnight()),
-            ),
-        ),
+        ("UTCTime", text(time_of_day)),
         ("GameId", text(record.id)),
         ("SupersededBy", text(record.superseded_by)),
         ("Source", record.source.clone()),
@@ -100,6 +109,7 @@ pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
         ("SecondNonce", nonce(Seat::Second)),
         ("Deal", record.deal.as_ref().map(Deal::reveal)),
     ];
+
     let mut tags: Vec<_> = fields
         .into_iter()
         .filter_map(|(name, value)| Some((name, value?)))
@@ -149,13 +159,15 @@ pub(crate) fn apply(record: &mut Record, name: &str, value: String) -> Result<()
         "Deal" => record.deal = Some(parsed(&value)?),
         // The first flip says the same.
         "FirstColor" | "SecondColor" => {}
-        _ if (name, value.as_str()) == GAME => {}
+        _ if is_game_tag(name, &value) => {}
         "Round" if let Ok(round) = number(&value) => record.round = Some(round),
         "GameId" if let Ok(id) = number(&value) => record.id = Some(GameId(id)),
         "TimeControl" if let Some(control) = time::parse_control(&value) => {
             record.time_control = Some(control);
         }
-        _ => drop(record.tags.insert(name.to_owned(), value)),
+        _ => {
+            record.tags.insert(name.to_owned(), value);
+        }
     }
     Ok(())
 }
@@ -164,7 +176,10 @@ pub(crate) fn apply(record: &mut Record, name: &str, value: String) -> Result<()
 pub(crate) fn take_start(tags: &mut BTreeMap<String, String>) -> Option<Timestamp> {
     let date = tags.get("Date")?.replace(['-', '/'], ".");
     // A date that starts with its day or month is ambiguous, and stays a plain tag.
-    date.find('.').filter(|&year_digits| year_digits == 4)?;
+    if date.find('.') != Some(4) {
+        return None;
+    }
+
     let date = Date::strptime("%Y.%m.%d", date).ok()?;
     let time = tags
         .get("UTCTime")

@@ -39,7 +39,8 @@ pub(super) fn parse_control(text: &str) -> Option<TimeControl> {
 /// `0:14:58.310`.
 pub(super) fn write_clock(time: Duration) -> String {
     let seconds = time.as_secs();
-    let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
+    let hours = seconds / 3600;
+    let minutes = seconds / 60 % 60;
     format!(
         "{hours}:{minutes:02}:{:02}.{:03}",
         seconds % 60,

@@ -23,68 +23,84 @@ const REASONS: [(&str, Option<Reason>); 14] = [
     ("RoundTimeout", Some(Reason::Timeout)),
 ];
 
-fn known(word: &str) -> Option<&'static (&'static str, Option<Reason>)> {
-    REASONS
-        .iter()
-        .find(|(name, _)| word.split(',').next() == Some(name))
+/// The entry of [`REASONS`] for a word such as `TimeOut` or `PositionRepetitionDraw,3,4`.
+fn look_up(word: &str) -> Option<(&'static str, Option<Reason>)> {
+    let name = word.split(',').next()?;
+    REASONS.into_iter().find(|(known, _)| *known == name)
 }
 
-/// From a name such as `A VS B (2017_01_16_01_05_30)-LongCatch_Draws.txt`.
+/// Reads the reason from a name such as `A VS B (2017_01_16_01_05_30)-LongCatch_Draws.txt`.
 pub(super) fn reason_in_file_name(name: &str) -> Option<Reason> {
-    known(name.rsplit_once('-')?.1.split('_').next()?)?.1
+    let (_, ending) = name.rsplit_once('-')?;
+    let (_, reason) = look_up(ending.split('_').next()?)?;
+    reason
 }
 
-/// Sets the ending that `line` gives. `None` if it is no result line.
+/// Splits scores such as `1.0,0.0` off the end of a line.
+fn split_scores(line: &str) -> Option<(&str, BySeat<f64>)> {
+    let (rest, scores) = line.rsplit_once(' ')?;
+    let (first, second) = scores.split_once(',')?;
+    Some((rest, BySeat::new(first.parse().ok()?, second.parse().ok()?)))
+}
+
+/// Sets the ending from a line such as `TimeOut A Wins 1.0,0.0`, of which only the verb is always
+/// there. Returns whether `line` is a result line.
 pub(super) fn apply(
     line: &str,
     names: &BySeat<String>,
     record: &mut Record,
-) -> Option<Result<(), String>> {
-    let scores = |word: &str| {
-        word.split_once(',')
-            .and_then(|(a, b)| a.parse::<f64>().ok().zip(b.parse::<f64>().ok()))
-    };
-    let (line, scores) = match line.rsplit_once(' ') {
-        Some((rest, last)) if let Some(scores) = scores(last) => (rest, Some(scores)),
-        _ => (line, None),
+) -> Result<bool, String> {
+    let (line, scores) = match split_scores(line) {
+        Some((rest, scores)) => (rest, Some(scores)),
+        None => (line, None),
     };
     let (subject, verb) = line.rsplit_once(' ').unwrap_or(("", line));
-    let is_player = |name: &str| names.first == name || names.second == name;
     let (first_word, rest) = line.split_once(' ').unwrap_or((line, ""));
-    let (reason, winner) = match known(first_word).filter(|_| !is_player(subject)) {
-        Some(&(_, reason)) => (reason, rest.rsplit_once(' ').map_or("", |(name, _)| name)),
+
+    // A player's name may itself begin with a reason's word.
+    let is_player = |name: &str| names.first == name || names.second == name;
+    let (reason, winner) = match look_up(first_word).filter(|_| !is_player(subject)) {
+        Some((_, reason)) => (reason, rest.rsplit_once(' ').map_or("", |(name, _)| name)),
         None => (None, subject),
     };
+
     record.result = match verb {
         _ if reason == Some(Reason::Aborted) => GameResult::Unfinished,
         "Draw" | "Draws" => GameResult::Draw,
         "wins" | "Wins" if !is_player(winner) => {
-            return Some(Err(format!("the winner {winner:?} is neither player")));
-        }
-        "wins" | "Wins" if names.first != names.second => {
-            GameResult::win_for(if winner == names.first {
-                Seat::First
-            } else {
-                Seat::Second
-            })
+            return Err(format!("the winner {winner:?} is neither player"));
         }
         // In self-play the name tells nothing, but most endings fall on the side on turn.
-        "wins" | "Wins" => GameResult::win_for(match scores {
-            Some((1.0, 0.0)) if is_off_turn(reason, first_word) => Seat::First,
-            Some((0.0, 1.0)) if is_off_turn(reason, first_word) => Seat::Second,
-            _ => !Seat::after(record.plies.len()),
-        }),
-        _ => return None,
+        "wins" | "Wins" if names.first == names.second => {
+            let by_scores = scores
+                .and_then(winner_by_scores)
+                .filter(|_| may_be_off_turn(reason, first_word));
+            let on_turn = Seat::after(record.plies.len());
+            GameResult::win_for(by_scores.unwrap_or(!on_turn))
+        }
+        "wins" | "Wins" if winner == names.first => GameResult::FirstWins,
+        "wins" | "Wins" => GameResult::SecondWins,
+        _ => return Ok(false),
     };
     record.reason = reason;
-    Some(Ok(()))
+    Ok(true)
 }
 
-fn is_off_turn(reason: Option<Reason>, word: &str) -> bool {
+fn winner_by_scores(scores: BySeat<f64>) -> Option<Seat> {
+    match (scores.first, scores.second) {
+        (1.0, 0.0) => Some(Seat::First),
+        (0.0, 1.0) => Some(Seat::Second),
+        _ => None,
+    }
+}
+
+/// Whether a player can lose for this reason while the other is on turn.
+fn may_be_off_turn(reason: Option<Reason>, word: &str) -> bool {
     word != "NoMove" && !matches!(reason, Some(Reason::Timeout | Reason::IllegalMove))
 }
 
-/// In the form of 2022, without a reason for which the platform has no word.
+/// Writes the result line in the form of 2022. A reason for which the platform has no word is left
+/// out.
 pub(super) fn line(record: &Record, names: &BySeat<String>) -> Option<String> {
     let (name, verdict) = match record.result {
         GameResult::FirstWins => (&names.first, "Wins 1.000000,0.000000"),
@@ -96,15 +112,15 @@ pub(super) fn line(record: &Record, names: &BySeat<String>) -> Option<String> {
         Some(Reason::NoPieces | Reason::NoMoves) => Some("NoMove"),
         Some(Reason::Repetition) => Some("PositionRepetitionDraw,3,4"),
         Some(Reason::Adjudication) if record.result != GameResult::Draw => None,
+        None => None,
         reason => REASONS
             .iter()
-            .find(|(_, known)| reason.is_some() && *known == reason)
+            .find(|(_, known)| *known == reason)
             .map(|(word, _)| *word),
     };
-    Some(
-        word.into_iter()
-            .chain([name, verdict])
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+
+    Some(match word {
+        Some(word) => format!("{word} {name} {verdict}"),
+        None => format!("{name} {verdict}"),
+    })
 }

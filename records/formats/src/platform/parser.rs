@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use banqi_rules::{BySeat, GameResult, TimeControl};
 
-use super::{COUNTS, FACE_DOWN_RANK, VERSUS, VERSUS_IN_A_NAME, ending, is_counts, times};
+use super::syntax::{COUNTS, FACE_DOWN_RANK, VERSUS, VERSUS_IN_A_NAME, is_counts};
+use super::{ending, times};
 use crate::error::ReadError;
 use crate::lenient;
 use crate::lines::Line;
-use crate::reader::Parsed;
+use crate::parsed::{Parsed, ParsedGame};
 use crate::record::Record;
 use crate::verify::VerifyError;
 
-/// A longer time is in milliseconds, as an old client wrote it.
+/// A larger number on the `time` line is in milliseconds, as one old client wrote it.
 const MOST_SECONDS: u64 = 60_000;
 
 #[derive(Default)]
@@ -21,7 +22,7 @@ pub(crate) struct Parser {
     /// The last two starred lines outside a game: the next one's date and names.
     heading: VecDeque<String>,
     draft: Option<Draft>,
-    /// From a line that starts with `#`, the file holds an engine's output.
+    /// Whether a line that starts with `#` has been seen. The rest is an engine's output.
     pub(crate) is_done: bool,
 }
 
@@ -30,7 +31,9 @@ struct Draft {
     line: usize,
     record: Record,
     names: BySeat<String>,
+    /// The time of the start and then of each ply, in milliseconds.
     stamps: Vec<i64>,
+    /// Whether the line `* Comment` has ended the game's starred lines.
     is_closed: bool,
     fault: Option<ReadError>,
 }
@@ -45,26 +48,25 @@ impl Parser {
 
     pub(crate) fn feed(&mut self, line: &Line, parsed: &mut VecDeque<Parsed>) {
         self.is_done |= line.text.starts_with('#') && self.draft.is_some();
+        if self.is_done {
+            return;
+        }
+
         let starred = line
             .text
             .strip_prefix('*')
             .map(|text| text.trim_start_matches([' ', '\t']));
         match (starred, &mut self.draft) {
-            _ if self.is_done => {}
             (Some(counts), _) if is_counts(counts) => {
                 self.finish(parsed);
                 self.begin(line.number, counts);
             }
             (None, Some(draft)) if draft.stamps.len() <= draft.record.plies.len() => {
-                draft.stamps.extend(
-                    line.text
-                        .split_once(". ")
-                        .and_then(|(_, stamp)| stamp.trim().parse::<i64>().ok()),
-                );
+                draft.stamps.extend(times::parse_stamp(&line.text));
             }
             (None, _) => {}
             (Some(text), Some(draft)) if !draft.is_closed => {
-                if let Err(cause) = draft.take(text) {
+                if let Err(cause) = draft.read_line(text) {
                     draft
                         .fault
                         .get_or_insert_with(|| ReadError::damaged(line.number, cause));
@@ -79,23 +81,15 @@ impl Parser {
 
     fn begin(&mut self, line: usize, counts: &str) {
         let names = self.heading.pop_back().unwrap_or_default();
-        let (first, second) = names.split_once(VERSUS).unwrap_or_default();
-        let wrapped =
-            |name: &'_ str, start| Some(name.strip_prefix(start)?.strip_suffix(')')?.to_owned());
-        let (first, second) = wrapped(first, "Player1(")
-            .zip(wrapped(second, "Player2("))
-            .unwrap_or((first.into(), second.into()));
+        let date = self.heading.pop_back().unwrap_or_default();
+
         let mut draft = Draft {
             line,
-            names: BySeat::new(first, second),
+            names: split_names(&names),
             ..Draft::default()
         };
-        let player = |name: &String| {
-            let name = name.replace(VERSUS_IN_A_NAME, "vs");
-            Some(name.trim().to_owned()).filter(|name| !["", "?"].contains(&name.as_str()))
-        };
-        draft.record.players = draft.names.as_ref().map(player);
-        draft.record.started = self.heading.pop_back().as_deref().and_then(times::date);
+        draft.record.players = draft.names.as_ref().map(|name| player_name(name));
+        draft.record.started = times::date(&date);
         if !counts.split_whitespace().eq(COUNTS.split(' ')) {
             draft.fault = Some(ReadError::damaged(line, OTHER_START));
         }
@@ -103,76 +97,105 @@ impl Parser {
     }
 
     pub(crate) fn finish(&mut self, parsed: &mut VecDeque<Parsed>) {
-        let Some(Draft {
-            line,
-            mut record,
-            stamps,
-            fault,
-            ..
-        }) = self.draft.take()
-        else {
+        let Some(draft) = self.draft.take() else {
             return;
         };
-        times::apply(&stamps, &mut record);
+        if let Some(fault) = draft.fault {
+            parsed.push_back(Err(fault));
+            return;
+        }
+
+        let mut record = draft.record;
+        times::apply(&draft.stamps, &mut record);
         if let Some(path) = &self.path {
-            let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
-            record.source = Some(path.display().to_string());
-            record.tournament = std::path::absolute(path)
-                .ok()
-                .and_then(|path| name(path.parent()?));
-            let in_name = name(path).and_then(|name| ending::reason_in_file_name(&name));
-            record.reason = record
-                .reason
-                .or(in_name.filter(|_| record.result != GameResult::Unfinished));
+            apply_path(path, &mut record);
         }
-        // The platform's rules changed over the years. Where ours do not give its reason, the
-        // result still stands.
-        if record.reason.is_some()
-            && matches!(
-                record.verify(),
-                Err(VerifyError::Unfounded { .. } | VerifyError::WrongEnding { .. })
-            )
-        {
-            record.note = record
-                .reason
-                .take()
-                .map(|reason| format!("the platform gave the reason {reason}"));
-        }
-        parsed.push_back(fault.map_or(Ok((line, record)), Err));
+        move_unfounded_reason_to_note(&mut record);
+        parsed.push_back(Ok(ParsedGame {
+            line: draft.line,
+            record,
+        }));
     }
+}
+
+/// Splits `A vs B`, or `Player1(A) vs Player2(B)`.
+fn split_names(line: &str) -> BySeat<String> {
+    let (first, second) = line.split_once(VERSUS).unwrap_or_default();
+    let inner_first = first
+        .strip_prefix("Player1(")
+        .and_then(|name| name.strip_suffix(')'));
+    let inner_second = second
+        .strip_prefix("Player2(")
+        .and_then(|name| name.strip_suffix(')'));
+
+    let (first, second) = inner_first.zip(inner_second).unwrap_or((first, second));
+    BySeat::new(first.into(), second.into())
+}
+
+fn player_name(written: &str) -> Option<String> {
+    match written.replace(VERSUS_IN_A_NAME, "vs").trim() {
+        "" | "?" => None,
+        name => Some(name.to_owned()),
+    }
+}
+
+/// The folder names the tournament, and an old file's name gives the reason.
+fn apply_path(path: &Path, record: &mut Record) {
+    let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
+
+    record.source = Some(path.display().to_string());
+    record.tournament = std::path::absolute(path)
+        .ok()
+        .and_then(|path| name(path.parent()?));
+    if record.reason.is_none() && record.result != GameResult::Unfinished {
+        record.reason = name(path).and_then(|name| ending::reason_in_file_name(&name));
+    }
+}
+
+/// The platform's rules changed over the years. Where ours do not give its reason, the result
+/// still stands.
+fn move_unfounded_reason_to_note(record: &mut Record) {
+    if let Some(reason) = record.reason
+        && let Err(VerifyError::Unfounded { .. } | VerifyError::WrongEnding { .. }) =
+            record.verify()
+    {
+        record.reason = None;
+        record.note = Some(format!("the platform gave the reason {reason}"));
+    }
+}
+
+fn parse_time_control(text: &str) -> Option<TimeControl> {
+    let base = match text.parse().ok()? {
+        0 => return None,
+        seconds @ ..=MOST_SECONDS => Duration::from_secs(seconds),
+        milliseconds => Duration::from_millis(milliseconds),
+    };
+    Some(TimeControl::new(base, Duration::ZERO))
 }
 
 const OTHER_START: &str =
     "the game starts from another position than 32 face-down pieces, which cannot be read";
 
 impl Draft {
-    fn take(&mut self, text: &str) -> Result<(), String> {
+    /// Reads a starred line of the game, without its star.
+    fn read_line(&mut self, text: &str) -> Result<(), String> {
+        if ending::apply(text, &self.names, &mut self.record)? {
+            return Ok(());
+        }
+
         let words = || text.split_whitespace();
         let is_rank = words().count() == 4 && words().all(|word| word.len() == 1);
-        if let Some(ended) = ending::apply(text, &self.names, &mut self.record) {
-            return ended;
-        }
         match words().collect::<Vec<_>>()[..] {
             _ if is_rank && !words().eq(FACE_DOWN_RANK.split(' ')) => {
                 return Err(OTHER_START.into());
             }
             ["Comment", ..] => self.is_closed = true,
-            ["time", count] => {
-                let base = |count| {
-                    if count > MOST_SECONDS {
-                        Duration::from_millis(count)
-                    } else {
-                        Duration::from_secs(count)
-                    }
-                };
-                let base = count.parse().ok().filter(|&count| count > 0).map(base);
-                self.record.time_control = base.map(|base| TimeControl::new(base, Duration::ZERO));
-            }
+            ["time", time] => self.record.time_control = parse_time_control(time),
             [number, ..] if lenient::without_number(number) != number => {
-                let mut plies = words()
-                    .map(lenient::without_number)
-                    .filter(|word| !word.is_empty());
-                plies.try_for_each(|word| self.record.push_word(word))?;
+                let plies = words().map(lenient::without_number);
+                for word in plies.filter(|word| !word.is_empty()) {
+                    self.record.push_word(word)?;
+                }
             }
             [] | ["first", _] | ["X", "X", "X", "X"] => {}
             _ => return Err("this line is neither plies nor a result".into()),

@@ -12,10 +12,10 @@ use crate::record::Record;
 const MONTHS: [&str; 12] = [
     "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
 ];
-/// From 2001 to 2286. Some clients wrote another kind of count.
-const EPOCHS: std::ops::Range<i64> = 1_000_000_000_000..10_000_000_000_000;
+/// Unix times in milliseconds, from 2001 to 2286. Some clients wrote another kind of count.
+const PLAUSIBLE_STAMPS: std::ops::Range<i64> = 1_000_000_000_000..10_000_000_000_000;
 
-/// `3:27am Jan 10, 2022`. It is local time in an unknown zone, and is taken as UTC.
+/// Reads `3:27am Jan 10, 2022`. It is local time in an unknown zone, and is taken as UTC.
 pub(super) fn date(line: &str) -> Option<Timestamp> {
     let words: Vec<_> = line
         .split([' ', ',', ':'])
@@ -24,6 +24,7 @@ pub(super) fn date(line: &str) -> Option<Timestamp> {
     let [hour, minute, month, day, year] = words[..] else {
         return None;
     };
+
     let (minute, half) = minute.split_at_checked(minute.len().checked_sub(2)?)?;
     let hour = hour.parse::<i8>().ok()? % 12 + if half == "pm" { 12 } else { 0 };
     let (month, _) = (1..)
@@ -41,19 +42,28 @@ pub(super) fn date(line: &str) -> Option<Timestamp> {
     Offset::UTC.to_timestamp(civil.ok()?).ok()
 }
 
+/// Reads a line such as `3. 1484498832500`.
+pub(super) fn parse_stamp(line: &str) -> Option<i64> {
+    let (_, stamp) = line.split_once(". ")?;
+    stamp.trim().parse().ok()
+}
+
 /// Takes the start and the clocks from `stamps`: the start, then each ply, in milliseconds.
 pub(super) fn apply(stamps: &[i64], record: &mut Record) {
-    let start = stamps.first().filter(|start| EPOCHS.contains(start));
+    let start = stamps
+        .first()
+        .filter(|start| PLAUSIBLE_STAMPS.contains(start));
     record.started = start
         .and_then(|&start| Timestamp::from_millisecond(start).ok())
         .or(record.started);
-    let is_whole = stamps.len() > record.plies.len() && stamps.is_sorted() && start.is_some();
-    let Some(control) = record.time_control.filter(|_| is_whole) else {
+    let is_complete = stamps.len() > record.plies.len() && stamps.is_sorted() && start.is_some();
+    let Some(control) = record.time_control.filter(|_| is_complete) else {
         return;
     };
+
     let mut clocks = BySeat::from_fn(|_| control.base);
-    for (before, (ply, pair)) in record.plies.iter_mut().zip(stamps.windows(2)).enumerate() {
-        let clock = &mut clocks[Seat::after(before)];
+    for (index, (ply, pair)) in record.plies.iter_mut().zip(stamps.windows(2)).enumerate() {
+        let clock = &mut clocks[Seat::after(index)];
         *clock = clock.saturating_sub(Duration::from_millis(pair[1].abs_diff(pair[0])));
         ply.clock = Some(*clock);
     }
@@ -64,16 +74,18 @@ pub(super) fn stamps(record: &Record) -> Vec<i64> {
     let Some(start) = record.started.map(Timestamp::as_millisecond) else {
         return Vec::new();
     };
-    let spent = record.thinking_times().filter(|_| {
-        record
-            .time_control
-            .is_some_and(|control| control.increment.is_zero())
-    });
     let mut stamps = vec![start];
-    for time in spent.unwrap_or_default() {
-        stamps.push(
-            stamps[stamps.len() - 1].saturating_add(time.as_millis().try_into().unwrap_or(0)),
-        );
+
+    // The format has no increment, so a reader would work out other clocks from the stamps.
+    if record
+        .time_control
+        .is_some_and(|control| control.increment.is_zero())
+    {
+        let mut stamp = start;
+        for time in record.thinking_times().unwrap_or_default() {
+            stamp = stamp.saturating_add(time.as_millis().try_into().unwrap_or(0));
+            stamps.push(stamp);
+        }
     }
     stamps
 }

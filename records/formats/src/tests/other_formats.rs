@@ -72,6 +72,7 @@ fn a_platform_file_gives_times_and_its_path_gives_the_rest() {
         .collect::<Vec<_>>()
         .try_into()
         .unwrap();
+
     assert_eq!(
         record.players,
         BySeat::new(Some("A".into()), Some("B".into()))
@@ -91,6 +92,7 @@ fn a_platform_file_gives_times_and_its_path_gives_the_rest() {
             .to_string(),
         "2017-01-04T12:05:00Z"
     );
+
     assert_eq!(
         read_one(&platform("A vs B", "").replace("January", "Smarch")).started,
         None
@@ -136,6 +138,7 @@ fn a_table_may_have_any_delimiter_and_columns_of_its_own() {
             )
         );
     }
+
     let read = read_all("result,plies\n1-0,d1(g) d9\nwon,d1(g)\n1-0,d1(g),x\n0-1,d1(g)\n*,\"d1(g)");
     let faults: Vec<_> = read
         .iter()
@@ -150,6 +153,39 @@ fn a_table_may_have_any_delimiter_and_columns_of_its_own() {
             "ok",
             "line 6: a quot"
         ]
+    );
+}
+
+#[test]
+fn spaces_around_a_cell_count_only_inside_its_quotes() {
+    let record =
+        read_one("first,second,note,plies\n  A b  , \" C, \"\"d\"\" \"  , 5\" tall ,d1(g)\n");
+    assert_eq!(record.players.first.as_deref(), Some("A b"));
+    assert_eq!(record.players.second.as_deref(), Some(" C, \"d\" "));
+    assert_eq!(record.note.as_deref(), Some("5\" tall"));
+}
+
+#[test]
+fn a_cell_is_quoted_only_if_it_would_not_be_read_back() {
+    let record = Record {
+        tournament: Some("\"\"".into()),
+        players: BySeat::new(Some("A ".into()), Some("B; b".into())),
+        note: Some("x,\ny".into()),
+        ..Record::default()
+    };
+    assert_eq!(
+        Format::Csv.write(&record),
+        ",\"\"\"\"\"\",,\"A \",B; b,*,,,,,,,,,,\"x,\ny\",,,,,,\n"
+    );
+}
+
+#[test]
+fn a_quote_that_stays_open_for_a_hundred_lines_damages_one_row() {
+    let text = format!("plies,note\nd1(g),\"{}\"\"\nd2(g),\n", "x\n".repeat(100));
+    let read = read_all(text);
+    assert!(
+        matches!(&read[..], [Err(error), Ok(_)] if error.contains("never closed")),
+        "{read:?}"
     );
 }
 
@@ -173,6 +209,7 @@ fn text_as_people_save_it_gives_the_same_game() {
     let unmarked: Vec<u8> = clean.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let in_big5 = encoding_rs::BIG5.encode(clean).0.into_owned();
     let in_gbk = encoding_rs::GBK.encode(typed).0.into_owned();
+
     for bytes in [typed.into(), unmarked, in_big5, in_gbk] {
         assert_eq!(
             read_all(&bytes),
@@ -181,6 +218,7 @@ fn text_as_people_save_it_gives_the_same_game() {
             String::from_utf8_lossy(&bytes)
         );
     }
+
     for (name, encoding) in [
         ("暗棋大师", encoding_rs::GBK),
         ("小明", encoding_rs::BIG5),
@@ -189,6 +227,7 @@ fn text_as_people_save_it_gives_the_same_game() {
         let text = format!("[First \"{name}\"]\n1. a1(K)");
         assert_eq!(read_all(encoding.encode(&text).0), read_all(&text));
     }
+
     let named = Reader::new(&b"[First \"\xb0\xb5\"]"[..])
         .encoding("gbk".parse::<crate::Encoding>().unwrap());
     assert_eq!(

@@ -35,6 +35,7 @@ fn the_way_a_file_is_saved_does_not_matter() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
+
     assert_eq!(read_all(utf16), clean);
     for variant in [
         format!("\u{feff}{SAMPLE}"),
@@ -111,6 +112,7 @@ fn other_files_are_refused() {
             matches!(&read_all(text)[..], [Err(error)] if error.contains("no dark chess record"))
         );
     }
+
     let garbled = read_all(b"\xef\xbb\xbf[First \"\xb6\x48\"]\n1. a1(K) *");
     assert!(
         matches!(&garbled[..], [Err(error)] if error.starts_with("line 1: the text is not UTF-8"))

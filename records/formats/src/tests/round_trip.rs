@@ -21,7 +21,10 @@ prop_compose! {
         comment in maybe(awkward_text()),
     ) -> Option<Box<Info>> {
         let mut info = Info::default();
-        (info.win_rate, info.depth, info.nodes, info.comment) = (win_rate, depth, nodes, comment);
+        info.win_rate = win_rate;
+        info.depth = depth;
+        info.nodes = nodes;
+        info.comment = comment;
         (!info.is_empty()).then(|| Box::new(info))
     }
 }
@@ -55,10 +58,12 @@ prop_compose! {
             tournament, round, note, no_progress, repetition, source,
             ..Record::default()
         };
+
         if let Some(secret) = secret.map(Secret::from_bytes) {
             record.commitment = Some(secret.commitment());
             record.reveal(secret);
         }
+
         let deal = banqi_rules::Deal::derive(&Secret::from_bytes([0; 32]), &BySeat::default());
         let mut game = Game::with_draws(None, None);
         for (pick, clock, info) in picks {
@@ -93,17 +98,22 @@ proptest! {
         names in prop::array::uniform2(r#"(vs|[=a帥*",']|wins|Draw|1\.|Resign|#)( ?(vs|[a,]|wins|0,1)){0,3}"#),
         is_self_play: bool,
     ) {
-        records[0].players = BySeat::new(&names[0], &names[usize::from(!is_self_play)]).map(|name| Some(name.clone()));
+        let [first, other] = names;
+        let second = if is_self_play { first.clone() } else { other };
+        records[0].players = BySeat::new(Some(first), Some(second));
         records[0].reason = None;
         for format in [Format::Platform, Format::Csv] {
-            let text = format.header() + &records.iter().map(|record| format.write(record)).collect::<String>();
+            let mut text = format.header();
+            text.extend(records.iter().map(|record| format.write(record)));
             let read: Vec<_> = read_all(&text).into_iter().map(Result::unwrap).collect();
             prop_assert_eq!(read.len(), records.len());
             prop_assert_eq!(&read[0].players, &records[0].players, "{}", text);
             if format == Format::Csv || records[0].result != banqi_rules::GameResult::BothLose {
                 prop_assert_eq!(read[0].result, records[0].result, "{}", text);
             }
-            prop_assert!(read.iter().zip(&records).all(|(read, record)| read.bare_plies().eq(record.bare_plies())));
+            for (read, record) in read.iter().zip(&records) {
+                prop_assert!(read.bare_plies().eq(record.bare_plies()));
+            }
         }
     }
 

@@ -47,7 +47,9 @@ fn a_false_ending_is_caught() {
         ending(&record),
         "the board gives 1-0 by no_pieces, but the record says 0-1"
     );
-    (record.result, record.reason) = (GameResult::FirstWins, Some(Reason::NoMoves));
+    record.result = GameResult::FirstWins;
+    record.reason = Some(Reason::NoMoves);
+
     assert!(ending(&record).ends_with("the record says 1-0 by no_moves"));
     record.plies.pop();
     assert_eq!(
@@ -95,6 +97,7 @@ fn the_deal_is_checked_against_its_secret() {
         nonces: None,
         ..sound.clone()
     };
+
     assert_eq!(other_nonces.verify(), Err(VerifyError::WrongDeal));
     let other_flip = Record {
         plies: read_one("1. a1(M) b1(P)").plies,
