@@ -19,9 +19,9 @@ use crate::pin::Pin;
 use crate::report::{Report, Reports};
 use crate::transcript::Transcript;
 
-/// Longer than it takes the last games to part from their engines and complete their logs.
-const WINDING_UP: Duration = Duration::from_secs(2);
-const HOPELESS_GAMES: usize = 10;
+/// This is longer than the last games need to stop their engines and complete their logs.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
+const MOST_FAILURES_WITHOUT_A_MOVE: usize = 10;
 
 #[derive(Debug)]
 pub struct Bridge {
@@ -41,10 +41,14 @@ pub struct Bridge {
 pub enum BridgeError {
     #[error(transparent)]
     Client(#[from] banqi_client::Error),
-    #[error("{} has changed in mid-match, so further games would measure another engine", .0.display())]
+    #[error(
+        "{} has changed in mid-match, so further games would measure another engine",
+        .0.display()
+    )]
     Changed(PathBuf),
     #[error(
-        "{0} has failed {HOPELESS_GAMES} games without a move; try it with `banqi check-engine`"
+        "{0} has failed {MOST_FAILURES_WITHOUT_A_MOVE} games without a move; \
+         try it with `banqi check-engine`"
     )]
     NeverMoves(String),
     /// The open games are not given up. Whether their clocks run on depends on the server.
@@ -83,12 +87,17 @@ impl Bridge {
                 Some(played) = games.join_next() => match played {
                     Ok(Played::Over { logs, is_fault, has_moved }) => {
                         self.logs.retire(logs, is_fault);
-                        self.must_move &= !has_moved;
-                        failures += usize::from(is_fault);
-                        if self.must_move && failures >= HOPELESS_GAMES {
+                        if has_moved {
+                            self.must_move = false;
+                        }
+                        if is_fault {
+                            failures += 1;
+                        }
+                        if self.must_move && failures >= MOST_FAILURES_WITHOUT_A_MOVE {
                             return Err(BridgeError::NeverMoves(self.player));
                         }
                     }
+                    // The table is dropped only now, when the client can no longer resign for it.
                     Ok(Played::Exhausted(fault, _table)) => {
                         return Err(BridgeError::Exhausted(fault.to_string()));
                     }
@@ -97,7 +106,7 @@ impl Bridge {
             }
         };
 
-        let _ = tokio::time::timeout(WINDING_UP, games.join_all()).await;
+        let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, games.join_all()).await;
         Ok(standings)
     }
 
@@ -105,7 +114,8 @@ impl Bridge {
     ///
     /// The server starts a new game while the last one's engine is still quitting, and the new game
     /// waits for that engine's files. A game in progress is left from an earlier login, which may
-    /// have asked for more games. Its clock is running, so it waits only if the files do not suffice.
+    /// have asked for more games. Its clock is running, so it waits only if the files do not
+    /// suffice.
     fn room_for(&self, table: &Table, most_engines: u32) -> usize {
         let is_in_progress = table.start().nonces.is_some();
         let engines = if is_in_progress {
@@ -118,10 +128,11 @@ impl Bridge {
 
     fn launch(&mut self, table: &Table, reports: &Reports) -> Result<Launch, BridgeError> {
         if let Some(pin) = &mut self.pin
-            && !pin.holds()
+            && !pin.is_unchanged()
         {
             return Err(BridgeError::Changed(pin.path().into()));
         }
+
         let start = table.start().clone();
         let _ = reports.send(Report::Starting(start.rules));
         Ok(Launch {

@@ -13,13 +13,13 @@ const SCRIPT_EXTENSIONS: [&str; 8] = ["py", "jar", "js", "dll", "rb", "pl", "lua
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Engine {
     pub(crate) protocol: Protocol,
-    /// Absolute, so that it means the same from `dir`.
+    /// The path is absolute, so that it means the same from `dir`.
     pub(crate) program: PathBuf,
     pub(crate) args: Vec<String>,
     pub(crate) dir: PathBuf,
-    /// What an interpreter is to run.
+    /// The script, if `program` is an interpreter.
     pub(crate) script: Option<PathBuf>,
-    /// The paths that a copy of `dir` leaves out begin with this.
+    /// A copy of `dir` leaves out every path that begins with this one.
     pub(crate) private: Option<PathBuf>,
 }
 
@@ -33,7 +33,10 @@ pub enum EngineError {
     Unsplit(String),
     #[error("there is no program {0:?} on the PATH; give its path, such as ./{0}")]
     NotOnPath(String),
-    #[error("there is no script {}; correct its path, or give the folder to run in as `dir`", .0.display())]
+    #[error(
+        "there is no script {}; correct its path, or give the folder to run in as `dir`",
+        .0.display()
+    )]
     NoScript(PathBuf),
     #[error("{} is a folder; name the program in it", .0.display())]
     Folder(PathBuf),
@@ -72,12 +75,10 @@ impl Engine {
         let program = find(name, is_path, &base)?;
         let dir = match dir {
             Some(dir) => within(&base, dir),
-            None => program
-                .parent()
-                .filter(|_| is_path)
-                .unwrap_or(&base)
-                .to_owned(),
+            None if is_path => program.parent().unwrap_or(&base).to_owned(),
+            None => base,
         };
+
         if !dir.is_dir() {
             return Err(EngineError::NoDir(dir));
         }
@@ -128,19 +129,27 @@ fn within(base: &Path, path: impl AsRef<Path>) -> PathBuf {
 fn find(name: &str, is_path: bool, base: &Path) -> Result<PathBuf, EngineError> {
     let path = within(base, name);
     // `which` adds Windows' extensions, and knows what is executable on each system.
-    match which::which(if is_path { &path } else { Path::new(name) }).map(absolute) {
-        Ok(Ok(program)) => Ok(program),
-        _ if is_path && path.is_dir() => Err(EngineError::Folder(path)),
-        _ if is_path && path.exists() => Err(EngineError::NotExecutable(path)),
-        _ if name
-            .split_once(' ')
-            .is_some_and(|(first, _)| is_program(first, base)) =>
-        {
-            Err(EngineError::Unsplit(name.into()))
-        }
-        _ if is_path => Err(EngineError::Missing(path)),
-        _ => Err(EngineError::NotOnPath(name.into())),
+    let found = which::which(if is_path { &path } else { Path::new(name) });
+    if let Ok(found) = found
+        && let Ok(program) = absolute(found)
+    {
+        return Ok(program);
     }
+
+    let has_arguments = name
+        .split_once(' ')
+        .is_some_and(|(first, _)| is_program(first, base));
+    Err(if is_path && path.is_dir() {
+        EngineError::Folder(path)
+    } else if is_path && path.exists() {
+        EngineError::NotExecutable(path)
+    } else if has_arguments {
+        EngineError::Unsplit(name.into())
+    } else if is_path {
+        EngineError::Missing(path)
+    } else {
+        EngineError::NotOnPath(name.into())
+    })
 }
 
 /// The first argument that is a file, if `program` looks like something that runs one.
@@ -151,21 +160,28 @@ fn script(
     dir: &Path,
 ) -> Result<Option<PathBuf>, EngineError> {
     let stem = program.file_stem().unwrap_or_default().to_string_lossy();
-    let is_interpreter =
-        INTERPRETERS.contains(&stem.trim_end_matches(|c: char| !c.is_alphabetic()));
-    let paths = || {
-        args.iter()
-            .filter(|arg| !arg.contains(' ') || dir.join(arg).is_file())
-    };
-    let paths = || paths().map(|arg| within(dir, arg));
-    let is_script = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|own| SCRIPT_EXTENSIONS.iter().any(|known| own == *known))
-    };
-    match (paths().find(|path| path.is_file()), paths().find(is_script)) {
-        (None, Some(missing)) if is_interpreter => Err(EngineError::NoScript(missing)),
-        (file, _) => Ok(file.filter(|_| is_interpreter || !is_path)),
+    let without_version = stem.trim_end_matches(|c: char| !c.is_alphabetic());
+    let is_interpreter = INTERPRETERS.contains(&without_version);
+
+    // An argument with a space is most likely inline code, as after `sh -c`.
+    let paths: Vec<_> = args
+        .iter()
+        .filter(|arg| !arg.contains(' ') || dir.join(arg).is_file())
+        .map(|arg| within(dir, arg))
+        .collect();
+
+    if let Some(file) = paths.iter().find(|path| path.is_file()) {
+        return Ok((is_interpreter || !is_path).then(|| file.clone()));
     }
+    match paths.into_iter().find(|path| has_script_extension(path)) {
+        Some(missing) if is_interpreter => Err(EngineError::NoScript(missing)),
+        _ => Ok(None),
+    }
+}
+
+fn has_script_extension(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|own| SCRIPT_EXTENSIONS.iter().any(|known| own == *known))
 }
 
 fn is_program(name: &str, base: &Path) -> bool {

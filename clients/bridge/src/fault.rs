@@ -1,6 +1,10 @@
 use std::io;
 use std::process::ExitStatus;
 
+// Unix's two errors for "too many open files" have no `ErrorKind` of their own.
+const ENFILE: i32 = 23;
+const EMFILE: i32 = 24;
+
 /// How an engine has failed. The text goes into the game's record, so it names no path.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
@@ -27,11 +31,12 @@ impl Fault {
         let (Self::Start(cause) | Self::Io(_, cause)) = self else {
             return false;
         };
-        // Unix's two numbers for "too many open files" have no kind of their own.
-        matches!(
-            cause.kind(),
-            OutOfMemory | QuotaExceeded | StorageFull | WouldBlock
-        ) || (cfg!(unix) && matches!(cause.raw_os_error(), Some(23 | 24)))
+        let has_no_files = cfg!(unix) && matches!(cause.raw_os_error(), Some(ENFILE | EMFILE));
+        has_no_files
+            || matches!(
+                cause.kind(),
+                OutOfMemory | QuotaExceeded | StorageFull | WouldBlock
+            )
     }
 
     pub(crate) fn io(what: &'static str) -> impl Fn(io::Error) -> Self {

@@ -1,12 +1,13 @@
 //! One game: an engine's process on one side, and the server's table on the other.
 
 use std::convert::Infallible;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use banqi_client::{Table, TableEvent};
 use banqi_protocol::GameStart;
-use banqi_rules::{BySeat, Game, Info};
+use banqi_rules::{BySeat, Game, Info, Ply};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::dialects::file::Files;
@@ -15,42 +16,89 @@ use crate::dialects::socket::Socket;
 use crate::dialects::wakasagi::Wakasagi;
 use crate::dialects::{Answer, Dialect, Launch, View};
 use crate::fault::Fault;
+use crate::logs::LogPair;
 use crate::protocol::Protocol;
-use crate::report::{Activity, Conduct, Loss, Report, Reports, silence_hint};
+use crate::report::{Activity, Loss, Progress, Report, Reports, silence_hint};
 
 /// How long an engine may take over the last ply, and again over `quit`.
-const PARTING: Duration = Duration::from_millis(250);
+const QUIT_TIMEOUT: Duration = Duration::from_millis(250);
 const SLOW_START: Duration = Duration::from_secs(10);
 const SLOW_FIRST_MOVE: Duration = Duration::from_secs(40);
 
 pub(crate) enum Played {
     Over {
-        logs: [PathBuf; 2],
+        logs: LogPair<PathBuf>,
         is_fault: bool,
         has_moved: bool,
     },
     /// The client has stopped, or the server has started the game anew.
     Abandoned,
-    /// The table comes back too, since dropping it would give the game up.
+    /// This machine has run out of something. The table comes back too, since dropping it would
+    /// give the game up.
     Exhausted(Fault, Box<Table>),
 }
 
 pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Played {
+    log_heading(&launch);
+    let transcript = &launch.transcript;
+
+    let mut session = Session {
+        table,
+        launch: &launch,
+        reports: &reports,
+        progress: Progress::default(),
+    };
+    let fault = match launch.engine.protocol {
+        Protocol::Mgtp => session.run::<Mgtp>().await,
+        Protocol::SocketNumeric | Protocol::SocketText => session.run::<Socket>().await,
+        Protocol::Wakasagi => session.run::<Wakasagi>().await,
+        Protocol::File => session.run::<Files>().await,
+    };
+
+    let fault = match fault {
+        Some(fault) if fault.is_exhaustion() => {
+            return Played::Exhausted(fault, Box::new(session.table));
+        }
+        Some(fault) => {
+            transcript.remark(&fault.to_string());
+            session.table.crash(&fault.to_string());
+            Some(fault)
+        }
+        None => None,
+    };
+    let Some(end) = session.table.ending().await else {
+        return Played::Abandoned;
+    };
+
+    let note = end
+        .note
+        .as_ref()
+        .map_or_else(String::new, |note| format!(": {note}"));
+    transcript.remark(&format!("{} by {}{note}", end.result, end.reason));
+
+    let loss = Loss::of(&launch, &end, fault.as_ref(), &session.progress);
+    let files = transcript.close();
+    let is_fault = loss.is_some();
+    if let Some(loss) = loss {
+        let _ = reports.send(Report::Lost(Box::new(loss)));
+    }
+    Played::Over {
+        logs: files,
+        is_fault,
+        has_moved: session.progress.moves > 0,
+    }
+}
+
+fn log_heading(launch: &Launch) {
     let Launch {
         engine,
-        player,
         start,
         transcript,
         ..
-    } = &launch;
-    let GameStart {
-        game,
-        seat,
-        opponent,
-        ..
-    } = start;
+    } = launch;
     transcript.remark(&format!(
-        "game {game}: {player}, {seat}, against {opponent}"
+        "game {}: {}, {}, against {}",
+        start.game, launch.player, start.seat, start.opponent
     ));
     transcript.remark(&format!(
         "{}: {} {:?} in {}",
@@ -59,127 +107,124 @@ pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Play
         engine.args,
         engine.dir.display()
     ));
-    let mut session = Session {
-        table,
-        launch: &launch,
-        reports: &reports,
-        conduct: Conduct::default(),
-    };
-    let fault = match engine.protocol {
-        Protocol::Mgtp => session.run::<Mgtp>().await,
-        Protocol::SocketNumeric | Protocol::SocketText => session.run::<Socket>().await,
-        Protocol::Wakasagi => session.run::<Wakasagi>().await,
-        Protocol::File => session.run::<Files>().await,
-    };
-    let fault = match fault {
-        Some(fault) if fault.is_exhaustion() => {
-            return Played::Exhausted(fault, Box::new(session.table));
-        }
-        fault => fault,
-    };
-    if let Some(fault) = &fault {
-        transcript.remark(&fault.to_string());
-        session.table.crash(&fault.to_string());
-    }
-    let Some(end) = session.table.ending().await else {
-        return Played::Abandoned;
-    };
-    let note = end
-        .note
-        .as_ref()
-        .map_or_else(String::new, |note| format!(": {note}"));
-    transcript.remark(&format!("{} by {}{note}", end.result, end.reason));
-    let loss = Loss::of(&launch, &end, fault.as_ref(), &session.conduct);
-    let (files, is_fault) = (transcript.close(), loss.is_some());
-    if let Some(loss) = loss {
-        let _ = reports.send(Report::Lost(Box::new(loss)));
-    }
-    Played::Over {
-        logs: files,
-        is_fault,
-        has_moved: session.conduct.moves > 0,
-    }
 }
 
 struct Session<'a> {
     table: Table,
     launch: &'a Launch,
     reports: &'a Reports,
-    conduct: Conduct,
+    progress: Progress,
 }
 
 impl Session<'_> {
-    /// Returns, with the engine gone, once it has failed or the game is over.
+    /// Runs the engine until it fails or the game is over, and stops it. Returns its fault, if any.
     async fn run<D: Dialect>(&mut self) -> Option<Fault> {
         let mut engine = match D::spawn(self.launch) {
             Ok(engine) => engine,
             Err(fault) => return Some(fault),
         };
         let outcome = match self.start_up(&mut engine).await {
-            Ok(true) => self.converse(&mut engine).await,
-            stopped => stopped.map(drop),
+            Ok(true) => self.relay(&mut engine).await,
+            Ok(false) => Ok(()),
+            Err(fault) => Err(fault),
         };
-        if outcome.is_ok() && self.conduct.activity == Activity::Idle {
-            self.launch.transcript.begin_parting();
-            let _ = timeout(PARTING, engine.part()).await;
+
+        if outcome.is_ok() && self.progress.activity == Activity::Idle {
+            self.launch.transcript.freeze_excerpt();
+            let _ = timeout(QUIT_TIMEOUT, engine.quit()).await;
         }
         engine.stop().await;
         outcome.err()
     }
 
-    /// Whether the engine got ready before the game was over.
+    /// Starts the engine up. Returns whether it got ready before the game was over.
     async fn start_up<D: Dialect>(&mut self, engine: &mut D) -> Result<bool, Fault> {
         tokio::select! {
-            greeted = greet(engine, &self.launch.start, self.table.game()) => greeted?,
+            done = handshake(engine, &self.launch.start, self.table.game()) => done?,
             _ = self.table.ending() => return Ok(false),
-            never = self.remark_on_silence(SLOW_START, "is not ready") => match never {},
+            never = self.report_silence(SLOW_START, "is not ready") => match never {},
         }
         self.table.ready();
         Ok(true)
     }
 
-    async fn converse(&mut self, engine: &mut impl Dialect) -> Result<(), Fault> {
-        let seat = self.launch.start.seat;
+    /// Passes plies to the engine and its answers to the server, until the game is over.
+    async fn relay(&mut self, engine: &mut impl Dialect) -> Result<(), Fault> {
         loop {
-            self.conduct.activity = Activity::Idle;
-            let Some(event) = self.table.next().await else {
-                return Ok(());
+            self.progress.activity = Activity::Idle;
+            let flow = match self.table.next().await {
+                Some(TableEvent::Moved { ply, clocks, .. }) => {
+                    self.report_ply(engine, ply, clocks).await?
+                }
+                Some(TableEvent::YourTurn { clocks, .. }) => self.take_turn(engine, clocks).await?,
+                Some(_) => ControlFlow::Continue(()),
+                None => ControlFlow::Break(()),
             };
-            let (game, ending) = (self.table.game(), self.table.ending());
-            match event {
-                TableEvent::Moved { ply, clocks, .. } => {
-                    self.conduct.activity = Activity::Listening;
-                    tokio::select! {
-                        biased;
-                        reported = engine.report(ply, View { game, seat, clocks }) => reported?,
-                        () = async { ending.await; sleep(PARTING).await } => return Ok(()),
-                    }
-                }
-                TableEvent::YourTurn { clocks, .. } => {
-                    self.conduct.activity = Activity::Thinking;
-                    let asked = Instant::now();
-                    let answer = tokio::select! {
-                        biased;
-                        _ = ending => None,
-                        answer = engine.choose(View { game, seat, clocks }) => Some(answer?),
-                        never = self.remark_on_silence(SLOW_FIRST_MOVE, "has not made its first move"),
-                            if self.conduct.moves == 0 => match never {},
-                    };
-                    self.conduct.longest_move = self.conduct.longest_move.max(asked.elapsed());
-                    let Some(answer) = answer else { return Ok(()) };
-                    self.pass_on(answer);
-                }
-                _ => {}
+            if flow.is_break() {
+                return Ok(());
             }
         }
     }
 
-    async fn remark_on_silence(&self, after: Duration, what: &'static str) -> Infallible {
+    /// Breaks if the game is over and the engine is slow to take the ply in.
+    async fn report_ply(
+        &mut self,
+        engine: &mut impl Dialect,
+        ply: Ply,
+        clocks: BySeat<Duration>,
+    ) -> Result<ControlFlow<()>, Fault> {
+        self.progress.activity = Activity::Listening;
+        let ending = self.table.ending();
+        let too_late = async {
+            ending.await;
+            sleep(QUIT_TIMEOUT).await;
+        };
+
+        tokio::select! {
+            biased;
+            reported = engine.report(ply, self.view(clocks)) => reported.map(ControlFlow::Continue),
+            () = too_late => Ok(ControlFlow::Break(())),
+        }
+    }
+
+    /// Breaks if the game ends while the engine thinks.
+    async fn take_turn(
+        &mut self,
+        engine: &mut impl Dialect,
+        clocks: BySeat<Duration>,
+    ) -> Result<ControlFlow<()>, Fault> {
+        self.progress.activity = Activity::Thinking;
+        let asked = Instant::now();
+        let silence = self.report_silence(SLOW_FIRST_MOVE, "has not made its first move");
+
+        let answer = tokio::select! {
+            biased;
+            _ = self.table.ending() => None,
+            answer = engine.choose(self.view(clocks)) => Some(answer?),
+            never = silence, if self.progress.moves == 0 => match never {},
+        };
+        self.progress.longest_move = self.progress.longest_move.max(asked.elapsed());
+
+        let Some(answer) = answer else {
+            return Ok(ControlFlow::Break(()));
+        };
+        self.send_answer(answer);
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn view(&self, clocks: BySeat<Duration>) -> View<'_> {
+        View {
+            game: self.table.game(),
+            seat: self.launch.start.seat,
+            clocks,
+        }
+    }
+
+    /// Waits, reports that the engine is silent, and never returns. Dropping it cancels the report.
+    async fn report_silence(&self, after: Duration, what: &'static str) -> Infallible {
         sleep(after).await;
-        let (player, hint) = (
-            self.launch.player.clone(),
-            silence_hint(self.launch.engine.protocol),
-        );
+        let player = self.launch.player.clone();
+        let hint = silence_hint(self.launch.engine.protocol);
         let _ = self.reports.send(Report::Silent {
             player,
             what,
@@ -189,13 +234,13 @@ impl Session<'_> {
         std::future::pending().await
     }
 
-    fn pass_on(&mut self, answer: Answer) {
-        self.conduct.moves += 1;
+    fn send_answer(&mut self, answer: Answer) {
+        self.progress.moves += 1;
         match answer {
             Answer::Action(action) => self.table.play(&action.to_string(), Info::default()),
             Answer::Resign => self.table.resign(),
-            Answer::Nonsense(text) => {
-                self.conduct.spoke_nonsense = true;
+            Answer::Malformed(text) => {
+                self.progress.sent_malformed_answer = true;
                 self.table.play(&text, Info::default());
             }
         }
@@ -203,23 +248,27 @@ impl Session<'_> {
 }
 
 /// Starts the engine up, and brings it to the position of `game`.
-async fn greet<D: Dialect>(engine: &mut D, start: &GameStart, game: &Game) -> Result<(), Fault> {
-    let (seat, clocks): (_, BySeat<Duration>) = (start.seat, start.clock.into());
-    engine.greet(View { game, seat, clocks }).await?;
+async fn handshake<D: Dialect>(
+    engine: &mut D,
+    start: &GameStart,
+    game: &Game,
+) -> Result<(), Fault> {
+    let view = View {
+        game,
+        seat: start.seat,
+        clocks: start.clock.into(),
+    };
+    engine.handshake(view).await?;
+
     if D::NEEDS_HISTORY {
-        let mut game = Game::new(start.rules);
+        let mut replay = Game::new(start.rules);
         for &ply in &start.plies {
-            if game.play(ply).is_ok() {
-                engine
-                    .report(
-                        ply,
-                        View {
-                            game: &game,
-                            seat,
-                            clocks,
-                        },
-                    )
-                    .await?;
+            if replay.play(ply).is_ok() {
+                let view = View {
+                    game: &replay,
+                    ..view
+                };
+                engine.report(ply, view).await?;
             }
         }
     }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use banqi_rules::GameId;
 
 /// A file keeps this much from the start of its stream, and as much from the end.
-pub(crate) const HALF: usize = 512 << 10;
-/// Without a limit, a match of 50,000 games would fill the disk.
+pub(crate) const KEPT_AT_EACH_END: usize = 512 << 10;
+/// The logs of this many games are kept. Without a limit, a long match would fill the disk.
 const KEPT_GAMES: usize = 200;
 const LONGEST_NAME: usize = 100;
 
@@ -18,8 +18,17 @@ const LONGEST_NAME: usize = 100;
 pub struct Logs {
     folder: PathBuf,
     player: String,
-    /// The files of past games, oldest first: those that went well, and those lost by a fault.
-    past: [VecDeque<[PathBuf; 2]>; 2],
+    /// The files of past games, oldest first. Those of games lost by a fault are kept apart, so
+    /// that other games do not push them out.
+    sound_games: VecDeque<LogPair<PathBuf>>,
+    faulty_games: VecDeque<LogPair<PathBuf>>,
+}
+
+/// The two logs of one game.
+#[derive(Clone, Debug)]
+pub(crate) struct LogPair<T> {
+    pub(crate) dialogue: T,
+    pub(crate) stderr: T,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,40 +46,46 @@ impl Logs {
             Ok(_) => Ok(Self {
                 folder,
                 player: file_name(player),
-                past: Default::default(),
+                sound_games: VecDeque::new(),
+                faulty_games: VecDeque::new(),
             }),
             Err(cause) => Err(LogError { folder, cause }),
         }
     }
 
     /// New files for a game's dialogue and its stderr. A game that is taken up again gets its own.
-    pub(crate) fn open(&self, game: GameId) -> [CappedFile; 2] {
-        let mut attempt = 1;
-        loop {
-            let again = if attempt > 1 {
-                format!("-{attempt}")
-            } else {
-                String::new()
-            };
-            let path = |kind| {
-                self.folder
-                    .join(format!("{game}-{}{again}.{kind}", self.player))
-            };
-            match File::create_new(path("log")) {
-                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
-                _ => return [path("log"), path("stderr.log")].map(CappedFile::new),
+    pub(crate) fn open(&self, game: GameId) -> LogPair<CappedFile> {
+        let first_stem = format!("{game}-{}", self.player);
+        let mut stem = first_stem.clone();
+        for attempt in 2.. {
+            match File::create_new(self.folder.join(format!("{stem}.log"))) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                    stem = format!("{first_stem}-{attempt}")
+                }
+                _ => break,
             }
+        }
+
+        LogPair {
+            dialogue: CappedFile::new(self.folder.join(format!("{stem}.log"))),
+            stderr: CappedFile::new(self.folder.join(format!("{stem}.stderr.log"))),
         }
     }
 
     /// Lets these files be deleted once enough later games of their kind have been played.
-    pub(crate) fn retire(&mut self, files: [PathBuf; 2], is_fault: bool) {
-        let past = &mut self.past[usize::from(is_fault)];
+    pub(crate) fn retire(&mut self, files: LogPair<PathBuf>, is_fault: bool) {
+        let past = if is_fault {
+            &mut self.faulty_games
+        } else {
+            &mut self.sound_games
+        };
         past.push_back(files);
-        if past.len() > KEPT_GAMES {
-            for file in past.pop_front().into_iter().flatten() {
-                let _ = std::fs::remove_file(file);
-            }
+
+        if past.len() > KEPT_GAMES
+            && let Some(oldest) = past.pop_front()
+        {
+            let _ = std::fs::remove_file(oldest.dialogue);
+            let _ = std::fs::remove_file(oldest.stderr);
         }
     }
 }
@@ -120,24 +135,28 @@ impl CappedFile {
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) {
-        let (head, rest) = bytes.split_at(HALF.saturating_sub(self.length).min(bytes.len()));
+        let room_in_head = KEPT_AT_EACH_END.saturating_sub(self.length);
+        let (head, rest) = bytes.split_at(room_in_head.min(bytes.len()));
         self.length = self.length.saturating_add(bytes.len());
         if !head.is_empty()
             && let Ok(file) = self.file.get_or_insert_with(|| File::create(&self.path))
         {
             let _ = file.write_all(head);
         }
-        let rest = &rest[rest.len().saturating_sub(HALF)..];
-        self.tail
-            .drain(..(self.tail.len() + rest.len()).saturating_sub(HALF));
+        let rest = &rest[rest.len().saturating_sub(KEPT_AT_EACH_END)..];
+        let excess = (self.tail.len() + rest.len()).saturating_sub(KEPT_AT_EACH_END);
+        self.tail.drain(..excess);
         self.tail.extend(rest);
     }
 
     /// Writes the end of the stream. Whatever comes later is lost.
     pub(crate) fn close(&mut self) {
         let tail = Vec::from(std::mem::take(&mut self.tail));
-        if let Some(Ok(mut file)) = self.file.replace(Err(io::ErrorKind::BrokenPipe.into())) {
-            if let left_out @ 1.. = self.length.saturating_sub(2 * HALF) {
+        // The error takes the file's place, so that a later write does not create it anew.
+        let closed = Err(io::ErrorKind::BrokenPipe.into());
+        if let Some(Ok(mut file)) = self.file.replace(closed) {
+            let left_out = self.length.saturating_sub(2 * KEPT_AT_EACH_END);
+            if left_out > 0 {
                 let _ = write!(file, "\n[{left_out} bytes are left out here]\n");
             }
             let _ = file.write_all(&tail);

@@ -17,8 +17,12 @@ pub struct Pin {
     sha256: String,
 }
 
-/// Cheap to read, so that a file is hashed again only once it has been touched.
-type Stamp = (u64, Option<SystemTime>);
+/// A file's metadata. It is cheap to read, so a file is hashed again only once it has been touched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+}
 
 impl Pin {
     pub fn of(engine: &Engine) -> Result<Self, EngineError> {
@@ -37,19 +41,25 @@ impl Pin {
         &self.path
     }
 
-    pub(crate) fn holds(&mut self) -> bool {
+    /// Whether the file still has the same content.
+    pub(crate) fn is_unchanged(&mut self) -> bool {
         if stamp(&self.path).is_ok_and(|stamp| stamp == self.stamp) {
             return true;
         }
-        let same = Self::read(&self.path)
-            .ok()
-            .filter(|now| now.sha256 == self.sha256);
-        same.map(|same| *self = same).is_some()
+        match Self::read(&self.path) {
+            Ok(now) if now.sha256 == self.sha256 => {
+                self.stamp = now.stamp;
+                true
+            }
+            _ => false,
+        }
     }
 
     fn read(path: &Path) -> io::Result<Self> {
-        let (stamp, mut file) = (stamp(path)?, File::open(path)?);
-        let (mut hash, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+        let stamp = stamp(path)?;
+        let mut file = File::open(path)?;
+        let mut hash = Sha256::new();
+        let mut buffer = vec![0; 1 << 16];
         while let length @ 1.. = file.read(&mut buffer)? {
             hash.update(&buffer[..length]);
         }
@@ -62,6 +72,9 @@ impl Pin {
 }
 
 fn stamp(path: &Path) -> io::Result<Stamp> {
-    path.metadata()
-        .map(|file| (file.len(), file.modified().ok()))
+    let metadata = path.metadata()?;
+    Ok(Stamp {
+        length: metadata.len(),
+        modified: metadata.modified().ok(),
+    })
 }

@@ -10,7 +10,7 @@ use tokio::sync::mpsc;
 use crate::dialects::Launch;
 use crate::fault::Fault;
 use crate::protocol::Protocol;
-use crate::transcript::LastWords;
+use crate::transcript::Excerpt;
 
 /// The clock that most of these engines were written for.
 const PLATFORM_CLOCK: Duration = Duration::from_mins(15);
@@ -38,16 +38,16 @@ pub struct Loss {
     pub game: GameId,
     pub cause: String,
     pub hints: Vec<&'static str>,
-    pub(crate) last_words: LastWords,
+    pub(crate) excerpt: Excerpt,
 }
 
-/// How an engine has behaved in a game.
+/// How far an engine has come in a game.
 #[derive(Debug, Default)]
-pub(crate) struct Conduct {
+pub(crate) struct Progress {
     pub(crate) activity: Activity,
     pub(crate) moves: usize,
     pub(crate) longest_move: Duration,
-    pub(crate) spoke_nonsense: bool,
+    pub(crate) sent_malformed_answer: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +55,7 @@ pub(crate) enum Activity {
     #[default]
     Starting,
     Idle,
+    /// It is being told of a ply.
     Listening,
     Thinking,
 }
@@ -64,88 +65,101 @@ impl Loss {
         launch: &Launch,
         end: &GameEnd,
         fault: Option<&Fault>,
-        conduct: &Conduct,
+        progress: &Progress,
     ) -> Option<Self> {
-        let (protocol, seat) = (launch.engine.protocol, launch.start.seat);
-        if end.result.winner() == Some(seat) {
+        if end.result.winner() == Some(launch.start.seat) {
             return None;
         }
-        let note = end
-            .note
-            .as_deref()
-            .map_or_else(|| end.reason.to_string(), clean_text);
-        let clock = BySeat::<Duration>::from(launch.start.clock)[seat];
-        let (cause, hint) = match end.reason {
-            Reason::Crash => (note, fault.and_then(|fault| crash_hint(fault, conduct))),
-            Reason::IllegalMove if conduct.spoke_nonsense => (
-                format!(
-                    "its answer is no action; {protocol} takes {}",
-                    protocol.answers()
-                ),
-                None,
-            ),
-            Reason::IllegalMove => (note, Some(illegal_move_hint(launch))),
-            Reason::Forfeit => ("it never got ready".into(), Some(silence_hint(protocol))),
-            Reason::Timeout if conduct.activity == Activity::Listening => (
-                "its time ran out while it did not answer".into(),
-                Some("An engine must answer every request, those that report a ply too."),
-            ),
-            Reason::Timeout => {
-                let cause = format!(
-                    "its time ran out on its move {}; it had {:.1} s, and its longest move took \
-                     {:.1} s",
-                    conduct.moves + usize::from(conduct.activity == Activity::Thinking),
-                    clock.as_secs_f64(),
-                    conduct.longest_move.as_secs_f64(),
-                );
-                (
-                    cause,
-                    (conduct.moves == 0).then_some(silence_hint(protocol)),
-                )
-            }
-            _ => return None,
-        };
-        let may_be_slow = end.reason == Reason::Timeout
-            && conduct.activity != Activity::Listening
-            && clock < PLATFORM_CLOCK;
-        let hints = hint
-            .into_iter()
-            .chain(may_be_slow.then_some(SHORT_CLOCK_HINT))
-            .collect();
-        let mut last_words = launch.transcript.last_words();
+        let clock = BySeat::<Duration>::from(launch.start.clock)[launch.start.seat];
+        let (cause, hint) = explain(launch, end, fault, progress, clock)?;
+
+        let mut hints = Vec::from_iter(hint);
+        let thought_too_long =
+            end.reason == Reason::Timeout && progress.activity != Activity::Listening;
+        if thought_too_long && clock < PLATFORM_CLOCK {
+            hints.push(SHORT_CLOCK_HINT);
+        }
+
+        let mut excerpt = launch.transcript.excerpt();
         if end.reason == Reason::IllegalMove {
-            // Not whatever debug text came after the move.
-            let answer = last_words
+            // Show the move itself, not any debug text that came after it.
+            let answer = excerpt
                 .dialogue
                 .iter()
                 .rev()
                 .find_map(|line| line.strip_prefix("< "));
-            last_words.heard = answer.map(Into::into);
+            excerpt.heard = answer.map(Into::into);
         }
+
         Some(Self {
             player: launch.player.clone(),
             game: end.game,
             cause,
             hints,
-            last_words,
+            excerpt,
         })
     }
 }
 
-/// Several lines, without the hints.
+/// The cause of a loss in words, and a hint. `None` if the game was not lost by a fault.
+fn explain(
+    launch: &Launch,
+    end: &GameEnd,
+    fault: Option<&Fault>,
+    progress: &Progress,
+    clock: Duration,
+) -> Option<(String, Option<&'static str>)> {
+    let protocol = launch.engine.protocol;
+    let note = end
+        .note
+        .as_deref()
+        .map_or_else(|| end.reason.to_string(), clean_text);
+
+    Some(match end.reason {
+        Reason::Crash => (note, fault.and_then(|fault| crash_hint(fault, progress))),
+        Reason::IllegalMove if progress.sent_malformed_answer => {
+            let answers = protocol.answers();
+            (
+                format!("its answer is no action; {protocol} takes {answers}"),
+                None,
+            )
+        }
+        Reason::IllegalMove => (note, Some(illegal_move_hint(launch))),
+        Reason::Forfeit => ("it never got ready".into(), Some(silence_hint(protocol))),
+        Reason::Timeout if progress.activity == Activity::Listening => (
+            "its time ran out while it did not answer".into(),
+            Some("An engine must answer every request, those that report a ply too."),
+        ),
+        Reason::Timeout => {
+            let cause = format!(
+                "its time ran out on its move {}; it had {:.1} s, and its longest move took \
+                 {:.1} s",
+                progress.moves + usize::from(progress.activity == Activity::Thinking),
+                clock.as_secs_f64(),
+                progress.longest_move.as_secs_f64(),
+            );
+            let hint = (progress.moves == 0).then_some(silence_hint(protocol));
+            (cause, hint)
+        }
+        _ => return None,
+    })
+}
+
+/// A loss prints as several lines, without its hints.
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let LastWords {
+        let Excerpt {
             sent,
             heard,
             stderr,
             files,
             ..
-        } = &self.last_words;
+        } = &self.excerpt;
         write!(f, "{} lost game {}: {}", self.player, self.game, self.cause)?;
         if let Some(sent) = sent {
             write!(f, "\n  last sent to it: {sent}")?;
         }
+
         write!(
             f,
             "\n  it last wrote:   {}",
@@ -158,6 +172,7 @@ impl fmt::Display for Loss {
                 stderr.join("\n                   ")
             )?;
         }
+
         let files: Vec<_> = files
             .iter()
             .map(|file| file.display().to_string())
@@ -176,8 +191,8 @@ const SHORT_CLOCK_HINT: &str = "Most engines written for the Olympiad's platform
 pub(crate) const fn silence_hint(protocol: Protocol) -> &'static str {
     match protocol {
         Protocol::Mgtp => {
-            "An mgtp engine answers each request with a line of its own, such as `=1 MyAI`, and flushes \
-             stdout. If this one speaks another protocol, name it."
+            "An mgtp engine answers each request with a line of its own, such as `=1 MyAI`, \
+             and flushes stdout. If this one speaks another protocol, name it."
         }
         Protocol::SocketNumeric | Protocol::SocketText => {
             "A socket engine connects to the host and port in its last two arguments, and answers \
@@ -191,14 +206,14 @@ pub(crate) const fn silence_hint(protocol: Protocol) -> &'static str {
     }
 }
 
-fn crash_hint(fault: &Fault, conduct: &Conduct) -> Option<&'static str> {
+fn crash_hint(fault: &Fault, progress: &Progress) -> Option<&'static str> {
     match fault {
         Fault::Start(_) => Some(
             "Check that the program was built for this system, or that its first line names an \
              interpreter that exists.",
         ),
         Fault::Io(..) => None,
-        _ if conduct.moves == 0 => Some(
+        _ if progress.moves == 0 => Some(
             "Check the protocol, and that the engine finds its files: the log's second line says \
              where it ran, and `--dir`, or `dir` in a tournament file, names another folder.",
         ),

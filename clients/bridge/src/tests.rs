@@ -3,13 +3,13 @@ use std::time::Duration;
 use banqi_rules::{Action, BySeat, Deal, Game, GameId, Nonce, Rules, Seat, Secret};
 use jiff::Timestamp;
 
-use crate::check::partner;
+use crate::check::opponent;
 use crate::check::steps::{Checklist, Step};
-use crate::dialects::file::Sheet;
-use crate::dialects::socket_messages::Spelling;
+use crate::dialects::file::BoardFile;
+use crate::dialects::socket_messages::Notation;
 use crate::dialects::{Answer, View, mgtp, wakasagi};
 use crate::file_limit::games_within;
-use crate::logs::{CappedFile, HALF};
+use crate::logs::{CappedFile, KEPT_AT_EACH_END};
 use crate::transcript::quote;
 use crate::{Logs, Protocol};
 
@@ -36,32 +36,12 @@ fn action(text: &str) -> Action {
 
 #[test]
 fn mgtp_replies_are_told_from_debug_text() {
-    let lines = [
-        "=12 a1 a1",
-        "?12",
-        "=1",
-        "=120",
-        "=====",
-        "=12x",
-        "= 12",
-        "12 genmove",
-        "=",
-    ];
-    let ids = lines.map(|line| mgtp::replies_to(line.as_bytes()));
-    assert_eq!(
-        ids,
-        [
-            Some(12),
-            Some(12),
-            Some(1),
-            Some(120),
-            None,
-            None,
-            None,
-            None,
-            None
-        ]
-    );
+    for (line, id) in [("=12 a1 a1", 12), ("?12", 12), ("=1", 1), ("=120", 120)] {
+        assert_eq!(mgtp::replies_to(line.as_bytes()), Some(id), "{line}");
+    }
+    for line in ["=====", "=12x", "= 12", "12 genmove", "="] {
+        assert_eq!(mgtp::replies_to(line.as_bytes()), None, "{line}");
+    }
     assert_eq!(
         mgtp::parse_answer(b"=12 A1  a2 0.53"),
         Some(Answer::Action(action("a1-a2")))
@@ -82,8 +62,10 @@ fn a_wakasagi_board_lies_on_its_side_with_red_in_lower_case() {
 
 #[test]
 fn socket_messages_describe_a_game_in_progress() {
-    let (game, counts) = (game(), "1,1,2,2,2,2,5,1,2,2,2,2,2,5");
-    let (numeric, text) = (Spelling::Numeric, Spelling::Text);
+    let game = game();
+    let counts = "1,1,2,2,2,2,5,1,2,2,2,2,2,5";
+    let numeric = Notation::Numeric;
+    let text = Notation::Text;
     assert_eq!(
         numeric.start(view(&game)),
         format!(
@@ -91,12 +73,13 @@ fn socket_messages_describe_a_game_in_progress() {
             "8,".repeat(22)
         )
     );
+
     assert!(text.start(view(&game)).starts_with("/start -,X,c,X,"));
     assert!(
         text.start(view(&game))
             .ends_with(",5,a1(c),c1(G),a1-c1,d8(M),a3(p),2000")
     );
-    assert_eq!(Spelling::turn(view(&game)), "/turn 1 0");
+    assert_eq!(Notation::turn(view(&game)), "/turn 1 0");
     assert_eq!(
         numeric.ply(game.plies()[4], view(&game)),
         "/flip 0 2 15 2000"
@@ -111,14 +94,16 @@ fn socket_messages_describe_a_game_in_progress() {
 
 #[test]
 fn board_txt_has_the_platforms_lines() {
-    let (game, players) = (game(), BySeat::new("A".into(), "B".into()));
+    let game = game();
+    let players = BySeat::new("A".into(), "B".into());
     let times = vec![Timestamp::from_second(1_452_703_841).unwrap()];
-    let text = Sheet {
+    let text = BoardFile {
         players,
         seconds: 900,
         times,
     }
     .board(view(&game));
+
     assert!(text.starts_with("* 4:50pm January 13, 2016\n* Player1(A) vs Player2(B)\n* 1 2 "));
     assert!(text.ends_with(
         "X\n* first 1\n* time 900\n* 1. a1(c) c1(G)\n* 2. a1-c1 d8(M)\n* 3. a3(p)\n\
@@ -129,23 +114,26 @@ fn board_txt_has_the_platforms_lines() {
 #[test]
 fn a_log_keeps_both_ends_of_a_long_stream() {
     let folder = tempfile::tempdir().unwrap();
-    let stream: Vec<u8> = (0..=250).cycle().take(3 * HALF + 5).collect();
+    let stream: Vec<u8> = (0..=250).cycle().take(3 * KEPT_AT_EACH_END + 5).collect();
     for (length, chunk) in [
         (10, 3),
-        (HALF + 9, 1000),
-        (2 * HALF, 7777),
+        (KEPT_AT_EACH_END + 9, 1000),
+        (2 * KEPT_AT_EACH_END, 7777),
         (stream.len(), 1 << 22),
     ] {
         let path = folder.path().join(length.to_string());
         let mut file = CappedFile::new(path.clone());
-        stream[..length]
-            .chunks(chunk)
-            .for_each(|chunk| file.write(chunk));
+        for chunk in stream[..length].chunks(chunk) {
+            file.write(chunk);
+        }
         drop(file);
         let mut expected = stream[..length].to_vec();
-        if length > 2 * HALF {
-            let notice = format!("\n[{} bytes are left out here]\n", HALF + 5);
-            expected.splice(HALF..length - HALF, notice.into_bytes());
+        if length > 2 * KEPT_AT_EACH_END {
+            let notice = format!("\n[{} bytes are left out here]\n", KEPT_AT_EACH_END + 5);
+            expected.splice(
+                KEPT_AT_EACH_END..length - KEPT_AT_EACH_END,
+                notice.into_bytes(),
+            );
         }
         assert!(std::fs::read(path).unwrap() == expected, "{length}");
     }
@@ -156,7 +144,7 @@ fn a_name_cannot_lead_out_of_the_log_folder_and_no_log_is_overwritten() {
     let root = tempfile::tempdir().unwrap();
     let logs = Logs::create(root.path(), "..", "../暗棋: x").unwrap();
     for name in ["_/7-暗棋-x.log", "_/7-暗棋-x-2.log"] {
-        assert_eq!(logs.open(GameId(7))[0].path(), root.path().join(name));
+        assert_eq!(logs.open(GameId(7)).dialogue.path(), root.path().join(name));
     }
 }
 
@@ -177,15 +165,16 @@ fn a_quote_is_short_and_cannot_steer_a_terminal() {
 }
 
 #[test]
-fn the_checkers_partner_finds_a_cannon_jump_in_most_games() {
+fn the_checkers_opponent_finds_a_cannon_jump_in_most_games() {
     let has_jump = |&seed: &u8| {
         let deal = Deal::derive(&Secret::from_bytes([seed; 32]), &BySeat::<Nonce>::default());
-        let (mut game, mut checklist) = (Game::new(Rules::default()), Checklist::default());
+        let mut game = Game::new(Rules::default());
+        let mut checklist = Checklist::default();
         while game.outcome().is_none() && checklist.wants(Step::CannonJump) {
             let position = *game.position();
             let mut ply = deal.resolve(position.legal_actions()[0]);
             if game.seat_to_move() == Seat::Second {
-                ply = partner::choose(&position, &deal, &checklist).unwrap();
+                ply = opponent::choose(&position, &deal, &checklist).unwrap();
                 checklist.told(ply, &position);
             }
             game.play(ply).unwrap();

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use crate::logs::CappedFile;
+use crate::logs::{CappedFile, LogPair};
 
 const RECENT_LINES: usize = 12;
 const RECENT_STDERR_LINES: usize = 3;
 const RECENT_STDERR: usize = 1024;
 const LONGEST_QUOTE: usize = 200;
 
-/// Shared by the tasks that read the engine's pipes.
+/// A handle to one game's transcript. The tasks that read the engine's pipes share it.
 #[derive(Clone, Debug)]
 pub(crate) struct Transcript(Arc<Mutex<State>>);
 
@@ -26,13 +26,13 @@ struct State {
     last_heard: Vec<u8>,
     recent: VecDeque<String>,
     recent_stderr: VecDeque<u8>,
-    /// The dialogue as it stood when the game ended, since the parting explains nothing.
-    before_parting: Option<LastWords>,
+    /// The excerpt as it stood when the game ended, since what follows `quit` explains no loss.
+    frozen_excerpt: Option<Excerpt>,
 }
 
 /// The end of a transcript, fit for a terminal.
 #[derive(Clone, Debug)]
-pub(crate) struct LastWords {
+pub(crate) struct Excerpt {
     pub(crate) sent: Option<String>,
     pub(crate) heard: Option<String>,
     pub(crate) stderr: Vec<String>,
@@ -42,7 +42,7 @@ pub(crate) struct LastWords {
 }
 
 impl Transcript {
-    pub(crate) fn new([dialogue, stderr]: [CappedFile; 2]) -> Self {
+    pub(crate) fn new(LogPair { dialogue, stderr }: LogPair<CappedFile>) -> Self {
         Self(Arc::new(Mutex::new(State {
             began: Instant::now(),
             dialogue,
@@ -51,7 +51,7 @@ impl Transcript {
             last_heard: Vec::new(),
             recent: VecDeque::new(),
             recent_stderr: VecDeque::new(),
-            before_parting: None,
+            frozen_excerpt: None,
         })))
     }
 
@@ -62,7 +62,7 @@ impl Transcript {
         line.as_bytes().clone_into(&mut state.last_sent);
     }
 
-    /// Anything that the engine says, apart from on stderr.
+    /// Logs anything that the engine writes, apart from on stderr.
     pub(crate) fn heard(&self, line: &[u8]) {
         let mut state = self.lock();
         state.log('<', line.trim_ascii_end());
@@ -71,7 +71,7 @@ impl Transcript {
         }
     }
 
-    /// A line that was heard, and is more than debug output.
+    /// Keeps a line for the excerpt. It has been logged already, and is more than debug output.
     pub(crate) fn answered(&self, line: &[u8]) {
         self.lock().remember('<', line);
     }
@@ -90,16 +90,17 @@ impl Transcript {
         state.recent_stderr.drain(..excess);
     }
 
-    pub(crate) fn begin_parting(&self) {
-        let words = self.last_words();
-        self.lock().before_parting = Some(words);
+    pub(crate) fn freeze_excerpt(&self) {
+        let excerpt = self.excerpt();
+        self.lock().frozen_excerpt = Some(excerpt);
     }
 
-    pub(crate) fn last_words(&self) -> LastWords {
+    pub(crate) fn excerpt(&self) -> Excerpt {
         let mut state = self.lock();
-        if let Some(words) = &state.before_parting {
-            return words.clone();
+        if let Some(excerpt) = &state.frozen_excerpt {
+            return excerpt.clone();
         }
+
         let lines = state
             .recent_stderr
             .make_contiguous()
@@ -109,14 +110,15 @@ impl Transcript {
             .filter(|line| !line.is_empty())
             .take(RECENT_STDERR_LINES)
             .collect();
+
         stderr.reverse();
-        let said = |text: String| Some(text).filter(|text| !text.is_empty());
+        let non_empty = |text: String| Some(text).filter(|text| !text.is_empty());
         let files = [&state.dialogue, &state.stderr]
             .into_iter()
             .filter(|file| file.exists());
-        LastWords {
-            sent: said(quote(&state.last_sent)),
-            heard: said(quote(&state.last_heard)),
+        Excerpt {
+            sent: non_empty(quote(&state.last_sent)),
+            heard: non_empty(quote(&state.last_heard)),
             stderr,
             dialogue: state.recent.iter().cloned().collect(),
             files: files.map(|file| file.path().to_owned()).collect(),
@@ -124,12 +126,14 @@ impl Transcript {
     }
 
     /// Completes the files, and gives their paths.
-    pub(crate) fn close(&self) -> [PathBuf; 2] {
-        let state = &mut *self.lock();
-        [&mut state.dialogue, &mut state.stderr].map(|file| {
-            file.close();
-            file.path().to_owned()
-        })
+    pub(crate) fn close(&self) -> LogPair<PathBuf> {
+        let mut state = self.lock();
+        state.dialogue.close();
+        state.stderr.close();
+        LogPair {
+            dialogue: state.dialogue.path().to_owned(),
+            stderr: state.stderr.path().to_owned(),
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
@@ -174,6 +178,7 @@ pub(crate) fn quote(bytes: &[u8]) -> String {
         }
         text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
+
     if bytes.len() > LONGEST_QUOTE {
         text.push('…');
     }

@@ -3,13 +3,28 @@ use std::time::Duration;
 
 use banqi_protocol::GameStart;
 use banqi_rules::{Action, BySeat, Game, Info, Position};
-use tokio::task::spawn_blocking;
+use tokio::task::{JoinError, spawn_blocking};
 
 use crate::table::{Table, TableEvent};
 
 /// A player. Each game gets its own, which thinks on a thread where it may block.
 ///
 /// If it panics, it loses that game by `crash`, and the next game gets a new one.
+///
+/// ```
+/// use banqi_client::{Bot, Decision, Turn};
+///
+/// /// Captures if it can, and otherwise plays the last legal action.
+/// struct Hungry;
+///
+/// impl Bot for Hungry {
+///     fn choose(&mut self, turn: &Turn) -> Decision {
+///         let captures = turn.position().legal_captures();
+///         let actions = turn.position().legal_actions();
+///         Decision::play(*captures.first().unwrap_or(&actions[actions.len() - 1]))
+///     }
+/// }
+/// ```
 pub trait Bot: Send + 'static {
     /// What to do on this turn. The clock is running, and there is at least one legal action.
     fn choose(&mut self, turn: &Turn) -> Decision;
@@ -58,7 +73,7 @@ pub struct Decision {
 }
 
 impl Decision {
-    /// Play `action`. An illegal one loses the game.
+    /// Plays `action`. An illegal one loses the game.
     pub fn play(action: Action) -> Self {
         Self {
             action: Some(action),
@@ -66,7 +81,7 @@ impl Decision {
         }
     }
 
-    /// Give the game up.
+    /// Gives the game up.
     pub fn resign() -> Self {
         Self {
             action: None,
@@ -75,24 +90,36 @@ impl Decision {
     }
 
     /// Adds what the bot thinks of its action, for the record.
+    ///
+    /// ```
+    /// use banqi_client::Decision;
+    /// use banqi_client::rules::Info;
+    ///
+    /// let mut info = Info::default();
+    /// info.win_rate = Some(0.62);
+    /// let decision = Decision::play("d3-d4".parse()?).with_info(info);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn with_info(self, info: Info) -> Self {
         Self { info, ..self }
     }
 }
 
-/// Plays one game. A panic drops the table, which gives the game up as crashed.
+/// Plays one game until it ends. A panic drops the table, which gives the game up as crashed.
 pub(crate) async fn play<B: Bot>(
     mut table: Table,
     new_bot: Arc<impl Fn() -> B + Send + Sync + 'static>,
-) -> Option<()> {
-    // Made before `ready`, so that a slow start costs no time on the clock.
-    let mut bot = spawn_blocking(move || new_bot()).await.ok()?;
+) -> Result<(), JoinError> {
+    // The bot is made before `ready`, so that a slow start costs no time on the clock.
+    let mut bot = spawn_blocking(move || new_bot()).await?;
     table.ready();
-    loop {
-        let TableEvent::YourTurn { clocks } = table.next().await? else {
+    while let Some(event) = table.next().await {
+        let TableEvent::YourTurn { clocks } = event else {
             continue;
         };
+
+        // The bot and the table move to the thinking thread, and come back from it.
         let think = move || {
             let decision = bot.choose(&Turn {
                 game: table.game(),
@@ -105,6 +132,7 @@ pub(crate) async fn play<B: Bot>(
             }
             (bot, table)
         };
-        (bot, table) = spawn_blocking(think).await.ok()?;
+        (bot, table) = spawn_blocking(think).await?;
     }
+    Ok(())
 }

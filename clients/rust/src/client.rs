@@ -2,25 +2,34 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use banqi_protocol::{ErrorCode, Hello, ServerMessage, Standing};
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
+use banqi_protocol::{ErrorCode, ErrorReply, Hello, ServerMessage, Standing};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use crate::bot::{self, Bot};
-use crate::connection::{Break, Connection, with_port};
+use crate::connection::{Connection, Disconnect, with_port};
 use crate::error::Error;
 use crate::notice::Notice;
-use crate::seating::{Seating, Step};
+use crate::open_games::{OpenGames, Step};
 use crate::table::{Answer, Table, TableKey};
 use crate::tls::Trust;
 
 /// A wrong address should fail soon, but a server in mid-tournament is worth waiting for.
 const FIRST_PATIENCE: Duration = Duration::from_secs(10);
 const LATER_PATIENCE: Duration = Duration::from_mins(30);
-/// Short, since the bot's clock may be running.
-const FIRST_DELAY: Duration = Duration::from_millis(50);
-const LONGEST_DELAY: Duration = Duration::from_secs(1);
+/// The delays are short, since the bot's clock may be running.
+const RETRY_DELAYS: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(50))
+    .with_max_delay(Duration::from_secs(1))
+    .without_max_times();
+
+/// A time during which the client cannot log in.
+struct Outage {
+    since: Instant,
+    delays: ExponentialBackoff,
+}
 
 /// One player's connection to a tournament, kept up until the tournament ends.
 ///
@@ -34,7 +43,7 @@ const LONGEST_DELAY: Duration = Duration::from_secs(1);
 /// # Ok(()) }
 /// ```
 pub struct Client {
-    /// The one to try comes first.
+    /// The server and its standbys. The address to try next comes first.
     addresses: Vec<String>,
     wants_tls: bool,
     trust: Option<Trust>,
@@ -49,6 +58,13 @@ impl Client {
     ///
     /// Several addresses, with commas between them, are tried in turn: a server and its standbys.
     /// If one asks for TLS, all get it.
+    ///
+    /// ```
+    /// let client = banqi_client::Client::new("tls://a.example.org, tls://b.example.org", "Poyo")
+    ///     .token(std::env::var("BANQI_TOKEN").ok())
+    ///     .tournament("Olympiad".to_owned())
+    ///     .max_games(4);
+    /// ```
     pub fn new(address: &str, name: impl Into<String>) -> Self {
         let addresses = address.split(',').map(str::trim);
         Self {
@@ -72,7 +88,7 @@ impl Client {
         self
     }
 
-    /// Uses TLS, whatever the address, and believes what `trust` does.
+    /// Uses TLS, whatever the address, and accepts the certificates that `trust` accepts.
     #[must_use]
     pub fn tls(mut self, trust: impl Into<Option<Trust>>) -> Self {
         self.trust = trust.into();
@@ -110,6 +126,22 @@ impl Client {
 
     /// Plays the tournament with a bot from `new_bot` in each game, and returns the final table.
     /// It needs a tokio runtime.
+    ///
+    /// ```no_run
+    /// # use banqi_client::{Bot, Client, Decision, Turn};
+    /// # struct Eager;
+    /// # impl Bot for Eager { fn choose(&mut self, _: &Turn) -> Decision { Decision::resign() } }
+    /// # async fn play() -> Result<(), banqi_client::Error> {
+    /// for row in Client::new("localhost", "Poyo").play(|| Eager).await? {
+    ///     println!("{}. {} has {} points", row.rank, row.name, row.points);
+    /// }
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the server cannot be reached within the client's [patience](Client::patience),
+    /// refuses the login, fails the TLS checks, or breaks the protocol.
     pub async fn play<B: Bot>(
         self,
         new_bot: impl Fn() -> B + Send + Sync + 'static,
@@ -117,6 +149,7 @@ impl Client {
         let new_bot = Arc::new(new_bot);
         let mut players = JoinSet::new();
         self.play_tables(|table| {
+            // Forget the finished games, so that the set does not grow.
             while players.try_join_next().is_some() {}
             players.spawn(bot::play(table, Arc::clone(&new_bot)));
         })
@@ -125,6 +158,18 @@ impl Client {
 
     /// Plays the tournament by handing each game to `on_table`, which must not block, and returns
     /// the final table. [`Client::play`] is simpler where it will do.
+    ///
+    /// ```no_run
+    /// # async fn play() -> Result<(), banqi_client::Error> {
+    /// // This player resigns every game. See `Table` for one that plays.
+    /// let client = banqi_client::Client::new("localhost", "Poyo");
+    /// let standings = client.play_tables(|table| table.resign()).await?;
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails in the same cases as [`Client::play`].
     pub async fn play_tables(
         mut self,
         mut on_table: impl FnMut(Table),
@@ -133,72 +178,89 @@ impl Client {
             self.trust = Some(Trust::system()?);
         }
         let (to_client, mut answers) = mpsc::unbounded_channel();
-        let mut seating = Seating::new(to_client);
+        let mut games = OpenGames::new(to_client);
         let mut patience = FIRST_PATIENCE;
-        let mut outage: Option<(Instant, Duration)> = None;
+        let mut outage: Option<Outage> = None;
+
         loop {
-            self.hello.open = seating.reconnect();
-            let ended =
-                match Connection::open(&self.addresses[0], self.trust.as_ref(), self.hello.clone())
-                    .await
-                {
-                    Ok((connection, welcome)) => {
-                        (patience, outage) = (LATER_PATIENCE, None);
-                        // The name may be entered in another by the time that it comes back.
-                        self.hello.tournament = Some(welcome.tournament.clone());
-                        (self.on_notice)(&Notice::Connected(welcome));
-                        self.converse(connection, &mut seating, &mut answers, &mut on_table)
-                            .await
-                    }
-                    Err(broken) => Err(broken),
-                };
+            self.hello.open = games.reconnect();
+            let opening =
+                Connection::open(&self.addresses[0], self.trust.as_ref(), self.hello.clone());
+            let ended = match opening.await {
+                Ok((connection, welcome)) => {
+                    patience = LATER_PATIENCE;
+                    outage = None;
+                    // By the next login, the player may be entered in a second tournament too.
+                    self.hello.tournament = Some(welcome.tournament.clone());
+                    (self.on_notice)(&Notice::Connected(welcome));
+                    self.exchange_messages(connection, &mut games, &mut answers, &mut on_table)
+                        .await
+                }
+                Err(disconnect) => Err(disconnect),
+            };
+
             let cause = match ended {
                 Ok(standings) => return Ok(standings),
-                Err(Break::Fatal(error)) => return Err(error),
-                Err(Break::Lost(cause)) => cause,
+                Err(Disconnect::Fatal(error)) => return Err(error),
+                Err(Disconnect::Lost(cause)) => cause,
             };
-            let (since, delay) = outage.get_or_insert_with(|| {
+
+            let outage = outage.get_or_insert_with(|| {
                 (self.on_notice)(&Notice::Retrying(cause.clone()));
-                (Instant::now(), FIRST_DELAY)
+                Outage {
+                    since: Instant::now(),
+                    delays: RETRY_DELAYS.build(),
+                }
             });
-            if since.elapsed() >= self.patience.unwrap_or(patience) {
+            if outage.since.elapsed() >= self.patience.unwrap_or(patience) {
                 return Err(Error::Unreachable {
                     address: self.addresses.join(", "),
                     cause,
                 });
             }
+
+            // The addresses share the delay, so that each is tried as often as a lone one would be.
             self.addresses.rotate_left(1);
-            tokio::time::sleep(*delay / u32::try_from(self.addresses.len()).unwrap_or(1)).await;
-            *delay = (*delay * 2).min(LONGEST_DELAY);
+            let addresses = u32::try_from(self.addresses.len()).unwrap_or(1);
+            tokio::time::sleep(outage.delays.next().unwrap_or_default() / addresses).await;
         }
     }
 
-    async fn converse(
+    /// Passes messages between the server and the tables, until the tournament or the connection
+    /// ends.
+    async fn exchange_messages(
         &mut self,
         mut connection: Connection,
-        seating: &mut Seating,
+        games: &mut OpenGames,
         answers: &mut mpsc::UnboundedReceiver<(TableKey, Answer)>,
         on_table: &mut impl FnMut(Table),
-    ) -> Result<Vec<Standing>, Break> {
+    ) -> Result<Vec<Standing>, Disconnect> {
         loop {
             let step = tokio::select! {
                 biased;
-                Some((key, answer)) = answers.recv() => seating.answer(key, answer),
+                Some((key, answer)) = answers.recv() => games.answer(key, answer),
                 message = connection.next() => match message? {
                     ServerMessage::TournamentEnd(end) => return Ok(end.standings),
-                    // The game's end tells of an illegal or a late move.
-                    ServerMessage::Error(error) if matches!(error.code, ErrorCode::IllegalMove | ErrorCode::NotYourTurn) => None,
-                    ServerMessage::Error(error) => Some(Step::Tell(Box::new(Notice::Refused(error)))),
-                    message => seating.hear(message)?,
+                    ServerMessage::Error(error) => notice_of_refusal(error),
+                    message => games.receive(message)?,
                 },
             };
+
             match step {
                 Some(Step::Send(message)) => connection.send(&message).await?,
                 Some(Step::Play(table)) => on_table(*table),
-                Some(Step::Tell(notice)) => (self.on_notice)(&notice),
+                Some(Step::Notify(notice)) => (self.on_notice)(&notice),
                 None => {}
             }
         }
+    }
+}
+
+/// An illegal or a late move needs no notice, since the game's end tells of it.
+fn notice_of_refusal(error: ErrorReply) -> Option<Step> {
+    match error.code {
+        ErrorCode::IllegalMove | ErrorCode::NotYourTurn => None,
+        _ => Some(Step::Notify(Box::new(Notice::Refused(error)))),
     }
 }
 

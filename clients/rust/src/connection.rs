@@ -18,20 +18,21 @@ const TIME_TO_LOG_IN: Duration = Duration::from_secs(10);
 
 /// Why a connection ended.
 #[derive(Debug)]
-pub(crate) enum Break {
-    /// Another may do better.
+pub(crate) enum Disconnect {
+    /// Connecting again may help.
     Lost(String),
+    /// Connecting again cannot help.
     Fatal(Error),
 }
 
-impl From<Error> for Break {
+impl From<Error> for Disconnect {
     fn from(error: Error) -> Self {
         Self::Fatal(error)
     }
 }
 
-fn lost(cause: impl std::fmt::Display) -> Break {
-    Break::Lost(cause.to_string())
+fn lost(cause: impl std::fmt::Display) -> Disconnect {
+    Disconnect::Lost(cause.to_string())
 }
 
 #[derive(Debug)]
@@ -52,7 +53,7 @@ pub(crate) fn with_port(address: &str) -> String {
     }
 }
 
-pub(crate) async fn dial(address: &str) -> Result<TcpStream, Break> {
+pub(crate) async fn dial(address: &str) -> Result<TcpStream, Disconnect> {
     let dialled = timeout(TIME_TO_LOG_IN, TcpStream::connect(address)).await;
     let socket = dialled.map_err(|_| lost("no answer"))?.map_err(lost)?;
     // Without this a move may wait 40 ms for an acknowledgement, on the bot's clock.
@@ -60,23 +61,32 @@ pub(crate) async fn dial(address: &str) -> Result<TcpStream, Break> {
     Ok(socket)
 }
 
+async fn start_tls(
+    trust: &Trust,
+    address: &str,
+    socket: TcpStream,
+) -> Result<TlsStream<TcpStream>, Disconnect> {
+    match timeout(TIME_TO_LOG_IN, trust.secure(address, socket)).await {
+        Ok(Ok(stream)) => Ok(stream),
+        Ok(Err(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
+            Err(Error::Tls(cause.to_string()).into())
+        }
+        Ok(Err(cause)) => Err(lost(cause)),
+        Err(_) => Err(lost("no TLS handshake; check that the server uses TLS")),
+    }
+}
+
 impl Connection {
+    /// Connects and logs in.
     pub(crate) async fn open(
         address: &str,
         trust: Option<&Trust>,
         hello: Hello,
-    ) -> Result<(Self, Welcome), Break> {
+    ) -> Result<(Self, Welcome), Disconnect> {
         let socket = dial(address).await?;
         let stream = match trust {
             None => Either::Left(socket),
-            Some(trust) => match timeout(TIME_TO_LOG_IN, trust.secure(address, socket)).await {
-                Ok(Ok(stream)) => Either::Right(Box::new(stream)),
-                Ok(Err(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
-                    return Err(Error::Tls(cause.to_string()).into());
-                }
-                Ok(Err(cause)) => return Err(lost(cause)),
-                Err(_) => return Err(lost("no TLS handshake; check that the server uses TLS")),
-            },
+            Some(trust) => Either::Right(Box::new(start_tls(trust, address, socket).await?)),
         };
         let lines = FramedRead::new(stream, LineCodec::for_client());
         let mut connection = Self {
@@ -84,6 +94,7 @@ impl Connection {
             longest_silence: TIME_TO_LOG_IN,
             last_heard: Instant::now(),
         };
+
         connection.send(&ClientMessage::Hello(hello)).await?;
         loop {
             match connection.next().await? {
@@ -99,25 +110,29 @@ impl Connection {
         }
     }
 
-    pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), Break> {
+    pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), Disconnect> {
         let mut line = Vec::new();
         message.write_line(&mut line);
         let stream = self.lines.get_mut();
-        let write = async { stream.write_all(&line).await.and(stream.flush().await) };
+        let write = async {
+            stream.write_all(&line).await?;
+            stream.flush().await
+        };
         let written = timeout(self.longest_silence, write).await;
         written
             .map_err(|_| lost("the server stopped reading"))?
             .map_err(lost)
     }
 
-    /// The next message. An `error` that closes the connection is a [`Break`].
-    pub(crate) async fn next(&mut self) -> Result<ServerMessage, Break> {
+    /// The next message. An `error` that closes the connection is a [`Disconnect`].
+    pub(crate) async fn next(&mut self) -> Result<ServerMessage, Disconnect> {
         let read = timeout_at(self.last_heard + self.longest_silence, self.lines.next()).await;
         let line = read.map_err(|_| lost("the server went silent"))?;
         let line = line
             .ok_or_else(|| lost("the server closed it"))?
             .map_err(lost)?;
         self.last_heard = Instant::now();
+
         match ServerMessage::parse(&line).map_err(|cause| Error::Protocol(cause.to_string()))? {
             ServerMessage::Error(error) if error.retry == Some(true) => Err(lost(error)),
             ServerMessage::Error(error) if error.retry == Some(false) => {

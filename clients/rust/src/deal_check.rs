@@ -7,7 +7,8 @@ use banqi_rules::{Deal, DealMode, Nonce, Ply, Reason, Secret};
 pub enum DealCheck {
     /// The secret matches the commitment, and every flip matches the deal that it gives.
     Passed,
-    /// There is nothing to check yet: the game never began or was aborted, or its pair is still to end.
+    /// There is nothing to check: the game never began or was aborted, or the other game of its
+    /// pair has not ended yet.
     Withheld,
     /// The server broke its promise, in this way.
     Failed(&'static str),
@@ -25,39 +26,37 @@ impl DealCheck {
                 Self::Withheld
             };
         };
-        let Some(secret) = secret
-            .parse::<Secret>()
-            .ok()
-            .filter(|secret| secret.commitment() == start.commitment)
-        else {
-            return Self::Failed("the secret does not match the commitment");
+        let secret = match secret.parse::<Secret>() {
+            Ok(secret) if secret.commitment() == start.commitment => secret,
+            _ => return Self::Failed("the secret does not match the commitment"),
         };
-        let deal = Deal::derive(&secret, nonces);
-        let own = sent.filter(|_| start.deals == DealMode::Independent);
-        if start
-            .nonces
-            .as_ref()
-            .is_some_and(|announced| announced != nonces)
+
+        if let Some(announced) = &start.nonces
+            && announced != nonces
         {
-            Self::Failed("the nonces changed during the game")
-        } else if seen
-            .iter()
-            .chain(&end.plies)
-            .any(|&ply| deal.resolve(ply.action()) != ply)
-        {
-            Self::Failed("a flip does not match the deal")
-        } else if end
-            .deal
-            .as_ref()
-            .is_some_and(|stated| *stated != deal.reveal())
-        {
-            Self::Failed("the stated deal does not follow from the secret")
-        } else if own.is_some_and(|own| *own != nonces[start.seat]) {
-            Self::Failed(
-                "this client's nonce was not used, which is right only if an earlier login sent one",
-            )
-        } else {
-            Self::Passed
+            return Self::Failed("the nonces changed during the game");
         }
+
+        let deal = Deal::derive(&secret, nonces);
+        let mut plies = seen.iter().chain(&end.plies);
+        if plies.any(|&ply| deal.resolve(ply.action()) != ply) {
+            return Self::Failed("a flip does not match the deal");
+        }
+        if let Some(stated) = &end.deal
+            && *stated != deal.reveal()
+        {
+            return Self::Failed("the stated deal does not follow from the secret");
+        }
+
+        // Only independent deals use the players' nonces.
+        if start.deals == DealMode::Independent
+            && let Some(sent) = sent
+            && *sent != nonces[start.seat]
+        {
+            return Self::Failed(
+                "this client's nonce was not used, which is right only if an earlier login sent one",
+            );
+        }
+        Self::Passed
     }
 }

@@ -17,7 +17,8 @@ struct Arguments {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7733")]
     connect: String,
     /// Use TLS, and trust only the certificate or authority in this PEM file
-    #[arg(long, env = "BANQI_TLS_CA", value_name = "FILE", value_parser = |path: &str| Trust::from_pem_file(path))]
+    #[arg(long, env = "BANQI_TLS_CA", value_name = "FILE")]
+    #[arg(value_parser = |path: &str| Trust::from_pem_file(path))]
     tls_ca: Option<Trust>,
     /// The player's name in the tournament
     #[arg(long)]
@@ -37,44 +38,49 @@ struct Arguments {
 }
 
 /// A whole `main`: reads the command line (try `--help`), plays the tournament with a bot from
-/// `new_bot` in each game, and tells of each result on stderr.
+/// `new_bot` in each game, and prints each result on stderr. The [crate's example](crate) uses it.
 pub fn main<B: Bot>(new_bot: impl Fn() -> B + Send + Sync + 'static) -> ExitCode {
-    let arguments = Arguments::parse();
-    let say = |line: &dyn std::fmt::Display| drop(writeln!(std::io::stderr(), "{line}"));
+    match run(Arguments::parse(), new_bot) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(cause) => {
+            print_line(format_args!("error: {cause}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run<B: Bot>(
+    arguments: Arguments,
+    new_bot: impl Fn() -> B + Send + Sync + 'static,
+) -> Result<(), Box<dyn std::error::Error>> {
     let client = Client::new(&arguments.connect, &arguments.name)
         .tls(arguments.tls_ca)
         .token(arguments.token)
         .tournament(arguments.tournament)
         .max_games(arguments.games)
         .patience(arguments.patience.map(Duration::from_secs))
-        .on_notice(move |notice| say(notice));
-    let played = tokio::runtime::Builder::new_current_thread()
+        .on_notice(|notice| print_line(notice));
+
+    let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
-        .build()
-        .map(|runtime| {
-            let played = runtime.block_on(client.play(new_bot));
-            // A bot may still be thinking about a game that it has lost on time.
-            runtime.shutdown_background();
-            played
-        });
-    match played
-        .map_err(|cause| cause.to_string())
-        .and_then(|played| played.map_err(|cause| cause.to_string()))
-    {
-        Ok(standings) => {
-            if let Some(own) = standings.iter().find(|row| row.name == arguments.name) {
-                say(&format_args!(
-                    "Rank {} of {}, with {} points",
-                    own.rank,
-                    standings.len(),
-                    own.points
-                ));
-            }
-            ExitCode::SUCCESS
-        }
-        Err(cause) => {
-            say(&format_args!("error: {cause}"));
-            ExitCode::FAILURE
-        }
+        .build()?;
+    let played = runtime.block_on(client.play(new_bot));
+    // A bot may still be thinking about a game that it has lost on time.
+    runtime.shutdown_background();
+
+    let standings = played?;
+    if let Some(own) = standings.iter().find(|row| row.name == arguments.name) {
+        print_line(format_args!(
+            "Rank {} of {}, with {} points",
+            own.rank,
+            standings.len(),
+            own.points
+        ));
     }
+    Ok(())
+}
+
+/// Unlike `eprintln!`, this does not panic if stderr is closed.
+fn print_line(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
 }

@@ -7,7 +7,7 @@
 //! Run it with `--connect HOST:PORT --name NAME`. The library logs in, reconnects after a lost
 //! connection or a server restart, keeps the game's state, and checks each deal against the
 //! server's commitment. To run a bot inside your own program, use [`Client`].
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::missing_errors_doc)]
 
 mod bot;
 mod client;
@@ -16,7 +16,7 @@ mod deal_check;
 mod error;
 mod launcher;
 mod notice;
-mod seating;
+mod open_games;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -51,7 +51,9 @@ impl fmt::Display for Notice {
                     result if result.winner() == Some(*seat) => "won",
                     _ => "lost",
                 };
-                let (game, reason, plies) = (end.game, end.reason, end.plies.len());
+                let game = end.game;
+                let reason = end.reason;
+                let plies = end.plies.len();
                 write!(
                     f,
                     "Game {game}: {verb} against {} ({reason}, {plies} plies)",

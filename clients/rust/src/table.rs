@@ -40,11 +40,11 @@ pub(crate) struct TableKey {
     pub(crate) serial: u64,
 }
 
-pub(crate) type Answers = mpsc::UnboundedSender<(TableKey, Answer)>;
+pub(crate) type AnswerSender = mpsc::UnboundedSender<(TableKey, Answer)>;
 
 /// The client's end of a table.
 #[derive(Debug)]
-pub(crate) struct Feed {
+pub(crate) struct TableSender {
     pub(crate) events: mpsc::UnboundedSender<TableEvent>,
     pub(crate) end: watch::Sender<Option<GameEnd>>,
 }
@@ -53,6 +53,25 @@ pub(crate) struct Feed {
 ///
 /// [`Client::play_tables`](crate::Client::play_tables) hands them out. Call [`Table::ready`], then
 /// answer each [`TableEvent::YourTurn`]. Dropping a table in mid-game gives it up as crashed.
+///
+/// ```
+/// use banqi_client::rules::Info;
+/// use banqi_client::{Table, TableEvent};
+///
+/// async fn play(mut table: Table) {
+///     table.ready();
+///     while let Some(event) = table.next().await {
+///         match event {
+///             TableEvent::Moved { ply, .. } => println!("{ply}"),
+///             TableEvent::YourTurn { .. } => {
+///                 let action = table.game().position().legal_actions()[0];
+///                 table.play(&action.to_string(), Info::default());
+///             }
+///             _ => {}
+///         }
+///     }
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Table {
     key: TableKey,
@@ -60,7 +79,7 @@ pub struct Table {
     game: Game,
     events: mpsc::UnboundedReceiver<TableEvent>,
     end: watch::Receiver<Option<GameEnd>>,
-    answers: Answers,
+    answers: AnswerSender,
 }
 
 impl Table {
@@ -68,24 +87,23 @@ impl Table {
         key: TableKey,
         start: GameStart,
         game: Game,
-        answers: Answers,
-    ) -> (Self, Feed) {
+        answers: AnswerSender,
+    ) -> (Self, TableSender) {
         let (to_table, events) = mpsc::unbounded_channel();
         let (to_end, end) = watch::channel(None);
-        (
-            Self {
-                key,
-                start,
-                game,
-                events,
-                end,
-                answers,
-            },
-            Feed {
-                events: to_table,
-                end: to_end,
-            },
-        )
+        let table = Self {
+            key,
+            start,
+            game,
+            events,
+            end,
+            answers,
+        };
+        let sender = TableSender {
+            events: to_table,
+            end: to_end,
+        };
+        (table, sender)
     }
 
     /// How the game stood when the player came to it. After a restart it may hold plies.
@@ -109,6 +127,14 @@ impl Table {
 
     /// Waits for the game's end, however many events are still to be taken. It gives `None` if
     /// the client has stopped, or the server has started the game anew.
+    ///
+    /// ```
+    /// async fn print_result(table: &banqi_client::Table) {
+    ///     if let Some(end) = table.ending().await {
+    ///         println!("{}", end.outcome());
+    ///     }
+    /// }
+    /// ```
     pub fn ending(&self) -> impl Future<Output = Option<GameEnd>> + Send + use<> {
         let mut end = self.end.clone();
         async move { end.wait_for(Option::is_some).await.ok()?.clone() }
@@ -120,17 +146,13 @@ impl Table {
     }
 
     /// Answers the turn. The server judges `action`, so text that is no legal action loses.
-    pub fn play(&self, action: &str, info: Info) {
+    pub fn play(&self, action: &str, mut info: Info) {
         // Long text would make the line too long for the server.
-        let mut play = Move::new(
-            self.key.game,
-            self.game.plies().len() + 1,
-            clean_text(action),
-        );
-        play.info = Some(info).filter(|info| !info.is_empty());
-        if let Some(comment) = play.info.as_mut().and_then(|info| info.comment.as_mut()) {
-            *comment = clean_text(comment);
-        }
+        let action = clean_text(action);
+        info.comment = info.comment.as_deref().map(clean_text);
+
+        let mut play = Move::new(self.key.game, self.game.plies().len() + 1, action);
+        play.info = (!info.is_empty()).then_some(info);
         self.answer(Answer::Move(play));
     }
 
@@ -142,7 +164,8 @@ impl Table {
     /// Gives the game up as crashed. The opponent and the record get `note`.
     pub fn crash(&self, note: &str) {
         let mut resign = Resign::new(self.key.game);
-        (resign.crashed, resign.note) = (true, Some(clean_text(note)));
+        resign.crashed = true;
+        resign.note = Some(clean_text(note));
         self.answer(Answer::Resign(resign));
     }
 

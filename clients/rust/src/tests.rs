@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 
 use crate::DealCheck;
 use crate::connection::with_port;
-use crate::seating::{Seating, Step};
+use crate::open_games::{OpenGames, Step};
 use crate::table::{Answer, Table, TableEvent, TableKey};
 
 const GAME: GameId = GameId(7);
@@ -32,50 +32,52 @@ fn start(played: &str) -> GameStart {
 }
 
 /// A client that has said `ready` and has been asked for its first ply.
-struct Rig {
-    seating: Seating,
+struct Fixture {
+    games: OpenGames,
     answers: mpsc::UnboundedReceiver<(TableKey, Answer)>,
     ready: ClientMessage,
 }
 
-impl Rig {
+impl Fixture {
     fn new() -> (Self, Table) {
         let (to_client, answers) = mpsc::unbounded_channel();
-        let mut rig = Self {
-            seating: Seating::new(to_client),
+        let mut fixture = Self {
+            games: OpenGames::new(to_client),
             answers,
             ready: ClientMessage::Ping,
         };
-        let Ok(Some(Step::Play(mut table))) = rig.seating.hear(ServerMessage::GameStart(start("")))
+        let Ok(Some(Step::Play(mut table))) =
+            fixture.games.receive(ServerMessage::GameStart(start("")))
         else {
             panic!("no table");
         };
+
         table.ready();
-        rig.ready = rig.pass_answer().unwrap();
-        assert_eq!(rig.prompt(), None);
+        fixture.ready = fixture.pass_answer().unwrap();
+        assert_eq!(fixture.prompt(), None);
         assert_eq!(
             events(&mut table),
             [TableEvent::YourTurn {
                 clocks: BySeat::from_fn(|_| Duration::ZERO)
             }]
         );
-        (rig, *table)
+        (fixture, *table)
     }
 
     fn pass_answer(&mut self) -> Option<ClientMessage> {
         let (key, answer) = self.answers.try_recv().unwrap();
-        sent(self.seating.answer(key, answer))
+        sent(self.games.answer(key, answer))
     }
 
     fn prompt(&mut self) -> Option<ClientMessage> {
         let turn = YourTurn::new(GAME, 1, Position::START, Clock::default());
-        sent(self.seating.hear(ServerMessage::YourTurn(turn)).unwrap())
+        sent(self.games.receive(ServerMessage::YourTurn(turn)).unwrap())
     }
 
     fn come_back(&mut self, played: &str) {
         let reply = sent(
-            self.seating
-                .hear(ServerMessage::GameStart(start(played)))
+            self.games
+                .receive(ServerMessage::GameStart(start(played)))
                 .unwrap(),
         );
         assert_eq!(
@@ -99,13 +101,13 @@ fn events(table: &mut Table) -> Vec<TableEvent> {
 
 #[test]
 fn a_move_made_while_away_is_sent_when_asked_for_and_the_bot_thinks_once() {
-    let (mut rig, mut table) = Rig::new();
-    assert_eq!(rig.seating.reconnect(), [GAME]);
+    let (mut fixture, mut table) = Fixture::new();
+    assert_eq!(fixture.games.reconnect(), [GAME]);
     table.play("a1", Info::default());
-    assert_eq!(rig.pass_answer(), None);
-    rig.come_back("");
+    assert_eq!(fixture.pass_answer(), None);
+    fixture.come_back("");
     assert_eq!(
-        rig.prompt(),
+        fixture.prompt(),
         Some(ClientMessage::Move(Move::new(GAME, 1, "a1")))
     );
     assert_eq!(events(&mut table), []);
@@ -113,18 +115,18 @@ fn a_move_made_while_away_is_sent_when_asked_for_and_the_bot_thinks_once() {
 
 #[test]
 fn plies_missed_while_away_reach_the_table() {
-    let (mut rig, mut table) = Rig::new();
-    rig.seating.reconnect();
-    rig.come_back("a1(M) b1(p)");
+    let (mut fixture, mut table) = Fixture::new();
+    fixture.games.reconnect();
+    fixture.come_back("a1(M) b1(p)");
     assert_eq!(events(&mut table).len(), 2);
     assert_eq!(table.game().plies(), plies("a1(M) b1(p)"));
 }
 
 #[test]
 fn a_table_dropped_in_mid_game_resigns_as_crashed() {
-    let (mut rig, table) = Rig::new();
+    let (mut fixture, table) = Fixture::new();
     drop(table);
-    assert!(matches!(rig.pass_answer(), Some(ClientMessage::Resign(resign)) if resign.crashed));
+    assert!(matches!(fixture.pass_answer(), Some(ClientMessage::Resign(resign)) if resign.crashed));
 }
 
 #[test]
@@ -137,7 +139,9 @@ fn a_dishonest_deal_is_caught() {
         Outcome::loss(Seat::First, Reason::Timeout),
         plies("a1(M)"),
     );
-    (honest.secret, honest.nonces) = (Some(SECRET.reveal()), start.nonces.clone());
+    honest.secret = Some(SECRET.reveal());
+    honest.nonces = start.nonces.clone();
+
     let check = |own: &str, seen: &str, change: fn(&mut GameEnd)| {
         let mut end = honest.clone();
         change(&mut end);
@@ -147,6 +151,7 @@ fn a_dishonest_deal_is_caught() {
             DealCheck::Withheld => "withheld",
         }
     };
+
     assert_eq!(check("a", "a1(M)", |_| {}), "passed");
     assert_eq!(check("a", "", |end| end.nonces = None), "withheld");
     assert!(check("a", "a1(K)", |_| {}).starts_with("a flip"));

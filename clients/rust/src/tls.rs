@@ -18,18 +18,33 @@ use tokio_rustls::rustls::{
 
 use crate::error::Error;
 
-/// Which servers' certificates a client believes.
+/// Which server certificates a client accepts.
 #[derive(Clone)]
 pub struct Trust(TlsConnector);
 
 impl Trust {
-    /// Those of the authorities that this system trusts.
+    /// Accepts the certificates of the authorities that this system trusts.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the system has no such authority.
     pub fn system() -> Result<Self, Error> {
         Self::of(rustls_native_certs::load_native_certs().certs, Vec::new())
             .ok_or_else(|| Error::Tls("this system trusts no authority; give --tls-ca".into()))
     }
 
-    /// Only those that are in this PEM file, or are signed by one that is.
+    /// Accepts only certificates that are in this PEM file, or are signed by one that is.
+    ///
+    /// ```no_run
+    /// use banqi_client::{Client, Trust};
+    ///
+    /// let client = Client::new("example.org", "Poyo").tls(Trust::from_pem_file("server.pem")?);
+    /// # Ok::<(), banqi_client::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read, or holds no certificate.
     pub fn from_pem_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let fault = |cause: &dyn fmt::Display| {
             let path = path.as_ref().display();
@@ -54,10 +69,10 @@ impl Trust {
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(authorities);
-        let usual =
+        let standard =
             WebPkiServerVerifier::builder_with_provider(roots.into(), Arc::clone(&provider));
         let verifier = Arc::new(Verifier {
-            usual: usual.build().ok()?,
+            standard: standard.build().ok()?,
             pinned,
         });
         let config = ClientConfig::builder_with_provider(provider)
@@ -70,7 +85,11 @@ impl Trust {
         Some(Self(Arc::new(config).into()))
     }
 
-    /// For banqi's own commands, and no part of the stable interface.
+    /// Starts TLS on `socket`. This is for banqi's own commands, and is not a stable interface.
+    ///
+    /// # Errors
+    ///
+    /// Fails with [`io::ErrorKind::InvalidData`] if the server is not accepted or does not use TLS.
     #[doc(hidden)]
     pub async fn secure(
         &self,
@@ -101,11 +120,11 @@ impl fmt::Debug for Trust {
     }
 }
 
-/// The usual checks refuse a self-signed certificate as `openssl req -x509` makes it, since it is
-/// marked as an authority. So one that the user has listed is believed as it stands.
+/// The standard checks refuse a self-signed certificate from `openssl req -x509`, since it is
+/// marked as an authority. So a certificate that the user has listed is accepted without them.
 #[derive(Debug)]
 struct Verifier {
-    usual: Arc<WebPkiServerVerifier>,
+    standard: Arc<WebPkiServerVerifier>,
     pinned: Vec<CertificateDer<'static>>,
 }
 
@@ -121,7 +140,7 @@ impl ServerCertVerifier for Verifier {
         if self.pinned.contains(certificate) {
             return Ok(ServerCertVerified::assertion());
         }
-        self.usual
+        self.standard
             .verify_server_cert(certificate, chain, name, ocsp, now)
     }
 
@@ -131,7 +150,7 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.usual
+        self.standard
             .verify_tls12_signature(message, certificate, signature)
     }
 
@@ -141,11 +160,11 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.usual
+        self.standard
             .verify_tls13_signature(message, certificate, signature)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.usual.supported_verify_schemes()
+        self.standard.supported_verify_schemes()
     }
 }

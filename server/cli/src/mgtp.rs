@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use banqi_bots::{BotSpec, Clock};
 use banqi_rules::{Action, Color, Game, Ply, Repetition, Rules};
 
-/// The platform's own, until it names another limit.
+/// The platform's no-progress limit, which holds until it names another.
 pub(crate) const PLATFORM_NO_PROGRESS: u32 = 180;
 const PLATFORM_CLOCK: Duration = Duration::from_mins(15);
 const LONGEST_LINE: u64 = 4096;
@@ -38,7 +38,7 @@ pub(crate) struct Engine {
     rules: Rules,
     plies: Vec<Ply>,
     base: Duration,
-    /// Red's and black's.
+    /// The time left to each colour, indexed by `Color as usize`.
     clocks: [Duration; 2],
 }
 
@@ -66,13 +66,18 @@ impl Engine {
         mut output: impl Write,
     ) -> Result<()> {
         let mut line = Vec::new();
-        while input
-            .by_ref()
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut line)?
-            > 0
-        {
-            let text = String::from_utf8_lossy(&std::mem::take(&mut line)).into_owned();
+        loop {
+            line.clear();
+            if input
+                .by_ref()
+                .take(LONGEST_LINE)
+                .read_until(b'\n', &mut line)?
+                == 0
+            {
+                break;
+            }
+
+            let text = String::from_utf8_lossy(&line);
             let words: Vec<_> = text.split_whitespace().collect();
             let (id, request) = match &words[..] {
                 [] => continue,
@@ -81,6 +86,7 @@ impl Engine {
                 }
                 request => ("", request),
             };
+
             match self.answer(request) {
                 Ok(reply) => writeln!(output, "={id} {reply}")?,
                 Err(cause) => writeln!(output, "?{id} {cause:#}")?,
@@ -94,11 +100,6 @@ impl Engine {
     }
 
     fn answer(&mut self, request: &[&str]) -> Result<String> {
-        let time = |text: &str| {
-            text.parse()
-                .map(|ms: i64| Duration::from_millis(ms.try_into().unwrap_or(0)))
-                .context("a time is in milliseconds")
-        };
         match *request {
             ["protocol_version"] => return Ok("1.0.0".into()),
             ["name"] => return Ok(format!("banqi {}", self.bot)),
@@ -107,20 +108,18 @@ impl Engine {
             ["list_commands"] => return Ok(COMMANDS.join(" ")),
             ["showboard"] => return Ok(self.game()?.position().to_string()),
             ["genmove", ..] => return self.choose(),
-            ["reset_board"] => {
-                (self.plies, self.clocks, self.seed) =
-                    (Vec::new(), [self.base; 2], self.seed.wrapping_add(1 << 32))
-            }
+            ["reset_board"] => self.start_new_game(),
             ["num_moves_to_draw", plies] => {
                 self.rules.no_progress = plies.parse().context("give a number of plies")?
             }
             ["move", from, to] => self.play(format!("{from}-{to}").parse()?)?,
             ["flip", square, piece] => self.play(format!("{square}({piece})").parse()?)?,
             ["time_setting" | "time_settings", base, ..] => {
-                (self.base, self.clocks) = (time(base)?, [time(base)?; 2])
+                self.base = parse_time(base)?;
+                self.clocks = [self.base; 2];
             }
             ["time_left", color, left] => {
-                self.clocks[color.parse::<Color>()? as usize] = time(left)?
+                self.clocks[color.parse::<Color>()? as usize] = parse_time(left)?
             }
             [
                 "quit" | "ready" | "game_over" | "boardsize" | "num_repetition",
@@ -131,57 +130,65 @@ impl Engine {
         Ok(String::new())
     }
 
+    fn start_new_game(&mut self) {
+        self.plies.clear();
+        self.clocks = [self.base; 2];
+        // A bot adds the number of plies to its seed, so each game's seed lies far from the last.
+        self.seed = self.seed.wrapping_add(1 << 32);
+    }
+
     fn play(&mut self, ply: Ply) -> Result<()> {
         self.game()?.play(ply)?;
         self.plies.push(ply);
         Ok(())
     }
 
-    /// The referee has the last word: a rule that the game has outlived is not in force.
+    /// The game so far. The platform referees, so if it has played on past a draw, the rule that
+    /// gave the draw is taken not to be in force.
     fn game(&self) -> Result<Game> {
-        let Rules {
-            no_progress,
-            repetition,
-            ..
-        } = self.rules;
-        let rules = [
-            (Some(no_progress), Some(repetition)),
-            (None, Some(repetition)),
-            (Some(no_progress), None),
-            (None, None),
-        ];
-        let replay = |(no_progress, repetition)| {
-            let mut game = Game::with_draws(no_progress, repetition);
-            (self.plies.iter().all(|&ply| game.play(ply).is_ok()) && game.outcome().is_none())
-                .then_some(game)
-        };
-        rules
-            .into_iter()
-            .find_map(replay)
+        let no_progress = Some(self.rules.no_progress);
+        let repetition = Some(self.rules.repetition);
+
+        self.replay(no_progress, repetition)
+            .or_else(|| self.replay(None, repetition))
+            .or_else(|| self.replay(no_progress, None))
+            .or_else(|| self.replay(None, None))
             .context("the game is over")
+    }
+
+    /// The game under these draw rules, unless it is over under them.
+    fn replay(&self, no_progress: Option<u32>, repetition: Option<Repetition>) -> Option<Game> {
+        let mut game = Game::with_draws(no_progress, repetition);
+        for &ply in &self.plies {
+            game.play(ply).ok()?;
+        }
+        game.outcome().is_none().then_some(game)
     }
 
     fn choose(&self) -> Result<String> {
         let game = self.game()?;
-        let left = self.clocks[game
-            .position()
-            .side_to_move()
-            .map_or(0, |side| side as usize)];
+        let side = game.position().side_to_move().unwrap_or(Color::Red);
+
         // The platform's delays are on the clock, and far longer than a local server's.
+        let reserve = self.base / 30;
         let clock = Clock {
-            left: left.saturating_sub(self.base / 30),
+            left: self.clocks[side as usize].saturating_sub(reserve),
             increment: Duration::ZERO,
         };
-        Ok(
-            match self
-                .bot
-                .choose(&game, clock, self.seed)
-                .context("there is no legal move")?
-                .action
-            {
-                Action::Flip(square) => format!("{square} {square}"),
-                Action::Move(from, to) => format!("{from} {to}"),
-            },
-        )
+
+        let choice = self
+            .bot
+            .choose(&game, clock, self.seed)
+            .context("there is no legal move")?;
+        Ok(match choice.action {
+            Action::Flip(square) => format!("{square} {square}"),
+            Action::Move(from, to) => format!("{from} {to}"),
+        })
     }
+}
+
+/// Reads a time in milliseconds. A negative one, from a clock that has run out, counts as zero.
+fn parse_time(text: &str) -> Result<Duration> {
+    let milliseconds: i64 = text.parse().context("a time is in milliseconds")?;
+    Ok(Duration::from_millis(milliseconds.try_into().unwrap_or(0)))
 }

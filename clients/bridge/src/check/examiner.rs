@@ -11,9 +11,10 @@ use banqi_rules::{
 };
 use tokio::net::TcpStream;
 
-use super::line::{Break, Line};
+use super::connection::{Connection, ReceiveError};
+use super::failure::Failure;
+use super::opponent;
 use super::steps::{Checklist, Step};
-use super::{Failure, partner};
 
 const NAME: &str = "check-engine";
 /// A slow player is not made to finish: the checker resigns a game that has shown what it can.
@@ -21,7 +22,7 @@ const LONG_GAME: Duration = Duration::from_secs(10);
 const MOST_GAMES: u64 = 20;
 
 pub(super) struct Examiner<OnPass> {
-    line: Line,
+    connection: Connection,
     clock: Duration,
     on_pass: OnPass,
     checklist: Checklist,
@@ -29,7 +30,7 @@ pub(super) struct Examiner<OnPass> {
     longest_move: Duration,
 }
 
-struct Round {
+struct TestGame {
     id: GameId,
     seat: Seat,
     game: Game,
@@ -46,9 +47,10 @@ struct Mistake {
 
 impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
     pub(super) fn new(socket: TcpStream, clock: Duration, on_pass: OnPass) -> Self {
-        let (line, checklist) = (Line::new(socket), Checklist::default());
+        let connection = Connection::new(socket);
+        let checklist = Checklist::default();
         Self {
-            line,
+            connection,
             clock,
             on_pass,
             checklist,
@@ -59,12 +61,12 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
 
     pub(super) async fn examine(mut self) -> Result<(), Box<Failure>> {
         let verdict = self.run().await;
-        self.line
+        self.connection
             .send(&ServerMessage::TournamentEnd(
                 TournamentEnd::new(Vec::new()),
             ))
             .await;
-        self.line.close().await;
+        self.connection.close().await;
         verdict.map_err(Box::new)
     }
 
@@ -85,7 +87,8 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
                     Some("Does the player resign early?"),
                 ));
             }
-            let mut round = Round {
+
+            let mut test = TestGame {
                 id: GameId(number),
                 seat: if number % 2 == 1 {
                     Seat::First
@@ -96,16 +99,17 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
                 secret: Secret::from_bytes(rand::random()),
                 nonces: None,
             };
-            match self.play(&mut round, &last_game).await {
+
+            match self.play(&mut test, &last_game).await {
                 Ok(outcome) => {
-                    let plies = round.game.plies().len();
+                    let plies = test.game.plies().len();
                     last_game = format!("{outcome} after {plies} plies, and it started the next");
-                    self.end(&round, outcome, None).await;
+                    self.end(&test, outcome, None).await;
                 }
                 Err(mistake) => {
-                    let failure = self.failure(self.under_test(&round), &mistake);
-                    let outcome = Outcome::loss(round.seat, mistake.reason);
-                    self.end(&round, outcome, Some(mistake.cause)).await;
+                    let failure = self.failure(self.step_under_test(&test), &mistake);
+                    let outcome = Outcome::loss(test.seat, mistake.reason);
+                    self.end(&test, outcome, Some(mistake.cause)).await;
                     return Err(failure);
                 }
             }
@@ -119,13 +123,14 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         else {
             return Err(Mistake::out_of_place("hello", HINT));
         };
+
         self.wants_legal = hello.legal;
         // No ping is sent, so none may be due while the player has time to answer.
         let heartbeat = Clock::from(BySeat::from_fn(|_| self.clock))
             .first_ms
             .max(15_000);
         let server = concat!("banqi ", env!("CARGO_PKG_VERSION")).to_owned();
-        self.line
+        self.connection
             .send(&ServerMessage::Welcome(Welcome::new(
                 server,
                 NAME.into(),
@@ -136,77 +141,91 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         Ok(())
     }
 
-    async fn play(&mut self, round: &mut Round, last_game: &str) -> Result<Outcome, Mistake> {
+    async fn play(&mut self, test: &mut TestGame, last_game: &str) -> Result<Outcome, Mistake> {
         self.checklist.new_game();
-        let deal = self.begin(round).await?;
+        let deal = self.begin(test).await?;
         if !last_game.is_empty() {
             self.pass(Step::GameEnd, last_game);
         }
+
         let began = Instant::now();
         loop {
-            let before = *round.game.position();
-            let ply = if round.game.seat_to_move() == round.seat {
-                let Some(ply) = self.take_move(round, &deal).await? else {
-                    return Ok(Outcome::loss(round.seat, Reason::Resignation));
+            let before = *test.game.position();
+            let ply = if test.game.seat_to_move() == test.seat {
+                let Some(ply) = self.take_move(test, &deal).await? else {
+                    return Ok(Outcome::loss(test.seat, Reason::Resignation));
                 };
                 ply
             } else {
-                let is_enough = began.elapsed() > LONG_GAME && self.has_shown_all(round);
-                let ply = partner::choose(&before, &deal, &self.checklist).filter(|_| !is_enough);
-                let Some(ply) = ply.filter(|&ply| round.game.play(ply).is_ok()) else {
-                    return Ok(Outcome::loss(!round.seat, Reason::Resignation));
-                };
-                self.checklist.told(ply, &before);
-                ply
+                let has_seen_enough = began.elapsed() > LONG_GAME && self.has_shown_all(test);
+                let choice = opponent::choose(&before, &deal, &self.checklist);
+                match choice {
+                    Some(ply) if !has_seen_enough && test.game.play(ply).is_ok() => {
+                        self.checklist.told(ply, &before);
+                        ply
+                    }
+                    _ => return Ok(Outcome::loss(!test.seat, Reason::Resignation)),
+                }
             };
-            let moved = Moved::new(round.id, round.game.plies().len(), ply, self.clocks());
-            self.line.send(&ServerMessage::Moved(moved)).await;
-            if let Some(outcome) = round.game.outcome() {
+
+            let moved = Moved::new(test.id, test.game.plies().len(), ply, self.clocks());
+            self.connection.send(&ServerMessage::Moved(moved)).await;
+            if let Some(outcome) = test.game.outcome() {
                 return Ok(outcome);
             }
         }
     }
 
-    async fn begin(&mut self, round: &mut Round) -> Result<Deal, Mistake> {
+    async fn begin(&mut self, test: &mut TestGame) -> Result<Deal, Mistake> {
         const HINT: &str = "Answer each `game_start` with `ready` and that game's id. One \
             connection carries all games, so keep it open after `game_end`.";
-        let commitment = round.secret.commitment();
-        let start = GameStart::new(round.id, round.seat, NAME.into(), self.clocks(), commitment);
-        self.line.send(&ServerMessage::GameStart(start)).await;
+        let commitment = test.secret.commitment();
+        let start = GameStart::new(test.id, test.seat, NAME.into(), self.clocks(), commitment);
+        self.connection.send(&ServerMessage::GameStart(start)).await;
         let asked = Instant::now();
         let nonce = match self.receive("ready", HINT, Reason::Forfeit).await? {
-            ClientMessage::Ready(ready) if ready.game == round.id => ready.nonce,
+            ClientMessage::Ready(ready) if ready.game == test.id => ready.nonce,
             _ => return Err(Mistake::out_of_place("ready", HINT)),
         };
+
         self.pass(
             Step::Handshake,
             &format!("ready after {:.2} s", asked.elapsed().as_secs_f64()),
         );
         let mut nonces = BySeat::<Nonce>::default();
-        nonces[round.seat] = nonce;
-        self.line
+        nonces[test.seat] = nonce;
+        self.connection
             .send(&ServerMessage::GameBegin(GameBegin::new(
-                round.id,
+                test.id,
                 nonces.clone(),
             )))
             .await;
-        Ok(Deal::derive(&round.secret, round.nonces.insert(nonces)))
+
+        let deal = Deal::derive(&test.secret, &nonces);
+        test.nonces = Some(nonces);
+        Ok(deal)
     }
 
     /// Plays the player's ply. `None` if it resigns.
-    async fn take_move(&mut self, round: &mut Round, deal: &Deal) -> Result<Option<Ply>, Mistake> {
+    async fn take_move(
+        &mut self,
+        test: &mut TestGame,
+        deal: &Deal,
+    ) -> Result<Option<Ply>, Mistake> {
         const HINT: &str = "Answer each `your_turn` with one `move` that repeats its `game` and \
             `ply`. Its `move` is a square to flip, as `d1`, or a move, as `d3-d4`.";
-        let (number, position) = (round.game.plies().len() + 1, *round.game.position());
-        let mut turn = YourTurn::new(round.id, number, position, self.clocks());
+        let number = test.game.plies().len() + 1;
+        let position = *test.game.position();
+        let mut turn = YourTurn::new(test.id, number, position, self.clocks());
         turn.legal = self.wants_legal.then(|| position.legal_actions().to_vec());
-        self.line.send(&ServerMessage::YourTurn(turn)).await;
+        self.connection.send(&ServerMessage::YourTurn(turn)).await;
         let asked = Instant::now();
         let action = match self.receive("move", HINT, Reason::Timeout).await? {
-            ClientMessage::Move(play) if (play.game, play.ply) == (round.id, number) => play.action,
-            ClientMessage::Resign(resign) if resign.game == round.id => return Ok(None),
+            ClientMessage::Move(play) if play.game == test.id && play.ply == number => play.action,
+            ClientMessage::Resign(resign) if resign.game == test.id => return Ok(None),
             _ => return Err(Mistake::out_of_place("the move that was asked for", HINT)),
         };
+
         self.longest_move = self.longest_move.max(asked.elapsed());
         let illegal = |cause, hint| Mistake {
             cause,
@@ -217,10 +236,12 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
             .parse::<Action>()
             .map_err(|cause| illegal(cause.to_string(), HINT))?;
         let ply = deal.resolve(action);
-        round.game.play(ply).map_err(|cause| {
+
+        test.game.play(ply).map_err(|cause| {
             let hint = "Send `\"legal\": true` in `hello`, and each turn lists the legal actions.";
             illegal(format!("{action} is illegal in {position}: {cause}"), hint)
         })?;
+        // By ply 6 the second player has made three moves.
         match number {
             1 => self.pass(Step::FirstSeat, &format!("it opened with {ply}")),
             6 => {
@@ -232,21 +253,23 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
             }
             _ => {}
         }
+
         for (step, told) in self.checklist.moved_legally() {
             self.pass(step, &format!("it played on after {told}"));
         }
         Ok(Some(ply))
     }
 
-    async fn end(&mut self, round: &Round, outcome: Outcome, note: Option<String>) {
-        let mut end = GameEnd::new(round.id, outcome, round.game.plies().to_vec());
-        end.secret = Some(round.secret.reveal());
-        end.deal = round
+    async fn end(&mut self, test: &TestGame, outcome: Outcome, note: Option<String>) {
+        let mut end = GameEnd::new(test.id, outcome, test.game.plies().to_vec());
+        end.secret = Some(test.secret.reveal());
+        end.deal = test
             .nonces
             .as_ref()
-            .map(|nonces| Deal::derive(&round.secret, nonces).reveal());
-        (end.nonces, end.note) = (round.nonces.clone(), note);
-        self.line.send(&ServerMessage::GameEnd(end)).await;
+            .map(|nonces| Deal::derive(&test.secret, nonces).reveal());
+        end.nonces = test.nonces.clone();
+        end.note = note;
+        self.connection.send(&ServerMessage::GameEnd(end)).await;
     }
 
     async fn receive(
@@ -255,7 +278,7 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         hint: &'static str,
         if_silent: Reason,
     ) -> Result<ClientMessage, Mistake> {
-        let (cause, reason) = match self.line.receive(self.clock).await {
+        let (cause, reason) = match self.connection.receive(self.clock).await {
             Ok(ClientMessage::Resign(resign)) if resign.crashed => (
                 resign
                     .note
@@ -263,16 +286,17 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
                 Reason::Crash,
             ),
             Ok(message) => return Ok(message),
-            Err(Break::Silent) => (
+            Err(ReceiveError::Silent) => (
                 format!("no `{wanted}` came within {} s", self.clock.as_secs_f64()),
                 if_silent,
             ),
-            Err(Break::Closed) => (
+            Err(ReceiveError::Closed) => (
                 format!("it hung up, instead of sending `{wanted}`"),
                 if_silent,
             ),
-            Err(Break::Garbled(fault)) => (format!("a bad line: {fault}"), Reason::Crash),
+            Err(ReceiveError::Garbled(fault)) => (format!("a bad line: {fault}"), Reason::Crash),
         };
+
         Err(Mistake {
             cause,
             hint,
@@ -280,8 +304,8 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         })
     }
 
-    fn has_shown_all(&self, round: &Round) -> bool {
-        let own_seat = if round.seat == Seat::First {
+    fn has_shown_all(&self, test: &TestGame) -> bool {
+        let own_seat = if test.seat == Seat::First {
             Step::FirstSeat
         } else {
             Step::SecondSeat
@@ -292,9 +316,9 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
             .all(|step| self.checklist.has_passed(step))
     }
 
-    fn under_test(&self, round: &Round) -> Step {
+    fn step_under_test(&self, test: &TestGame) -> Step {
         let is_open = |step| !self.checklist.has_passed(step);
-        match (&round.nonces, round.seat) {
+        match (&test.nonces, test.seat) {
             (None, _) if is_open(Step::Handshake) => Step::Handshake,
             (None, _) => Step::GameEnd,
             (Some(_), Seat::First) if is_open(Step::FirstSeat) => Step::FirstSeat,
@@ -306,7 +330,7 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
     fn failure(&self, step: Step, mistake: &Mistake) -> Failure {
         let failure = Failure::new(step, mistake.cause.clone(), Some(mistake.hint));
         Failure {
-            dialogue: self.line.recent(),
+            dialogue: self.connection.recent(),
             ..failure
         }
     }

@@ -3,13 +3,13 @@
 //! The checker is a server for one player. An engine reaches it through the bridge, so what is
 //! checked is what a tournament would do.
 
+mod connection;
 mod examiner;
-mod line;
-pub(crate) mod partner;
+mod failure;
+pub(crate) mod opponent;
 pub(crate) mod steps;
 
 use std::net::Ipv4Addr;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use banqi_client::Client;
@@ -17,20 +17,12 @@ use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 
 use self::examiner::Examiner;
+pub use self::failure::Failure;
 pub use self::steps::Step;
-use crate::{Bridge, Engine, Logs, Report};
-
-#[derive(Debug)]
-pub struct Failure {
-    pub step: Step,
-    pub cause: String,
-    /// The last lines that were sent (`>`) and answered (`<`).
-    pub dialogue: Vec<String>,
-    /// An engine's last output, where it is not in the dialogue.
-    pub last_words: Vec<String>,
-    pub hints: Vec<&'static str>,
-    pub logs: Vec<PathBuf>,
-}
+use crate::bridge::Bridge;
+use crate::engine::Engine;
+use crate::logs::Logs;
+use crate::report::Report;
 
 /// Checks the first bot that connects. It has `clock` for each answer.
 pub async fn bot(
@@ -39,6 +31,7 @@ pub async fn bot(
     on_pass: impl FnMut(Step, &str),
 ) -> Result<(), Box<Failure>> {
     let (socket, _) = listener.accept().await.map_err(cannot_listen)?;
+    // Closing the port refuses a second bot at once, instead of leaving it to wait.
     drop(listener);
     Examiner::new(socket, clock, on_pass).examine().await
 }
@@ -64,6 +57,7 @@ pub async fn engine(
         must_move: false,
     };
     let client = Client::new(&address, &bridge.player).patience(Duration::ZERO);
+
     // The login is the bridge's doing, not the engine's.
     let on_pass = |step, detail: &str| {
         if step != Step::Login {
@@ -74,23 +68,15 @@ pub async fn engine(
         bot(listener, clock, on_pass),
         bridge.play(client, to_checker)
     );
+
     verdict.map_err(|mut failure| {
-        (failure.dialogue, failure.hints) = (Vec::new(), Vec::new());
+        // The examiner spoke with the bridge, so its dialogue and hints would mislead.
+        failure.dialogue = Vec::new();
+        failure.hints = Vec::new();
         while let Ok(report) = inbox.try_recv() {
-            let Report::Lost(lost_game) = report else {
-                continue;
-            };
-            let words = lost_game.last_words;
-            let is_shown = |heard: &String| words.dialogue.contains(&format!("< {heard}"));
-            let stdout = words.heard.filter(|heard| !is_shown(heard));
-            let stderr = words.stderr.iter().map(|line| format!("stderr: {line}"));
-            failure.last_words = stdout
-                .iter()
-                .map(|line| format!("stdout: {line}"))
-                .chain(stderr)
-                .collect();
-            (failure.cause, failure.hints) = (lost_game.cause, lost_game.hints);
-            (failure.dialogue, failure.logs) = (words.dialogue, words.files);
+            if let Report::Lost(loss) = report {
+                failure.explain_by(*loss);
+            }
         }
         failure
     })
@@ -107,18 +93,4 @@ fn cannot_listen(cause: std::io::Error) -> Box<Failure> {
         format!("cannot take a connection: {cause}"),
         None,
     ))
-}
-
-impl Failure {
-    fn new(step: Step, cause: String, hint: Option<&'static str>) -> Self {
-        let hints = hint.into_iter().collect();
-        Self {
-            step,
-            cause,
-            dialogue: Vec::new(),
-            last_words: Vec::new(),
-            hints,
-            logs: Vec::new(),
-        }
-    }
 }

@@ -52,7 +52,9 @@ impl Step {
         let Ply::Move(from, to) = ply else {
             return Some(Self::Flips);
         };
-        position.piece_at(to)?;
+        if !position.occupied().contains(to) {
+            return None;
+        }
         let is_jump = position.piece_at(from)?.kind == Kind::Cannon;
         Some(if is_jump {
             Self::CannonJump
@@ -65,12 +67,18 @@ impl Step {
 #[derive(Debug, Default)]
 pub(crate) struct Checklist {
     passed: BTreeSet<Step>,
-    /// Plies of this game that the player was told of, and its legal moves since.
-    unconfirmed: BTreeMap<Step, (Ply, usize)>,
+    /// The plies of this game that test a step, until the player has shown that it understood them.
+    unconfirmed: BTreeMap<Step, TestPly>,
+}
+
+#[derive(Debug)]
+struct TestPly {
+    ply: Ply,
+    legal_moves_since: usize,
 }
 
 impl Checklist {
-    /// Whether the step has passed only now.
+    /// Marks the step as passed. Returns whether it had not passed before.
     pub(crate) fn pass(&mut self, step: Step) -> bool {
         self.passed.insert(step)
     }
@@ -88,26 +96,33 @@ impl Checklist {
         self.unconfirmed.clear();
     }
 
+    /// Notes that the player was told of `ply`, which was played in `position`.
     pub(crate) fn told(&mut self, ply: Ply, position: &Position) {
         if let Some(step) = Step::shown_by(ply, position).filter(|&step| self.wants(step)) {
-            self.unconfirmed.insert(step, (ply, 0));
+            self.unconfirmed.insert(
+                step,
+                TestPly {
+                    ply,
+                    legal_moves_since: 0,
+                },
+            );
         }
     }
 
     /// Counts a legal move, and gives the steps that it confirms.
     pub(crate) fn moved_legally(&mut self) -> Vec<(Step, Ply)> {
-        let confirmed = self.unconfirmed.extract_if(.., |_, (_, moves)| {
-            *moves += 1;
-            *moves == MOVES_TO_CONFIRM
+        let confirmed = self.unconfirmed.extract_if(.., |_, test| {
+            test.legal_moves_since += 1;
+            test.legal_moves_since == MOVES_TO_CONFIRM
         });
-        confirmed.map(|(step, (ply, _))| (step, ply)).collect()
+        confirmed.map(|(step, test)| (step, test.ply)).collect()
     }
 
     /// The kind of ply under test that the player was told of just now.
     pub(crate) fn in_doubt(&self) -> Option<Step> {
         self.unconfirmed
             .iter()
-            .find(|(_, (_, moves))| *moves == 0)
+            .find(|(_, test)| test.legal_moves_since == 0)
             .map(|(&step, _)| step)
     }
 

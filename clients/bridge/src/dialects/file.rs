@@ -9,32 +9,33 @@ use banqi_rules::{Action, BySeat, Piece, Ply, Position, Seat};
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::{Answer, Dialect, Launch, View, color_number, folder, words};
+use super::dialect::{Answer, Dialect, Launch, View, color_number, words};
+use super::folder;
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::process::Process;
 use crate::transcript::{Transcript, quote};
 
-pub(super) const BOARD: &str = "board.txt";
-pub(super) const MOVE: &str = "move.txt";
+const BOARD: &str = "board.txt";
+const MOVE: &str = "move.txt";
 const LONGEST_MOVE_FILE: u64 = 4096;
 
 #[derive(Debug)]
 pub(crate) struct Files {
-    /// The run that is thinking, if one is.
+    /// The engine's latest run.
     process: Option<Process>,
     engine: Engine,
     transcript: Transcript,
-    sheet: Sheet,
+    board_file: BoardFile,
     _copy: Option<TempDir>,
 }
 
 /// What `board.txt` holds besides the plies.
 #[derive(Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct BoardFile {
     pub(crate) players: BySeat<String>,
     pub(crate) seconds: u64,
-    /// The start, then each ply.
+    /// When the game started, and then when each ply was played.
     pub(crate) times: Vec<Timestamp>,
 }
 
@@ -42,26 +43,23 @@ impl Dialect for Files {
     const NEEDS_HISTORY: bool = true;
 
     fn spawn(launch: &Launch) -> Result<Self, Fault> {
-        let copy = launch
-            .shares_folder
-            .then(|| folder::copy(&launch.engine))
-            .transpose();
-        let (copy, engine) = copy.map_err(Fault::io("copy the engine's folder"))?.unzip();
-        let start = &launch.start;
-        let name = |seat| {
-            if seat == start.seat {
-                &launch.player
-            } else {
-                &start.opponent
-            }
-            .clone()
-        };
+        let mut engine = launch.engine.clone();
+        let mut copy = None;
+        if launch.shares_folder {
+            let (folder, moved) = folder::copy(&engine, &[BOARD, MOVE])
+                .map_err(Fault::io("copy the engine's folder"))?;
+            engine = moved;
+            copy = Some(folder);
+        }
+
+        let mut players = BySeat::from_fn(|_| launch.start.opponent.clone());
+        players[launch.start.seat].clone_from(&launch.player);
         Ok(Self {
             process: None,
-            engine: engine.unwrap_or_else(|| launch.engine.clone()),
+            engine,
             transcript: launch.transcript.clone(),
-            sheet: Sheet {
-                players: BySeat::from_fn(name),
+            board_file: BoardFile {
+                players,
                 seconds: 0,
                 times: vec![Timestamp::now()],
             },
@@ -69,23 +67,25 @@ impl Dialect for Files {
         })
     }
 
-    async fn greet(&mut self, view: View<'_>) -> Result<(), Fault> {
-        self.sheet.seconds = view.clocks[view.seat].as_secs().max(1);
+    async fn handshake(&mut self, view: View<'_>) -> Result<(), Fault> {
+        self.board_file.seconds = view.clocks[view.seat].as_secs().max(1);
         Ok(())
     }
 
     async fn report(&mut self, _: Ply, _: View<'_>) -> Result<(), Fault> {
-        self.sheet.times.push(Timestamp::now());
+        self.board_file.times.push(Timestamp::now());
         Ok(())
     }
 
     async fn choose(&mut self, view: View<'_>) -> Result<Answer, Fault> {
-        let (board, answer) = (self.engine.dir.join(BOARD), self.engine.dir.join(MOVE));
-        fs::write(board, self.sheet.board(view)).map_err(Fault::io("write board.txt"))?;
+        let board = self.engine.dir.join(BOARD);
+        let answer = self.engine.dir.join(MOVE);
+        fs::write(board, self.board_file.board(view)).map_err(Fault::io("write board.txt"))?;
         match fs::remove_file(&answer) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
             removed => removed.map_err(Fault::io("delete move.txt"))?,
         }
+
         let plies = view.game.plies();
         let last = plies
             .last()
@@ -101,6 +101,7 @@ impl Dialect for Files {
         if !answer.is_file() {
             return Err(Fault::NoMoveFile(status));
         }
+
         let mut bytes = Vec::new();
         File::open(answer)
             .and_then(|file| file.take(LONGEST_MOVE_FILE).read_to_end(&mut bytes))
@@ -108,7 +109,7 @@ impl Dialect for Files {
         let written = format!("{MOVE}: {}", quote(&bytes));
         self.transcript.heard(written.as_bytes());
         self.transcript.answered(written.as_bytes());
-        Ok(parse_answer(&bytes).unwrap_or(Answer::Nonsense(written)))
+        Ok(parse_answer(&bytes).unwrap_or(Answer::Malformed(written)))
     }
 
     async fn stop(&mut self) {
@@ -118,7 +119,7 @@ impl Dialect for Files {
     }
 }
 
-impl Sheet {
+impl BoardFile {
     pub(crate) fn board(&self, view: View) -> String {
         let date = self.times[0].strftime("%-I:%M%P %B %-d, %Y");
         let BySeat { first, second } = &self.players;
@@ -130,6 +131,7 @@ impl Sheet {
             color_number(view.game.color_of(Seat::First)),
             self.seconds,
         );
+
         for (number, plies) in (1..).zip(view.game.plies().chunks(2)) {
             let plies: Vec<_> = plies.iter().map(Ply::to_string).collect();
             let _ = writeln!(text, "* {number}. {}", plies.join(" "));

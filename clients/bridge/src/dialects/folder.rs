@@ -6,29 +6,32 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::file::{BOARD, MOVE};
 use crate::engine::Engine;
 
 /// A larger file is taken for a table that the engine only reads.
 const LARGEST_COPY: u64 = 1 << 20;
 
-/// The copy, and the engine as it runs there.
-pub(super) fn copy(engine: &Engine) -> io::Result<(TempDir, Engine)> {
+/// Copies the folder, but for the files `left_out`. Returns the copy, and the engine as it runs
+/// there.
+pub(super) fn copy(engine: &Engine, left_out: &[&str]) -> io::Result<(TempDir, Engine)> {
     let copy = tempfile::Builder::new().prefix("banqi-engine-").tempdir()?;
     for entry in engine.dir.canonicalize()?.read_dir()? {
         let entry = entry?;
-        let (name, path) = (entry.file_name(), entry.path());
+        let name = entry.file_name();
+        let path = entry.path();
         let is_private = engine.private.as_ref().is_some_and(|private| {
             path.as_os_str()
                 .as_encoded_bytes()
                 .starts_with(private.as_os_str().as_encoded_bytes())
         });
-        if is_private || name == BOARD || name == MOVE {
+        if is_private || left_out.iter().any(|other| name == *other) {
             continue;
         }
-        let (Ok(metadata), target) = (entry.metadata(), copy.path().join(name)) else {
+
+        let Ok(metadata) = entry.metadata() else {
             continue;
         };
+        let target = copy.path().join(name);
         // An engine may look for its files beside its own real path.
         let is_own_code = engine.source() == engine.dir.join(entry.file_name());
         let is_copied = is_own_code || (metadata.is_file() && metadata.len() <= LARGEST_COPY);
@@ -36,6 +39,7 @@ pub(super) fn copy(engine: &Engine) -> io::Result<(TempDir, Engine)> {
             share(&path, &target)?;
         }
     }
+
     let mut moved = engine.clone();
     moved.dir = copy.path().into();
     if let Ok(inside) = engine.program.strip_prefix(&engine.dir) {
@@ -53,7 +57,7 @@ fn share(path: &Path, target: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 fn share(path: &Path, target: &Path) -> io::Result<()> {
     if !path.is_dir() {
-        return fs::hard_link(path, target).or_else(|_| fs::copy(path, target).map(drop));
+        return fs::hard_link(path, target).or_else(|_| fs::copy(path, target).map(|_bytes| ()));
     }
     fs::create_dir(target)?;
     path.read_dir()?.try_for_each(|entry| {

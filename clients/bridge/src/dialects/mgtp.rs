@@ -2,7 +2,7 @@
 
 use banqi_rules::{Action, Color, Ply, Seat};
 
-use super::{Answer, Dialect, Launch, View, words};
+use super::dialect::{Answer, Dialect, Launch, View, words};
 use crate::fault::Fault;
 use crate::process::Process;
 use crate::transcript::quote;
@@ -29,7 +29,7 @@ pub(crate) struct Mgtp {
 }
 
 impl Mgtp {
-    /// Skips debug text and stale replies. A refusal is a reply too.
+    /// Sends a request, and returns its reply or refusal. Debug text and stale replies are skipped.
     async fn ask(&mut self, request: Request, text: &str) -> Result<Vec<u8>, Fault> {
         self.process
             .send(&format!("{} {text}", request as u8))
@@ -52,7 +52,8 @@ impl Mgtp {
             color_name(Some(color)),
             view.milliseconds(seat)
         );
-        self.ask(Request::TimeLeft, &text).await.map(drop)
+        self.ask(Request::TimeLeft, &text).await?;
+        Ok(())
     }
 }
 
@@ -60,21 +61,22 @@ impl Dialect for Mgtp {
     const NEEDS_HISTORY: bool = true;
 
     fn spawn(launch: &Launch) -> Result<Self, Fault> {
-        let sieve = |line: &[u8]| replies_to(line).is_some();
-        let process = Process::spawn(&launch.engine, &[], sieve, &launch.transcript)?;
+        let is_answer = |line: &[u8]| replies_to(line).is_some();
+        let process = Process::spawn(&launch.engine, &[], is_answer, &launch.transcript)?;
         Ok(Self {
             process,
             knows_its_clock: false,
         })
     }
 
-    async fn greet(&mut self, view: View<'_>) -> Result<(), Fault> {
+    async fn handshake(&mut self, view: View<'_>) -> Result<(), Fault> {
         let time_setting = format!("time_setting {}", view.milliseconds(view.seat));
         self.ask(Request::Name, "name").await?;
         self.ask(Request::Version, "version").await?;
         self.ask(Request::ResetBoard, "reset_board").await?;
         self.ask(Request::TimeSetting, &time_setting).await?;
-        self.ask(Request::Ready, "ready").await.map(drop)
+        self.ask(Request::Ready, "ready").await?;
+        Ok(())
     }
 
     async fn report(&mut self, ply: Ply, view: View<'_>) -> Result<(), Fault> {
@@ -98,10 +100,10 @@ impl Dialect for Mgtp {
         if reply.starts_with(b"?") {
             return Err(Fault::Refused(quote(&reply)));
         }
-        Ok(parse_answer(&reply).unwrap_or_else(|| Answer::Nonsense(quote(&reply))))
+        Ok(parse_answer(&reply).unwrap_or_else(|| Answer::Malformed(quote(&reply))))
     }
 
-    async fn part(&mut self) {
+    async fn quit(&mut self) {
         let _ = self.ask(Request::Quit, "quit").await;
     }
 
@@ -123,10 +125,8 @@ pub(crate) fn replies_to(line: &[u8]) -> Option<u8> {
     let [b'=' | b'?', rest @ ..] = line else {
         return None;
     };
-    str::from_utf8(rest.split(u8::is_ascii_whitespace).next()?)
-        .ok()?
-        .parse()
-        .ok()
+    let number = rest.split(u8::is_ascii_whitespace).next()?;
+    str::from_utf8(number).ok()?.parse().ok()
 }
 
 pub(crate) fn parse_answer(reply: &[u8]) -> Option<Answer> {
@@ -136,7 +136,9 @@ pub(crate) fn parse_answer(reply: &[u8]) -> Option<Answer> {
     if from == "a0" && to == "a0" {
         return Some(Answer::Resign);
     }
-    let (from, to) = (from.parse().ok()?, to.parse().ok()?);
+
+    let from = from.parse().ok()?;
+    let to = to.parse().ok()?;
     Some(Answer::Action(if from == to {
         Action::Flip(from)
     } else {

@@ -1,5 +1,6 @@
 //! What each kind of engine is told, and how its answers are read.
 
+mod dialect;
 pub(crate) mod file;
 mod folder;
 pub(crate) mod mgtp;
@@ -7,91 +8,4 @@ pub(crate) mod socket;
 pub(crate) mod socket_messages;
 pub(crate) mod wakasagi;
 
-use std::time::Duration;
-
-use banqi_protocol::GameStart;
-use banqi_rules::{Action, BySeat, Color, Game, Ply, Seat};
-
-use crate::engine::Engine;
-use crate::fault::Fault;
-use crate::transcript::Transcript;
-
-/// What a game's engine is started from.
-#[derive(Debug)]
-pub(crate) struct Launch {
-    pub(crate) engine: Engine,
-    pub(crate) player: String,
-    pub(crate) start: GameStart,
-    pub(crate) transcript: Transcript,
-    /// Whether other games may be using the engine's folder.
-    pub(crate) shares_folder: bool,
-}
-
-/// The game as it stands for the engine.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct View<'a> {
-    pub(crate) game: &'a Game,
-    pub(crate) seat: Seat,
-    pub(crate) clocks: BySeat<Duration>,
-}
-
-impl View<'_> {
-    pub(crate) fn color(&self) -> Option<Color> {
-        self.game.color_of(self.seat)
-    }
-
-    pub(crate) fn is_on_turn(&self) -> bool {
-        self.game.seat_to_move() == self.seat
-    }
-
-    pub(crate) fn milliseconds(&self, seat: Seat) -> u128 {
-        self.clocks[seat].as_millis()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
-    Action(Action),
-    Resign,
-    /// What the engine wrote, with enough of its framing that no server takes it for an action.
-    Nonsense(String),
-}
-
-/// One engine in one game. Any call may wait for ever; the caller gives up when the game ends.
-pub(crate) trait Dialect: Sized + Send {
-    /// Whether a game in progress must be reported ply by ply after [`Dialect::greet`].
-    const NEEDS_HISTORY: bool;
-
-    fn spawn(launch: &Launch) -> Result<Self, Fault>;
-
-    /// Returns once the engine has started up, and before it thinks.
-    fn greet(&mut self, view: View) -> impl Future<Output = Result<(), Fault>> + Send;
-
-    /// Tells of `ply`, the last one in `view`.
-    fn report(&mut self, ply: Ply, view: View) -> impl Future<Output = Result<(), Fault>> + Send;
-
-    fn choose(&mut self, view: View) -> impl Future<Output = Result<Answer, Fault>> + Send;
-
-    /// Tells an idle engine that the game is over, and waits for it to take that in.
-    fn part(&mut self) -> impl Future<Output = ()> + Send {
-        async {}
-    }
-
-    fn stop(&mut self) -> impl Future<Output = ()> + Send;
-}
-
-/// The platform's number for a colour that may not be known yet.
-const fn color_number(color: Option<Color>) -> u8 {
-    match color {
-        Some(Color::Red) => 0,
-        Some(Color::Black) => 1,
-        None => 2,
-    }
-}
-
-fn words(bytes: &[u8]) -> Vec<String> {
-    String::from_utf8_lossy(bytes)
-        .split_whitespace()
-        .map(str::to_ascii_lowercase)
-        .collect()
-}
+pub(crate) use dialect::{Answer, Dialect, Launch, View};

@@ -7,8 +7,8 @@ use banqi_rules::Ply;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::socket_messages::Spelling;
-use super::{Answer, Dialect, Launch, View};
+use super::dialect::{Answer, Dialect, Launch, View};
+use super::socket_messages::Notation;
 use crate::fault::Fault;
 use crate::process::Process;
 use crate::protocol::Protocol;
@@ -17,7 +17,7 @@ use crate::transcript::{Transcript, quote};
 #[derive(Debug)]
 pub(crate) struct Socket {
     process: Process,
-    spelling: Spelling,
+    notation: Notation,
     transcript: Transcript,
     listener: Option<TcpListener>,
     stream: Option<TcpStream>,
@@ -27,6 +27,8 @@ pub(crate) struct Socket {
 impl Socket {
     async fn send(&mut self, message: &str) -> Result<(), Fault> {
         self.transcript.sent(message);
+
+        // A frame starts with its length in base 128, the low digit first.
         let length = [message.len() % 128, message.len() / 128];
         let mut frame = length
             .map(|byte| u8::try_from(byte).unwrap_or(u8::MAX))
@@ -66,10 +68,11 @@ impl Socket {
     }
 
     async fn send_turn(&mut self, view: View<'_>) -> Result<(), Fault> {
-        if std::mem::replace(&mut self.has_sent_turn, true) {
+        if self.has_sent_turn {
             return Ok(());
         }
-        self.exchange(&Spelling::turn(view), "/turn").await
+        self.has_sent_turn = true;
+        self.exchange(&Notation::turn(view), "/turn").await
     }
 }
 
@@ -82,10 +85,10 @@ impl Dialect for Socket {
         let is_text = launch.engine.protocol == Protocol::SocketText;
         Ok(Self {
             process: Process::spawn(&launch.engine, &address, |_| false, &launch.transcript)?,
-            spelling: if is_text {
-                Spelling::Text
+            notation: if is_text {
+                Notation::Text
             } else {
-                Spelling::Numeric
+                Notation::Numeric
             },
             transcript: launch.transcript.clone(),
             listener: Some(listener),
@@ -94,7 +97,7 @@ impl Dialect for Socket {
         })
     }
 
-    async fn greet(&mut self, view: View<'_>) -> Result<(), Fault> {
+    async fn handshake(&mut self, view: View<'_>) -> Result<(), Fault> {
         if let Some(listener) = self.listener.take() {
             let (stream, _) = tokio::select! {
                 accepted = listener.accept() => accepted.map_err(Fault::io("accept the engine"))?,
@@ -105,8 +108,9 @@ impl Dialect for Socket {
                 .map_err(Fault::io("accept the engine"))?;
             self.stream = Some(stream);
         }
-        self.exchange(&self.spelling.start(view), "/start").await?;
-        // `/turn` sets the engine on turn thinking, so that one must wait for its clock.
+
+        self.exchange(&self.notation.start(view), "/start").await?;
+        // An engine on turn starts to think at `/turn`, so it gets that only once its clock runs.
         if view.is_on_turn() {
             Ok(())
         } else {
@@ -115,18 +119,18 @@ impl Dialect for Socket {
     }
 
     async fn report(&mut self, ply: Ply, view: View<'_>) -> Result<(), Fault> {
-        self.send(&self.spelling.ply(ply, view)).await
+        self.send(&self.notation.ply(ply, view)).await
     }
 
     async fn choose(&mut self, view: View<'_>) -> Result<Answer, Fault> {
         self.send_turn(view).await?;
         let frame = self.receive().await?;
-        let nonsense = || Answer::Nonsense(format!("frame: {}", quote(&frame)));
-        Ok(self.spelling.parse_answer(&frame).unwrap_or_else(nonsense))
+        let malformed = || Answer::Malformed(format!("frame: {}", quote(&frame)));
+        Ok(self.notation.parse_answer(&frame).unwrap_or_else(malformed))
     }
 
-    async fn part(&mut self) {
-        if self.spelling == Spelling::Text && self.send("/exit").await.is_ok() {
+    async fn quit(&mut self) {
+        if self.notation == Notation::Text && self.send("/exit").await.is_ok() {
             let _ = self.process.exit().await;
         }
     }

@@ -2,18 +2,18 @@
 
 use banqi_rules::{Action, Color, Piece, Ply, Position, Square};
 
-use super::{Answer, View, color_number, words};
+use super::dialect::{Answer, View, color_number, words};
 
 /// Engines read each of a frame's two length bytes as a signed character.
 pub(crate) const LONGEST_FRAME: usize = 128 * 128 - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spelling {
+pub(crate) enum Notation {
     Numeric,
     Text,
 }
 
-impl Spelling {
+impl Notation {
     pub(crate) fn start(self, view: View) -> String {
         let position = view.game.position();
         let message = |plies: &[Ply]| {
@@ -24,10 +24,14 @@ impl Spelling {
             fields.push(view.milliseconds(view.seat).to_string());
             format!("/start {}", fields.join(","))
         };
-        // The squares are the current ones, so the plies can be spared.
-        Some(message(view.game.plies()))
-            .filter(|message| message.len() <= LONGEST_FRAME)
-            .unwrap_or_else(|| message(&[]))
+
+        // The message shows the current squares, so the plies may be left out if they do not fit.
+        let whole = message(view.game.plies());
+        if whole.len() <= LONGEST_FRAME {
+            whole
+        } else {
+            message(&[])
+        }
     }
 
     pub(crate) fn turn(view: View) -> String {
@@ -40,17 +44,15 @@ impl Spelling {
 
     pub(crate) fn ply(self, ply: Ply, view: View) -> String {
         let xy = |square: Square| format!("{} {}", square.file(), square.rank());
-        let (ms, last) = (
-            view.milliseconds(view.seat),
-            u8::from(view.game.outcome().is_some()),
-        );
+        let ms = view.milliseconds(view.seat);
+        let is_last = u8::from(view.game.outcome().is_some());
         match (self, ply) {
             (Self::Numeric, Ply::Move(from, to)) => format!("/move {} {} {ms}", xy(from), xy(to)),
             (Self::Numeric, Ply::Flip(at, piece)) => {
                 format!("/flip {} {} {ms}", xy(at), number(piece))
             }
-            (Self::Text, Ply::Move(..)) => format!("/move {ply} {ms} {last}"),
-            (Self::Text, Ply::Flip(..)) => format!("/flip {ply} {ms} {last}"),
+            (Self::Text, Ply::Move(..)) => format!("/move {ply} {ms} {is_last}"),
+            (Self::Text, Ply::Flip(..)) => format!("/flip {ply} {ms} {is_last}"),
         }
     }
 
@@ -77,17 +79,14 @@ impl Spelling {
     }
 
     fn content(self, position: &Position, square: Square) -> String {
-        match (
-            self,
-            position.piece_at(square),
-            position.face_down().contains(square),
-        ) {
-            (Self::Numeric, Some(piece), _) => number(piece).to_string(),
-            (Self::Numeric, None, true) => "8".into(),
-            (Self::Numeric, None, false) => "0".into(),
-            (Self::Text, Some(piece), _) => piece.letter().into(),
-            (Self::Text, None, true) => "X".into(),
-            (Self::Text, None, false) => "-".into(),
+        let is_face_down = position.face_down().contains(square);
+        match (self, position.piece_at(square)) {
+            (Self::Numeric, Some(piece)) => number(piece).to_string(),
+            (Self::Numeric, None) if is_face_down => "8".into(),
+            (Self::Numeric, None) => "0".into(),
+            (Self::Text, Some(piece)) => piece.letter().into(),
+            (Self::Text, None) if is_face_down => "X".into(),
+            (Self::Text, None) => "-".into(),
         }
     }
 

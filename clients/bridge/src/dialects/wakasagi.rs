@@ -2,7 +2,7 @@
 
 use banqi_rules::{Action, Color, Kind, Ply, Position, Seat, Square};
 
-use super::{Answer, Dialect, Launch, View, words};
+use super::dialect::{Answer, Dialect, Launch, View, words};
 use crate::fault::Fault;
 use crate::process::Process;
 use crate::transcript::{Transcript, quote};
@@ -14,24 +14,25 @@ const NOT_ON_TURN: &str = "-9999 -9999";
 pub(crate) struct Wakasagi {
     process: Process,
     transcript: Transcript,
-    /// Engines learn what was revealed by comparing positions, so none may be left out.
-    unshown: Option<Position>,
+    /// The position that the engine has not been sent yet. Engines learn what
+    /// a flip revealed by comparing positions, so none may be left out.
+    unsent: Option<Position>,
     /// How much of the next line the engine already has.
     sent_ahead: usize,
 }
 
 impl Wakasagi {
-    async fn show(&mut self, position: &Position, clocks: &str) -> Result<(), Fault> {
+    async fn send_position(&mut self, position: &Position, clocks: &str) -> Result<(), Fault> {
         let line = format!("{} {clocks}\n", board(position));
         self.transcript.sent(line.trim_end());
-        self.process
-            .write(&line.as_bytes()[std::mem::take(&mut self.sent_ahead)..])
-            .await
+
+        let already_sent = std::mem::take(&mut self.sent_ahead);
+        self.process.write(&line.as_bytes()[already_sent..]).await
     }
 
-    async fn show_unasked(&mut self) -> Result<(), Fault> {
-        match self.unshown.take() {
-            Some(position) => self.show(&position, NOT_ON_TURN).await,
+    async fn send_unsent(&mut self) -> Result<(), Fault> {
+        match self.unsent.take() {
+            Some(position) => self.send_position(&position, NOT_ON_TURN).await,
             None => Ok(()),
         }
     }
@@ -42,37 +43,37 @@ impl Dialect for Wakasagi {
 
     fn spawn(launch: &Launch) -> Result<Self, Fault> {
         let transcript = launch.transcript.clone();
-        let sieve = |line: &[u8]| {
+        let is_answer = |line: &[u8]| {
             line.starts_with(b"FLIP ") || line.starts_with(b"MOVE ") || parse_action(line).is_some()
         };
-        let process = Process::spawn(&launch.engine, &[], sieve, &transcript)?;
+        let process = Process::spawn(&launch.engine, &[], is_answer, &transcript)?;
         Ok(Self {
             process,
             transcript,
-            unshown: Some(Position::START),
+            unsent: Some(Position::START),
             sent_ahead: 0,
         })
     }
 
     /// There is no handshake. The engine has started up once it reads, so it is given the start of
     /// its first line, or all of it if that line asks for no answer.
-    async fn greet(&mut self, view: View<'_>) -> Result<(), Fault> {
+    async fn handshake(&mut self, view: View<'_>) -> Result<(), Fault> {
         if view.seat == Seat::First {
             self.sent_ahead = 1;
             self.process.write(b"?").await?;
         } else {
-            self.show_unasked().await?;
+            self.send_unsent().await?;
         }
-        self.process.has_read().await
+        self.process.wait_until_read().await
     }
 
     async fn report(&mut self, _: Ply, view: View<'_>) -> Result<(), Fault> {
-        self.show_unasked().await?;
-        self.unshown = Some(*view.game.position());
+        self.send_unsent().await?;
+        self.unsent = Some(*view.game.position());
         if view.is_on_turn() || view.game.outcome().is_some() {
             return Ok(());
         }
-        self.show_unasked().await
+        self.send_unsent().await
     }
 
     async fn choose(&mut self, view: View<'_>) -> Result<Answer, Fault> {
@@ -82,11 +83,11 @@ impl Dialect for Wakasagi {
             view.seat
         };
         let clocks = format!("{} {}", view.milliseconds(red), view.milliseconds(!red));
-        self.unshown = None;
+        self.unsent = None;
         self.process.forget_answers();
-        self.show(view.game.position(), &clocks).await?;
+        self.send_position(view.game.position(), &clocks).await?;
         let line = self.process.answer().await?;
-        Ok(parse_action(&line).map_or_else(|| Answer::Nonsense(quote(&line)), Answer::Action))
+        Ok(parse_action(&line).map_or_else(|| Answer::Malformed(quote(&line)), Answer::Action))
     }
 
     async fn stop(&mut self) {
@@ -96,18 +97,7 @@ impl Dialect for Wakasagi {
 
 /// The rows and the side to move. Its rows 1 to 4 are the files a to d, and A to H the ranks.
 pub(crate) fn board(position: &Position) -> String {
-    let row = |file| {
-        let mut row = String::new();
-        for square in Square::all().filter(|square| square.file() == file) {
-            let empty_before = row.chars().last().and_then(|last| last.to_digit(10));
-            match (letter(position, square), empty_before) {
-                (Some(letter), _) => row.push(letter),
-                (None, Some(run)) => row.replace_range(row.len() - 1.., &(run + 1).to_string()),
-                (None, None) => row.push('1'),
-            }
-        }
-        row
-    };
+    let row = |file| row(position, file);
     let side = if position.side_to_move() == Some(Color::Black) {
         'b'
     } else {
@@ -116,10 +106,33 @@ pub(crate) fn board(position: &Position) -> String {
     format!("{} {side}", [0, 1, 2, 3].map(row).join("/"))
 }
 
+/// A letter for each piece of `file`, and a digit for each run of empty squares.
+fn row(position: &Position, file: u8) -> String {
+    let mut row = String::new();
+    let mut gap = 0;
+    for square in Square::all().filter(|square| square.file() == file) {
+        let Some(letter) = letter(position, square) else {
+            gap += 1;
+            continue;
+        };
+        if gap > 0 {
+            row.push(char::from(b'0' + gap));
+            gap = 0;
+        }
+        row.push(letter);
+    }
+
+    if gap > 0 {
+        row.push(char::from(b'0' + gap));
+    }
+    row
+}
+
 fn letter(position: &Position, square: Square) -> Option<char> {
     let Some(piece) = position.piece_at(square) else {
         return position.face_down().contains(square).then_some('?');
     };
+
     let letter = match piece.kind {
         Kind::Guard => 'a',
         Kind::Minister => 'e',

@@ -2,7 +2,7 @@
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
-mod family;
+mod tree;
 
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
@@ -13,7 +13,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use self::family::Family;
+use self::tree::ProcessTree;
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::transcript::Transcript;
@@ -22,15 +22,15 @@ use crate::transcript::Transcript;
 const LONGEST_LINE: u64 = 4096;
 const UNREAD_ANSWERS: usize = 64;
 /// An engine's exit and the closing of its pipes are seen in either order, this close together.
-const SETTLING: Duration = Duration::from_millis(500);
+const EXIT_GRACE: Duration = Duration::from_millis(500);
 
 /// Whether a line of stdout may be an answer. The others are only logged.
-pub(crate) type Sieve = fn(&[u8]) -> bool;
+pub(crate) type AnswerFilter = fn(&[u8]) -> bool;
 
 #[derive(Debug)]
 pub(crate) struct Process {
-    // First, so that the engine is killed before its stdin closes: most crash when it does.
-    family: Family,
+    // Fields drop in order. The engine must be killed before its stdin closes, or most crash.
+    tree: ProcessTree,
     stdin: ChildStdin,
     answers: mpsc::Receiver<Vec<u8>>,
     readers: JoinSet<()>,
@@ -41,7 +41,7 @@ impl Process {
     pub(crate) fn spawn(
         engine: &Engine,
         more_args: &[String],
-        sieve: Sieve,
+        is_answer: AnswerFilter,
         transcript: &Transcript,
     ) -> Result<Self, Fault> {
         let mut command = Command::new(&engine.program);
@@ -54,14 +54,21 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let mut family = Family::spawn(command).map_err(Fault::Start)?;
-        let (stdin, stdout, stderr) = family.pipes().ok_or(Fault::Closed("pipes"))?;
+
+        let mut tree = ProcessTree::spawn(command).map_err(Fault::Start)?;
+        let (stdin, stdout, stderr) = tree.pipes().ok_or(Fault::Closed("pipes"))?;
         let (to_bridge, answers) = mpsc::channel(UNREAD_ANSWERS);
         let mut readers = JoinSet::new();
-        readers.spawn(read_stdout(stdout, sieve, to_bridge, transcript.clone()));
+        readers.spawn(read_stdout(
+            stdout,
+            is_answer,
+            to_bridge,
+            transcript.clone(),
+        ));
         readers.spawn(read_stderr(stderr, transcript.clone()));
+
         Ok(Self {
-            family,
+            tree,
             stdin,
             answers,
             readers,
@@ -76,21 +83,20 @@ impl Process {
 
     pub(crate) async fn write(&mut self, bytes: &[u8]) -> Result<(), Fault> {
         // Windows' pipes are written by another thread, which only a flush waits for.
-        match self
-            .stdin
-            .write_all(bytes)
-            .await
-            .and(self.stdin.flush().await)
-        {
+        let write = async {
+            self.stdin.write_all(bytes).await?;
+            self.stdin.flush().await
+        };
+        match write.await {
             Ok(()) => Ok(()),
             Err(_) => Err(self.why_closed("input").await),
         }
     }
 
     /// Waits until the engine has read all that it was sent, where the system can tell.
-    pub(crate) async fn has_read(&mut self) -> Result<(), Fault> {
+    pub(crate) async fn wait_until_read(&mut self) -> Result<(), Fault> {
         let mut pause = Duration::from_millis(1);
-        while family::is_unread(&self.stdin) {
+        while tree::is_unread(&self.stdin) {
             if let Ok(status) = timeout(pause, self.exit()).await {
                 return Err(Fault::Ended(status?));
             }
@@ -99,18 +105,19 @@ impl Process {
         Ok(())
     }
 
-    /// The next line that passed the sieve.
+    /// The next line that may be an answer.
     pub(crate) async fn answer(&mut self) -> Result<Vec<u8>, Fault> {
         let answer = tokio::select! {
             biased;
             answer = self.answers.recv() => answer,
             // A helper may keep the pipe open after the engine has gone.
             () = async {
-                let _ = self.family.wait().await;
-                self.family.kill();
-                sleep(SETTLING).await;
+                let _ = self.tree.wait().await;
+                self.tree.kill();
+                sleep(EXIT_GRACE).await;
             } => None,
         };
+
         match answer {
             Some(answer) => Ok(answer),
             None => Err(self.why_closed("output").await),
@@ -118,13 +125,16 @@ impl Process {
     }
 
     pub(crate) fn forget_answers(&mut self) {
-        (0..UNREAD_ANSWERS).for_each(|_| drop(self.answers.try_recv()));
+        // The count is bounded, since an engine may write lines as fast as they are taken.
+        for _ in 0..UNREAD_ANSWERS {
+            let _ = self.answers.try_recv();
+        }
     }
 
     /// Waits for the engine to end by itself, and for the rest of its output.
     pub(crate) async fn exit(&mut self) -> Result<ExitStatus, Fault> {
         let status = self
-            .family
+            .tree
             .wait()
             .await
             .map_err(Fault::io("wait for the engine"))?;
@@ -134,7 +144,7 @@ impl Process {
 
     /// The fault behind a closed pipe or socket, which is most often the engine's end.
     pub(crate) async fn why_closed(&mut self, what: &'static str) -> Fault {
-        match timeout(SETTLING, self.family.wait()).await {
+        match timeout(EXIT_GRACE, self.tree.wait()).await {
             Ok(Ok(status)) => {
                 self.stop().await;
                 Fault::Ended(status)
@@ -145,20 +155,21 @@ impl Process {
 
     /// Kills the engine and its helpers, and logs what they had still written.
     pub(crate) async fn stop(&mut self) {
-        self.family.kill();
+        self.tree.kill();
         self.answers.close();
         let drained = async { while self.readers.join_next().await.is_some() {} };
-        let _ = timeout(SETTLING, drained).await;
+        let _ = timeout(EXIT_GRACE, drained).await;
     }
 }
 
 async fn read_stdout(
     stdout: ChildStdout,
-    sieve: Sieve,
+    is_answer: AnswerFilter,
     answers: mpsc::Sender<Vec<u8>>,
     transcript: Transcript,
 ) {
-    let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
+    let mut stdout = BufReader::new(stdout);
+    let mut line = Vec::new();
     let mut starts_line = true;
     while let Ok(1..) = (&mut stdout)
         .take(LONGEST_LINE)
@@ -166,7 +177,7 @@ async fn read_stdout(
         .await
     {
         transcript.heard(&line);
-        if starts_line && sieve(line.trim_ascii()) {
+        if starts_line && is_answer(line.trim_ascii()) {
             transcript.answered(&line);
             let _ = answers.send(line.trim_ascii().to_vec()).await;
         }

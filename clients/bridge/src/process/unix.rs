@@ -2,7 +2,9 @@
 
 use std::io;
 use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
 
+use backon::{BlockingRetryable, ConstantBuilder};
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
@@ -11,14 +13,14 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 const WATCHDOG: &str = "trap '' HUP INT TERM; read -r line; kill -s KILL 0";
 
 #[derive(Debug)]
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     engine: Child,
-    /// `None` once killed.
+    /// The group's id, until the group has been killed.
     group: Option<Pid>,
     _watchdog: Option<Child>,
 }
 
-impl Family {
+impl ProcessTree {
     pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
@@ -26,10 +28,11 @@ impl Family {
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
+
         // On a system without a shell, the engine leads the group itself.
         let watchdog = shell.spawn().ok();
         let leader = watchdog.as_ref().and_then(pid);
-        let engine = spawn_patiently(command.process_group(Pid::as_raw(leader)))?;
+        let engine = spawn_with_retry(command.process_group(Pid::as_raw(leader)))?;
         Ok(Self {
             group: leader.or_else(|| pid(&engine)),
             engine,
@@ -54,36 +57,37 @@ impl Family {
     pub(super) fn kill(&mut self) {
         if let Some(group) = self.group.take() {
             let _ = kill_process_group(group, Signal::KILL);
-            // It may have left the group.
+            // The engine may have left the group.
             let _ = self.engine.start_kill();
         }
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.kill();
     }
 }
 
 /// A program that was just copied is busy while another thread's new child still has it open.
-fn spawn_patiently(command: &mut Command) -> io::Result<Child> {
-    for _ in 0..50 {
-        match command.spawn() {
-            Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
-                std::thread::sleep(std::time::Duration::from_millis(1));
-            }
-            spawned => return spawned,
-        }
-    }
-    command.spawn()
+fn spawn_with_retry(command: &mut Command) -> io::Result<Child> {
+    let delays = ConstantBuilder::new()
+        .with_delay(Duration::from_millis(1))
+        .with_max_times(50);
+    let spawn = || command.spawn();
+    spawn
+        .retry(delays)
+        .sleep(std::thread::sleep)
+        .when(|cause| cause.kind() == io::ErrorKind::ExecutableFileBusy)
+        .call()
 }
 
 fn pid(child: &Child) -> Option<Pid> {
     Pid::from_raw(child.id()?.try_into().ok()?)
 }
 
-/// Linux tells this of a pipe's writing end. Other systems say that nothing is left.
+/// Whether the pipe holds unread bytes. Only Linux can tell from the writing end; other systems
+/// always say no.
 pub(super) fn is_unread(stdin: &ChildStdin) -> bool {
     rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
 }

@@ -8,9 +8,9 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
 #[derive(Debug)]
-pub(super) struct Family(Box<dyn ChildWrapper>);
+pub(super) struct ProcessTree(Box<dyn ChildWrapper>);
 
-impl Family {
+impl ProcessTree {
     pub(super) fn spawn(command: Command) -> io::Result<Self> {
         CommandWrap::from(command)
             .wrap(KillOnDrop)
@@ -37,7 +37,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.kill();
     }

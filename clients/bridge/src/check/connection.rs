@@ -17,19 +17,19 @@ const RECENT_LINES: usize = 6;
 const LINGER: Duration = Duration::from_secs(2);
 
 #[derive(Debug)]
-pub(super) enum Break {
+pub(super) enum ReceiveError {
     Silent,
     Closed,
     Garbled(String),
 }
 
 #[derive(Debug)]
-pub(super) struct Line {
+pub(super) struct Connection {
     socket: FramedRead<TcpStream, LineCodec>,
     recent: VecDeque<String>,
 }
 
-impl Line {
+impl Connection {
     pub(super) fn new(socket: TcpStream) -> Self {
         let _ = socket.set_nodelay(true);
         Self {
@@ -38,7 +38,7 @@ impl Line {
         }
     }
 
-    /// A failure to send shows as a break in the next [`Line::receive`].
+    /// A failure to send shows as an error of the next [`Connection::receive`].
     pub(super) async fn send(&mut self, message: &ServerMessage) {
         let mut line = Vec::new();
         message.write_line(&mut line);
@@ -47,31 +47,36 @@ impl Line {
     }
 
     /// The next message that is not a ping or a pong.
-    pub(super) async fn receive(&mut self, patience: Duration) -> Result<ClientMessage, Break> {
+    pub(super) async fn receive(
+        &mut self,
+        patience: Duration,
+    ) -> Result<ClientMessage, ReceiveError> {
         let receive = async {
             loop {
                 let line = match self.socket.next().await {
                     Some(Ok(line)) => line,
                     Some(Err(fault @ LineError::TooLong(_))) => {
-                        return Err(Break::Garbled(fault.to_string()));
+                        return Err(ReceiveError::Garbled(fault.to_string()));
                     }
-                    _ => return Err(Break::Closed),
+                    _ => return Err(ReceiveError::Closed),
                 };
                 let message = ClientMessage::parse(&line);
+
                 // A hello may hold a real token.
                 if !matches!(message, Ok(ClientMessage::Hello(_))) {
                     self.remember('<', &line);
                 }
-                match message.map_err(|fault| Break::Garbled(fault.to_string()))? {
+                match message.map_err(|fault| ReceiveError::Garbled(fault.to_string()))? {
                     ClientMessage::Ping => self.send(&ServerMessage::Pong).await,
                     ClientMessage::Pong => {}
                     message => return Ok(message),
                 }
             }
         };
+
         timeout(patience, receive)
             .await
-            .unwrap_or(Err(Break::Silent))
+            .unwrap_or(Err(ReceiveError::Silent))
     }
 
     pub(super) fn recent(&self) -> Vec<String> {
