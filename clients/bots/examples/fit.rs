@@ -4,7 +4,7 @@
 
 #![allow(clippy::cast_precision_loss, clippy::unwrap_used)]
 
-use banqi_bots::{BotSpec, Clock, Weights};
+use banqi_bots::{BotSpec, Clock, Weights, expectation};
 use banqi_rules::{BySeat, Deal, Game, Ply, Position, Repetition, Rules, Secret};
 use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
@@ -15,11 +15,25 @@ const PLAYER: &str = "alphabeta:nodes=2500";
 const STEPS: usize = 1500;
 const BATCH: usize = 2000;
 
-/// Positions with no capture pending, each with the game's result for the side to move.
-fn self_play(seed: u64) -> Vec<(Position, f32)> {
+/// A position, and the game's result for its side to move, from -1 to 1.
+struct Sample {
+    position: Position,
+    result: f32,
+}
+
+/// The running averages that Adam keeps for one weight.
+#[derive(Clone, Copy)]
+struct Moments {
+    slope: f32,
+    squared_slope: f32,
+}
+
+/// Plays one game, and returns its positions that have no capture pending.
+fn self_play(seed: u64) -> Vec<Sample> {
     let mut random = SmallRng::seed_from_u64(seed);
     let deal = Deal::derive(&Secret::from_bytes(random.random()), &BySeat::default());
-    let (mut game, mut quiet) = (Game::new(Rules::new(60, Repetition::Position)), Vec::new());
+    let mut game = Game::new(Rules::new(60, Repetition::Position));
+    let mut quiet = Vec::new();
     while game.outcome().is_none() {
         // A few blunders early on bring in the positions that a search meets and a game does not.
         let blunders = game.plies().len() < 60 && random.random_ratio(1, 30);
@@ -34,6 +48,7 @@ fn self_play(seed: u64) -> Vec<(Position, f32)> {
                 .action,
         );
         let captures = matches!(ply, Ply::Move(_, to) if game.position().occupied().contains(to));
+
         if blunders {
             quiet.retain(|_| random.random_ratio(1, 2));
         } else if !captures && !game.plies().is_empty() && game.quiet_plies() < 16 {
@@ -41,14 +56,18 @@ fn self_play(seed: u64) -> Vec<(Position, f32)> {
         }
         game.play(ply).unwrap();
     }
+
     let winner = game.outcome().unwrap().result.winner();
+    let result_for = |seat| match winner {
+        None => 0.0,
+        Some(winner) if winner == seat => 1.0,
+        Some(_) => -1.0,
+    };
     quiet
         .into_iter()
-        .map(|(position, seat)| {
-            (
-                position,
-                winner.map_or(0.0, |winner| if winner == seat { 1.0 } else { -1.0 }),
-            )
+        .map(|(position, seat)| Sample {
+            position,
+            result: result_for(seat),
         })
         .collect()
 }
@@ -60,9 +79,10 @@ fn main() {
     let mut weights = Weights::FITTED;
     let samples = (0..games).into_par_iter().flat_map_iter(self_play);
     let mut samples: Vec<_> = samples
-        .map(|(position, result)| (Weights::expectation(&position), result))
+        .map(|sample| (expectation(&sample.position), sample.result))
         .collect();
     samples.shuffle(&mut SmallRng::seed_from_u64(0));
+
     let loss = |weights: &Weights, samples: &[_]| {
         let squared = |sample: &_| squared_error(sample, weights);
         samples.iter().map(squared).sum::<f32>() / samples.len() as f32
@@ -74,7 +94,14 @@ fn main() {
     );
 
     // Adam on each weight's logarithm, which keeps it positive, with gradients by differences.
-    let mut moments = vec![(0.0_f32, 1e-8_f32); weights.numbers().count()];
+    let mut moments = vec![
+        Moments {
+            slope: 0.0,
+            squared_slope: 1e-8
+        };
+        weights.numbers().count()
+    ];
+
     for (step, batch) in samples.chunks(BATCH).cycle().take(STEPS).enumerate() {
         let here = loss(&weights, batch);
         let slope = |place| {
@@ -84,14 +111,14 @@ fn main() {
         };
         let slopes: Vec<_> = (0..moments.len()).into_par_iter().map(slope).collect();
         let rate = 0.02 * (1.0 - step as f32 / STEPS as f32);
-        for ((weight, (mean, spread)), slope) in weights.numbers().zip(&mut moments).zip(slopes) {
-            (*mean, *spread) = (
-                0.9 * *mean + 0.1 * slope,
-                0.99 * *spread + 0.01 * slope * slope,
-            );
-            *weight *= (-rate * *mean / (spread.sqrt() + 1e-6)).exp();
+
+        for ((weight, moments), slope) in weights.numbers().zip(&mut moments).zip(slopes) {
+            moments.slope = 0.9 * moments.slope + 0.1 * slope;
+            moments.squared_slope = 0.99 * moments.squared_slope + 0.01 * slope * slope;
+            *weight *= (-rate * moments.slope / (moments.squared_slope.sqrt() + 1e-6)).exp();
         }
     }
+
     println!(
         "mean squared error {}\n{weights:.3?}",
         loss(&weights, &samples)

@@ -1,10 +1,11 @@
 //! Commentary on a game: how it stood after each ply, and what was choice and what was chance.
 
-use banqi_rules::{Action, BySeat, Game, Ply, Reason, Seat};
+use banqi_rules::{Action, BySeat, Game, Ply, Pool, Reason, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::alphabeta::{Analysis, MOST_DEPTH};
 use crate::budget::{Budget, Clock};
+use crate::evaluation::Score;
 use crate::win_rate::{rounded, win_rate};
 
 /// A smaller loss is within the search's own noise, and counts as none.
@@ -12,7 +13,7 @@ const LEAST_ERROR: f64 = 0.01;
 const NOTABLE_ERROR: f64 = 0.05;
 const WORST_PLIES: usize = 5;
 /// Exact scores may take this many times the positions of the search.
-const APPRAISAL: u64 = 10;
+const EXACT_SCORE_BUDGET: u64 = 10;
 
 /// One ply. A win rate is a share of the points, so that a draw counts half.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ pub struct Comment {
     pub ply: usize,
     #[serde(rename = "move")]
     pub played: Ply,
-    /// The first player's, after it.
+    /// The first player's win rate after the ply.
     pub win_rate: f64,
     /// The mover's win rate from this decision, before any flip has shown its piece.
     pub expected: f64,
@@ -40,7 +41,7 @@ pub struct FlipOutcome {
     pub piece: char,
     /// How many were face down.
     pub count: u8,
-    /// The mover's.
+    /// The mover's win rate if the flip shows this piece.
     pub win_rate: f64,
 }
 
@@ -52,7 +53,7 @@ pub struct Totals {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Annotation {
-    /// Searched for each ply.
+    /// How many nodes were searched for each ply.
     pub nodes: u64,
     pub first: Totals,
     pub second: Totals,
@@ -62,17 +63,15 @@ pub struct Annotation {
 }
 
 impl Comment {
-    /// The search for which the win rates were fitted.
+    /// The size of the search for which the win rates were fitted.
     pub const USUAL_NODES: u64 = 60_000;
 
-    /// Of `played` as the next ply of `game`; `None` if it is illegal there.
+    /// Comments on `played` as the next ply of `game`. Returns `None` if it is illegal there.
     pub fn on(game: &Game, played: Ply, nodes: u64) -> Option<Self> {
         game.clone().play(played).ok()?;
-        let (action, pool, mut actions) = (
-            played.action(),
-            game.position().pool(),
-            game.position().legal_actions(),
-        );
+        let action = played.action();
+        let pool = game.position().pool();
+        let mut actions = game.position().legal_actions();
         // Among equals, what was played is the best.
         actions.sort_by_key(|&other| other != action);
         let mut analysis = Analysis::run(
@@ -81,28 +80,22 @@ impl Comment {
             MOST_DEPTH,
             Budget::new(Some(nodes), Clock::ENDLESS),
         );
-        let best = analysis.best().0;
-        let [own, other] = analysis.appraise([action, best], nodes.saturating_mul(APPRAISAL));
-        let [(expected, rates), (possible, _)] =
-            [(action, own), (best, other)].map(|(action, scores)| {
-                let rates: Vec<_> = scores.into_iter().map(win_rate).collect();
-                let weighed = pool
-                    .counts()
-                    .zip(&rates)
-                    .map(|((_, count), rate)| f64::from(count) * rate / pool.len() as f64);
-                (
-                    if let Action::Flip(_) = action {
-                        weighed.sum()
-                    } else {
-                        rates[0]
-                    },
-                    rates,
-                )
-            });
-        let (mut actual, mut outcomes) = (expected, Vec::new());
+        let best = analysis.result().action;
+
+        let budget = nodes.saturating_mul(EXACT_SCORE_BUDGET);
+        let [own_scores, best_scores] = analysis.exact_scores_within([action, best], budget);
+        let expected = expected_win_rate(action, &own_scores, pool);
+        let error = expected_win_rate(best, &best_scores, pool) - expected;
+        let is_error = best != action && error >= LEAST_ERROR;
+
+        let mut actual = expected;
+        let mut outcomes = Vec::new();
         if let Ply::Flip(_, shown) = played {
-            for ((piece, count), rate) in pool.counts().zip(rates) {
-                actual = if piece == shown { rate } else { actual };
+            for ((piece, count), score) in pool.counts().zip(own_scores) {
+                let rate = win_rate(score);
+                if piece == shown {
+                    actual = rate;
+                }
                 outcomes.push(FlipOutcome {
                     piece: piece.letter(),
                     count,
@@ -110,20 +103,20 @@ impl Comment {
                 });
             }
         }
-        let error =
-            Some(possible - expected).filter(|&error| best != action && error >= LEAST_ERROR);
+
+        let for_first_player = match game.seat_to_move() {
+            Seat::First => actual,
+            Seat::Second => 1.0 - actual,
+        };
+
         Some(Self {
             ply: game.plies().len() + 1,
             played,
-            win_rate: rounded(if game.seat_to_move() == Seat::First {
-                actual
-            } else {
-                1.0 - actual
-            }),
+            win_rate: rounded(for_first_player),
             expected: rounded(expected),
             luck: rounded(actual - expected),
-            error: rounded(error.unwrap_or(0.0)),
-            better: error.map(|_| best),
+            error: if is_error { rounded(error) } else { 0.0 },
+            better: is_error.then_some(best),
             allows_draw: allows_draw(game, action) && !allows_draw(game, best),
             outcomes,
         })
@@ -139,46 +132,52 @@ impl Comment {
     }
 }
 
+/// The win rate of an action, from its one score or the scores of a flip's outcomes.
+fn expected_win_rate(action: Action, scores: &[Score], pool: &Pool) -> f64 {
+    if let Action::Move(..) = action {
+        return win_rate(scores[0]);
+    }
+    pool.counts()
+        .zip(scores)
+        .map(|((_, count), &score)| f64::from(count) * win_rate(score) / pool.len() as f64)
+        .sum()
+}
+
 /// Whether the reply to `action` can end the game by a draw rule.
 fn allows_draw(game: &Game, action: Action) -> bool {
-    let after = |game: &Game, action| {
-        let (Action::Move(from, to), mut next) = (action, game.clone()) else {
-            return None;
-        };
-        next.play(Ply::Move(from, to)).ok().map(|()| next)
+    let Some(next) = after_move(game, action) else {
+        return false;
     };
-    let is_drawn = |end: Game| {
-        end.outcome()
-            .is_some_and(|end| matches!(end.reason, Reason::Repetition | Reason::NoProgress))
+    next.position()
+        .legal_actions()
+        .iter()
+        .filter_map(|&reply| after_move(&next, reply)?.outcome())
+        .any(|outcome| matches!(outcome.reason, Reason::Repetition | Reason::NoProgress))
+}
+
+/// The game after `action`, if that is a legal move and not a flip.
+fn after_move(game: &Game, action: Action) -> Option<Game> {
+    let Action::Move(from, to) = action else {
+        return None;
     };
-    after(game, action).is_some_and(|next| {
-        next.position()
-            .legal_actions()
-            .iter()
-            .any(|&reply| after(&next, reply).is_some_and(is_drawn))
-    })
+    let mut next = game.clone();
+    next.play(Ply::Move(from, to)).ok()?;
+    Some(next)
 }
 
 impl Annotation {
-    /// From the comment on every ply, in order.
+    /// Sums up the comments on every ply of a game, which must be in order.
     pub fn new(plies: Vec<Comment>, nodes: u64) -> Self {
         let BySeat { first, second } = BySeat::from_fn(|seat| {
-            let sum = |part: fn(&Comment) -> f64| {
-                rounded(
-                    plies
-                        .iter()
-                        .filter(|ply| ply.seat() == seat)
-                        .map(part)
-                        .sum(),
-                )
-            };
+            let own = || plies.iter().filter(|ply| ply.seat() == seat);
             Totals {
-                luck: sum(|ply| ply.luck),
-                error: sum(|ply| ply.error),
+                luck: rounded(own().map(|ply| ply.luck).sum()),
+                error: rounded(own().map(|ply| ply.error).sum()),
             }
         });
         let mut worst: Vec<_> = plies.iter().filter(|ply| ply.is_mistake()).collect();
         worst.sort_by(|a, b| b.error.total_cmp(&a.error));
+
         Self {
             nodes,
             first,

@@ -9,7 +9,7 @@ pub(crate) const CANNON: usize = Kind::Cannon as usize;
 pub(crate) const PAWN: usize = Kind::Pawn as usize;
 const FILE_A: u32 = 0x1111_1111;
 const FILE_D: u32 = 0x8888_8888;
-/// In `cells`, beside the 14 pieces.
+/// What `cells` holds for a square without a face-up piece. The pieces are 0 to 13.
 const NO_PIECE: u8 = 14;
 
 /// A step or a capture; or from a square to itself, a flip.
@@ -22,11 +22,15 @@ pub(crate) struct Move {
 pub(crate) type Moves = ArrayVec<Move, 104>;
 
 impl Move {
-    pub(crate) const fn flip(square: usize) -> Self {
+    const fn new(from: usize, to: usize) -> Self {
         Self {
-            from: square as u8,
-            to: square as u8,
+            from: from as u8,
+            to: to as u8,
         }
+    }
+
+    pub(crate) const fn flip(square: usize) -> Self {
+        Self::new(square, square)
     }
 
     pub(crate) const fn is_flip(self) -> bool {
@@ -48,10 +52,7 @@ impl From<Action> for Move {
     fn from(action: Action) -> Self {
         match action {
             Action::Flip(square) => Self::flip(square.index()),
-            Action::Move(from, to) => Self {
-                from: from.index() as u8,
-                to: to.index() as u8,
-            },
+            Action::Move(from, to) => Self::new(from.index(), to.index()),
         }
     }
 }
@@ -61,12 +62,13 @@ impl From<Action> for Move {
 pub(crate) struct Board {
     pub(crate) colors: [u32; 2],
     pub(crate) kinds: [u32; 7],
-    pub(crate) hidden: u32,
+    pub(crate) face_down: u32,
     cells: [u8; 32],
     pool: [u8; 14],
     pub(crate) side: usize,
-    /// Four bits for each piece: how many are alive.
-    pub(crate) census: u64,
+    /// How many of each piece are alive, in four bits for each.
+    pub(crate) material_key: u64,
+    /// A Zobrist hash of the face-up pieces and the side to move.
     pub(crate) key: u64,
     /// The plies toward the no-progress draw.
     pub(crate) quiet: u32,
@@ -89,27 +91,28 @@ impl Board {
         let mut board = Self {
             colors: [0; 2],
             kinds: [0; 7],
-            hidden: position.face_down().bits(),
+            face_down: position.face_down().bits(),
             cells: [NO_PIECE; 32],
             pool: [0; 14],
             side,
-            census: 0,
+            material_key: 0,
             key: side as u64,
             quiet: 0,
             reversible: 0,
         };
+
         for piece in Piece::all() {
             board.pool[piece.index()] = position.pool().count(piece);
-            board.census += (position.alive(piece) as u64) << (4 * piece.index());
-            position
-                .squares_of(piece)
-                .for_each(|square| board.toggle(square.index(), piece.index()));
+            board.material_key += (position.alive(piece) as u64) << (4 * piece.index());
+            for square in position.squares_of(piece) {
+                board.toggle(square.index(), piece.index());
+            }
         }
         board
     }
 
     pub(crate) const fn occupied(&self) -> u32 {
-        self.colors[0] | self.colors[1] | self.hidden
+        self.colors[0] | self.colors[1] | self.face_down
     }
 
     pub(crate) const fn is_capture(&self, step: Move) -> bool {
@@ -129,15 +132,15 @@ impl Board {
             .filter(|&(_, count)| count > 0)
     }
 
-    /// The face-down piece at this place of the pool.
-    pub(crate) fn hidden_piece(&self, mut place: u32) -> usize {
-        let holds = |&count: &u8| {
-            place
-                .checked_sub(count.into())
-                .inspect(|&rest| place = rest)
-                .is_none()
-        };
-        self.pool.iter().position(holds).unwrap_or(0)
+    /// The piece at index `place`, when the face-down pieces are listed in order.
+    pub(crate) fn face_down_piece(&self, mut place: u32) -> usize {
+        for (piece, count) in self.pool.into_iter().enumerate() {
+            if place < u32::from(count) {
+                return piece;
+            }
+            place -= u32::from(count);
+        }
+        0
     }
 
     /// For each kind, the face-up pieces of `color` that capture it by a step.
@@ -159,40 +162,40 @@ impl Board {
     /// The enemies that the cannon on `from` attacks.
     pub(crate) fn cannon_targets(&self, from: usize, color: usize) -> u32 {
         let highest = |bits: u32| bits.checked_ilog2().map_or(0, |place| 1 << place);
-        let (below, mut landings) = ((1_u32 << from) - 1, 0);
-        for line in [FILE_A << (from % 4), 0xf << (from & !3)] {
-            let (ahead, behind) = (
-                self.occupied() & line & !below << 1,
-                self.occupied() & line & below,
-            );
+        let below = (1_u32 << from) - 1;
+        let mut landings = 0;
+        let above = !below << 1;
+        let file = FILE_A << (from % 4);
+        let rank = 0xf << (from & !3);
+
+        // In each direction the nearest piece is the screen, and the next one is the landing.
+        for line in [file, rank] {
+            let ahead = self.occupied() & line & above;
+            let behind = self.occupied() & line & below;
             let past_screen = ahead & ahead.wrapping_sub(1);
-            landings |=
-                past_screen & past_screen.wrapping_neg() | highest(behind ^ highest(behind));
+            landings |= past_screen & past_screen.wrapping_neg();
+            landings |= highest(behind ^ highest(behind));
         }
         landings & self.colors[color ^ 1]
     }
 
-    /// Those of the highest ranks first.
+    /// Adds the cannons' captures, and then the others with the highest-ranking victims first.
     pub(crate) fn add_captures(&self, moves: &mut Moves) {
-        let (own, enemies) = (self.colors[self.side], self.colors[self.side ^ 1]);
+        let own = self.colors[self.side];
+        let enemies = self.colors[self.side ^ 1];
         for from in squares(own & self.kinds[CANNON]) {
             moves.extend(
-                squares(self.cannon_targets(from, self.side)).map(|to| Move {
-                    from: from as u8,
-                    to: to as u8,
-                }),
+                squares(self.cannon_targets(from, self.side)).map(|to| Move::new(from, to)),
             );
         }
-        let near = neighbors(own) & enemies;
-        if near == 0 {
+
+        let adjacent_enemies = neighbors(own) & enemies;
+        if adjacent_enemies == 0 {
             return;
         }
         for (kind, hunters) in self.kinds.into_iter().zip(self.hunters(self.side)) {
-            for to in squares(near & kind & neighbors(hunters)) {
-                moves.extend(squares(neighbors(1 << to) & hunters).map(|from| Move {
-                    from: from as u8,
-                    to: to as u8,
-                }));
+            for to in squares(adjacent_enemies & kind & neighbors(hunters)) {
+                moves.extend(squares(neighbors(1 << to) & hunters).map(|from| Move::new(from, to)));
             }
         }
     }
@@ -200,10 +203,7 @@ impl Board {
     pub(crate) fn add_steps(&self, moves: &mut Moves) {
         let empty = !self.occupied();
         for from in squares(self.colors[self.side] & neighbors(empty)) {
-            moves.extend(squares(neighbors(1 << from) & empty).map(|to| Move {
-                from: from as u8,
-                to: to as u8,
-            }));
+            moves.extend(squares(neighbors(1 << from) & empty).map(|to| Move::new(from, to)));
         }
     }
 
@@ -212,60 +212,66 @@ impl Board {
         let mut moves = Moves::new();
         self.add_captures(&mut moves);
         self.add_steps(&mut moves);
-        moves.extend(squares(self.hidden).map(Move::flip));
+        moves.extend(squares(self.face_down).map(Move::flip));
         moves
     }
 
     /// Whether the side to move has no piece or no move.
     pub(crate) fn is_lost(&self) -> bool {
-        if self.census & 0xfff_ffff << (28 * self.side) == 0 {
+        // Each colour's seven counts take 28 bits of the key.
+        let own_counts = self.material_key & (0xfff_ffff << (28 * self.side));
+        if own_counts == 0 {
             return true;
         }
-        self.hidden == 0
+        self.face_down == 0
             && neighbors(self.colors[self.side]) & !self.occupied() == 0
             && self.moves().is_empty()
     }
 
     pub(crate) fn moved(mut self, step: Move) -> Self {
-        (self.quiet, self.reversible) = (self.quiet + 1, self.reversible + 1);
+        self.quiet += 1;
+        self.reversible += 1;
         if self.is_capture(step) {
             let victim = self.piece_at(step.to);
             self.toggle(step.to.into(), victim);
-            (self.census, self.quiet, self.reversible) = (self.census - (1 << (4 * victim)), 0, 0);
+            self.material_key -= 1 << (4 * victim);
+            self.quiet = 0;
+            self.reversible = 0;
         }
+
         let piece = self.piece_at(step.from);
         self.toggle(step.from.into(), piece);
         self.toggle(step.to.into(), piece);
-        self.turned()
+        self.with_other_side()
     }
 
     pub(crate) fn flipped(mut self, square: u8, piece: usize) -> Self {
         // The first flip gives its colour to the mover.
-        if self.hidden == u32::MAX && self.side != piece / 7 {
-            self = self.turned();
+        if self.face_down == u32::MAX && self.side != piece / 7 {
+            self = self.with_other_side();
         }
         self.pool[piece] -= 1;
-        self.hidden ^= 1 << square;
+        self.face_down ^= 1 << square;
         self.toggle(square.into(), piece);
         Self { quiet: 0, ..self }.passed()
     }
 
-    /// Stands for a flip that changes nothing. It leaves `quiet` alone, or it would be worth more
-    /// than any real flip.
+    /// A pass, which stands for a flip that changes nothing. It does not reset `quiet`, or it would
+    /// be worth more than any real flip.
     pub(crate) const fn passed(self) -> Self {
         Self {
             reversible: 0,
             ..self
         }
-        .turned()
+        .with_other_side()
     }
 
-    /// A hash of everything but the counts of plies. The census tells the pool.
+    /// A hash of everything but the counts of plies. The pool follows from the material key.
     pub(crate) const fn hash(&self) -> u64 {
-        self.key ^ mix(self.census ^ mix(self.hidden as u64))
+        self.key ^ mix(self.material_key ^ mix(self.face_down as u64))
     }
 
-    const fn turned(self) -> Self {
+    const fn with_other_side(self) -> Self {
         Self {
             side: self.side ^ 1,
             key: self.key ^ 1,
@@ -281,6 +287,7 @@ impl Board {
     }
 }
 
+/// Scatters the bits of `number`, for use as a hash.
 pub(crate) const fn mix(number: u64) -> u64 {
     let number = number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let number = (number ^ number >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
@@ -288,7 +295,11 @@ pub(crate) const fn mix(number: u64) -> u64 {
 }
 
 pub(crate) const fn neighbors(set: u32) -> u32 {
-    set << 4 | set >> 4 | (set & !FILE_D) << 1 | (set & !FILE_A) >> 1
+    let up = set << 4;
+    let down = set >> 4;
+    let right = (set & !FILE_D) << 1;
+    let left = (set & !FILE_A) >> 1;
+    up | down | right | left
 }
 
 pub(crate) fn squares(mut set: u32) -> impl Iterator<Item = usize> {

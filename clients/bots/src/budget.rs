@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-/// Kept for the delays of a long game, in which a turn then takes almost no thought.
+/// This much is kept for the delays of a long game. Once it is all that is left, a turn takes
+/// almost no thought.
 const RESERVE: Duration = Duration::from_millis(400);
 const TURNS_AHEAD: u32 = 45;
-/// About what one core does.
+/// One core searches about this many nodes in a millisecond.
 const NODES_A_MILLISECOND: u128 = 4000;
 
 /// A player's time, as its turn begins.
@@ -21,6 +22,7 @@ impl Clock {
         increment: Duration::ZERO,
     };
 
+    /// The time to spend on this turn.
     pub(crate) fn share(self) -> Duration {
         let spare = self.left.min(Self::ENDLESS.left).saturating_sub(RESERVE);
         (spare / TURNS_AHEAD)
@@ -34,9 +36,9 @@ pub(crate) struct Budget {
     nodes: u64,
     deadline: Instant,
     /// Reading the time costs as much as a node, so it is next done at this count.
-    next_look: u64,
+    next_clock_check: u64,
     /// How many nodes it will likely allow.
-    pub(crate) size: usize,
+    pub(crate) expected_nodes: usize,
 }
 
 impl Budget {
@@ -46,15 +48,15 @@ impl Budget {
         Self {
             nodes,
             deadline: Instant::now() + clock.share(),
-            next_look: 0,
-            size: in_time.min(nodes.into()).min(1 << 30) as usize,
+            next_clock_check: 0,
+            expected_nodes: in_time.min(nodes.into()).min(1 << 30) as usize,
         }
     }
 
-    /// Once true, it stays so.
+    /// Whether a search that has visited `nodes` must stop. Once this is true, it stays true.
     pub(crate) fn is_spent(&mut self, nodes: u64) -> bool {
-        if nodes >= self.next_look {
-            self.next_look = nodes + 256;
+        if nodes >= self.next_clock_check {
+            self.next_clock_check = nodes + 256;
             if Instant::now() >= self.deadline {
                 self.nodes = 0;
             }

@@ -14,22 +14,25 @@ pub(crate) type Score = i32;
 pub(crate) const WIN: Score = 1 << 20;
 /// No estimate reaches this; above it are proven wins, the sooner the higher.
 pub(crate) const PROVEN: Score = WIN - 1000;
-/// By steps to go. Beside its prey a hunter does no more than diagonally, where it bars two ways.
+/// How near a hunter counts as, by its steps to go. A hunter beside its prey counts no more than
+/// one that stands diagonally to it, where it bars two ways out.
 const NEARNESS: [f32; 12] = [
     1.0, 1.0, 0.72, 0.56, 0.44, 0.35, 0.28, 0.22, 0.17, 0.13, 0.09, 0.05,
 ];
-/// The share of a lead that is gone by the no-progress limit.
+/// A lead loses this share by the time that the no-progress limit is reached.
 const FADING: f32 = 0.5;
-/// Of its worth, by a piece that is still on the board; or else taking it would gain nothing.
+/// The largest share of its worth that a piece on the board can lose. Without this limit, capturing
+/// it could gain nothing.
 const MOST_LOST: f32 = 0.8;
 const CACHED: usize = 128;
 
-/// From a lead, which has no bounds, to an expected result between -1 and 1. It nears them slowly,
-/// so that progress still shows in a won game.
+/// Turns a lead, which has no bounds, into an expected result between -1 and 1. The result nears
+/// those ends slowly, so that progress still shows in a won game.
 pub(crate) fn squash(lead: f32) -> f32 {
     lead / (1.0 + lead * lead).sqrt()
 }
 
+/// The inverse of [`squash`].
 pub(crate) fn unsquash(result: f32) -> f32 {
     result / (1.0 - result * result).max(1e-6).sqrt()
 }
@@ -37,7 +40,7 @@ pub(crate) fn unsquash(result: f32) -> f32 {
 /// What follows from which pieces are alive.
 #[derive(Clone, Copy, Default)]
 struct Material {
-    census: u64,
+    key: u64,
     worth: [f32; 14],
     total: [f32; 2],
     /// What is left of each colour's lead.
@@ -45,18 +48,21 @@ struct Material {
 }
 
 impl Material {
-    fn new(census: u64, weights: &Weights) -> Self {
+    fn new(material_key: u64, weights: &Weights) -> Self {
         let alive = |color: usize| {
-            std::array::from_fn::<_, 7, _>(|kind| (census >> (28 * color + 4 * kind) & 15) as f32)
+            std::array::from_fn::<_, 7, _>(|kind| {
+                (material_key >> (28 * color + 4 * kind) & 15) as f32
+            })
         };
         let mut material = Self {
-            census,
+            key: material_key,
             winnable: [1.0; 2],
             ..Self::default()
         };
+
         for color in 0..2 {
-            let (own, enemy, [superior, equal, cannon, pawn]) =
-                (alive(color), alive(color ^ 1), weights.danger);
+            let own = alive(color);
+            let enemy = alive(color ^ 1);
             for kind in (0..7).filter(|&kind| own[kind] > 0.0) {
                 let (superiors, equals) = match kind {
                     KING => (enemy[PAWN], enemy[KING]),
@@ -64,16 +70,25 @@ impl Material {
                     PAWN => (enemy[1..CANNON].iter().sum(), enemy[PAWN]),
                     _ => (enemy[..kind].iter().sum(), enemy[kind]),
                 };
-                let danger = superiors * if kind == KING { pawn } else { superior }
-                    + equals * equal
-                    + enemy[CANNON] * cannon;
+                let per_superior = if kind == KING {
+                    weights.danger.pawn_to_king
+                } else {
+                    weights.danger.superior
+                };
+                let danger = superiors * per_superior
+                    + equals * weights.danger.equal
+                    + enemy[CANNON] * weights.danger.cannon;
                 let worth = weights.base[kind] + weights.supremacy[kind] / (1.0 + danger);
                 material.worth[7 * color + kind] = worth;
                 material.total[color] += worth * own[kind];
+
                 let left = match superiors + equals {
-                    0.0 => weights.drawish[usize::from(enemy[CANNON] > 0.0)],
-                    _ if superiors == 0.0 && equals <= own[kind] => weights.drawish[2],
-                    1.0 => weights.drawish[3],
+                    0.0 if enemy[CANNON] > 0.0 => weights.drawish.only_a_cannon,
+                    0.0 => weights.drawish.nothing,
+                    _ if superiors == 0.0 && equals <= own[kind] => {
+                        weights.drawish.only_an_exchange
+                    }
+                    1.0 => weights.drawish.only_one_piece,
                     _ => 1.0,
                 };
                 material.winnable[color ^ 1] = material.winnable[color ^ 1].min(left);
@@ -82,37 +97,51 @@ impl Material {
         material
     }
 
-    /// For the side to move.
+    /// How far the side to move is ahead.
     fn lead(&self, board: &Board, weights: &Weights) -> f32 {
-        let [own, enemy] =
-            [board.side, board.side ^ 1].map(|color| self.strength(board, color, weights));
-        let lead = weights.lead[0] * (own - enemy) / (own + enemy + weights.lead[1]);
-        lead * self.winnable[board.side ^ usize::from(lead < 0.0)]
+        let own = self.strength(board, board.side, weights);
+        let enemy = self.strength(board, board.side ^ 1, weights);
+        let lead = weights.lead.scale * (own - enemy) / (own + enemy + weights.lead.damping);
+
+        let leader = if lead < 0.0 {
+            board.side ^ 1
+        } else {
+            board.side
+        };
+        lead * self.winnable[leader]
     }
 
+    /// The total worth of `color`'s pieces, adjusted for how safely each face-up one stands.
     fn strength(&self, board: &Board, color: usize, weights: &Weights) -> f32 {
-        let (empty, enemies, hunters) = (
-            !board.occupied(),
-            board.colors[color ^ 1],
-            board.hunters(color ^ 1),
-        );
-        let shelled = squares(enemies & board.kinds[CANNON])
+        let empty = !board.occupied();
+        let enemies = board.colors[color ^ 1];
+        let hunters = board.hunters(color ^ 1);
+        let under_cannon_fire = squares(enemies & board.kinds[CANNON])
             .fold(0, |all, from| all | board.cannon_targets(from, color ^ 1));
+        let attack_penalty = if color == board.side {
+            weights.attacked.on_turn
+        } else {
+            weights.attacked.off_turn
+        };
+
         let mut strength = self.total[color];
         for square in squares(board.colors[color]) {
-            let (piece, place) = (board.piece_at(square as u8), 1 << square);
+            let piece = board.piece_at(square as u8);
+            let place = 1 << square;
             let kind = piece - 7 * color;
             let covered = neighbors(hunters[kind]);
-            let ways_out = neighbors(place) & empty & !covered;
+            let safe_steps = neighbors(place) & empty & !covered;
             let [nearest, second] = nearness(place, hunters[kind], empty | enemies);
-            let mut share =
-                weights.face_up[kind] - weights.hunted[0] * nearest - weights.hunted[1] * second;
-            let ways = ways_out.count_ones() as usize;
+            let mut share = weights.face_up[kind]
+                - weights.hunted.nearest * nearest
+                - weights.hunted.second * second;
+            let ways = safe_steps.count_ones() as usize;
+
             if ways < 3 {
                 share -= weights.cramped[ways] + weights.cornered[ways] * nearest;
             }
-            if place & (covered | shelled) != 0 {
-                share -= weights.attacked[color ^ board.side];
+            if place & (covered | under_cannon_fire) != 0 {
+                share -= attack_penalty;
             }
             strength += share.max(-MOST_LOST) * self.worth[piece];
         }
@@ -120,32 +149,33 @@ impl Material {
     }
 }
 
-/// Of the two hunters with the shortest ways to `place`.
+/// The [`NEARNESS`] of the two hunters with the shortest ways to `place`, or 0 for a missing one.
 fn nearness(place: u32, hunters: u32, passable: u32) -> [f32; 2] {
-    let (mut reach, mut nearest) = (place, 0.0);
+    let mut reach = place;
+    let mut nearest = 0.0;
     for near in NEARNESS {
         let wider = reach | neighbors(reach) & passable;
         if wider == reach || hunters & !reach == 0 {
             break;
         }
+
         reach = wider;
         let found = reach & hunters;
         if found != 0 && nearest == 0.0 {
             nearest = near;
         }
-        if found & found.wrapping_sub(1) != 0 {
+        let has_found_two = found & found.wrapping_sub(1) != 0;
+        if has_found_two {
             return [nearest, near];
         }
     }
     [nearest, 0.0]
 }
 
-impl Weights {
-    /// The expected result for the side to move, from -1 to 1, by any weights.
-    pub fn expectation(position: &Position) -> impl Fn(&Self) -> f32 + use<> {
-        let board = Board::at(position);
-        move |weights| squash(Material::new(board.census, weights).lead(&board, weights))
-    }
+/// The expected result for the side to move, from -1 to 1, as a function of the weights.
+pub fn expectation(position: &Position) -> impl Fn(&Weights) -> f32 + use<> {
+    let board = Board::at(position);
+    move |weights| squash(Material::new(board.material_key, weights).lead(&board, weights))
 }
 
 pub(crate) struct Evaluator {
@@ -164,27 +194,29 @@ impl Evaluator {
         }
     }
 
-    fn material(&mut self, census: u64) -> &Material {
-        let material = &mut self.cache[mix(census) as usize % CACHED];
-        if material.census != census {
-            *material = Material::new(census, &Weights::FITTED);
+    fn material(&mut self, material_key: u64) -> &Material {
+        let material = &mut self.cache[mix(material_key) as usize % CACHED];
+        if material.key != material_key {
+            *material = Material::new(material_key, &Weights::FITTED);
         }
         material
     }
 
-    /// Of each piece that is alive.
+    /// The worth of each piece that is alive.
     pub(crate) fn worth(&mut self, board: &Board) -> [f32; 14] {
-        self.material(board.census).worth
+        self.material(board.material_key).worth
     }
 
     pub(crate) fn score(&mut self, board: &Board) -> Score {
         let spent = (board.quiet as f32 / self.no_progress).min(1.0);
-        let lead = self.material(board.census).lead(board, &Weights::FITTED);
+        let lead = self
+            .material(board.material_key)
+            .lead(board, &Weights::FITTED);
         (squash(lead * (1.0 - FADING * spent * spent)) * PROVEN as f32) as Score
     }
 
     /// The score once the captures are played out, `ply` plies below the root.
-    pub(crate) fn settle(
+    pub(crate) fn quiescence(
         &mut self,
         board: &Board,
         ply: i32,
@@ -195,15 +227,17 @@ impl Evaluator {
         if board.is_lost() {
             return ply - WIN;
         }
+
         let mut best = self.score(board);
         if best >= beta {
             return best;
         }
+
         let mut captures = Moves::new();
         board.add_captures(&mut captures);
         for &capture in &captures {
             alpha = alpha.max(best);
-            best = best.max(-self.settle(&board.moved(capture), ply + 1, -beta, -alpha));
+            best = best.max(-self.quiescence(&board.moved(capture), ply + 1, -beta, -alpha));
             if best >= beta {
                 break;
             }

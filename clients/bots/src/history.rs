@@ -4,10 +4,18 @@ use banqi_rules::{Game, Repetition};
 
 use crate::board::{Board, Move};
 
+#[derive(Clone, Copy)]
+struct Entry {
+    key: u64,
+    /// The move that led to the position.
+    last: Move,
+}
+
 #[derive(Clone)]
 pub(crate) struct History {
-    /// Each position's key, with the move that led to it.
-    line: Vec<(u64, Move)>,
+    /// The positions since the game's last flip or capture, and then those of the search.
+    line: Vec<Entry>,
+    /// The index in `line` of the search's root.
     root: usize,
     repetition: Option<Repetition>,
     pub(crate) no_progress: u32,
@@ -24,21 +32,28 @@ impl History {
         let moves = [Move::default()]
             .into_iter()
             .chain(quiet.iter().map(|ply| ply.action().into()));
+
         Self {
-            line: keys.zip(moves).collect(),
+            line: keys
+                .zip(moves)
+                .map(|(key, last)| Entry { key, last })
+                .collect(),
             root: game.quiet_plies(),
             repetition: game.repetition(),
             no_progress: game.no_progress().unwrap_or(u32::MAX),
         }
     }
 
-    /// The plies below the root.
+    /// How many plies the search has gone below its root.
     pub(crate) const fn ply(&self) -> i32 {
         (self.line.len() - 1 - self.root) as i32
     }
 
     pub(crate) fn push(&mut self, board: &Board, last: Move) {
-        self.line.push((board.key, last));
+        self.line.push(Entry {
+            key: board.key,
+            last,
+        });
     }
 
     pub(crate) fn pop(&mut self) {
@@ -49,13 +64,14 @@ impl History {
         self.line.truncate(self.root + 1);
     }
 
-    /// Where `board`, which was pushed last, has stood before, latest first.
-    pub(crate) fn visits(&self, board: &Board) -> impl Iterator<Item = usize> {
-        let (last, key) = (self.line.len() - 1, board.key);
+    /// The indexes at which `board` has stood before, latest first. It must have been pushed last.
+    pub(crate) fn earlier_visits(&self, board: &Board) -> impl Iterator<Item = usize> {
+        let last = self.line.len() - 1;
+        let key = board.key;
         (4..=board.reversible as usize)
             .step_by(2)
             .map(move |back| last - back)
-            .filter(move |&place| self.line[place].0 == key)
+            .filter(move |&place| self.line[place].key == key)
     }
 
     /// Whether the rules call a draw at `board`, which was pushed last. So does a repetition within
@@ -64,21 +80,26 @@ impl History {
         if board.quiet >= self.no_progress {
             return true;
         }
-        let mut visits = self.visits(board).peekable();
+        let mut visits = self.earlier_visits(board).peekable();
         let Some(&latest) = visits.peek() else {
             return false;
         };
-        let is_cycle = |start: usize| {
-            let (end, block) = (self.line.len(), self.line.len() - 1 - start);
-            3 * block <= board.reversible as usize
-                && (end - 2 * block..end)
-                    .all(|place| self.line[place].1 == self.line[place - block].1)
-        };
-        latest >= self.root
-            || match self.repetition {
-                Some(Repetition::Cycle) => visits.any(is_cycle),
-                Some(_) => visits.count() >= 2,
-                None => false,
-            }
+        if latest >= self.root {
+            return true;
+        }
+
+        match self.repetition {
+            Some(Repetition::Cycle) => visits.any(|start| self.ends_in_cycle(board, start)),
+            Some(_) => visits.count() >= 2,
+            None => false,
+        }
+    }
+
+    /// Whether the moves since `start` have now been played three times in a row.
+    fn ends_in_cycle(&self, board: &Board, start: usize) -> bool {
+        let end = self.line.len();
+        let block = end - 1 - start;
+        let repeats = |place: usize| self.line[place].last == self.line[place - block].last;
+        3 * block <= board.reversible as usize && (end - 2 * block..end).all(repeats)
     }
 }

@@ -9,7 +9,7 @@ use crate::{BotSpec, Clock, Comment};
 
 const CLOCK: Clock = Clock::ENDLESS;
 const SEARCHERS: [&str; 2] = ["alphabeta:nodes=10000", "mcts:nodes=10000"];
-const THINKERS: [&str; 3] = ["greedy", SEARCHERS[0], SEARCHERS[1]];
+const NON_RANDOM: [&str; 3] = ["greedy", SEARCHERS[0], SEARCHERS[1]];
 
 fn spec(text: &str) -> BotSpec {
     text.parse().unwrap()
@@ -47,10 +47,11 @@ fn play_out(mut game: Game, bots: BySeat<&str>, seed: u8) -> Game {
 
 /// How many of `games` games `bot` wins and loses, with the seats alternating.
 fn score(bot: &str, opponent: &str, games: u8) -> (u8, u8) {
-    let (mut wins, mut losses) = (0, 0);
+    let mut wins = 0;
+    let mut losses = 0;
     for seed in 0..games {
         let seat = Seat::after(seed.into());
-        let bots = BySeat::from_fn(|sitter| if sitter == seat { bot } else { opponent });
+        let bots = BySeat::from_fn(|other| if other == seat { bot } else { opponent });
         let winner = play_out(Game::new(Rules::default()), bots, seed)
             .outcome()
             .unwrap()
@@ -64,7 +65,7 @@ fn score(bot: &str, opponent: &str, games: u8) -> (u8, u8) {
 
 #[test]
 fn the_best_safe_capture_is_taken() {
-    for bot in THINKERS {
+    for bot in NON_RANDOM {
         assert_eq!(choices(bot, "3m/4/4/4/4/4/g3/Kn1M r -"), ["a1-a2"], "{bot}");
     }
     // The rook on a2 is worth more than the knight on b1, unless a guard protects it.
@@ -74,27 +75,23 @@ fn the_best_safe_capture_is_taken() {
 
 #[test]
 fn a_threatened_piece_flees() {
-    for bot in THINKERS {
+    for bot in NON_RANDOM {
         assert_eq!(choices(bot, "P2X/4/4/4/4/4/g3/M3 r P"), ["a1-b1"], "{bot}");
     }
 }
 
 #[test]
 fn two_hunters_run_down_a_random_mover() {
-    for (bot, seed) in THINKERS
-        .into_iter()
-        .flat_map(|bot| (0..5).map(move |seed| (bot, seed)))
-    {
-        let end = play_out(
-            game("3r/4/4/4/4/4/4/GG2 r -"),
-            BySeat::new(bot, "random"),
-            seed,
-        );
-        assert_eq!(
-            end.outcome().unwrap().result,
-            GameResult::FirstWins,
-            "{bot}"
-        );
+    for bot in NON_RANDOM {
+        for seed in 0..5 {
+            let start = game("3r/4/4/4/4/4/4/GG2 r -");
+            let end = play_out(start, BySeat::new(bot, "random"), seed);
+            assert_eq!(
+                end.outcome().unwrap().result,
+                GameResult::FirstWins,
+                "{bot}"
+            );
+        }
     }
 }
 
@@ -117,20 +114,20 @@ fn won_endgames_are_won_against_a_good_defence() {
         "3k/4/4/4/4/4/4/PP2 r -",
         "3c/4/4/4/4/4/4/NN2 r -",
     ];
-    for (bot, position) in SEARCHERS
-        .into_iter()
-        .flat_map(|bot| endgames.map(|position| (bot, position)))
-    {
-        let start = Game::from_position(
-            position.parse().unwrap(),
-            Rules::new(60, Repetition::Position),
-        );
-        let end = play_out(start, BySeat::new(bot, "alphabeta:nodes=3000"), 0);
-        assert_eq!(
-            end.outcome().unwrap().result,
-            GameResult::FirstWins,
-            "{bot} in {position}"
-        );
+
+    for bot in SEARCHERS {
+        for position in endgames {
+            let start = Game::from_position(
+                position.parse().unwrap(),
+                Rules::new(60, Repetition::Position),
+            );
+            let end = play_out(start, BySeat::new(bot, "alphabeta:nodes=3000"), 0);
+            assert_eq!(
+                end.outcome().unwrap().result,
+                GameResult::FirstWins,
+                "{bot} in {position}"
+            );
+        }
     }
 }
 
@@ -138,14 +135,15 @@ fn won_endgames_are_won_against_a_good_defence() {
 fn a_draw_by_the_rule_in_force_is_sought_when_behind_and_shunned_when_ahead() {
     let shuffled = |position: &str, rules, plies| {
         let mut game = Game::from_position(position.parse().unwrap(), rules);
-        ["a1-a2", "d8-d7", "a2-a1", "d7-d8"]
-            .iter()
-            .cycle()
-            .take(plies)
-            .for_each(|ply| game.play(ply.parse().unwrap()).unwrap());
+        let shuffle = ["a1-a2", "d8-d7", "a2-a1", "d7-d8"];
+        for ply in shuffle.iter().cycle().take(plies) {
+            game.play(ply.parse().unwrap()).unwrap();
+        }
         game
     };
-    let (behind, ahead) = ("3r/4/4/4/4/4/4/GG2 r -", "1m1g/g3/4/4/4/4/4/R3 r -");
+    let behind = "3r/4/4/4/4/4/4/GG2 r -";
+    let ahead = "1m1g/g3/4/4/4/4/4/R3 r -";
+
     for bot in SEARCHERS.map(spec) {
         for (rule, plies) in [(Repetition::Position, 7), (Repetition::Cycle, 11)] {
             let choose = |position, plies| {
@@ -157,12 +155,14 @@ fn a_draw_by_the_rule_in_force_is_sought_when_behind_and_shunned_when_ahead() {
                 "d7-d8",
                 "{bot} by {rule}"
             );
+
             assert_ne!(
                 choose(ahead, plies).action.to_string(),
                 "d7-d8",
                 "{bot} by {rule}"
             );
         }
+
         // One quiet ply is left, and only a flip starts the count anew.
         let last_turn = |position| {
             bot.choose(
@@ -190,18 +190,18 @@ fn the_searches_board_agrees_with_the_rules() {
         );
         let mut game = Game::new(Rules::default());
         let mut board = Board::of(&game);
+
         for &ply in end.plies() {
-            let (mut moves, mut legal) = (
-                board
-                    .moves()
-                    .into_iter()
-                    .map(Move::action)
-                    .collect::<Vec<_>>(),
-                game.position().legal_actions(),
-            );
+            let mut moves = board
+                .moves()
+                .into_iter()
+                .map(Move::action)
+                .collect::<Vec<_>>();
+            let mut legal = game.position().legal_actions();
             moves.sort();
             legal.sort();
             assert!(moves == *legal && !board.is_lost(), "{}", game.position());
+
             let step = Move::from(ply.action());
             board = if let banqi_rules::Ply::Flip(_, piece) = ply {
                 board.flipped(step.to, piece.index())
@@ -211,6 +211,7 @@ fn the_searches_board_agrees_with_the_rules() {
             game.play(ply).unwrap();
             assert_eq!(board, Board::of(&game));
         }
+
         assert_eq!(
             board.is_lost(),
             matches!(
@@ -232,7 +233,8 @@ fn an_error_is_told_from_bad_luck() {
         blunder.is_mistake() && blunder.better.is_some() && blunder.luck == 0.0,
         "{blunder:?}"
     );
-    // Beside the king, a pawn is its end and a rook is its prey.
+
+    // The flip is beside the king. A pawn there captures the king, and the king captures a rook.
     let [unlucky, lucky] = ["a2(p)", "a2(r)"].map(|ply| comment("G2g/4/4/4/4/4/X3/K2X r rp", ply));
     assert!(
         unlucky.luck < -0.05
@@ -248,7 +250,7 @@ fn exact_scores_keep_to_their_budget_however_deep_the_search_got() {
     let actions = game.position().legal_actions();
     let mut analysis = Analysis::run(&game, &actions, 1, Budget::new(None, CLOCK));
     analysis.depth = MOST_DEPTH;
-    let scores = analysis.appraise([actions[0], actions[1]], 1000);
+    let scores = analysis.exact_scores_within([actions[0], actions[1]], 1000);
     assert!(scores.iter().all(|scores| scores[0] < 0), "{scores:?}");
     assert!(analysis.nodes() < 20_000, "{}", analysis.nodes());
 }
@@ -307,6 +309,7 @@ fn specs_are_read_and_their_faults_named() {
     ] {
         assert_eq!(spec(text).to_string(), text);
     }
+
     assert_eq!(spec("alphabeta: normal"), spec("alphabeta"));
     for (text, fault) in [
         ("gready", "use random, greedy, alphabeta or mcts"),

@@ -1,70 +1,135 @@
-//! The evaluation's numbers, as `examples/fit.rs` prints them. Arrays of seven go from king to pawn.
+//! The evaluation's numbers, as `examples/fit.rs` prints them.
 
+/// An array of seven has an entry for each kind, from king to pawn. An array of three has one for
+/// a piece with 0, 1 or 2 safe steps. A share is a share of the piece's worth.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights {
     /// A piece's worth among many enemies.
     pub(crate) base: [f32; 7],
-    /// What it gains as those that endanger it are captured.
+    /// The worth that a piece gains as the enemies that endanger it are captured.
     pub(crate) supremacy: [f32; 7],
-    /// How much it is endangered by a superior, an equal, a cannon, and as king by a pawn.
-    pub(crate) danger: [f32; 4],
-    /// The share of its worth that it gains by being face up.
+    pub(crate) danger: Danger,
+    /// The share that a piece gains by being face up.
     pub(crate) face_up: [f32; 7],
-    /// The shares that it loses by its nearest and its second nearest hunter.
-    pub(crate) hunted: [f32; 2],
-    /// The same by having 0, 1 or 2 safe steps, times how near its hunter is.
+    pub(crate) hunted: Hunted,
+    /// The share that a piece with few safe steps loses, times how near its nearest hunter is.
     pub(crate) cornered: [f32; 3],
-    /// The same by having 0, 1 or 2 safe steps at all.
+    /// The share that a piece with few safe steps loses in any case.
     pub(crate) cramped: [f32; 3],
-    /// The same by being under attack: with its own side to move, and with the other.
-    pub(crate) attacked: [f32; 2],
-    /// What is left of a lead if some enemy can be taken by nothing, only by a cannon, only in
-    /// exchange, or by only one piece.
-    pub(crate) drawish: [f32; 4],
-    /// A lead is the difference in worth times the first, over the sum plus the second.
-    pub(crate) lead: [f32; 2],
+    pub(crate) attacked: Attacked,
+    pub(crate) drawish: Drawish,
+    pub(crate) lead: Lead,
+}
+
+/// How much each living enemy endangers a piece.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Danger {
+    pub(crate) superior: f32,
+    pub(crate) equal: f32,
+    pub(crate) cannon: f32,
+    pub(crate) pawn_to_king: f32,
+}
+
+/// The share that a piece loses to each of its two nearest hunters, times how near that one is.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Hunted {
+    pub(crate) nearest: f32,
+    pub(crate) second: f32,
+}
+
+/// The share that a piece loses by being under attack, by whether its own side is to move.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Attacked {
+    pub(crate) on_turn: f32,
+    pub(crate) off_turn: f32,
+}
+
+/// How much of a lead is left, by what can still capture the enemy that is hardest to capture.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Drawish {
+    pub(crate) nothing: f32,
+    pub(crate) only_a_cannon: f32,
+    pub(crate) only_an_exchange: f32,
+    pub(crate) only_one_piece: f32,
+}
+
+/// A lead is `scale * (own - enemy) / (own + enemy + damping)`, from the strength of each side.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lead {
+    pub(crate) scale: f32,
+    pub(crate) damping: f32,
 }
 
 impl Weights {
     pub const FITTED: Self = Self {
         base: [4.027, 2.062, 0.128, 0.039, 0.028, 1.413, 0.087],
         supremacy: [5.843, 7.379, 14.273, 11.628, 10.359, 22.701, 19.705],
-        danger: [3.056, 0.508, 0.006, 1.540],
+        danger: Danger {
+            superior: 3.056,
+            equal: 0.508,
+            cannon: 0.006,
+            pawn_to_king: 1.540,
+        },
         face_up: [0.135, 0.187, 0.194, 0.133, 0.047, 0.623, 0.042],
-        hunted: [0.142, 0.361],
+        hunted: Hunted {
+            nearest: 0.142,
+            second: 0.361,
+        },
         cornered: [0.196, 0.138, 0.081],
         cramped: [0.298, 0.104, 0.003],
-        attacked: [0.412, 0.466],
-        drawish: [0.019, 0.017, 0.903, 0.529],
-        lead: [5.052, 13.888],
+        attacked: Attacked {
+            on_turn: 0.412,
+            off_turn: 0.466,
+        },
+        drawish: Drawish {
+            nothing: 0.019,
+            only_a_cannon: 0.017,
+            only_an_exchange: 0.903,
+            only_one_piece: 0.529,
+        },
+        lead: Lead {
+            scale: 5.052,
+            damping: 13.888,
+        },
     };
 
+    /// Every weight, for fitting.
     pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
+        // The patterns name every field, so that a new weight cannot be forgotten here.
         let Self {
             base,
             supremacy,
-            danger,
+            danger:
+                Danger {
+                    superior,
+                    equal,
+                    cannon,
+                    pawn_to_king,
+                },
             face_up,
-            hunted,
+            hunted: Hunted { nearest, second },
             cornered,
             cramped,
-            attacked,
-            drawish,
-            lead,
+            attacked: Attacked { on_turn, off_turn },
+            drawish:
+                Drawish {
+                    nothing,
+                    only_a_cannon,
+                    only_an_exchange,
+                    only_one_piece,
+                },
+            lead: Lead { scale, damping },
         } = self;
-        [
-            &mut base[..],
-            supremacy,
-            danger,
-            face_up,
-            hunted,
-            cornered,
-            cramped,
-            attacked,
-            drawish,
-            lead,
-        ]
-        .into_iter()
-        .flatten()
+
+        base.iter_mut()
+            .chain(supremacy)
+            .chain([superior, equal, cannon, pawn_to_king])
+            .chain(face_up)
+            .chain([nearest, second])
+            .chain(cornered)
+            .chain(cramped)
+            .chain([on_turn, off_turn])
+            .chain([nothing, only_a_cannon, only_an_exchange, only_one_piece])
+            .chain([scale, damping])
     }
 }

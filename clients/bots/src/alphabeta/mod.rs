@@ -1,53 +1,82 @@
 //! Iterative deepening, and the choice at the root.
 
 mod search;
-mod table;
+mod transpositions;
 
 use std::cmp::Reverse;
 
 use banqi_rules::{Action, Game};
 
-use self::search::{FEW_HIDDEN, Search, flip_reduction};
+use self::search::{FEW_FACE_DOWN, Search, flip_reduction};
 use crate::board::{Board, Move};
 use crate::budget::{Budget, Clock};
 use crate::evaluation::{PROVEN, Score, WIN};
 use crate::history::History;
+use crate::search_result::SearchResult;
 
 pub(crate) const MOST_DEPTH: u32 = 60;
-/// For each time that a side which is ahead has been there before, so that it tries something new.
-const STALENESS: Score = WIN / 256;
-/// So many flips are searched to the full depth.
+/// A side that is ahead pays this for each earlier visit to a position, so that it tries something
+/// new.
+const REPETITION_PENALTY: Score = WIN / 256;
+/// At least this many flips are searched at every depth.
 const FLIPS_KEPT: usize = 3;
 
 struct Candidate {
     step: Move,
     score: Score,
-    /// A flip's own depth and mean, which often serve for several iterations.
-    mean: Option<(i32, Score)>,
+    /// A flip's last search, which often serves for several iterations.
+    flip_mean: Option<FlipMean>,
+}
+
+#[derive(Clone, Copy)]
+struct FlipMean {
+    depth: i32,
+    score: Score,
+}
+
+/// How the flips at the root are searched in one iteration.
+#[derive(Clone, Copy)]
+struct FlipTerms {
+    /// Flips are searched less deeply than moves.
+    depth: i32,
+    /// What a pass gains from being searched to the full depth instead. Without this correction, a
+    /// flip would seem to escape every loss that only the deeper search sees.
+    correction: Score,
+}
+
+impl FlipTerms {
+    fn correct(self, score: Score) -> Score {
+        if score.abs() > PROVEN {
+            score
+        } else {
+            (score + self.correction).clamp(-PROVEN, PROVEN)
+        }
+    }
 }
 
 /// A search of one position.
 pub(crate) struct Analysis {
     search: Search,
     board: Board,
-    /// The best first.
+    /// The actions, with the best first.
     candidates: Vec<Candidate>,
     pub(crate) depth: u32,
 }
 
 impl Analysis {
-    /// `actions` must not be empty. The first of equal ones is preferred. Depth 1 is always finished.
+    /// `actions` must not be empty. The first of equal ones is preferred. Depth 1 is always
+    /// finished.
     pub(crate) fn run(game: &Game, actions: &[Action], most_depth: u32, budget: Budget) -> Self {
         let candidates = actions
             .iter()
             .map(|&action| Candidate {
                 step: action.into(),
                 score: 0,
-                mean: None,
+                flip_mean: None,
             })
             .collect();
         let size = budget
-            .size
+            .expected_nodes
             .min(1024_usize.saturating_mul(3_usize.saturating_pow(most_depth)));
         let mut analysis = Self {
             search: Search::new(History::of(game), size),
@@ -55,7 +84,10 @@ impl Analysis {
             candidates,
             depth: 0,
         };
-        while analysis.depth < most_depth && analysis.best().1.abs() <= PROVEN && analysis.deepen()
+
+        while analysis.depth < most_depth
+            && analysis.result().score.abs() <= PROVEN
+            && analysis.deepen()
         {
             analysis.depth += 1;
             analysis.search.budget.get_or_insert(budget);
@@ -63,8 +95,14 @@ impl Analysis {
         analysis
     }
 
-    pub(crate) fn best(&self) -> (Action, Score) {
-        (self.candidates[0].step.action(), self.candidates[0].score)
+    pub(crate) fn result(&self) -> SearchResult {
+        let best = &self.candidates[0];
+        SearchResult {
+            action: best.step.action(),
+            score: best.score,
+            depth: self.depth,
+            nodes: self.nodes(),
+        }
     }
 
     pub(crate) const fn nodes(&self) -> u64 {
@@ -76,11 +114,16 @@ impl Analysis {
     ///
     /// A search can get very deep on bounds alone, as when a draw is near, and exact scores would
     /// then take for ever. So the depth is halved until they are found within `nodes`.
-    pub(crate) fn appraise(&mut self, actions: [Action; 2], nodes: u64) -> [Vec<Score>; 2] {
+    pub(crate) fn exact_scores_within(
+        &mut self,
+        actions: [Action; 2],
+        nodes: u64,
+    ) -> [Vec<Score>; 2] {
         let mut depth = self.depth as i32 - 1;
         loop {
             let budget = Budget::new(Some(self.nodes().saturating_add(nodes)), Clock::ENDLESS);
-            (self.search.budget, self.search.has_stopped) = ((depth > 1).then_some(budget), false);
+            self.search.budget = (depth > 1).then_some(budget);
+            self.search.has_stopped = false;
             let scores = actions.map(|action| self.exact_scores(action.into(), depth));
             if !self.search.has_stopped {
                 return scores;
@@ -94,112 +137,128 @@ impl Analysis {
         if !step.is_flip() {
             return vec![
                 self.search
-                    .after(&board.moved(step), step, depth, -WIN, WIN),
+                    .search_child(&board.moved(step), step, depth, -WIN, WIN),
             ];
         }
-        let (depth, foresight) = self.flip_terms(depth);
+
+        let terms = self.flip_terms(depth);
         let score = |(piece, _)| {
-            self.search
-                .after(&board.flipped(step.to, piece), step, depth, -WIN, WIN)
+            let next = board.flipped(step.to, piece);
+            terms.correct(
+                self.search
+                    .search_child(&next, step, terms.depth, -WIN, WIN),
+            )
         };
-        board
-            .outcomes()
-            .map(score)
-            .map(|score| corrected(score, foresight))
-            .collect()
+        board.outcomes().map(score).collect()
     }
 
-    /// The depth for flips, and what a pass gains from being searched to `depth` in its place.
-    /// Without that, a flip would seem to escape every loss that only the deeper search sees.
-    fn flip_terms(&mut self, depth: i32) -> (i32, Score) {
+    fn flip_terms(&mut self, depth: i32) -> FlipTerms {
         let shallow = (depth - flip_reduction(&self.board)).max(0);
-        if self.board.hidden.count_ones() <= FEW_HIDDEN {
-            return (shallow, 0);
+        if self.board.face_down.count_ones() <= FEW_FACE_DOWN {
+            return FlipTerms {
+                depth: shallow,
+                correction: 0,
+            };
         }
+
+        // The shallow search gets an empty table, or it would find the deeper results there.
         let passed = self.board.passed();
-        let mut afresh = Search::new(self.search.history.clone(), 1 << (2 * shallow).min(20));
-        afresh.budget = self.search.budget;
-        afresh.evaluator.nodes = self.nodes();
-        let near = afresh.after(&passed, Move::default(), shallow, -WIN, WIN);
-        (self.search.evaluator.nodes, self.search.has_stopped) =
-            (afresh.evaluator.nodes, afresh.has_stopped);
-        (
-            shallow,
-            self.search
-                .after(&passed, Move::default(), depth, -WIN, WIN)
-                - near,
-        )
+        let mut fresh = Search::new(self.search.history.clone(), 1 << (2 * shallow).min(20));
+        fresh.budget = self.search.budget;
+        fresh.evaluator.nodes = self.nodes();
+        let shallow_score = fresh.search_child(&passed, Move::default(), shallow, -WIN, WIN);
+        self.search.evaluator.nodes = fresh.evaluator.nodes;
+        self.search.has_stopped = fresh.has_stopped;
+
+        let deep_score = self
+            .search
+            .search_child(&passed, Move::default(), depth, -WIN, WIN);
+        FlipTerms {
+            depth: shallow,
+            correction: deep_score - shallow_score,
+        }
     }
 
-    /// False if the budget ran out. What was found until then still counts.
+    /// Searches one ply deeper. Returns false if the budget ran out, in which case what was found
+    /// until then still counts.
     fn deepen(&mut self) -> bool {
-        let (board, depth) = (self.board, self.depth as i32);
-        let (flip_depth, foresight) = self.flip_terms(depth);
-        let (mut best, mut flips_left) = ((0, -WIN), (32 >> flip_depth.min(5)).max(FLIPS_KEPT));
-        for (place, candidate) in self.candidates.iter_mut().enumerate() {
-            let (step, search) = (candidate.step, &mut self.search);
-            let score = if step.is_flip() {
-                let Some(left) = flips_left.checked_sub(1) else {
-                    candidate.score = -WIN;
-                    continue;
-                };
-                flips_left = left;
-                let known = candidate
-                    .mean
-                    .filter(|&(known, _)| known == flip_depth)
-                    .map(|(_, mean)| mean);
-                let mean = known.unwrap_or_else(|| {
-                    search.flip(
-                        &board,
-                        step,
-                        flip_depth,
-                        (best.1 - foresight - WIN / 8).clamp(-WIN, PROVEN),
-                        WIN,
-                    )
-                });
-                candidate.mean = Some((flip_depth, mean));
-                corrected(mean, foresight)
+        let terms = self.flip_terms(self.depth as i32);
+        let mut flips_left = (32 >> terms.depth.min(5)).max(FLIPS_KEPT);
+        let mut best_index = 0;
+        let mut best_score = -WIN;
+
+        for index in 0..self.candidates.len() {
+            let score = if !self.candidates[index].step.is_flip() {
+                self.score_move(index, best_score)
+            } else if flips_left > 0 {
+                flips_left -= 1;
+                self.score_flip(index, terms, best_score)
             } else {
-                let next = board.moved(step);
-                // Even the first iteration must see a reply that draws.
-                let depth = depth.max(i32::from(next.quiet >= 3));
-                let is_promising =
-                    place == 0 || search.after(&next, step, depth, best.1, best.1 + 1) > best.1;
-                let score = if is_promising {
-                    search.after(&next, step, depth, best.1, WIN)
-                } else {
-                    best.1 - 1
-                };
-                search.history.push(&next, step);
-                let visits = search.history.visits(&next).count() as Score;
-                search.history.pop();
-                if (1..PROVEN).contains(&score) {
-                    score - (visits * STALENESS).min(score / 2)
-                } else {
-                    score
-                }
+                self.candidates[index].score = -WIN;
+                continue;
             };
-            if search.has_stopped {
-                self.candidates[..=best.0].rotate_right(1);
+
+            if self.search.has_stopped {
+                self.candidates[..=best_index].rotate_right(1);
                 return false;
             }
-            candidate.score = score;
-            if score > best.1 {
-                best = (place, score);
+
+            self.candidates[index].score = score;
+            if score > best_score {
+                best_index = index;
+                best_score = score;
             }
         }
+
         // A move that is not the best has only a bound, so those keep their order.
-        self.candidates[..=best.0].rotate_right(1);
+        self.candidates[..=best_index].rotate_right(1);
         self.candidates[1..]
             .sort_by_key(|candidate| candidate.step.is_flip().then_some(Reverse(candidate.score)));
         true
     }
-}
 
-fn corrected(score: Score, foresight: Score) -> Score {
-    if score.abs() > PROVEN {
-        score
-    } else {
-        (score + foresight).clamp(-PROVEN, PROVEN)
+    fn score_flip(&mut self, index: usize, terms: FlipTerms, to_beat: Score) -> Score {
+        let candidate = &mut self.candidates[index];
+        if let Some(known) = candidate.flip_mean
+            && known.depth == terms.depth
+        {
+            return terms.correct(known.score);
+        }
+
+        let alpha = (to_beat - terms.correction - WIN / 8).clamp(-WIN, PROVEN);
+        let score = self
+            .search
+            .flip(&self.board, candidate.step, terms.depth, alpha, WIN);
+        candidate.flip_mean = Some(FlipMean {
+            depth: terms.depth,
+            score,
+        });
+        terms.correct(score)
+    }
+
+    fn score_move(&mut self, index: usize, to_beat: Score) -> Score {
+        let step = self.candidates[index].step;
+        let next = self.board.moved(step);
+        let search = &mut self.search;
+
+        // Even the first iteration must see a reply that draws.
+        let least_depth = i32::from(next.quiet >= 3);
+        let depth = least_depth.max(self.depth as i32);
+        let is_promising =
+            index == 0 || search.search_child(&next, step, depth, to_beat, to_beat + 1) > to_beat;
+        let score = if is_promising {
+            search.search_child(&next, step, depth, to_beat, WIN)
+        } else {
+            to_beat - 1
+        };
+
+        if !(1..PROVEN).contains(&score) {
+            return score;
+        }
+
+        search.history.push(&next, step);
+        let visits = search.history.earlier_visits(&next).count() as Score;
+        search.history.pop();
+        score - (visits * REPETITION_PENALTY).min(score / 2)
     }
 }

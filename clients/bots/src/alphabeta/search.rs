@@ -2,14 +2,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::table::{Bound, Entry, Table};
+use super::transpositions::{Bound, Entry, TranspositionTable};
 use crate::board::{Board, Move, Moves, squares};
 use crate::budget::Budget;
 use crate::evaluation::{Evaluator, Score, WIN};
 use crate::history::History;
 
-/// With more pieces face down, some flip is taken to be harmless, and a pass stands for it.
-pub(super) const FEW_HIDDEN: u32 = 3;
+/// With more pieces than this face down, the search assumes that some flip is harmless, and tries a
+/// pass instead of every flip.
+pub(super) const FEW_FACE_DOWN: u32 = 3;
 /// The most that a ply without a capture is expected to gain.
 const FUTILITY: Score = WIN / 12;
 const MOST_PLIES: usize = 128;
@@ -17,14 +18,45 @@ const MOST_PLIES: usize = 128;
 pub(super) struct Search {
     pub(super) evaluator: Evaluator,
     pub(super) history: History,
-    /// `None` while the search must not stop.
+    /// There is no budget while the search must not stop.
     pub(super) budget: Option<Budget>,
-    /// Scores mean nothing from then on.
+    /// Whether the budget has run out. Scores mean nothing from then on.
     pub(super) has_stopped: bool,
-    table: Table,
+    table: TranspositionTable,
     killers: [Move; MOST_PLIES],
-    /// By piece and square, how well a step there has done.
-    merits: [[i32; 32]; 14],
+    /// How well the steps of each piece to each square have done.
+    history_scores: [[i32; 32]; 14],
+}
+
+/// The best move so far at a node. A pass is `Move::default()`.
+#[derive(Clone, Copy)]
+struct Best {
+    score: Score,
+    step: Move,
+}
+
+impl Best {
+    /// Takes `step` if it is better. The first of equal moves stays.
+    fn offer(&mut self, score: Score, step: Move) {
+        if score > self.score {
+            *self = Self { score, step };
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct PrioritizedMove {
+    priority: i32,
+    step: Move,
+}
+
+/// How much less deeply a quiet move is searched, after `tried` moves that looked better.
+fn late_move_reduction(depth: i32, tried: usize) -> i32 {
+    match (depth, tried) {
+        (6.., 6..) => 2,
+        (3.., 3..) => 1,
+        _ => 0,
+    }
 }
 
 /// How much less deeply than a move the outcomes of a flip are searched, since they are many.
@@ -43,14 +75,14 @@ impl Search {
             history,
             budget: None,
             has_stopped: false,
-            table: Table::for_nodes(nodes),
+            table: TranspositionTable::for_nodes(nodes),
             killers: [Move::default(); MOST_PLIES],
-            merits: [[0; 32]; 14],
+            history_scores: [[0; 32]; 14],
         }
     }
 
     /// The score of `next` for the side that has just played `last`.
-    pub(super) fn after(
+    pub(super) fn search_child(
         &mut self,
         next: &Board,
         last: Move,
@@ -78,20 +110,22 @@ impl Search {
         alpha: Score,
         beta: Score,
     ) -> Score {
-        let all = board.hidden.count_ones() as i32;
-        let (mut sum, mut rest) = (0, all);
+        let all = board.face_down.count_ones() as i32;
+        let mut sum = 0;
+        let mut rest = all;
         for (piece, count) in board.outcomes() {
             let count = i32::from(count);
             rest -= count;
             let low = (alpha * all - sum - rest * WIN).div_euclid(count);
             let high = (beta * all - sum + rest * WIN + count - 1).div_euclid(count);
-            let score = self.after(
+            let score = self.search_child(
                 &board.flipped(flip.to, piece),
                 flip,
                 depth,
                 low.max(-WIN),
                 high.min(WIN),
             );
+
             sum += count * score;
             if score <= low {
                 return (sum + rest * WIN) / all;
@@ -106,8 +140,9 @@ impl Search {
     fn search(&mut self, board: &Board, depth: i32, alpha: Score, beta: Score) -> Score {
         let ply = self.history.ply();
         if depth <= 0 || board.is_lost() {
-            return self.evaluator.settle(board, ply, alpha, beta);
+            return self.evaluator.quiescence(board, ply, alpha, beta);
         }
+
         self.evaluator.nodes += 1;
         self.has_stopped = self
             .budget
@@ -116,26 +151,17 @@ impl Search {
         if self.has_stopped {
             return 0;
         }
-        let (hash, mut hint) = (board.hash(), Move::default());
-        if let Some(Entry {
-            score,
-            best,
-            depth: known,
-            bound,
-            ..
-        }) = self.table.get(hash, ply)
-        {
-            let settles = match bound {
-                Bound::Exact => true,
-                Bound::AtLeast => score >= beta,
-                Bound::AtMost => score <= alpha,
-            };
-            if settles && i32::from(known) >= depth {
-                return score;
+
+        let hash = board.hash();
+        let mut hash_move = Move::default();
+        if let Some(entry) = self.table.get(hash, ply) {
+            if entry.causes_cutoff(depth, alpha, beta) {
+                return entry.score;
             }
-            hint = best;
+            hash_move = entry.best;
         }
-        let (score, best) = self.best_move(board, hint, depth, alpha, beta);
+
+        let Best { score, step: best } = self.best_move(board, hash_move, depth, alpha, beta);
         let bound = if score >= beta {
             Bound::AtLeast
         } else if score > alpha {
@@ -144,7 +170,11 @@ impl Search {
             Bound::AtMost
         };
         if !self.has_stopped {
-            let best = if bound == Bound::AtMost { hint } else { best };
+            let best = if bound == Bound::AtMost {
+                hash_move
+            } else {
+                best
+            };
             self.table.put(
                 Entry {
                     hash,
@@ -162,119 +192,149 @@ impl Search {
     fn best_move(
         &mut self,
         board: &Board,
-        hint: Move,
+        hash_move: Move,
         depth: i32,
         alpha: Score,
         beta: Score,
-    ) -> (Score, Move) {
-        let (hidden, mut best) = (board.hidden.count_ones(), (-WIN, Move::default()));
-        let margin = FUTILITY * depth;
-        let is_hopeless = depth <= 2 && beta - alpha == 1 && {
-            let standing = self.evaluator.score(board);
-            let is_hopeless = standing + margin <= alpha;
-            best.0 = if is_hopeless { standing + margin } else { -WIN };
-            is_hopeless
+    ) -> Best {
+        let face_down = board.face_down.count_ones();
+        let mut best = Best {
+            score: -WIN,
+            step: Move::default(),
         };
-        // A pass comes first where no move is known to be good, since it is cheap and often enough.
-        let passes = hidden > FEW_HIDDEN && !is_hopeless;
-        let passes_first = passes && hint.is_flip();
-        let pass = |search: &mut Self, floor: Score| {
-            search.after(&board.passed(), Move::default(), depth - 2, floor, beta)
-        };
-        if passes_first {
-            best.0 = pass(self, alpha);
+
+        // Futility pruning: near the leaves, only a capture can make up for a large deficit.
+        let mut is_futile = false;
+        if depth <= 2 && beta - alpha == 1 {
+            let at_best = self.evaluator.score(board) + FUTILITY * depth;
+            if at_best <= alpha {
+                is_futile = true;
+                best.score = at_best;
+            }
         }
-        let mut moves = self.ordered(board, hint, is_hopeless);
+
+        // A pass comes first where no move is known to be good, since it is cheap and often enough.
+        let passes = face_down > FEW_FACE_DOWN && !is_futile;
+        let passes_first = passes && hash_move.is_flip();
+        if passes_first {
+            best.score = self.pass(board, depth, alpha, beta);
+        }
+
+        let mut moves = self.prioritized_moves(board, hash_move, is_futile);
         for tried in 0..moves.len() {
-            if best.0 >= beta {
+            if best.score >= beta {
                 break;
             }
-            let next = (tried..moves.len())
-                .max_by_key(|&place| moves[place].0)
+            // Most nodes end after a move or two, so sorting all moves would be wasted.
+            let most_urgent = (tried..moves.len())
+                .max_by_key(|&index| moves[index].priority)
                 .unwrap_or(tried);
-            moves.swap(tried, next);
-            let (step, floor) = (moves[tried].1, alpha.max(best.0));
-            let (next, is_quiet) = (board.moved(step), !board.is_capture(step));
-            let reduction = if is_quiet && depth >= 3 && tried >= 3 {
-                1 + i32::from(depth >= 6 && tried >= 6)
-            } else {
-                0
-            };
-            let is_promising = tried == 0
-                || self.after(&next, step, depth - 1 - reduction, floor, floor + 1) > floor;
-            let score = if is_promising {
-                self.after(&next, step, depth - 1, floor, beta)
-            } else {
-                floor
-            };
-            if score > best.0 {
-                best = (score, step);
-            }
-            if is_quiet {
-                self.learn(board, step, depth, score >= beta);
-            }
+            moves.swap(tried, most_urgent);
+
+            let step = moves[tried].step;
+            let score = self.try_move(board, step, tried, depth, alpha.max(best.score), beta);
+            best.offer(score, step);
         }
-        if passes && !passes_first && best.0 < beta {
-            best = std::cmp::max_by_key(
-                (pass(self, alpha.max(best.0)), Move::default()),
-                best,
-                |found| found.0,
-            );
+
+        if passes && !passes_first && best.score < beta {
+            let score = self.pass(board, depth, alpha.max(best.score), beta);
+            best.offer(score, Move::default());
         }
-        if !is_hopeless && (1..=FEW_HIDDEN).contains(&hidden) {
-            let flip_depth = depth - flip_reduction(board) - hidden.min(2) as i32;
-            for flip in squares(board.hidden).map(Move::flip) {
-                if best.0 < beta {
-                    best = std::cmp::max_by_key(
-                        (
-                            self.flip(board, flip, flip_depth, alpha.max(best.0), beta),
-                            flip,
-                        ),
-                        best,
-                        |found| found.0,
-                    );
+
+        if !is_futile && (1..=FEW_FACE_DOWN).contains(&face_down) {
+            let flip_depth = depth - flip_reduction(board) - face_down.min(2) as i32;
+            for flip in squares(board.face_down).map(Move::flip) {
+                if best.score >= beta {
+                    break;
                 }
+                let score = self.flip(board, flip, flip_depth, alpha.max(best.score), beta);
+                best.offer(score, flip);
             }
         }
         best
     }
 
-    /// The captures and steps, each with its priority.
-    fn ordered(
+    fn pass(&mut self, board: &Board, depth: i32, alpha: Score, beta: Score) -> Score {
+        self.search_child(&board.passed(), Move::default(), depth - 2, alpha, beta)
+    }
+
+    /// Scores a capture or a step. After the first move of a node, a null-window search first
+    /// tests whether the move can beat `alpha` at all.
+    fn try_move(
         &mut self,
         board: &Board,
-        hint: Move,
+        step: Move,
+        tried: usize,
+        depth: i32,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        let next = board.moved(step);
+        let is_quiet = !board.is_capture(step);
+        let reduction = if is_quiet {
+            late_move_reduction(depth, tried)
+        } else {
+            0
+        };
+
+        let is_promising = tried == 0
+            || self.search_child(&next, step, depth - 1 - reduction, alpha, alpha + 1) > alpha;
+        let score = if is_promising {
+            self.search_child(&next, step, depth - 1, alpha, beta)
+        } else {
+            alpha
+        };
+
+        if is_quiet {
+            self.update_move_ordering(board, step, depth, score >= beta);
+        }
+        score
+    }
+
+    /// The captures and steps, each with its priority.
+    fn prioritized_moves(
+        &mut self,
+        board: &Board,
+        hash_move: Move,
         only_captures: bool,
-    ) -> ArrayVec<(i32, Move), 72> {
+    ) -> ArrayVec<PrioritizedMove, 72> {
         let mut moves = Moves::new();
         board.add_captures(&mut moves);
         if !only_captures {
             board.add_steps(&mut moves);
         }
-        let (worth, killer) = (
-            self.evaluator.worth(board),
-            self.killers[self.history.ply() as usize],
-        );
+
+        let worth = self.evaluator.worth(board);
+        let killer = self.killers[self.history.ply() as usize];
         let priority = |step: Move| match step {
-            _ if step == hint => i32::MAX,
+            _ if step == hash_move => i32::MAX,
             _ if board.is_capture(step) => {
                 (1 << 30) + (worth[board.piece_at(step.to)] * 100.0) as i32
             }
             _ if step == killer => 1 << 29,
-            _ => self.merits[board.piece_at(step.from)][usize::from(step.to)],
+            _ => self.history_scores[board.piece_at(step.from)][usize::from(step.to)],
         };
-        moves.iter().map(|&step| (priority(step), step)).collect()
+
+        moves
+            .iter()
+            .map(|&step| PrioritizedMove {
+                priority: priority(step),
+                step,
+            })
+            .collect()
     }
 
-    fn learn(&mut self, board: &Board, step: Move, depth: i32, was_enough: bool) {
-        let merit = &mut self.merits[board.piece_at(step.from)][usize::from(step.to)];
-        let change = (depth * depth).min(256);
-        *merit += if was_enough {
-            64 * change
+    fn update_move_ordering(&mut self, board: &Board, step: Move, depth: i32, caused_cutoff: bool) {
+        let score = &mut self.history_scores[board.piece_at(step.from)][usize::from(step.to)];
+        let weight = (depth * depth).min(256);
+        let bonus = if caused_cutoff {
+            64 * weight
         } else {
-            -16 * change
-        } - *merit * change / 512;
-        if was_enough {
+            -16 * weight
+        };
+        // The old score decays, which keeps it bounded.
+        *score += bonus - *score * weight / 512;
+        if caused_cutoff {
             self.killers[self.history.ply() as usize] = step;
         }
     }

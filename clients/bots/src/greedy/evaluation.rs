@@ -1,11 +1,15 @@
 use banqi_rules::{Color, Kind, Piece, Ply, Position, Square, Squares};
 
-/// Above any material balance.
+/// A win scores more than any material balance.
 pub(crate) const WIN: i32 = 1_000_000;
 
-/// By kind, when every enemy that can capture it is alive.
+/// The worth of each kind while every enemy that can capture it is alive.
 const BASE_WORTH: [i32; 7] = [2800, 2200, 1100, 560, 300, 1500, 260];
-/// With no more than this many pieces face down, the hunt is on.
+/// A piece gains this once no enemy outranks it.
+const UNCHALLENGED_BONUS: i32 = 1200;
+/// A pawn gains this while the enemy king is alive.
+const KING_HUNTER_BONUS: i32 = 300;
+/// Once no more than this many pieces are face down, the score rewards chasing the enemy.
 const ENDGAME: usize = 6;
 /// The distance that stands in for a hunter which is missing.
 const FAR: i32 = 11;
@@ -27,10 +31,17 @@ impl Evaluation {
                 .into_iter()
                 .any(|kind| is_alive(kind) && outranks(kind, piece.kind));
             let guards_against_king = piece.kind == Kind::Pawn && is_alive(Kind::King);
-            worth[piece.index()] = base
-                + if has_predator { 0 } else { 1200 }
-                + if guards_against_king { 300 } else { 0 };
+
+            let mut value = base;
+            if !has_predator {
+                value += UNCHALLENGED_BONUS;
+            }
+            if guards_against_king {
+                value += KING_HUNTER_BONUS;
+            }
+            worth[piece.index()] = value;
         }
+
         Self {
             worth,
             is_endgame: root.face_down().len() <= ENDGAME,
@@ -53,7 +64,7 @@ impl Evaluation {
             score += if piece.color == side { worth } else { -worth };
         }
         if self.is_endgame {
-            score += chase_left(position, !side) - chase_left(position, side);
+            score += distance_to_prey(position, !side) - distance_to_prey(position, side);
         }
         score
     }
@@ -66,23 +77,28 @@ const fn outranks(hunter: Kind, prey: Kind) -> bool {
 
 /// How far `side`'s hunters are from their prey. It takes two to corner a piece, and the nearest
 /// prey counts most, so that they agree on one.
-fn chase_left(position: &Position, side: Color) -> i32 {
-    let (mut total, mut nearest) = (0, 2 * FAR);
+fn distance_to_prey(position: &Position, side: Color) -> i32 {
+    let mut total = 0;
+    let mut nearest = 2 * FAR;
     for prey in Kind::ALL {
         let targets = position.squares_of(Piece::new(!side, prey));
         if targets.is_empty() {
             continue;
         }
+
         let hunters = Kind::ALL
             .into_iter()
             .filter(|&hunter| hunter.captures_by_step(prey))
             .fold(Squares::EMPTY, |all, hunter| {
                 all | position.squares_of(Piece::new(side, hunter))
             });
+
         for target in targets {
-            let (mut first, mut second) = (FAR, FAR);
+            let mut first = FAR;
+            let mut second = FAR;
             for distance in hunters.map(|hunter| i32::from(hunter.distance(target))) {
-                (first, second) = (first.min(distance), second.min(first.max(distance)));
+                second = second.min(first.max(distance));
+                first = first.min(distance);
             }
             total += first + second;
             nearest = nearest.min(first + second);
@@ -97,7 +113,8 @@ pub(crate) fn expected_flip(
     square: Square,
     mut score: impl FnMut(&Position) -> i32,
 ) -> i32 {
-    let (mut sum, mut pieces) = (0, 0);
+    let mut sum = 0;
+    let mut pieces = 0;
     for (piece, count) in position.pool().counts() {
         if let Ok(next) = position.play(Ply::Flip(square, piece)) {
             sum += i32::from(count) * score(&next);

@@ -9,7 +9,8 @@ use banqi_rules::{Action, Color, Game, Ply, Position};
 
 use self::evaluation::{Evaluation, WIN, expected_flip};
 
-/// More than a step of the chase is worth, and less than any piece.
+/// A side that is ahead pays this for each earlier visit to a position. It is more than a step of
+/// the chase is worth, and less than any piece.
 const REPEAT_PENALTY: i32 = 40;
 
 pub(crate) fn choose(game: &Game, side: Color, actions: &[Action]) -> Option<Action> {
@@ -31,12 +32,15 @@ pub(crate) fn choose(game: &Game, side: Color, actions: &[Action]) -> Option<Act
         let repeat_penalty: i32 = visits.map(|_| REPEAT_PENALTY).sum();
         evaluation.score(next, side) - at_risk.unwrap_or(0) - repeat_penalty
     };
+
     let score = |action| match action {
         Action::Flip(square) => expected_flip(position, square, judge),
         Action::Move(from, to) => position
             .play(Ply::Move(from, to))
             .map_or(-WIN, |next| judge(&next)),
     };
+
+    // `min_by_key` takes the first of equal actions, where `max_by_key` would take the last.
     actions
         .iter()
         .copied()

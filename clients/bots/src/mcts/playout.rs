@@ -30,7 +30,8 @@ impl Playouts {
         most_plies: u32,
         evaluator: &mut Evaluator,
     ) -> Score {
-        let (side, limit) = (board.side, self.no_progress.min(board.quiet + MOST_QUIET));
+        let side = board.side;
+        let limit = self.no_progress.min(board.quiet + MOST_QUIET);
         for _ in 0..most_plies {
             if board.is_lost() {
                 break;
@@ -41,26 +42,32 @@ impl Playouts {
                 return 0;
             }
         }
-        evaluator.settle(&board, 0, -WIN, WIN) * if board.side == side { 1 } else { -1 }
+
+        let score = evaluator.quiescence(&board, 0, -WIN, WIN);
+        if board.side == side { score } else { -score }
     }
 
-    /// A capture, mostly, where there is one.
+    /// Plays a random ply. If there is a capture, that is nearly always the ply.
     fn ply(&mut self, board: &Board) -> Board {
         let mut moves = Moves::new();
         board.add_captures(&mut moves);
         if !moves.is_empty() && self.random.random_ratio(15, 16) {
             return board.moved(moves[self.random.random_range(0..moves.len())]);
         }
+
         board.add_steps(&mut moves);
-        let hidden = board.hidden.count_ones();
-        let place = self.random.random_range(0..moves.len() + hidden as usize);
+        let face_down = board.face_down.count_ones();
+        let place = self
+            .random
+            .random_range(0..moves.len() + face_down as usize);
         if let Some(&step) = moves.get(place) {
             return board.moved(step);
         }
-        let square = squares(board.hidden).nth(place - moves.len()).unwrap_or(0);
-        board.flipped(
-            square as u8,
-            board.hidden_piece(self.random.random_range(0..hidden)),
-        )
+
+        let square = squares(board.face_down)
+            .nth(place - moves.len())
+            .unwrap_or(0);
+        let piece = board.face_down_piece(self.random.random_range(0..face_down));
+        board.flipped(square as u8, piece)
     }
 }
