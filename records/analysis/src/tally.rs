@@ -1,7 +1,6 @@
+use banqi_ratings::Z_95;
 use banqi_rules::GameResult;
 use serde::Serialize;
-
-use banqi_ratings::Z_95;
 
 /// Results from the first player's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -39,7 +38,8 @@ impl Tally {
         (self.results() > 0).then(|| points / f64::from(self.results()))
     }
 
-    /// It takes a draw for half a win, and so is a little wide where there are many.
+    /// The 95% interval of the score. It takes a draw for half a win, and so is a little wide where
+    /// there are many draws.
     pub fn score_interval(&self) -> Option<Interval> {
         self.score()
             .map(|score| wilson(score, self.results().into()))
@@ -53,7 +53,9 @@ impl Tally {
 impl FromIterator<GameResult> for Tally {
     fn from_iter<I: IntoIterator<Item = GameResult>>(results: I) -> Self {
         let mut tally = Self::default();
-        results.into_iter().for_each(|result| tally.add(result));
+        for result in results {
+            tally.add(result);
+        }
         tally
     }
 }

@@ -72,34 +72,28 @@ impl ResultCounts {
         let error = deviation / counts.iter().sum::<f64>().sqrt();
         // Adding zero turns -0 into 0.
         let finite = |figure: f64| figure.is_finite().then_some(figure + 0.0);
-        let spread = |figure: f64| finite(figure).filter(|_| deviation > 0.0);
+        let if_varied = |figure: f64| finite(figure).filter(|_| deviation > 0.0);
         Estimate {
             score: finite(mean),
             elo: finite(elo(mean)),
-            elo_error: spread((elo(mean + Z_95 * error) - elo(mean - Z_95 * error)) / 2.0),
-            normalized_elo: spread(
+            elo_error: if_varied((elo(mean + Z_95 * error) - elo(mean - Z_95 * error)) / 2.0),
+            normalized_elo: if_varied(
                 (mean - 0.5) / (deviation * self.spread_of_a_game()) * NORMALIZED_SCALE,
             ),
-            los: spread(libm::erfc((0.5 - mean) / error / SQRT_2) / 2.0),
+            los: if_varied(libm::erfc((0.5 - mean) / error / SQRT_2) / 2.0),
         }
     }
 }
 
 impl Estimate {
     pub fn gap(&self) -> Option<Gap> {
-        match self {
-            Self { score: None, .. } => Some(Gap::NoResults),
-            Self {
-                score: Some(1.0), ..
-            } => Some(Gap::WonAll),
-            Self {
-                score: Some(0.0), ..
-            } => Some(Gap::LostAll),
-            Self { los: None, .. } => Some(Gap::NoSpread),
-            Self {
-                elo_error: None, ..
-            } => Some(Gap::TooFew),
-            _ => None,
+        match self.score {
+            None => Some(Gap::NoResults),
+            Some(1.0) => Some(Gap::WonAll),
+            Some(0.0) => Some(Gap::LostAll),
+            Some(_) if self.los.is_none() => Some(Gap::NoSpread),
+            Some(_) if self.elo_error.is_none() => Some(Gap::TooFew),
+            Some(_) => None,
         }
     }
 }
@@ -107,8 +101,9 @@ impl Estimate {
 /// One short line, with words in place of the figures that the results do not give.
 impl std::fmt::Display for Estimate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [elo, error, los] = [self.elo, self.elo_error, self.los].map(Option::unwrap_or_default);
-        let los = 100.0 * los;
+        let elo = self.elo.unwrap_or_default();
+        let error = self.elo_error.unwrap_or_default();
+        let los = 100.0 * self.los.unwrap_or_default();
         match self.gap() {
             None => write!(f, "Elo {elo:+.1} ± {error:.1}, LOS {los:.1}%"),
             Some(Gap::NoResults) => f.write_str("no Elo yet, for want of results"),

@@ -16,8 +16,15 @@ const MOST_STEPS: usize = 200;
 /// The results between each two players.
 #[derive(Clone, Debug, Default)]
 pub struct Ratings {
-    /// Losses, draws and wins, for the name that sorts first.
-    results: BTreeMap<(String, String), [u32; 3]>,
+    /// The two names are in order, and the results are those of the name that sorts first.
+    results: BTreeMap<(String, String), Results>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Results {
+    wins: u32,
+    draws: u32,
+    losses: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +35,48 @@ pub struct Rating {
     pub error: Option<f64>,
 }
 
-type Meeting = (usize, usize, [f64; 3]);
+/// The results of player number `a` against player number `b`.
+#[derive(Clone, Copy)]
+struct Meeting {
+    a: usize,
+    b: usize,
+    wins: f64,
+    draws: f64,
+    losses: f64,
+}
+
+/// The likeliest strengths, in natural log-odds.
+struct Fit {
+    strengths: Vec<f64>,
+    /// The inverse of the Fisher information at those strengths.
+    inverse: Vec<Vec<f64>>,
+}
+
+impl Fit {
+    fn rating(&self, player: usize, meetings: &[Meeting]) -> Rating {
+        // This is the sandwich estimate, since draws make results vary less than the model assumes.
+        let mut variance = 0.0;
+        for &Meeting {
+            a,
+            b,
+            wins,
+            draws,
+            losses,
+        } in meetings
+        {
+            let expected = expected_score(self.strengths[a] - self.strengths[b]);
+            let residual = |score: f64| (score - expected).powi(2);
+            let spread = losses * residual(0.0) + draws * residual(0.5) + wins * residual(1.0);
+            variance += spread * (self.inverse[player][a] - self.inverse[player][b]).powi(2);
+        }
+
+        let error = Z_95 * ELO_PER_UNIT * variance.sqrt();
+        Rating {
+            elo: ELO_PER_UNIT * self.strengths[player],
+            error: (error > 1e-6).then_some(error),
+        }
+    }
+}
 
 impl Ratings {
     /// Counts a game. A forfeit, a game that both lost and a game without a result say nothing
@@ -40,17 +88,18 @@ impl Ratings {
             return;
         }
 
-        let (seat, names) = if first < second {
-            (Seat::First, (first, second))
+        let seat = if first < second {
+            Seat::First
         } else {
-            (Seat::Second, (second, first))
+            Seat::Second
         };
-        let half_points = result
-            .winner()
-            .map_or(1, |winner| 2 * usize::from(winner == seat));
-        self.results
-            .entry((names.0.to_owned(), names.1.to_owned()))
-            .or_default()[half_points] += 1;
+        let names = (players[seat].to_owned(), players[!seat].to_owned());
+        let results = self.results.entry(names).or_default();
+        match result.winner() {
+            Some(winner) if winner == seat => results.wins += 1,
+            Some(_) => results.losses += 1,
+            None => results.draws += 1,
+        }
     }
 
     /// Rates the largest group in which each player has taken points from each other, directly or
@@ -58,45 +107,36 @@ impl Ratings {
     pub fn fit(&self) -> BTreeMap<String, Rating> {
         let names = self.largest_group();
         let place = |name: &String| names.binary_search(&name.as_str()).ok();
-        let meeting = |((a, b), counts): (&(String, String), &[u32; 3])| {
-            Some((place(a)?, place(b)?, counts.map(f64::from)))
+        let meeting = |((a, b), results): (&(String, String), &Results)| {
+            Some(Meeting {
+                a: place(a)?,
+                b: place(b)?,
+                wins: results.wins.into(),
+                draws: results.draws.into(),
+                losses: results.losses.into(),
+            })
         };
-        let meetings: Vec<Meeting> = self.results.iter().filter_map(meeting).collect();
-        let (strengths, inverse) = maximize(names.len(), &meetings);
-        let rating = |(player, name): (usize, &&str)| {
-            // The sandwich estimate, since draws make results vary less than the model assumes.
-            let share = |&(a, b, counts): &Meeting| {
-                let expected = expected_score(strengths[a] - strengths[b]);
-                let residuals = [0.0, 0.5, 1.0].map(|score: f64| (score - expected).powi(2));
-                let spread: f64 = counts
-                    .iter()
-                    .zip(residuals)
-                    .map(|(count, r)| count * r)
-                    .sum();
-                spread * (inverse[player][a] - inverse[player][b]).powi(2)
-            };
-            let error = Z_95 * ELO_PER_UNIT * meetings.iter().map(share).sum::<f64>().sqrt();
-            let elo = ELO_PER_UNIT * strengths[player];
-            (
-                (*name).to_owned(),
-                Rating {
-                    elo,
-                    error: (error > 1e-6).then_some(error),
-                },
-            )
-        };
-        names.iter().enumerate().map(rating).collect()
+        let meetings: Vec<_> = self.results.iter().filter_map(meeting).collect();
+
+        let fit = maximize(names.len(), &meetings);
+        names
+            .iter()
+            .enumerate()
+            .map(|(player, &name)| (name.to_owned(), fit.rating(player, &meetings)))
+            .collect()
     }
 
     fn largest_group(&self) -> Vec<&str> {
         let mut took_points = DiGraphMap::<&str, ()>::new();
-        for ((a, b), [losses, draws, wins]) in &self.results {
-            for (from, to, games) in [(a, b, wins + draws), (b, a, losses + draws)] {
-                if games > 0 {
-                    took_points.add_edge(from, to, ());
-                }
+        for ((a, b), results) in &self.results {
+            if results.wins + results.draws > 0 {
+                took_points.add_edge(a, b, ());
+            }
+            if results.losses + results.draws > 0 {
+                took_points.add_edge(b, a, ());
             }
         }
+
         let groups = kosaraju_scc(&took_points)
             .into_iter()
             .filter(|group| group.len() > 1);
@@ -110,28 +150,33 @@ fn expected_score(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead).exp())
 }
 
-/// Newton's method. Gives the strengths, and the inverse of the information at them.
-fn maximize(players: usize, meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
-    let (mut strengths, mut inverse) = (vec![0.0; players], Vec::new());
+/// Maximizes the likelihood by Newton's method.
+fn maximize(players: usize, meetings: &[Meeting]) -> Fit {
+    let mut strengths = vec![0.0; players];
+    let mut inverse = Vec::new();
     for _ in 0..MOST_STEPS {
         // Only differences are determined. A constant in every cell holds the mean at zero.
         let mut information = vec![vec![1.0; players]; players];
         let mut surplus = vec![0.0; players];
-        for &(a, b, [losses, draws, wins]) in meetings {
-            let (games, expected) = (
-                losses + draws + wins,
-                expected_score(strengths[a] - strengths[b]),
-            );
-            let (excess, weight) = (
-                wins + draws / 2.0 - games * expected,
-                games * expected * (1.0 - expected),
-            );
+        for &Meeting {
+            a,
+            b,
+            wins,
+            draws,
+            losses,
+        } in meetings
+        {
+            let games = losses + draws + wins;
+            let expected = expected_score(strengths[a] - strengths[b]);
+            let excess = wins + draws / 2.0 - games * expected;
+            let weight = games * expected * (1.0 - expected);
             for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
                 surplus[own] += sign * excess;
                 information[own][own] += weight;
                 information[own][other] -= weight;
             }
         }
+
         inverse = invert(information);
         let step = |row: &Vec<f64>| {
             row.iter()
@@ -143,6 +188,7 @@ fn maximize(players: usize, meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
         let longest = steps
             .iter()
             .fold(0.0, |longest: f64, step| longest.max(step.abs()));
+
         for (strength, step) in strengths.iter_mut().zip(steps) {
             // A long step may overshoot.
             *strength += step / longest.max(1.0);
@@ -151,5 +197,5 @@ fn maximize(players: usize, meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
             break;
         }
     }
-    (strengths, inverse)
+    Fit { strengths, inverse }
 }

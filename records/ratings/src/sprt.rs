@@ -105,13 +105,16 @@ impl FromStr for Sprt {
         let bounds = text
             .split_once(',')
             .and_then(|(elo0, elo1)| bound(elo0).zip(bound(elo1)));
-        match bounds.ok_or("write two numbers with a comma between, such as 0,10")? {
-            (elo0, elo1) if !(elo0.abs() <= LARGEST_BOUND && elo1.abs() <= LARGEST_BOUND) => {
-                Err("keep both numbers between -100 and 100")
-            }
-            (elo0, elo1) if elo0 < elo1 => Ok(Self { elo0, elo1 }),
-            _ => Err("the first number must be below the second, such as 0,10"),
+        let (elo0, elo1) = bounds.ok_or("write two numbers with a comma between, such as 0,10")?;
+
+        let allowed = -LARGEST_BOUND..=LARGEST_BOUND;
+        if !allowed.contains(&elo0) || !allowed.contains(&elo1) {
+            return Err("keep both numbers between -100 and 100");
         }
+        if elo0 >= elo1 {
+            return Err("the first number must be below the second, such as 0,10");
+        }
+        Ok(Self { elo0, elo1 })
     }
 }
 

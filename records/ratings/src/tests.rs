@@ -1,12 +1,19 @@
-fn ratings(
-    meetings: &[(&str, &str, [usize; 3])],
-) -> std::collections::BTreeMap<String, crate::Rating> {
-    let mut ratings = crate::Ratings::default();
+use std::collections::BTreeMap;
+
+use banqi_rules::BySeat;
+
+use crate::{Rating, Ratings};
+
+/// Each meeting gives the first player's wins, draws and losses.
+fn ratings(meetings: &[(&str, &str, [usize; 3])]) -> BTreeMap<String, Rating> {
+    let mut ratings = Ratings::default();
     for &(first, second, counts) in meetings {
-        let players = banqi_rules::BySeat::new(first, second);
+        let players = BySeat::new(first, second);
         for (result, count) in ["1-0", "1/2-1/2", "0-1"].into_iter().zip(counts) {
             let result = result.parse().unwrap();
-            (0..count).for_each(|_| ratings.add(players, result, None));
+            for _ in 0..count {
+                ratings.add(players, result, None);
+            }
         }
     }
     ratings.fit()
@@ -26,6 +33,7 @@ fn four_players_get_the_ratings_that_ordo_gives() {
         .values()
         .map(|rating| format!("{:.2}", rating.elo))
         .collect();
+
     assert_eq!(elos, ["140.81", "18.01", "-38.05", "-120.77"]);
     assert!(
         fitted
@@ -49,7 +57,7 @@ fn no_rating_is_infinite() {
     );
     assert_eq!(
         ratings(&[("A", "B", [0, 4, 0])])["A"],
-        crate::Rating {
+        Rating {
             elo: 0.0,
             error: None
         }

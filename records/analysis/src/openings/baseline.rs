@@ -29,11 +29,17 @@ fn opening(seed: u64, depth: usize) -> Vec<Ply> {
     let mut random = SmallRng::seed_from_u64(seed);
     let deal = Deal::derive(&Secret::from_bytes(random.random()), &BySeat::default());
     let mut position = Position::START;
-    let play = || {
-        let actions = Some(position.legal_actions()).filter(|actions| !actions.is_empty())?;
+
+    let mut plies = Vec::new();
+    while plies.len() < depth {
+        let actions = position.legal_actions();
+        if actions.is_empty() {
+            break;
+        }
         let ply = deal.resolve(actions[random.random_range(0..actions.len())]);
-        position = position.play(ply).ok()?;
-        Some(ply)
-    };
-    std::iter::from_fn(play).take(depth).collect()
+        let Ok(next) = position.play(ply) else { break };
+        position = next;
+        plies.push(ply);
+    }
+    plies
 }

@@ -10,16 +10,18 @@ pub struct Line {
 }
 
 impl Line {
-    /// `None` for under three points, or for points that are all level.
+    /// Fits a line. There is none for under three points, or for points that are all level.
     #[expect(clippy::float_cmp, reason = "equal counts give equal logarithms")]
     pub(crate) fn through(points: &[(f64, f64)]) -> Option<Self> {
         if points.len() < 3 || points.iter().all(|point| point.1 == points[0].1) {
             return None;
         }
+
         let mean = |of: &dyn Fn(f64, f64) -> f64| {
             points.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / points.len() as f64
         };
-        let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+        let mean_x = mean(&|x, _| x);
+        let mean_y = mean(&|_, y| y);
         let covariance = mean(&|x, y| (x - mean_x) * (y - mean_y));
         let slope = covariance / mean(&|x, _| (x - mean_x).powi(2));
         let r2 = slope * covariance / mean(&|_, y| (y - mean_y).powi(2));
@@ -31,12 +33,8 @@ impl Line {
     }
 
     pub(crate) fn through_logs(points: &[(f64, f64)]) -> Option<Self> {
-        Self::through(
-            &points
-                .iter()
-                .map(|(x, y)| (x.ln(), y.ln()))
-                .collect::<Vec<_>>(),
-        )
+        let logs: Vec<_> = points.iter().map(|(x, y)| (x.ln(), y.ln())).collect();
+        Self::through(&logs)
     }
 }
 

@@ -49,12 +49,13 @@ impl Histogram {
 
     /// Each value, with how many are at least as large.
     pub(crate) fn tails(&self) -> Vec<(f64, f64)> {
-        let mut left = self.total();
-        let tail = |(value, count)| {
-            left -= count;
-            (f64::from(value), (left + count) as f64)
-        };
-        self.entries().map(tail).collect()
+        let mut at_least = self.total();
+        let mut tails = Vec::with_capacity(self.0.len());
+        for (value, count) in self.entries() {
+            tails.push((f64::from(value), at_least as f64));
+            at_least -= count;
+        }
+        tails
     }
 }
 
@@ -65,9 +66,9 @@ pub(crate) fn bin_middle(start: u32) -> f64 {
 impl FromIterator<(u32, u64)> for Histogram {
     fn from_iter<I: IntoIterator<Item = (u32, u64)>>(entries: I) -> Self {
         let mut histogram = Self::default();
-        entries
-            .into_iter()
-            .for_each(|(value, count)| histogram.add(value, count));
+        for (value, count) in entries {
+            histogram.add(value, count);
+        }
         histogram
     }
 }

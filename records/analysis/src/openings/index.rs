@@ -1,4 +1,5 @@
-//! The games in the order of their openings, so that a step in the tree costs a few binary searches.
+//! The games in the order of their openings, so that a step in the tree costs a few binary
+//! searches.
 
 use std::ops::Range;
 
@@ -20,11 +21,13 @@ impl Index {
     pub fn new(corpus: Corpus) -> Self {
         let mut order: Vec<_> = (0..corpus.games()).collect();
         order.sort_by_key(|&game| corpus.game(game));
-        let (mut sum, mut totals) = (Tally::default(), vec![Tally::default()]);
+        let mut sum = Tally::default();
+        let mut totals = vec![Tally::default()];
         for &game in &order {
             sum.add(corpus.result(game));
             totals.push(sum);
         }
+
         Self {
             corpus,
             order,
@@ -45,18 +48,18 @@ impl Index {
                 .find(|(name, _)| name == wanted)
                 .map_or(0..0, |(_, games)| games);
         }
+
         let branch =
             |(name, games): (&str, _)| Branch::new(name.into(), self.tally(&games), Vec::new());
         let mut branches: Vec<_> = self.forks(games.clone(), line.len()).map(branch).collect();
         Branch::sort(&mut branches);
         let stride = games.len().div_ceil(EXAMPLES).max(1);
-        (
-            OpeningTree {
-                tally: self.tally(&games),
-                branches,
-            },
-            self.order[games].iter().copied().step_by(stride),
-        )
+        let tree = OpeningTree {
+            tally: self.tally(&games),
+            branches,
+        };
+        let examples = self.order[games].iter().copied().step_by(stride);
+        (tree, examples)
     }
 
     /// Splits games that agree before `ply` by what they play there.
@@ -66,9 +69,11 @@ impl Index {
         ply: usize,
     ) -> impl Iterator<Item = (&str, Range<usize>)> {
         let token = move |&game: &usize| self.corpus.game(game).get(ply).copied();
+        // The games that have ended by `ply` sort first, and belong to no fork.
         games.start += self.order[games.clone()].partition_point(|game| token(game).is_none());
         std::iter::from_fn(move || {
-            let (start, rest) = (games.start, &self.order[games.clone()]);
+            let start = games.start;
+            let rest = &self.order[games.clone()];
             let next = token(rest.first()?)?;
             games.start += rest.partition_point(|game| token(game) == Some(next));
             Some((self.corpus.name(next), start..games.start))
@@ -76,7 +81,8 @@ impl Index {
     }
 
     fn tally(&self, games: &Range<usize>) -> Tally {
-        let (before, after) = (self.totals[games.start], self.totals[games.end]);
+        let before = self.totals[games.start];
+        let after = self.totals[games.end];
         Tally {
             games: after.games - before.games,
             wins: after.wins - before.wins,

@@ -9,6 +9,7 @@ mod corpus;
 pub(crate) mod fit;
 mod histogram;
 mod index;
+mod json;
 mod layers;
 pub(crate) mod model;
 pub(crate) mod power_law;
@@ -28,11 +29,3 @@ pub(crate) use statistics::forks;
 pub use statistics::{Depth, Headline, Statistics, Uniqueness};
 pub use tree::{Branch, Growth, OpeningTree};
 pub use view::{Lens, View};
-
-/// Pairs as a JSON object, in their order.
-fn as_object<S: serde::Serializer, K: serde::Serialize>(
-    pairs: &[(K, u64)],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(key, count)| (key, count)))
-}

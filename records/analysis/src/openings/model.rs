@@ -15,7 +15,7 @@ const WALKS: u32 = 20_000;
 #[derive(Clone, Debug, Serialize)]
 pub struct Model {
     pub uniform: Simulation,
-    /// With the density 2 / (π sqrt(1 - r²)) that was found for chess.
+    /// The ratios have the density 2 / (π sqrt(1 - r²)) that was found for chess.
     pub arcsine: Simulation,
     pub measured: Option<Simulation>,
 }
@@ -27,7 +27,7 @@ pub struct Simulation {
     pub alpha_pooled_ols_shared: Option<f64>,
     /// The pooled S(n) for n from 2, in the bins of the least-squares fits.
     pub density: Vec<(f64, f64)>,
-    /// From depth 1.
+    /// The exponent at each depth, from depth 1.
     pub alpha_by_depth: Vec<Option<f64>>,
 }
 
@@ -40,11 +40,11 @@ impl Model {
         });
         let cumulative: Vec<_> = cumulative.collect();
         let measured = |chance| {
-            cumulative[cumulative
-                .partition_point(|&(below, _)| below < chance)
-                .min(cumulative.len() - 1)]
-            .1
+            let index = cumulative.partition_point(|&(below, _)| below < chance);
+            let (_, ratio) = cumulative[index.min(cumulative.len() - 1)];
+            ratio
         };
+
         Self {
             uniform: run(1.0, &|chance| chance),
             arcsine: run(LN_2, &|chance| (FRAC_PI_2 * chance).sin()),
@@ -53,18 +53,20 @@ impl Model {
     }
 }
 
-/// `ratio` turns a uniform chance into a ratio. A walk that is at weight n stands for 1/n of a vertex.
+/// Simulates random walks down the tree. `ratio` turns a uniform chance into a ratio. A walk that
+/// is at weight n stands for 1/n of a vertex.
 #[expect(
     clippy::cast_possible_truncation,
     clippy::cast_sign_loss,
     reason = "weights are from 1 to N"
 )]
 fn simulate(games: f64, depth: usize, mu: f64, ratio: &dyn Fn(f64) -> f64) -> Simulation {
-    let (mut random, mut layers) = (StdRng::seed_from_u64(0), vec![[0.0; 32]; depth]);
+    let mut random = StdRng::seed_from_u64(0);
+    let mut layers = vec![[0.0; 32]; depth];
     for _ in 0..WALKS {
         let mut weight = games;
         for layer in &mut layers {
-            // A weight of 1 absorbs.
+            // A walk that has reached a weight of 1 stays there.
             if weight >= 1.5 {
                 weight *= ratio(random.random());
             }
@@ -72,21 +74,9 @@ fn simulate(games: f64, depth: usize, mu: f64, ratio: &dyn Fn(f64) -> f64) -> Si
             layer[whole.ilog2() as usize] += games / f64::from(WALKS) / f64::from(whole);
         }
     }
-    let density = |vertices: &[f64; 32], from: usize| {
-        let point = |bin: usize| {
-            (vertices[bin] > 0.0).then(|| {
-                (
-                    bin_middle(1 << bin),
-                    vertices[bin] / f64::from(1_u32 << bin),
-                )
-            })
-        };
-        (from..32).filter_map(point).collect::<Vec<_>>()
-    };
-    let pooled = density(
-        &std::array::from_fn(|bin| layers.iter().map(|layer| layer[bin]).sum()),
-        1,
-    );
+
+    let all_depths = std::array::from_fn(|bin| layers.iter().map(|layer| layer[bin]).sum());
+    let pooled = density(&all_depths, 1);
     Simulation {
         mu,
         alpha_pooled_ols_shared: decay(&pooled),
@@ -96,4 +86,16 @@ fn simulate(games: f64, depth: usize, mu: f64, ratio: &dyn Fn(f64) -> f64) -> Si
             .map(|layer| decay(&density(layer, 0)))
             .collect(),
     }
+}
+
+/// The middle and the density of each bin that has vertices, from `first_bin` on.
+fn density(vertices: &[f64; 32], first_bin: usize) -> Vec<(f64, f64)> {
+    let point = |bin: usize| {
+        let start = 1_u32 << bin;
+        (bin_middle(start), vertices[bin] / f64::from(start))
+    };
+    (first_bin..32)
+        .filter(|&bin| vertices[bin] > 0.0)
+        .map(point)
+        .collect()
 }

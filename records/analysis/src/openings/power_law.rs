@@ -8,10 +8,13 @@ use serde::Serialize;
 
 use super::histogram::Histogram;
 
-const EXPONENTS: (f64, f64) = (1.001, 10.0);
+const LEAST_EXPONENT: f64 = 1.001;
+const GREATEST_EXPONENT: f64 = 10.0;
+/// With fewer different values than this, nothing is fitted.
+const FEWEST_VALUES: usize = 4;
 /// From here on, the Euler-Maclaurin series is exact to about 1e-11.
 const SERIES_START: f64 = 16.0;
-/// B(2k) / (2k)!
+/// The coefficients of that series: B(2k) / (2k)! for the Bernoulli numbers B.
 const BERNOULLI: [f64; 6] = [
     1.0 / 12.0,
     -1.0 / 720.0,
@@ -46,8 +49,10 @@ pub(crate) fn zeta(exponent: f64, mut start: f64) -> f64 {
         sum += start.powf(-exponent);
         start += 1.0;
     }
-    let (mut series, mut term, mut rising) =
-        (start / (exponent - 1.0) + 0.5, exponent / start, exponent);
+
+    let mut series = start / (exponent - 1.0) + 0.5;
+    let mut term = exponent / start;
+    let mut rising = exponent;
     for coefficient in BERNOULLI {
         series += coefficient * term;
         term *= (rising + 1.0) * (rising + 2.0) / (start * start);
@@ -56,22 +61,34 @@ pub(crate) fn zeta(exponent: f64, mut start: f64) -> f64 {
     sum + series * start.powf(-exponent)
 }
 
-/// By golden sections; the log-likelihood is concave.
+/// An exponent, and its negative log-likelihood for each value.
+#[derive(Clone, Copy)]
+struct Probe {
+    exponent: f64,
+    cost: f64,
+}
+
+/// Finds the exponent by golden-section search, which works since the log-likelihood is concave.
 fn likeliest_exponent(xmin: f64, mean_log: f64) -> f64 {
     const RATIO: f64 = 0.618_033_988_749_895;
-    let cost = |exponent: f64| (exponent, exponent * mean_log + zeta(exponent, xmin).ln());
-    let (mut low, mut high) = EXPONENTS;
-    let (mut left, mut right) = (
-        cost(high - RATIO * (high - low)),
-        cost(low + RATIO * (high - low)),
-    );
+    let probe = |exponent: f64| Probe {
+        exponent,
+        cost: exponent * mean_log + zeta(exponent, xmin).ln(),
+    };
+
+    let mut low = LEAST_EXPONENT;
+    let mut high = GREATEST_EXPONENT;
+    let mut left = probe(high - RATIO * (high - low));
+    let mut right = probe(low + RATIO * (high - low));
     while high - low > 1e-6 {
-        if left.1 < right.1 {
-            (high, right) = (right.0, left);
-            left = cost(high - RATIO * (high - low));
+        if left.cost < right.cost {
+            high = right.exponent;
+            right = left;
+            left = probe(high - RATIO * (high - low));
         } else {
-            (low, left) = (left.0, right);
-            right = cost(low + RATIO * (high - low));
+            low = left.exponent;
+            left = right;
+            right = probe(low + RATIO * (high - low));
         }
     }
     low.midpoint(high)
@@ -80,26 +97,28 @@ fn likeliest_exponent(xmin: f64, mean_log: f64) -> f64 {
 impl PowerLaw {
     /// Tries each value but the two largest as `xmin`, and keeps the nearest fit.
     pub(crate) fn fit(histogram: &Histogram) -> Option<Self> {
-        let (entries, tails): (Vec<_>, _) = (histogram.entries().collect(), histogram.tails());
-        let log_sum = |&(value, count): &(u32, u64)| count as f64 * f64::from(value).ln();
-        let (mut logs, mut tail) = (entries.iter().map(log_sum).sum::<f64>(), histogram.total());
+        let tails = histogram.tails();
+        if tails.len() < FEWEST_VALUES {
+            return None;
+        }
+
+        let log_sum = |(value, count): (u32, u64)| count as f64 * f64::from(value).ln();
+        let mut logs = histogram.entries().map(log_sum).sum::<f64>();
+        let mut tail = histogram.total();
         let mut best: Option<Self> = None;
-        for (first, entry @ &(xmin, count)) in entries
-            .iter()
-            .enumerate()
-            .take(entries.len().checked_sub(4)? + 2)
-        {
+
+        for (first, (xmin, count)) in histogram.entries().enumerate().take(tails.len() - 2) {
             let alpha = likeliest_exponent(xmin.into(), logs / tail as f64);
-            let (whole, to_beat) = (
-                zeta(alpha, xmin.into()),
-                best.map_or(f64::INFINITY, |best| best.ks),
-            );
+            let whole = zeta(alpha, xmin.into());
+            let to_beat = best.map_or(f64::INFINITY, |best| best.ks);
             let mut gaps = tails[first..]
                 .iter()
                 .map(|&(value, left)| (left / tail as f64 - zeta(alpha, value) / whole).abs());
-            if let Some(ks) =
-                gaps.try_fold(0.0, |widest, gap| (gap < to_beat).then(|| gap.max(widest)))
-            {
+
+            // The fold stops at the first gap that rules this fit out.
+            let distance =
+                gaps.try_fold(0.0, |widest, gap| (gap < to_beat).then(|| gap.max(widest)));
+            if let Some(ks) = distance {
                 best = Some(Self {
                     alpha,
                     xmin,
@@ -107,7 +126,9 @@ impl PowerLaw {
                     tail,
                 });
             }
-            (logs, tail) = (logs - log_sum(entry), tail - count);
+
+            logs -= log_sum((xmin, count));
+            tail -= count;
         }
         best
     }
@@ -117,7 +138,8 @@ impl PowerLaw {
         zeta(self.alpha, value) / zeta(self.alpha, self.xmin.into())
     }
 
-    /// Refits samples of the fitted tail and the observed body. It repeats, being seeded.
+    /// Refits samples of the fitted tail and the observed body. The samples are seeded, so the
+    /// result is the same every time.
     pub(crate) fn bootstrap(
         &self,
         histogram: &Histogram,
@@ -126,8 +148,8 @@ impl PowerLaw {
     ) -> Bootstrap {
         let is_worse = |&seed: &u32| {
             on_sample();
-            Self::fit(&self.sample(histogram, &mut StdRng::seed_from_u64(seed.into())))
-                .is_some_and(|fit| fit.ks > self.ks)
+            let sample = self.sample(histogram, &mut StdRng::seed_from_u64(seed.into()));
+            Self::fit(&sample).is_some_and(|fit| fit.ks > self.ks)
         };
         let worse = (0..samples).into_par_iter().filter(is_worse).count();
         Bootstrap {
@@ -136,16 +158,19 @@ impl PowerLaw {
         }
     }
 
-    /// Draws whole counts while they are large, and single values beyond.
+    /// Draws as many values as were observed. Common values are drawn as whole counts, and the
+    /// rare ones beyond them one by one.
     pub(crate) fn sample(&self, observed: &Histogram, random: &mut StdRng) -> Histogram {
-        let (mut sample, mut left, mut unseen) =
-            (Histogram::default(), observed.total(), observed.total());
+        let mut sample = Histogram::default();
+        let mut left = observed.total();
+        let mut unseen = observed.total();
         let mut take = |value: u32, chance: f64, left: &mut u64, random: &mut StdRng| {
             let drawn =
                 Binomial::new(*left, chance.clamp(0.0, 1.0)).map_or(0, |law| random.sample(law));
             sample.add(value, drawn);
             *left -= drawn;
         };
+
         for (value, count) in observed
             .entries()
             .take_while(|&(value, _)| value < self.xmin)
@@ -153,6 +178,7 @@ impl PowerLaw {
             take(value, count as f64 / unseen as f64, &mut left, random);
             unseen -= count;
         }
+
         let mut value = self.xmin;
         while left > 0 && (value < 100 || left > u64::from(value)) {
             take(
@@ -163,6 +189,7 @@ impl PowerLaw {
             );
             value += 1;
         }
+
         for _ in 0..left {
             let stretch = (1.0 - random.random::<f64>()).powf(-1.0 / (self.alpha - 1.0));
             #[expect(

@@ -18,13 +18,13 @@ const FITTED_DEPTHS: [usize; 9] = [3, 6, 10, 14, 18, 22, 26, 30, 40];
 #[derive(Clone, Debug, Serialize)]
 pub struct Statistics {
     pub games: usize,
-    #[serde(serialize_with = "super::as_object")]
+    #[serde(serialize_with = "super::json::as_object")]
     pub first_moves: Vec<(String, u64)>,
     pub vertices_pruned: u64,
     pub vertices_full: u64,
     pub alpha_pooled_ols: Option<f64>,
     pub alpha_pooled_ols_shared: Option<f64>,
-    /// Of the pruned tree, at all depths together.
+    /// The fit to the pruned tree, at all depths together.
     pub pooled_mle: Option<PowerLaw>,
     pub bootstrap: Option<Bootstrap>,
     pub alpha_trend: Option<Line>,
@@ -74,7 +74,7 @@ pub struct Concentration {
 /// The depths at which games become the only ones in their lines.
 #[derive(Clone, Debug, Serialize)]
 pub struct Uniqueness {
-    #[serde(serialize_with = "super::as_object")]
+    #[serde(serialize_with = "super::json::as_object")]
     pub counts: Vec<(usize, u64)>,
     /// Games that end, or reach the depth, while they still share their line.
     pub unresolved: u64,
@@ -100,7 +100,8 @@ pub struct Headline {
 impl Statistics {
     /// q(r) is taken over parents of at least `least_parent` games.
     pub fn of(corpus: &Corpus, least_parent: u32) -> Self {
-        let (games, layers) = (corpus.games(), layers::grow(corpus));
+        let games = corpus.games();
+        let layers = layers::grow(corpus);
         let pooled_pruned = Histogram::pool(layers.iter().map(|layer| &layer.pruned));
         let pooled_full = Histogram::pool(layers.iter().map(|layer| &layer.full));
         let (depths, branching): (Vec<_>, _) = rayon::join(
@@ -112,21 +113,9 @@ impl Statistics {
             },
             || Branching::of(&layers, least_parent),
         );
-        let alpha = |row: &Depth| {
-            Some((
-                row.depth as f64,
-                row.alpha_ols_full.filter(|&alpha| alpha != 0.0)?,
-            ))
-        };
-        let trend = Line::through(
-            &depths
-                .iter()
-                .take(30)
-                .skip(2)
-                .filter_map(alpha)
-                .collect::<Vec<_>>(),
-        );
+        let trend = alpha_trend(&depths);
         let first_moves = corpus.tree(&[], 1, Growth::Full).branches;
+
         Self {
             games,
             first_moves: first_moves
@@ -176,6 +165,20 @@ impl Statistics {
     }
 }
 
+/// The least-squares line through the exponents of depths 3 to 30.
+fn alpha_trend(depths: &[Depth]) -> Option<Line> {
+    let point = |row: &Depth| {
+        let alpha = row.alpha_ols_full.filter(|&alpha| alpha != 0.0)?;
+        Some((row.depth as f64, alpha))
+    };
+    let points: Vec<_> = depths
+        .iter()
+        .filter(|row| (3..=30).contains(&row.depth))
+        .filter_map(point)
+        .collect();
+    Line::through(&points)
+}
+
 fn describe(layers: &[Layer], depth: usize) -> Depth {
     let layer = &layers[depth - 1];
     let pooled = Histogram::pool(layers[..depth].iter().map(|layer| &layer.pruned));
@@ -214,18 +217,17 @@ pub(crate) fn forks(degrees: &Histogram) -> Vec<(f64, f64)> {
 }
 
 fn concentration(weights: &Histogram) -> Concentration {
-    // In fifths of a game, so that 80% is exact.
+    // The sum is in fifths of a game, so that 80% is exact.
     let mut missing: u64 = weights
         .entries()
         .map(|(weight, count)| 4 * u64::from(weight) * count)
         .sum();
     let mut vertices = 0;
+
     for (weight, count) in weights.entries().rev() {
         let taken = count.min(missing.div_ceil(5 * u64::from(weight)));
-        (vertices, missing) = (
-            vertices + taken,
-            missing.saturating_sub(taken * 5 * u64::from(weight)),
-        );
+        vertices += taken;
+        missing = missing.saturating_sub(taken * 5 * u64::from(weight));
     }
     Concentration {
         vertices,
@@ -236,18 +238,24 @@ fn concentration(weights: &Histogram) -> Concentration {
 impl Uniqueness {
     fn of(layers: &[Layer], games: u64) -> Self {
         let leaves = (1..).zip(layers.iter().map(|layer| layer.pruned.count(1)));
+        // A game without any other is unique at the root.
         let counts: Vec<(usize, u64)> = [(0, u64::from(games == 1))]
             .into_iter()
             .chain(leaves)
             .filter(|&(_, count)| count > 0)
             .collect();
-        let sum = |weight: fn(usize) -> usize| {
-            counts
-                .iter()
-                .map(|&(depth, count)| weight(depth) as u64 * count)
-                .sum::<u64>()
-        };
-        let resolved = sum(|_| 1);
+
+        let mut resolved = 0;
+        let mut depth_sum = 0;
+        let mut from_5_to_20 = 0;
+        for &(depth, count) in &counts {
+            resolved += count;
+            depth_sum += depth as u64 * count;
+            if (5..=20).contains(&depth) {
+                from_5_to_20 += count;
+            }
+        }
+
         Self {
             unresolved: games - resolved,
             mode: counts
@@ -255,9 +263,8 @@ impl Uniqueness {
                 .rev()
                 .max_by_key(|(_, count)| count)
                 .map(|&(depth, _)| depth),
-            mean: (resolved > 0).then(|| sum(|depth| depth) as f64 / resolved as f64),
-            share_5_to_20: (games > 0)
-                .then(|| sum(|depth| (5..=20).contains(&depth).into()) as f64 / games as f64),
+            mean: (resolved > 0).then(|| depth_sum as f64 / resolved as f64),
+            share_5_to_20: (games > 0).then(|| from_5_to_20 as f64 / games as f64),
             counts,
         }
     }

@@ -5,22 +5,21 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::corpus::Corpus;
 use crate::tally::{Interval, Tally};
 
 /// Where lines end before the last level is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Growth {
-    /// At the first vertex that only one game passes.
+    /// A line ends at the first vertex that only one game passes.
     Pruned,
-    /// Only where their games end.
+    /// A line ends only where its games end.
     Full,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct OpeningTree {
     pub tally: Tally,
-    /// The commonest first.
+    /// The commonest branch comes first.
     pub branches: Vec<Branch>,
 }
 
@@ -34,7 +33,7 @@ pub struct Branch {
     pub tally: Tally,
     pub score: Option<f64>,
     pub score_interval: Option<Interval>,
-    /// The commonest first. A game that ends here is in none of them.
+    /// The commonest child comes first. A game that ends here is in none of them.
     pub children: Vec<Branch>,
 }
 
@@ -53,57 +52,5 @@ impl Branch {
         branches.sort_by(|a, b| {
             (Reverse(a.tally.games), &a.name).cmp(&(Reverse(b.tally.games), &b.name))
         });
-    }
-}
-
-impl Corpus {
-    /// What follows `line`, for `levels` plies.
-    pub fn tree(&self, line: &[String], levels: usize, growth: Growth) -> OpeningTree {
-        let follows = |&game: &usize| {
-            self.game(game)
-                .iter()
-                .map(|&token| self.name(token))
-                .take(line.len())
-                .eq(line)
-        };
-        let mut games: Vec<_> = (0..self.games()).filter(follows).collect();
-        OpeningTree {
-            tally: self.tally(&games),
-            branches: self.branches(&mut games, line.len(), levels, growth),
-        }
-    }
-
-    fn tally(&self, games: &[usize]) -> Tally {
-        games.iter().map(|&game| self.result(game)).collect()
-    }
-
-    fn branches(
-        &self,
-        games: &mut [usize],
-        ply: usize,
-        levels: usize,
-        growth: Growth,
-    ) -> Vec<Branch> {
-        if levels == 0 {
-            return Vec::new();
-        }
-        let token = |&game: &usize| self.game(game).get(ply).copied();
-        games.sort_by_cached_key(token);
-        let branch = |games: &mut [usize]| {
-            let (name, tally) = (self.name(token(&games[0])?).to_owned(), self.tally(games));
-            let levels = if growth == Growth::Pruned && games.len() == 1 {
-                0
-            } else {
-                levels - 1
-            };
-            let children = self.branches(games, ply + 1, levels, growth);
-            Some(Branch::new(name, tally, children))
-        };
-        let mut branches: Vec<_> = games
-            .chunk_by_mut(|a, b| token(a) == token(b))
-            .filter_map(branch)
-            .collect();
-        Branch::sort(&mut branches);
-        branches
     }
 }

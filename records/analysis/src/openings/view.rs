@@ -38,7 +38,7 @@ impl fmt::Display for Edge {
     }
 }
 
-/// A view, for filling one corpus.
+/// Turns games into the tokens of one view. It remembers tokens, so use it for only one corpus.
 #[derive(Clone, Debug)]
 pub struct Lens {
     view: View,
@@ -64,33 +64,29 @@ impl Lens {
         }
     }
 
-    /// A line as a user has typed it, in the image under which the tree has it.
+    /// Turns a line as a user has typed it into the names that the tree has for it.
     pub fn line(&self, words: &[String]) -> Vec<String> {
-        // Any red piece stands for an outcome that was not given.
-        let lowered = |word: &str| {
-            word.char_indices()
-                .map(|(place, c)| {
-                    if word[..place].ends_with('(') {
-                        c
-                    } else {
-                        c.to_ascii_lowercase()
-                    }
-                })
-                .collect::<String>()
-        };
-        let ply = |word: &String| match (lowered(word).parse(), lowered(word).parse()) {
-            (Ok(ply), _) => Some(ply),
-            (_, Ok(Action::Flip(square))) if self.view == View::Decisions => {
-                Some(Ply::Flip(square, Piece::all().next()?))
-            }
-            _ => None,
-        };
-        match words.iter().map(ply).collect::<Option<Vec<_>>>() {
+        let plies: Option<Vec<_>> = words.iter().map(|word| self.typed_ply(word)).collect();
+        match plies {
             Some(plies) => self
                 .edges(plies.into_iter())
                 .map(|edge| edge.to_string())
                 .collect(),
             None => words.to_vec(),
+        }
+    }
+
+    fn typed_ply(&self, word: &str) -> Option<Ply> {
+        // The case of a piece's letter is its colour, but that of a square means nothing.
+        let (squares, piece) = word.split_at(word.find('(').unwrap_or(word.len()));
+        let word = squares.to_ascii_lowercase() + piece;
+
+        match word.parse() {
+            // The view of decisions drops the revealed piece, so any will do.
+            Ok(Action::Flip(square)) if self.view == View::Decisions => {
+                Some(Ply::Flip(square, Piece::all().next()?))
+            }
+            _ => word.parse().ok(),
         }
     }
 
@@ -111,12 +107,11 @@ impl Lens {
     }
 
     fn edges<I: Iterator<Item = Ply>>(&self, plies: I) -> impl Iterator<Item = Edge> + use<I> {
-        let (view, mut plies) = (self.view, plies.peekable());
+        let view = self.view;
+        let mut plies = plies.peekable();
         let first = plies.peek().copied().filter(|_| self.folds_symmetry);
-        let (symmetry, mut habits) = (
-            first.map(Symmetry::settled_by).unwrap_or_default(),
-            Habits::default(),
-        );
+        let symmetry = first.map(Symmetry::of_first_ply).unwrap_or_default();
+        let mut habits = Habits::default();
         plies.map(move |ply| match view {
             View::Decisions => Edge::Decision(symmetry.ply(ply).action()),
             View::Outcomes => Edge::Outcome(symmetry.ply(ply)),
@@ -139,12 +134,16 @@ impl Habits {
             (Ply::Flip(square, piece), None) => ("flip", square, piece.color),
             (Ply::Flip(square, piece), Some((last, mover))) => {
                 let is_in_line = last.file() == square.file() || last.rank() == square.rank();
-                let names = match last.distance(square) {
-                    1 => ["beside-enemy", "beside-own"],
-                    2 if is_in_line => ["two-away-enemy", "two-away-own"],
-                    _ => ["elsewhere-enemy", "elsewhere-own"],
+                let is_own = piece.color == mover;
+                let name = match last.distance(square) {
+                    1 if is_own => "beside-own",
+                    1 => "beside-enemy",
+                    2 if is_in_line && is_own => "two-away-own",
+                    2 if is_in_line => "two-away-enemy",
+                    _ if is_own => "elsewhere-own",
+                    _ => "elsewhere-enemy",
                 };
-                (names[usize::from(piece.color == mover)], square, mover)
+                (name, square, mover)
             }
             (Ply::Move(from, to), last) => {
                 let name = if self.empty.contains(to) {
@@ -171,7 +170,7 @@ pub(crate) struct Symmetry {
 
 impl Symmetry {
     /// The image in which the first flip lies in a1 to b4, and the first player is red.
-    pub(crate) fn settled_by(first: Ply) -> Self {
+    pub(crate) fn of_first_ply(first: Ply) -> Self {
         match first {
             Ply::Flip(square, piece) => Self {
                 mirrors_files: square.file() >= 2,

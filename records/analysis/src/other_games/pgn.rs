@@ -5,11 +5,11 @@ use std::io::{self, BufRead};
 use cozy_chess::Board;
 use cozy_chess::util::{display_san_move, parse_san_move};
 
-use super::{Damage, Each, OtherGame, for_each_line, result};
+use super::game::{Damage, OnGame, OtherGame, parse_result};
+use super::lines::{for_each_line, without_bom};
 
 pub(super) fn recognizes(head: &[u8]) -> bool {
-    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
-    let mut lines = head
+    let mut lines = without_bom(head)
         .split(|byte| b"\r\n".contains(byte))
         .map(<[u8]>::trim_ascii)
         .take(200);
@@ -19,12 +19,33 @@ pub(super) fn recognizes(head: &[u8]) -> bool {
             .and_then(|rest| rest.trim_ascii().split(u8::is_ascii_whitespace).next());
         word.is_some_and(is_move)
     };
+
     lines.any(|line| {
         tag(line).is_some_and(|(name, _)| [&b"White"[..], b"Black"].contains(&name))
             || is_first_move(line)
     })
 }
 
+fn is_tag_name(name: &[u8]) -> bool {
+    name.iter()
+        .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// Turns `12...Nf3+!` into `Nf3`.
+fn bare_move(word: &[u8]) -> &[u8] {
+    let start = word
+        .iter()
+        .rposition(|&byte| byte == b'.')
+        .map_or(0, |stop| stop + 1);
+    let word = &word[start..];
+    let end = word
+        .iter()
+        .rposition(|byte| !b"+#!?".contains(byte))
+        .map_or(0, |last| last + 1);
+    &word[..end]
+}
+
+/// The name and the value of a line such as `[White "A"]`.
 fn tag(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let inside = line
         .strip_prefix(b"[")?
@@ -57,7 +78,7 @@ struct Parser {
     variations: usize,
 }
 
-pub(super) fn read(input: &mut dyn BufRead, each: Each) -> io::Result<()> {
+pub(super) fn read(input: &mut dyn BufRead, each: OnGame) -> io::Result<()> {
     let mut parser = Parser::default();
     for_each_line(input, |number, line| parser.feed(number, line, each))?;
     parser.finish(each);
@@ -65,23 +86,19 @@ pub(super) fn read(input: &mut dyn BufRead, each: Each) -> io::Result<()> {
 }
 
 impl Parser {
-    fn feed(&mut self, number: usize, mut line: &[u8], each: Each) {
-        if let Some((name, value)) = tag(line).filter(|(name, _)| {
-            name.iter()
-                .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        }) {
-            if self.is_in_comment
-                || self.fault.is_some()
-                || self.game.as_ref().is_some_and(|game| game.count > 0)
-            {
+    fn feed(&mut self, number: usize, mut line: &[u8], each: OnGame) {
+        if let Some((name, value)) = tag(line)
+            && is_tag_name(name)
+        {
+            let has_moves = self.game.as_ref().is_some_and(|game| game.count > 0);
+            if self.is_in_comment || self.fault.is_some() || has_moves {
                 self.finish(each);
             }
-            return self.apply(
-                number,
-                name,
-                &String::from_utf8_lossy(value).replace("\\\"", "\""),
-            );
+            let value = String::from_utf8_lossy(value).replace("\\\"", "\"");
+            self.apply_tag(number, name, &value);
+            return;
         }
+
         let is_prose = self.game.is_none()
             && !self.is_in_comment
             && !line.starts_with(b"1.")
@@ -89,6 +106,7 @@ impl Parser {
         if is_prose || line.starts_with(b"%") {
             return;
         }
+
         while let Some((&first, rest)) = line.split_first() {
             match first {
                 _ if self.is_in_comment => self.is_in_comment = first != b'}',
@@ -118,7 +136,7 @@ impl Parser {
         })
     }
 
-    fn apply(&mut self, line: usize, name: &[u8], value: &str) {
+    fn apply_tag(&mut self, line: usize, name: &[u8], value: &str) {
         let game = self.game(line);
         match name {
             b"White" => game.heading.players.first = Some(value.into()),
@@ -133,20 +151,17 @@ impl Parser {
         }
     }
 
-    fn word(&mut self, line: usize, word: &[u8], each: Each) {
-        if let Some(result) = result(word).filter(|_| word != b"0-0") {
+    fn word(&mut self, line: usize, word: &[u8], each: OnGame) {
+        // In chess, `0-0` is castling.
+        if let Some(result) = parse_result(word)
+            && word != b"0-0"
+        {
             self.game(line).heading.result = result;
-            return self.finish(each);
+            self.finish(each);
+            return;
         }
-        let word = &word[word
-            .iter()
-            .rposition(|&byte| byte == b'.')
-            .map_or(0, |stop| stop + 1)..];
-        let word = &word[..word
-            .iter()
-            .rposition(|byte| !b"+#!?".contains(byte))
-            .map_or(0, |last| last + 1)];
-        let word: &[u8] = match word {
+
+        let word: &[u8] = match bare_move(word) {
             [] | [b'$', ..] => return,
             b"0-0" => b"O-O",
             b"0-0-0" => b"O-O-O",
@@ -162,7 +177,9 @@ impl Parser {
         if game.has_setup {
             return game.push(word);
         }
-        let (ply, shown) = (game.count + 1, word[..word.len().min(20)].escape_ascii());
+
+        let ply = game.count + 1;
+        let shown = word[..word.len().min(20)].escape_ascii();
         let played = str::from_utf8(word)
             .ok()
             .and_then(|text| parse_san_move(&self.board, text).ok());
@@ -174,7 +191,7 @@ impl Parser {
             .push(shortest.trim_end_matches(['+', '#']).as_bytes())
     }
 
-    fn finish(&mut self, each: Each) {
+    fn finish(&mut self, each: OnGame) {
         let Self {
             game,
             fault,
@@ -182,6 +199,7 @@ impl Parser {
             variations,
             ..
         } = std::mem::take(self);
+
         match (game, fault) {
             (_, Some(fault)) => each(Err(fault)),
             (Some(game), _) if is_in_comment || variations > 0 => {

@@ -4,15 +4,16 @@ use std::io::{self, BufRead};
 
 use banqi_rules::GameResult;
 
-use super::{Damage, Each, OtherGame};
+use super::game::{Damage, OnGame, OtherGame};
+use super::lines::without_bom;
 
 const DEEPEST: usize = 10_000;
 /// The rest of a longer value is a comment's, and is not kept.
 const LONGEST_VALUE: usize = 256;
 
 pub(super) fn recognizes(head: &[u8]) -> bool {
-    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
-    head.trim_ascii_start()
+    without_bom(head)
+        .trim_ascii_start()
         .strip_prefix(b"(")
         .is_some_and(|rest| rest.trim_ascii_start().starts_with(b";"))
 }
@@ -33,12 +34,13 @@ struct Parser {
     has_value: bool,
     value: Option<Vec<u8>>,
     is_escaped: bool,
-    /// Whether the second byte of a character may be `\` or `]`, and whether the next one is.
+    /// Whether the encoding has characters whose second byte may be `\` or `]`.
     has_wide_characters: bool,
+    /// Whether the next byte is the second of a character.
     is_second_byte: bool,
 }
 
-pub(super) fn read(input: &mut dyn BufRead, each: Each) -> io::Result<()> {
+pub(super) fn read(input: &mut dyn BufRead, each: OnGame) -> io::Result<()> {
     let mut parser = Parser {
         line: 1,
         ..Parser::default()
@@ -56,6 +58,7 @@ pub(super) fn read(input: &mut dyn BufRead, each: Each) -> io::Result<()> {
         let length = bytes.len();
         input.consume(length);
     }
+
     if parser.nesting > 0 {
         each(Err(Damage {
             line: parser.game.line,
@@ -66,7 +69,7 @@ pub(super) fn read(input: &mut dyn BufRead, each: Each) -> io::Result<()> {
 }
 
 impl Parser {
-    fn feed(&mut self, byte: u8, each: Each) {
+    fn feed(&mut self, byte: u8, each: OnGame) {
         self.line += usize::from(byte == b'\n');
         if let Some(value) = &mut self.value {
             let is_second_byte = std::mem::take(&mut self.is_second_byte);
@@ -80,27 +83,24 @@ impl Parser {
             }
             return;
         }
+
         match byte {
             b'(' => {
-                self.game.line = if self.nesting == 0 {
-                    self.line
-                } else {
-                    self.game.line
-                };
+                if self.nesting == 0 {
+                    self.game.line = self.line;
+                }
                 self.nesting += 1;
             }
             _ if self.nesting == 0 => {}
             b')' if self.nesting == 1 => {
-                let Self { game, fault, .. } = std::mem::replace(
-                    self,
-                    Self {
-                        line: self.line,
-                        ..Self::default()
-                    },
-                );
-                each(fault.map_or(Ok(&game), Err));
+                let finished = std::mem::take(self);
+                self.line = finished.line;
+                each(finished.fault.map_or(Ok(&finished.game), Err));
             }
-            b')' => (self.nesting, self.is_past_main_line) = (self.nesting - 1, true),
+            b')' => {
+                self.nesting -= 1;
+                self.is_past_main_line = true;
+            }
             b'[' => self.value = Some(Vec::new()),
             b'A'..=b'Z' if std::mem::take(&mut self.has_value) => self.name = vec![byte],
             b'A'..=b'Z' if self.name.len() < LONGEST_VALUE => self.name.push(byte),
@@ -109,11 +109,12 @@ impl Parser {
     }
 
     fn end_value(&mut self) {
-        let (value, game) = (self.value.take().unwrap_or_default(), &mut self.game);
-        let (value, text) = (value.trim_ascii(), || {
-            String::from_utf8_lossy(value.trim_ascii()).into_owned()
-        });
+        let value = self.value.take().unwrap_or_default();
+        let game = &mut self.game;
+        let value = value.trim_ascii();
+        let text = || String::from_utf8_lossy(value).into_owned();
         self.has_value = true;
+
         match &self.name[..] {
             _ if self.is_past_main_line => {}
             b"B" | b"W" => {

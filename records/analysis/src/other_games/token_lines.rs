@@ -1,15 +1,13 @@
 use std::io::{self, BufRead};
 
-use super::{Damage, Each, OtherGame, for_each_line, result};
+use super::game::{Damage, OnGame, OtherGame, parse_result};
+use super::lines::for_each_line;
 
-/// The line without its result, and that.
+/// Splits a line into its moves and its last word, which is read as a result.
 fn split(line: &[u8]) -> (&[u8], Option<banqi_rules::GameResult>) {
-    let (moves, last) = line.split_at(
-        line.iter()
-            .rposition(u8::is_ascii_whitespace)
-            .map_or(0, |space| space + 1),
-    );
-    (moves, result(last))
+    let last_space = line.iter().rposition(u8::is_ascii_whitespace);
+    let (moves, last) = line.split_at(last_space.map_or(0, |space| space + 1));
+    (moves, parse_result(last))
 }
 
 /// Most of the first lines must end in a result, so that a damaged one does not hide the format.
@@ -23,13 +21,14 @@ pub(super) fn recognizes(head: &[u8]) -> bool {
     games > 0 && 2 * games >= lines.count()
 }
 
-pub(super) fn read(input: &mut dyn BufRead, each: Each) -> io::Result<()> {
+pub(super) fn read(input: &mut dyn BufRead, each: OnGame) -> io::Result<()> {
     let mut game = OtherGame::default();
     for_each_line(input, |number, line| match split(line) {
         _ if line.is_empty() => {}
         (moves, Some(result)) => {
             moves.clone_into(&mut game.moves);
-            (game.line, game.heading.result) = (number, result);
+            game.line = number;
+            game.heading.result = result;
             each(Ok(&game));
         }
         (_, None) => each(Err(Damage {

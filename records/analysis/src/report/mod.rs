@@ -2,6 +2,7 @@
 
 #![allow(clippy::cast_precision_loss, reason = "counts stay far below 2^52")]
 
+mod axis;
 mod figures;
 mod plot;
 
@@ -10,9 +11,12 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::openings::{Branch, Headline, OpeningTree, Statistics};
 
 pub const STYLE: &str = include_str!("plots.css");
-const PAGE_STYLE: &str = "body{font:16px/1.5 system-ui,sans-serif;margin:2rem auto;padding:0 1rem;max-width:76rem;\
-    color:#1c1c1c;background:#fff}table{border-collapse:collapse}th,td{padding:.25rem .8rem;text-align:right;\
-    border-bottom:1px solid #ddd}th:first-child,td:first-child{text-align:left;padding-left:0}";
+const PAGE_STYLE: &str = "\
+    body{font:16px/1.5 system-ui,sans-serif;margin:2rem auto;padding:0 1rem;max-width:76rem;\
+    color:#1c1c1c;background:#fff}\
+    table{border-collapse:collapse}\
+    th,td{padding:.25rem .8rem;text-align:right;border-bottom:1px solid #ddd}\
+    th:first-child,td:first-child{text-align:left;padding-left:0}";
 const LEVEL_HEIGHT: f64 = 44.0;
 const TREE_WIDTH: f64 = 1160.0;
 
@@ -21,7 +25,7 @@ pub struct Report<'a> {
     /// Such as "2,151 games of dark chess, by decisions".
     pub subject: &'a str,
     pub statistics: &'a Statistics,
-    /// As many games of random play.
+    /// The statistics of equally many games of random play.
     pub random: Option<&'a Statistics>,
     pub tree: &'a OpeningTree,
 }
@@ -40,26 +44,23 @@ impl Report<'_> {
             ("Distance of q(r) from chess's law", |all| all.q_arcsine_ks),
             ("Mean ply of uniqueness", |all| all.uniqueness_mean),
         ];
-        let columns: Vec<_> = [self.statistics]
-            .into_iter()
-            .chain(self.random)
-            .map(Statistics::headline)
-            .collect();
-        let row = |(name, pick): (&str, Pick)| {
+
+        let mut headings = vec![String::new(), "These games".into()];
+        let mut columns = vec![self.statistics.headline()];
+        if let Some(random) = self.random {
+            headings.push("Random play".into());
+            columns.push(random.headline());
+        }
+
+        let mut rows = vec![headings];
+        for (name, pick) in figures {
             let cell =
                 |column| pick(column).map_or("no fit".into(), |figure| format!("{figure:.2}"));
-            [name.to_owned()]
-                .into_iter()
-                .chain(columns.iter().map(cell))
-                .collect()
-        };
-        let headings = ["", "These games", "Random play"][..=columns.len()]
-            .iter()
-            .map(|&heading| heading.into());
-        [headings.collect()]
-            .into_iter()
-            .chain(figures.map(row))
-            .collect()
+            let mut row = vec![name.to_owned()];
+            row.extend(columns.iter().map(cell));
+            rows.push(row);
+        }
+        rows
     }
 
     /// What the figures rest on.
@@ -73,9 +74,11 @@ impl Report<'_> {
             ..
         } = self.statistics;
         let mut remarks = vec![format!(
-            "Vertices of the pruned tree: {vertices_pruned}. Edges on which q(r) rests: {}. Games that never become unique: {}.",
+            "Vertices of the pruned tree: {vertices_pruned}. Edges on which q(r) rests: {}. \
+             Games that never become unique: {}.",
             branching.q_edges, uniqueness.unresolved
         )];
+
         remarks.push(match pooled_mle {
             None => "The games are too few, or too alike, to carry a power law.".into(),
             Some(fit) => {
@@ -90,13 +93,24 @@ impl Report<'_> {
                 )
             }
         });
-        remarks.extend(bootstrap.map(|test| {
-            let verdict = if test.p < 0.1 { "rejects the power law" } else { "does not reject the power law" };
-            format!("The bootstrap {verdict}: p = {:.3} in {} samples. It is a guide, since weights are not independent.", test.p, test.samples)
-        }));
-        remarks.extend(self.random.map(|_| {
-            "An alpha near 2 is no sign of skill; mu tells more (human chess has 0.73).".into()
-        }));
+
+        if let Some(test) = bootstrap {
+            let verdict = if test.p < 0.1 {
+                "rejects"
+            } else {
+                "does not reject"
+            };
+            remarks.push(format!(
+                "The bootstrap {verdict} the power law: p = {:.3} in {} samples. It is a guide, \
+                 since weights are not independent.",
+                test.p, test.samples
+            ));
+        }
+        if self.random.is_some() {
+            remarks.push(
+                "An alpha near 2 is no sign of skill; mu tells more (human chess has 0.73).".into(),
+            );
+        }
         remarks
     }
 
@@ -107,8 +121,12 @@ impl Report<'_> {
                 @for figure in figures::all(self.statistics, self.random) {
                     figure {
                         h3 { (figure.title) }
-                        (figure.plot.draw(figure.title).unwrap_or_else(|| html! { p .empty { "The games are too few to show this." } }))
-                        figcaption { (figure.reading) }
+                        @if let Some(plot) = figure.plot.draw(figure.title) {
+                            (plot)
+                        } @else {
+                            p .empty { "The games are too few to show this." }
+                        }
+                        figcaption { (figure.caption) }
                     }
                 }
             }
@@ -138,8 +156,9 @@ impl Report<'_> {
                     (self.top_levels())
                     (self.plots())
                     p { small {
-                        "The methods are those of Blasius and Tönjes, “Zipf’s law in the popularity distribution of chess \
-                         openings”, and of Xu, Li and Zhou, “Weiqi games as a tree”. Made by banqi analyze."
+                        "The methods are those of Blasius and Tönjes, “Zipf’s law in the \
+                         popularity distribution of chess openings”, and of Xu, Li and Zhou, \
+                         “Weiqi games as a tree”. Made by banqi analyze."
                     } }
                 }
             }
@@ -154,12 +173,14 @@ impl Report<'_> {
             @if height > 0.0 {
                 figure {
                     h3 { "The top of the tree" }
-                    svg .plot viewBox={ "0 0 " (TREE_WIDTH) " " (height) } role="img" aria-label="The top of the tree" {
+                    svg .plot viewBox={ "0 0 " (TREE_WIDTH) " " (height) }
+                        role="img" aria-label="The top of the tree" {
                         (boxes(&self.tree.branches, (0.0, 0.0), scale))
                     }
                     figcaption {
-                        "Each row is a ply, and each box a move under the line that it continues. Its width is its share \
-                         of the games. Its foot shows the first player’s wins, draws and losses, from the left."
+                        "Each row is a ply, and each box a move under the line that it continues. \
+                         Its width is its share of the games. Its foot shows the first player’s \
+                         wins, draws and losses, from the left."
                     }
                 }
             }
@@ -167,6 +188,7 @@ impl Report<'_> {
     }
 }
 
+/// The branches that are wide enough to draw, each with its width in pixels.
 fn visible(branches: &[Branch], scale: f64) -> impl Iterator<Item = (&Branch, f64)> {
     branches
         .iter()
@@ -182,22 +204,36 @@ fn levels(branches: &[Branch], scale: f64) -> usize {
 }
 
 fn boxes(branches: &[Branch], (start, y): (f64, f64), scale: f64) -> Markup {
-    let placed = visible(branches, scale).scan(start, |next, (branch, width)| {
-        Some((branch, std::mem::replace(next, *next + width), width))
-    });
+    let mut placed = Vec::new();
+    let mut x = start;
+    for (branch, width) in visible(branches, scale) {
+        placed.push((branch, x, width));
+        x += width;
+    }
+
     let short = |pixels: f64| format!("{pixels:.1}");
     html! {
         @for (branch, x, width) in placed {
             @let tally = branch.tally;
             g {
-                title { (branch.name) ": " (tally.games) " games, " (tally.wins) "-" (tally.draws) "-" (tally.losses) }
-                rect .vertex x=(short(x)) y=(y) width=(short(width - 1.0)) height=(LEVEL_HEIGHT - 4.0) {}
-                @for (class, games) in [("c1", tally.wins + tally.draws + tally.losses), ("c6", tally.wins + tally.draws), ("c0", tally.wins)] {
-                    rect class={ "marks " (class) } x=(short(x)) y=(y + LEVEL_HEIGHT - 10.0) height="6"
+                title {
+                    (branch.name) ": " (tally.games) " games, "
+                    (tally.wins) "-" (tally.draws) "-" (tally.losses)
+                }
+                rect .vertex x=(short(x)) y=(y) width=(short(width - 1.0))
+                    height=(LEVEL_HEIGHT - 4.0) {}
+                // The bars are drawn over each other, the longest first.
+                @let not_lost = tally.wins + tally.draws;
+                @let bars = [("c1", not_lost + tally.losses), ("c6", not_lost), ("c0", tally.wins)];
+                @for (class, games) in bars {
+                    rect class={ "marks " (class) } x=(short(x)) y=(y + LEVEL_HEIGHT - 10.0)
+                        height="6"
                         width=(short((width - 1.0) * f64::from(games) / f64::from(tally.games))) {}
                 }
                 @if width > 8.0 * branch.name.len() as f64 + 4.0 {
-                    text x=(short(x + width / 2.0)) y=(y + 22.0) text-anchor="middle" { (branch.name) }
+                    text x=(short(x + width / 2.0)) y=(y + 22.0) text-anchor="middle" {
+                        (branch.name)
+                    }
                 }
             }
             (boxes(&branch.children, (x, y + LEVEL_HEIGHT), scale))

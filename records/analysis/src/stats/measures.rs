@@ -1,9 +1,9 @@
 //! Figures with their counts and their 95% intervals.
 
+use banqi_ratings::Z_95;
 use serde::Serialize;
 
 use crate::tally::{Interval, Tally, wilson};
-use banqi_ratings::Z_95;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Score {
@@ -32,7 +32,7 @@ pub struct Rate {
 }
 
 impl Rate {
-    pub(super) fn new((count, of): (u64, u64)) -> Self {
+    pub(super) fn new(count: u64, of: u64) -> Self {
         let share = (of > 0).then(|| count as f64 / of as f64);
         Self {
             count,
@@ -40,6 +40,27 @@ impl Rate {
             share,
             interval: share.map(|share| wilson(share, of as f64)),
         }
+    }
+}
+
+/// How often a player had the chance to do something, and how often it did.
+#[derive(Debug, Default)]
+pub(super) struct Chances {
+    had: u64,
+    taken: u64,
+}
+
+impl Chances {
+    /// Counts a turn. `was_taken` is `None` if the turn gave no chance.
+    pub(super) fn add(&mut self, was_taken: Option<bool>) {
+        if let Some(was_taken) = was_taken {
+            self.had += 1;
+            self.taken += u64::from(was_taken);
+        }
+    }
+
+    pub(super) fn rate(&self) -> Rate {
+        Rate::new(self.taken, self.had)
     }
 }
 
@@ -66,7 +87,8 @@ impl Sum {
     }
 
     pub(super) fn mean(&self) -> Option<Mean> {
-        let (count, mean) = (self.count as f64, self.values / self.count as f64);
+        let count = self.count as f64;
+        let mean = self.values / self.count as f64;
         let error =
             || Z_95 * ((self.squares / count - mean * mean).max(0.0) / (count - 1.0)).sqrt();
         (self.count > 0).then(|| Mean {

@@ -4,9 +4,9 @@ use banqi_rules::{Action, Ply, Position, Squares};
 
 pub(super) struct Turn {
     pub(super) actions: usize,
-    /// With each flip counted once for each different piece that it may show.
+    /// The actions, with each flip counted once for each different piece that it may show.
     pub(super) outcomes: usize,
-    /// `None` if there was no capture after which the capturer is safe.
+    /// Whether it made a capture after which the capturer is safe. `None` if there was none.
     pub(super) took_free_capture: Option<bool>,
     /// Whether a piece that was under threat no longer is. `None` if there was none.
     pub(super) saved_a_piece: Option<bool>,
@@ -14,12 +14,9 @@ pub(super) struct Turn {
 
 impl Turn {
     pub(super) fn of(before: &Position, ply: Ply, after: &Position) -> Self {
-        let (actions, flips) = (before.legal_actions().len(), before.face_down().len());
-        let kinds = before
-            .pool()
-            .counts()
-            .filter(|&(_, count)| count > 0)
-            .count();
+        let actions = before.legal_actions().len();
+        let flips = before.face_down().len();
+        let kinds = before.pool().counts().count();
         let outcomes = actions - flips + flips * kinds;
         let Some(own) = before.side_to_move() else {
             return Self {
@@ -39,12 +36,15 @@ impl Turn {
         };
         let captures = before.legal_captures();
         let free: Vec<_> = captures.iter().filter(is_free).collect();
+
+        // A threatened piece that moves is followed to its new square.
         let mut threatened = before.threatened(own);
         if let Ply::Move(from, to) = ply
             && threatened.contains(from)
         {
             threatened ^= Squares::from(from) | to.into();
         }
+
         Self {
             actions,
             outcomes,

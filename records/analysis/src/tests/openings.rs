@@ -31,8 +31,11 @@ fn outline(branches: &[Branch]) -> String {
 }
 
 fn corpus(games: &str, view: View, folds_symmetry: bool) -> Corpus {
-    let (mut corpus, mut lens) = (Corpus::new(40), Lens::new(view, folds_symmetry));
-    Reader::new(games.as_bytes()).for_each(|record| lens.add(&mut corpus, &record.unwrap()));
+    let mut corpus = Corpus::new(40);
+    let mut lens = Lens::new(view, folds_symmetry);
+    for record in Reader::new(games.as_bytes()) {
+        lens.add(&mut corpus, &record.unwrap());
+    }
     corpus
 }
 
@@ -59,6 +62,7 @@ fn mirrored_games_share_a_line_and_lone_games_end_it() {
         }
     );
     assert_eq!(tree.branches[0].children[0].score, Some(0.75));
+
     let line = Lens::new(View::Decisions, true).line(&["c7".into(), "c6".into()]);
     assert_eq!(
         outline(&corpus.tree(&line, 1, Growth::Pruned).branches),
@@ -83,6 +87,7 @@ fn each_view_names_its_plies() {
         top(GAMES, View::Outcomes, false, 1),
         "b2(K):1 c2(P):1 c7(k):1 d1(g):1"
     );
+
     let habits = top(
         "1. a1(k) a2(R) 2. a1-a2 a4(p) 3. a2-a1 b2(P) 1-0",
         View::Habits,
@@ -122,10 +127,8 @@ fn the_worked_example_of_the_go_paper_has_its_scores() {
 fn no_games_one_game_and_identical_games_give_no_nan() {
     for games in [&[][..], &[""], &["abc"], &["abc"; 200], &["", "a", "ab"]] {
         let corpus = of_letters(games);
-        let (statistics, tree) = (
-            Statistics::of(&corpus, 100),
-            corpus.tree(&[], 4, Growth::Pruned),
-        );
+        let statistics = Statistics::of(&corpus, 100);
+        let tree = corpus.tree(&[], 4, Growth::Pruned);
         let report = Report {
             subject: "<b>",
             statistics: &statistics,
@@ -133,6 +136,7 @@ fn no_games_one_game_and_identical_games_give_no_nan() {
             tree: &tree,
         };
         let text = format!("{statistics:?} {}", report.page());
+
         assert!(
             !text.contains("NaN") && !text.contains("inf") && !text.contains("<b>"),
             "{games:?}"
@@ -161,6 +165,7 @@ fn the_bootstrap_accepts_a_power_law_and_rejects_another_shape() {
         &mut rand::rngs::StdRng::seed_from_u64(100),
     );
     let fit = PowerLaw::fit(&drawn).unwrap();
+
     assert!(
         (fit.alpha - 2.2).abs() < 0.03 && drawn.total() == 50_000,
         "{fit:?}"

@@ -18,7 +18,8 @@ fn read(text: &[u8]) -> Vec<String> {
 
 #[test]
 fn pgn_gives_main_lines() {
-    let text = "[White \"A\"]\n\n1.e4! {a (note\n} e5 (1... c5 {)} (1... e6)) $2 2. Ng1f3+ ; rest\n2...Nc6 1-0\n\
+    let text = "[White \"A\"]\n\n1.e4! {a (note\n\
+                } e5 (1... c5 {)} (1... e6)) $2 2. Ng1f3+ ; rest\n2...Nc6 1-0\n\
                 [White \"B\"]\n1. e4 what 0-1\n[White \"C\"]\n1. d4 (\n[White \"D\"]\n1. c4";
     for ending in ["\n", "\r\n", "\r"] {
         let unclosed = "line 8: a comment or a variation is never closed";
@@ -36,7 +37,8 @@ fn pgn_gives_main_lines() {
 
 #[test]
 fn sgf_gives_main_lines_and_refuses_endless_nesting() {
-    let text = b"(;CA[Shift_JIS]RE[W+R]C[\\](;B[aa\\]\x95\x5c];B[pd](;W[];B[dd](;W[cc])(;W[ee]))(;W[qq]))\n(;B[p])(;B[dd]";
+    let text = b"(;CA[Shift_JIS]RE[W+R]C[\\](;B[aa\\]\x95\x5c]\
+                 ;B[pd](;W[];B[dd](;W[cc])(;W[ee]))(;W[qq]))\n(;B[p])(;B[dd]";
     assert_eq!(
         read(text),
         [

@@ -5,7 +5,9 @@ use crate::stats::{Counter, Stats};
 
 fn stats(records: impl Iterator<Item = Record>) -> Stats {
     let mut counter = Counter::default();
-    records.for_each(|record| counter.add(&record));
+    for record in records {
+        counter.add(&record);
+    }
     counter.finish()
 }
 
@@ -23,7 +25,8 @@ fn habits_and_times_are_counted_for_each_player() {
         1. d8(G) {[%clk 0:00:09]} d7(r) {[%clk 0:00:10]} 2. d8-d7 {[%clk 0:00:06]} 1-0
         [First \"A\"][Second \"B\"] 1. a1(G) a2(r) 2. c4(P) c5(p) 1/2-1/2";
     let stats = stats(Reader::new(games.as_bytes()).map(Result::unwrap));
-    let (a, b) = (&stats.players[0].value, &stats.players[1].value);
+    let a = &stats.players[0].value;
+    let b = &stats.players[1].value;
     assert_eq!(
         (a.takes_free_capture.count, a.takes_free_capture.of),
         (1, 2)
@@ -32,20 +35,11 @@ fn habits_and_times_are_counted_for_each_player() {
         (b.saves_threatened_piece.count, b.saves_threatened_piece.of),
         (0, 1)
     );
-    assert_eq!(
-        (
-            a.seconds_a_move.map(|time| time.mean),
-            a.share_of_clock_used.map(|used| used.mean)
-        ),
-        (Some(3.0), Some(0.5))
-    );
-    assert_eq!(
-        (
-            stats.by_first_square[0].name.as_str(),
-            stats.by_first_square[0].value.score
-        ),
-        ("a1", Some(0.75))
-    );
+    assert_eq!(a.seconds_a_move.map(|time| time.mean), Some(3.0));
+    assert_eq!(a.share_of_clock_used.map(|used| used.mean), Some(0.5));
+
+    assert_eq!(stats.by_first_square[0].name, "a1");
+    assert_eq!(stats.by_first_square[0].value.score, Some(0.75));
     assert_eq!(stats.by_first_piece[0].name, "guard");
     assert_eq!(stats.length.unwrap().quartiles, [3, 3, 3, 4, 4]);
     assert_eq!(stats.flips.p, None);
@@ -70,6 +64,7 @@ fn the_flip_test_is_calibrated_and_catches_a_rigged_deal() {
             .collect();
         record
     };
+
     let p = |pile: u32, is_rigged| {
         stats((0..40).map(|seed| game(pile * 40 + seed, is_rigged)))
             .flips
