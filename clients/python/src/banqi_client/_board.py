@@ -30,8 +30,11 @@ class Board:
     def side_to_move(self) -> str:
         if not self.plies:
             return "-"
-        first_is_red = self.plies[0][3].isupper()
-        return "r" if first_is_red == (len(self.plies) % 2 == 0) else "b"
+        first_piece = self.plies[0][3]  # The first ply is a flip, such as "d1(g)".
+        first_is_on_turn = len(self.plies) % 2 == 0
+        if first_piece.isupper():
+            return "r" if first_is_on_turn else "b"
+        return "b" if first_is_on_turn else "r"
 
     def position(self) -> str:
         ranks = "/".join(

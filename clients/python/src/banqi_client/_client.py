@@ -7,19 +7,19 @@ from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing
 
+from ._bot_thread import Player, bot_maker
 from ._connection import TLS_PREFIX, Connection, split_addresses
 from ._errors import UnreachableError
+from ._open_games import OpenGames
 from ._reports import Notice, Standing, say
-from ._seating import Seating
-from ._thinker import Player, bot_maker
-from ._tls import trusting
+from ._tls import tls_context
 from ._wire import Message, clean_text, field, items
 
 DEFAULT_ADDRESS = "127.0.0.1:7733"
 # A wrong address should fail soon, but a server in mid-tournament is worth waiting for.
 FIRST_PATIENCE = 10.0
 LATER_PATIENCE = 30 * 60.0
-# Short, since the bot's clock may be running.
+# The delays are short, since the bot's clock may be running.
 FIRST_DELAY = 0.05
 LONGEST_DELAY = 1.0
 TIME_TO_CLOSE = 2.0
@@ -70,41 +70,49 @@ def play(
         "legal": True,
         "max_games": games,
     }
-    tls = trusting(tls_ca) if tls_ca or TLS_PREFIX in connect else None
-    seating = Seating(bot_maker(bot))
+
+    tls = tls_context(tls_ca) if tls_ca or TLS_PREFIX in connect else None
+    open_games = OpenGames(bot_maker(bot))
     try:
         # The listener runs out here, so that its own `OSError` is not taken for a lost connection.
-        with closing(_news(connect, tls, hello, seating, patience)) as news:
+        with closing(_play_with_reconnects(connect, tls, hello, open_games, patience)) as news:
             while isinstance(item := next(news), Notice):
                 (on_notice or say)(item)
             return item
     finally:
-        seating.close(grace=TIME_TO_CLOSE)
+        open_games.close(grace=TIME_TO_CLOSE)
 
 
-def _news(
+def _play_with_reconnects(
     address: str,
     tls: ssl.SSLContext | None,
     hello: Message,
-    seating: Seating,
+    open_games: OpenGames,
     patience: float | None,
 ) -> Generator[Notice | list[Standing], None, None]:
-    """Notices from one connection after another, and at last the final table."""
+    """Yields notices from one connection after another, and at last the final table."""
     servers = deque(split_addresses(address))
-    default_patience, delay, lost_at = FIRST_PATIENCE, FIRST_DELAY, None
+    default_patience = FIRST_PATIENCE
+    delay = FIRST_DELAY
+    lost_at = None
+
     while True:
         try:
             with closing(Connection(servers[0], tls)) as connection:
-                welcome = connection.log_in({**hello, "open": seating.open_games()})
-                default_patience, delay, lost_at = LATER_PATIENCE, FIRST_DELAY, None
-                # The name may be entered in another by the time that it comes back.
+                welcome = connection.log_in({**hello, "open": open_games.ids()})
+                default_patience = LATER_PATIENCE
+                delay = FIRST_DELAY
+                lost_at = None
+
+                # By the next login, the player may be entered in a second tournament too.
                 hello = {**hello, "tournament": field(welcome, "tournament", str)}
                 tournament = clean_text(field(welcome, "tournament", str))
                 yield Notice(kind="connected", text=f"Logged in to {tournament}")
-                yield from _converse(connection, seating)
+                yield from _exchange_messages(connection, open_games)
                 return
         except OSError as error:
             cause = clean_text(error.strerror or str(error))
+
         if lost_at is None:
             lost_at = time.monotonic()
             yield Notice(kind="retrying", text=f"No connection ({cause}); trying again")
@@ -113,25 +121,26 @@ def _news(
                 f"cannot reach {address}: {cause}; "
                 "check the address, and that the server is running"
             )
+
         servers.rotate(-1)
         time.sleep(delay / len(servers))
         delay = min(delay * 2, LONGEST_DELAY)
 
 
-def _converse(
-    connection: Connection, seating: Seating
+def _exchange_messages(
+    connection: Connection, open_games: OpenGames
 ) -> Generator[Notice | list[Standing], None, None]:
-    seating.connect(connection.send)
+    open_games.connect(connection.send)
     try:
         while (message := connection.receive())["type"] != "tournament_end":
-            if notice := _complaint(message) or seating.hear(message):
+            if notice := _refusal_notice(message) or open_games.receive(message):
                 yield notice
     finally:
-        seating.disconnect()
+        open_games.disconnect()
     yield [_standing(row) for row in items(message, "standings", dict)]
 
 
-def _complaint(message: Message) -> Notice | None:
+def _refusal_notice(message: Message) -> Notice | None:
     # The game's end tells of an illegal or a late move.
     if message["type"] != "error" or message.get("code") in ("illegal_move", "not_your_turn"):
         return None

@@ -53,7 +53,7 @@ class Connection:
         # Without this a move may wait 40 ms for an acknowledgement, on the bot's clock.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if self._tls:
-            self._tls.shake_hands()
+            self._tls.handshake()
         self.send(hello)
         while (message := self.receive())["type"] != "welcome":
             if message["type"] == "error":

@@ -45,27 +45,31 @@ class Promise:
     own_nonce: str | None
     """None if the game had begun before this client came to it."""
     nonces: Nonces | None
-    """As first announced."""
+    """The nonces as they were first announced."""
 
     def check(self, seen: Sequence[str], end: Message) -> Verdict:
         """`seen` are the plies that were told during the game, and `end` is its `game_end`."""
-        secret, nonces = optional(end, "secret", str), read_nonces(end)
+        secret = optional(end, "secret", str)
+        nonces = read_nonces(end)
         if secret is None or nonces is None:
             # A restart under `durability = "game"` aborts a game without revealing its secret.
             is_void = end.get("reason") == "aborted" and end.get("result") == "*"
             if self.is_independent and seen and not is_void:
                 return "failed", "the secret was not revealed"
             return "withheld", None
+
         if commitment(secret) != self.commitment:
             return "failed", "the secret does not match the commitment"
         if self.nonces not in (None, nonces):
             return "failed", "the nonces changed during the game"
+
         deal = derive(secret, nonces)
         flips = filter(None, map(FLIP.fullmatch, [*seen, *items(end, "plies", str)]))
         if any(deal[SQUARES.index(flip[1])] != flip[2] for flip in flips):
             return "failed", "a flip does not match the deal"
         if end.get("deal") not in (None, deal):
             return "failed", "the stated deal does not follow from the secret"
+
         used = nonces[0 if self.seat == "first" else 1]
         if self.is_independent and self.own_nonce not in (None, used):
             return "failed", (

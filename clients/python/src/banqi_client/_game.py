@@ -16,7 +16,7 @@ SEATS: dict[str, Literal["first", "second"]] = {"first": "first", "second": "sec
 
 
 @dataclass
-class _Line:
+class _ConnectionState:
     """What has passed about a game on the current connection."""
 
     has_sent_ready: bool = False
@@ -32,6 +32,7 @@ class Game:
             raise malformed("seat")
         rules = field(start, "rules", dict)
         nonces = read_nonces(start)
+
         self.id = field(start, "game", int)
         self._seat = seat
         self._opponent = field(start, "opponent", str)
@@ -47,25 +48,27 @@ class Game:
             own_nonce=None if nonces else secrets.token_hex(16),
             nonces=nonces,
         )
+
         self._board = Board()
-        self._asked = 0
+        self._last_prompted_ply = 0
         # The bot's latest answer of each type, kept to be sent again after a lost connection.
         self._answers: dict[str, Message] = {}
-        self._line: _Line | None = None
+        self._connection: _ConnectionState | None = None
         self.rejoin(start)
 
     def disconnect(self) -> None:
-        self._line = None
+        self._connection = None
 
     def rejoin(self, start: Message) -> bool:
         """Catches up with a `game_start`, unless it tells of another game with the same id."""
-        plies, known = items(start, "plies", str), tuple(self._board.plies)
+        plies = items(start, "plies", str)
+        known = tuple(self._board.plies)
         if start.get("commitment") != self._promise.commitment or plies[: len(known)] != known:
             return False
         for ply in plies[len(known) :]:
             self._board.play(ply)
         self.begin(start)
-        self._line = _Line()
+        self._connection = _ConnectionState()
         return True
 
     def begin(self, message: Message) -> None:
@@ -75,16 +78,19 @@ class Game:
         self._board.play(field(message, "move", str))
 
     def prompt(self, message: Message) -> Turn | None:
-        """Hears a `your_turn`, and gives the turn unless the bot has had it already."""
-        board, position = self._board, field(message, "position", str)
+        """Takes a `your_turn`, and returns the turn unless the bot has had it already."""
+        board = self._board
+        position = field(message, "position", str)
         ply = field(message, "ply", int)
         if position != board.position() or ply != len(board.plies) + 1:
             raise ProtocolError(f"the position of game {self.id} does not follow from its plies")
-        if self._line:
-            self._line.prompt = ply
-        if ply == self._asked:
+
+        if self._connection:
+            self._connection.prompt = ply
+        if ply == self._last_prompted_ply:
             return None
-        self._asked = ply
+        self._last_prompted_ply = ply
+
         clock = field(message, "clock", dict)
         other = "second" if self._seat == "first" else "first"
         return Turn(
@@ -110,17 +116,18 @@ class Game:
 
     def due(self) -> Message | None:
         """The answer that the bot has given and the server now waits for."""
-        line, answers = self._line, self._answers
-        if line is None or line.has_resigned:
+        connection = self._connection
+        answers = self._answers
+        if connection is None or connection.has_resigned:
             return None
         if "resign" in answers:
-            line.has_resigned = True
+            connection.has_resigned = True
             return answers["resign"]
-        if "ready" in answers and not line.has_sent_ready:
-            line.has_sent_ready = True
+        if "ready" in answers and not connection.has_sent_ready:
+            connection.has_sent_ready = True
             return {**answers["ready"], "nonce": self._promise.own_nonce}
-        if "move" in answers and answers["move"]["ply"] == line.prompt:
-            line.prompt = None
+        if "move" in answers and answers["move"]["ply"] == connection.prompt:
+            connection.prompt = None
             return answers["move"]
         return None
 

@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
+from ._bot_thread import Player
 from ._client import DEFAULT_ADDRESS, play
 from ._connection import split_addresses
 from ._errors import ClientError
 from ._reports import Notice, say
-from ._thinker import Player
 
 INTERRUPTED = 130
 
@@ -25,20 +25,20 @@ def main(bot: Player, /, *, argv: Sequence[str] | None = None) -> NoReturn:
     arguments = _parse(argv)
     misdealt: list[str] = []
 
-    def tell(notice: Notice) -> None:
+    def on_notice(notice: Notice) -> None:
         say(notice)
         if notice.outcome and notice.outcome.deal_check == "failed":
             misdealt.append(str(notice.outcome.game))
 
     try:
-        standings = play(bot, **vars(arguments), on_notice=tell)
+        standings = play(bot, **vars(arguments), on_notice=on_notice)
     except ClientError as error:
         say(f"error: {error}")
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     finally:
-        # Said again, since the first warning may have scrolled away.
+        # The warning is repeated, since the first one may have scrolled away.
         if misdealt:
             say(f"THE DEAL CHECK FAILED in game {', '.join(misdealt)}; tell the organizer")
     for row in standings:
@@ -53,33 +53,35 @@ def _parse(argv: Sequence[str] | None) -> Namespace:
     parser = ArgumentParser(
         description="Plays Chinese dark chess on a banqi server.", allow_abbrev=False
     )
-    flag = parser.add_argument
-    flag(
+    parser.add_argument(
         "--connect",
         metavar="ADDR",
         default=DEFAULT_ADDRESS,
         help="the server, as [tls://]HOST[:PORT]; standbys after commas (default: %(default)s)",
     )
-    flag(
+    parser.add_argument(
         "--tls-ca",
         metavar="FILE",
         default=os.environ.get("BANQI_TLS_CA") or None,
         help="use TLS, and trust only the certificate or authority in this PEM file",
     )
-    flag("--name", required=True, help="the player's name in the tournament")
-    flag(
+    parser.add_argument("--name", required=True, help="the player's name in the tournament")
+    parser.add_argument(
         "--token",
         default=os.environ.get("BANQI_TOKEN") or None,
         help="the player's token (default: BANQI_TOKEN from the environment)",
     )
-    flag("--tournament", help="the tournament, if the name is entered in several")
-    flag("--games", metavar="N", type=int, default=1, help="how many games to play at once")
-    flag(
+    parser.add_argument("--tournament", help="the tournament, if the name is entered in several")
+    parser.add_argument(
+        "--games", metavar="N", type=int, default=1, help="how many games to play at once"
+    )
+    parser.add_argument(
         "--patience",
         metavar="SECONDS",
         type=float,
         help="how long to keep trying to reach the server (default: 10 at first, then 1800)",
     )
+
     arguments = parser.parse_args(argv)
     if not 1 <= arguments.games < 2**32:
         parser.error("--games takes a number of games, 1 or more")

@@ -13,8 +13,8 @@ from ._errors import TlsError
 T = TypeVar("T")
 
 
-def trusting(file: str | os.PathLike[str] | None) -> ssl.SSLContext:
-    """Believes only what is in `file`, or without one, the system's authorities."""
+def tls_context(file: str | os.PathLike[str] | None) -> ssl.SSLContext:
+    """Trusts only the certificates in `file`, or without one, the system's authorities."""
     try:
         context = ssl.create_default_context(cafile=file)
     except OSError as error:
@@ -28,11 +28,12 @@ def trusting(file: str | os.PathLike[str] | None) -> ssl.SSLContext:
 class TlsStream(io.RawIOBase):
     def __init__(self, plain: socket.socket, context: ssl.SSLContext, host: str) -> None:
         self._plain = plain
-        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+        self._incoming = ssl.MemoryBIO()
+        self._outgoing = ssl.MemoryBIO()
         self._session = context.wrap_bio(self._incoming, self._outgoing, server_hostname=host)
         self._lock = threading.Lock()
 
-    def shake_hands(self) -> None:
+    def handshake(self) -> None:
         try:
             self._drive(self._session.do_handshake)
         except ssl.SSLCertVerificationError as error:
@@ -57,6 +58,7 @@ class TlsStream(io.RawIOBase):
         return len(data)
 
     def _drive(self, step: Callable[[], T]) -> T:
+        """Repeats `step`, moving bytes between the socket and the session, until it succeeds."""
         while True:
             with self._lock:
                 try:

@@ -4,26 +4,32 @@ import time
 from collections.abc import Callable
 from functools import partial
 from threading import Lock
+from typing import NamedTuple
 
 from ._bot import Bot
+from ._bot_thread import BotThread
 from ._game import Game
 from ._reports import Notice, game_ended
-from ._thinker import Thinker
 from ._wire import Message, field
 
 ABOUT_A_GAME = {"game_start", "game_begin", "moved", "your_turn", "paused", "resumed", "game_end"}
 
 
-class Seating:
+class _OpenGame(NamedTuple):
+    game: Game
+    thread: BotThread
+
+
+class OpenGames:
     def __init__(self, new_bot: Callable[[], Bot]) -> None:
         self._new_bot = new_bot
         # A bot's thread sends its own answer, which saves a thread switch on its clock.
         self._lock = Lock()
         self._send: Callable[[Message], None] | None = None
-        self._open: dict[int, tuple[Game, Thinker]] = {}
-        self._dismissed: list[Thinker] = []
+        self._open: dict[int, _OpenGame] = {}
+        self._stopping: list[BotThread] = []
 
-    def open_games(self) -> list[int]:
+    def ids(self) -> list[int]:
         return list(self._open)
 
     def connect(self, send: Callable[[Message], None]) -> None:
@@ -36,27 +42,29 @@ class Seating:
             for game, _ in self._open.values():
                 game.disconnect()
 
-    def hear(self, message: Message) -> Notice | None:
+    def receive(self, message: Message) -> Notice | None:
         kind = message["type"]
         if kind not in ABOUT_A_GAME:
             return None
         with self._lock:
-            seated = self._open.get(field(message, "game", int))
-            if kind == "game_start" and not (seated and seated[0].rejoin(message)):
-                seated = self._seat(Game(message))
-            if seated is None:
+            entry = self._open.get(field(message, "game", int))
+            if kind == "game_start" and not (entry and entry.game.rejoin(message)):
+                entry = self._add(Game(message))
+            if entry is None:
                 return None
-            game, thinker = seated
+
+            game, thread = entry
             if kind == "game_begin":
                 game.begin(message)
             elif kind == "moved":
                 game.moved(message)
             elif kind == "your_turn" and (turn := game.prompt(message)):
-                thinker.ask(turn)
+                thread.ask(turn)
             elif kind == "game_end":
-                self._dismiss(game.id)
+                self._remove(game.id)
                 return game_ended(game.end(message))
             self._send_due(game)
+
         # The server holds a move that comes in a pause, so the bot may think on.
         if kind == "paused" or (kind == "game_start" and message.get("paused")):
             return Notice(kind="paused", text=f"Game {game.id}: paused")
@@ -67,25 +75,25 @@ class Seating:
     def close(self, *, grace: float) -> None:
         """Waits up to `grace` seconds in all for the bots to close."""
         with self._lock:
-            for game in self.open_games():
-                self._dismiss(game)
+            for game in self.ids():
+                self._remove(game)
         deadline = time.monotonic() + grace
-        for thinker in filter(Thinker.is_alive, self._dismissed):
-            thinker.join(max(deadline - time.monotonic(), 0))
+        for thread in filter(BotThread.is_alive, self._stopping):
+            thread.join(max(deadline - time.monotonic(), 0))
 
-    def _seat(self, game: Game) -> tuple[Game, Thinker]:
-        self._dismiss(game.id)
-        thinker = Thinker(game.id, self._new_bot, partial(self._answer, game))
-        self._open[game.id] = game, thinker
-        thinker.start()
-        return game, thinker
+    def _add(self, game: Game) -> _OpenGame:
+        self._remove(game.id)
+        thread = BotThread(game.id, self._new_bot, partial(self._answer, game))
+        self._open[game.id] = _OpenGame(game, thread)
+        thread.start()
+        return self._open[game.id]
 
-    def _dismiss(self, game_id: int) -> None:
-        if seated := self._open.pop(game_id, None):
-            game, thinker = seated
-            game.disconnect()  # For good, so that a late answer goes nowhere.
-            thinker.dismiss()
-            self._dismissed = [*filter(Thinker.is_alive, self._dismissed), thinker]
+    def _remove(self, game_id: int) -> None:
+        if entry := self._open.pop(game_id, None):
+            game, thread = entry
+            game.disconnect()  # A late answer from the bot then goes nowhere.
+            thread.stop()
+            self._stopping = [*filter(BotThread.is_alive, self._stopping), thread]
 
     def _answer(self, game: Game, answer: Message) -> None:
         with self._lock:

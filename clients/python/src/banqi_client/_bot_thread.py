@@ -30,36 +30,42 @@ def bot_maker(player: Player) -> Callable[[], Bot]:
 
 
 def _needs_argument(function: Callable[..., object], *, or_takes_any: bool = False) -> bool:
+    """Whether it has a required parameter. With `or_takes_any`, `*args` counts as one."""
     try:
         parameters = inspect.signature(function).parameters.values()
     except ValueError:  # Extension modules may give no signature.
         return or_takes_any
-    return any(
-        or_takes_any if each.kind is each.VAR_POSITIONAL else each.default is each.empty
-        for each in parameters
-        if each.kind is not each.VAR_KEYWORD
-    )
+
+    for parameter in parameters:
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            if or_takes_any:
+                return True
+        elif parameter.kind is not parameter.VAR_KEYWORD and parameter.default is parameter.empty:
+            return True
+    return False
 
 
-class Thinker(Thread):
+class BotThread(Thread):
     def __init__(
         self, game: int, new_bot: Callable[[], Bot], answer: Callable[[Message], None]
     ) -> None:
-        # A daemon, since a bot may still be thinking about a game that it has lost on time.
+        # It is a daemon, since a bot may still be thinking about a game that it has lost on time.
         super().__init__(name=f"banqi game {game}", daemon=True)
-        self._game, self._new_bot, self._answer = game, new_bot, answer
+        self._game = game
+        self._new_bot = new_bot
+        self._answer = answer
         self._turns: SimpleQueue[Turn | None] = SimpleQueue()
 
     def ask(self, turn: Turn) -> None:
         self._turns.put(turn)
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         self._turns.put(None)
 
     def run(self) -> None:
         bot = None
         try:
-            # Made before `ready`, so that a slow start costs no time on the clock.
+            # The bot is made before `ready`, so that a slow start costs no time on the clock.
             bot = self._new_bot()
             self._answer({"type": "ready"})
             while (turn := self._turns.get()) is not None:
@@ -75,7 +81,9 @@ class Thinker(Thread):
 def _message(choice: object, *, ply: int) -> Message:
     if isinstance(choice, Resignation):
         return {"type": "resign", "note": clean_text(choice.note) if choice.note else None}
-    action, info = (choice.action, choice.info) if isinstance(choice, Decision) else (choice, None)
+
+    action = choice.action if isinstance(choice, Decision) else choice
+    info = choice.info if isinstance(choice, Decision) else None
     if not isinstance(action, str):
         raise TypeError(f"the bot chose {choice!r}; return one of `turn.legal`")
     move = {"type": "move", "ply": ply, "move": clean_text(action)}
