@@ -123,6 +123,7 @@ fn bots_finish_a_tournament_whose_server_is_killed_again_and_again() {
         "name = 'T'
         cycles = 2
         concurrency = 1
+        rules.no_progress = 10
         player = [{name = 'far'}, {name = 'g', bot = 'greedy'}, {name = 'h', bot = 'greedy'}]",
     );
     // Unlike `run`, `serve` is still there for a bot that comes back after the end.

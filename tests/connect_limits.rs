@@ -9,7 +9,7 @@ const GAMES: usize = 40;
 fn tournament() -> Sandbox {
     let sandbox = Sandbox::with_mock();
     let settings = format!("cycles = {}\nconcurrency = {GAMES}", GAMES / 2);
-    let rules = "[rules]\nno_progress = 4";
+    let rules = "[rules]\nno_progress = 1";
     let players = "[[player]]\nname = 'Mock'\n[[player]]\nname = 'Bot'\nbot = 'random'";
     sandbox.write(
         "tournament.toml",

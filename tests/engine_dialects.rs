@@ -6,7 +6,9 @@ use banqi_rules::{Ply, Seat};
 
 use crate::support::{PROTOCOLS, Process, Sandbox, ScriptedServer, shared_data, wait_until};
 
-const REMOTE_AND_BOT: &str = "name = 'T'\nplayer = [{name = 'e'}, {name = 'r', bot = 'random'}]";
+const REMOTE_AND_BOT: &str = "name = 'T'
+rules.no_progress = 32
+player = [{name = 'e'}, {name = 'r', bot = 'random'}]";
 
 #[test]
 fn a_tournament_file_starts_an_engine_of_each_dialect() {
@@ -16,7 +18,7 @@ fn a_tournament_file_starts_an_engine_of_each_dialect() {
     let players = PROTOCOLS.map(player).join(",");
     sandbox.write(
         "tournament.toml",
-        format!("name = 'T'\nconcurrency = 4\nplayer = [{players}]"),
+        format!("name = 'T'\nconcurrency = 4\ndurability = 'game'\nplayer = [{players}]"),
     );
     let ran = sandbox.run("run");
     assert_eq!(

@@ -27,7 +27,7 @@ fn bots(names: &str) -> String {
 #[test]
 fn a_swiss_has_no_rematch_and_one_bye_each_even_if_it_is_interrupted() {
     let sandbox = Sandbox::with_tournament(&format!(
-        "name = 'T'\nformat = 'swiss'\nrounds = 3\nplayer = [{}]",
+        "name = 'T'\nformat = 'swiss'\nrounds = 3\nrules.no_progress = 6\nplayer = [{}]",
         bots("abcdefg")
     ));
     sandbox.serve().process.hear("round 2");
@@ -57,7 +57,7 @@ fn a_swiss_has_no_rematch_and_one_bye_each_even_if_it_is_interrupted() {
 fn in_a_gauntlet_all_play_the_anchor() {
     let anchor = "{name = 'A', bot = 'greedy', anchor = true}";
     let sandbox = Sandbox::with_tournament(&format!(
-        "name = 'T'\nformat = 'gauntlet'\ncycles = 2\nplayer = [{}, {anchor}]",
+        "name = 'T'\nformat = 'gauntlet'\ncycles = 2\nrules.no_progress = 6\nplayer = [{}, {anchor}]",
         bots("xy")
     ));
     assert!(!sandbox.run("run").ok().contains("gold"));

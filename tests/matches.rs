@@ -16,17 +16,17 @@ fn exported(sandbox: &Sandbox, filter: &str) -> Vec<Value> {
 fn the_test_accepts_the_stronger_player_and_rejects_the_weaker() {
     let sandbox = Sandbox::new();
     let strong = sandbox
-        .run("match bot:greedy bot:random --sprt 0,10 --seed 1 --json")
+        .run("match bot:greedy bot:random --sprt 0,50 --seed 1 --json")
         .json();
     assert_eq!(strong["verdict"], "accepted", "{strong}");
     assert!(strong["llr"].as_f64().unwrap() > 2.944, "{strong}");
     assert_eq!(strong["finished"], true);
     let games = sandbox.games().len();
     assert!(games.is_multiple_of(2), "{games}");
-    assert!((100..400).contains(&games), "{games}");
+    assert!((20..80).contains(&games), "{games}");
 
     let weak = sandbox
-        .run("match bot:random bot:greedy --sprt 0,10 --seed 1")
+        .run("match bot:random bot:greedy --sprt 0,50 --seed 1")
         .ok();
     assert!(weak.contains("random against greedy"), "{weak}");
     assert!(weak.contains("SPRT    rejected"), "{weak}");

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
@@ -19,6 +20,7 @@ const CLOCK_MS: u64 = 900_000;
 /// The key of each seat's time in a `clock`, by the number of plies played before its turn.
 const CLOCK_KEYS: [&str; 2] = ["first_ms", "second_ms"];
 const PLAYERS: [&str; 4] = ["a", "b", "c", "d"];
+/// It has several times the plies that the kills need. The games that are left over are resigned.
 const FOUR_PLAYERS: &str = "name = 'T'
 cycles = 6
 rules.no_progress = 20
@@ -103,6 +105,7 @@ fn assert_stored(told: &Told, games: &[Value]) {
 fn play_through_kills(sandbox: &Sandbox) -> History {
     let mut server = sandbox.serve();
     let address = Mutex::new(server.address.clone());
+    let are_kills_over = &AtomicBool::new(false);
     let mut history = History::default();
     let mut random = StdRng::seed_from_u64(2022);
 
@@ -113,7 +116,11 @@ fn play_through_kills(sandbox: &Sandbox) -> History {
             let sender = sender.clone();
             let watch = move |message: &Value| {
                 sender.send((name, message.clone())).unwrap();
-                Then::GoOn
+                if message["type"] == "your_turn" && are_kills_over.load(Ordering::Relaxed) {
+                    Then::Resign
+                } else {
+                    Then::GoOn
+                }
             };
             scope.spawn(|| play_on(&address, name, watch));
         }
@@ -147,6 +154,7 @@ fn play_through_kills(sandbox: &Sandbox) -> History {
             address.lock().unwrap().clone_from(&server.address);
         }
 
+        are_kills_over.store(true, Ordering::Relaxed);
         for (player, message) in messages {
             history.add(player, message);
         }
@@ -167,8 +175,13 @@ fn fifty_kills_lose_nothing(sandbox: Sandbox) {
     assert_eq!(games.len(), 72);
     assert_eq!(places.len(), 72);
 
+    let mut reasons = sandbox.reasons();
+    reasons.sort();
+    reasons.dedup();
+    assert_eq!(reasons, ["board", "resignation"]);
+
     let verified = sandbox.run("verify --json").json();
-    assert_eq!(verified["ended_on_board"], 72);
+    assert_eq!(verified["sound"], 72);
     assert_eq!(verified["deals_checked"], 72);
 
     let resumptions = history.told.iter().filter(|told| told.is_resumption);
@@ -181,7 +194,11 @@ fn fifty_kills_lose_nothing(sandbox: Sandbox) {
 /// Plays a seeded pair of games, and does `cut` at each ply. Returns the games and the logins.
 fn play_with_cuts(cut: Then) -> (Vec<Value>, usize) {
     let sandbox = Sandbox::with_tournament(
-        "name = 'T'\nseed = 3\ntrusted = true\nplayer = [{name = 'a'}, {name = 'g', bot = 'greedy'}]",
+        "name = 'T'
+        seed = 3
+        trusted = true
+        rules.no_progress = 10
+        player = [{name = 'a'}, {name = 'g', bot = 'greedy'}]",
     );
     let server = sandbox.serve_many("tournament.toml");
 

@@ -55,7 +55,8 @@ fn a_seed_repeats_the_deals_and_the_bots() {
     let plies = |seed: u32| -> Vec<Value> {
         let players =
             "player = [{name = 'a', bot = 'greedy'}, {name = 'b', bot = 'alphabeta:depth=1'}]";
-        let sandbox = Sandbox::with_tournament(&format!("name = 'T'\nseed = {seed}\n{players}"));
+        let file = format!("name = 'T'\nseed = {seed}\nrules.no_progress = 10\n{players}");
+        let sandbox = Sandbox::with_tournament(&file);
         sandbox.run("run").ok();
         sandbox
             .games()

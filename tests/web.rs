@@ -211,7 +211,9 @@ fn unknown_ids_and_bad_parameters_are_named() {
 #[test]
 fn publishing_leaves_other_files_alone() {
     let sandbox = Sandbox::with_tournament(
-        "name = 'T'\nplayer = [{name = 'a', bot = 'random'}, {name = 'b', bot = 'random'}]",
+        "name = 'T'
+        rules.no_progress = 6
+        player = [{name = 'a', bot = 'random'}, {name = 'b', bot = 'random'}]",
     );
     sandbox.run("run").ok();
     sandbox

@@ -15,6 +15,8 @@ pub(crate) enum Then {
     GoOn,
     CutBeforeAnswering,
     CutAfterAnswering,
+    /// It resigns in place of its usual answer.
+    Resign,
 }
 
 /// Plays until `tournament_end`. Its moves depend on the turn alone, and `watch` sees every message.
@@ -40,12 +42,15 @@ pub(crate) fn play_on(address: &Mutex<String>, name: &str, mut watch: impl FnMut
                 _ => last_news = Instant::now(),
             }
 
-            if then != Then::CutBeforeAnswering
-                && let Some(answer) = answer(&message, name)
-            {
+            let answer = match then {
+                Then::GoOn | Then::CutAfterAnswering => usual_answer(&message, name),
+                Then::CutBeforeAnswering => None,
+                Then::Resign => Some(json!({"type": "resign", "game": message["game"]})),
+            };
+            if let Some(answer) = answer {
                 send(&socket, &answer);
             }
-            if then != Then::GoOn {
+            if matches!(then, Then::CutBeforeAnswering | Then::CutAfterAnswering) {
                 break;
             }
         }
@@ -64,7 +69,7 @@ fn send(mut socket: &TcpStream, message: &Value) {
     let _ = socket.write_all(format!("{message}\n").as_bytes());
 }
 
-fn answer(message: &Value, name: &str) -> Option<Value> {
+fn usual_answer(message: &Value, name: &str) -> Option<Value> {
     let game = &message["game"];
     match message["type"].text() {
         "game_start" => Some(json!({"type": "ready", "game": game, "nonce": name})),
