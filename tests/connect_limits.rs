@@ -30,7 +30,8 @@ fn connect_takes_only_the_games_that_it_has_files_for() {
         let sandbox = tournament();
         let server = sandbox.serve();
 
-        let arguments = connect(&server.address, protocol, GAMES);
+        // The mgtp mock ignores `quit`, and so still holds its files when the next game starts.
+        let arguments = connect(&server.address, protocol, GAMES) + " hang=5";
         let ran = Process::spawn(&mut sandbox.limited("ulimit -n 100", &arguments)).wait();
 
         assert!(ran.stderr.contains("of the 40 games at once"), "{ran:#?}");
