@@ -1,8 +1,11 @@
 //! Choosing and reading games, on the command line and over HTTP.
 
-use serde_json::{Value, json};
+use std::io::Write;
 
-use crate::support::Sandbox;
+use serde_json::{Value, json};
+use ureq::http::Request;
+
+use crate::support::{Process, Sandbox, Server, http};
 
 fn ids(games: &Value) -> Value {
     let games = games.as_array().unwrap();
@@ -62,4 +65,161 @@ fn standings_count_the_same_games_in_two_files_once() {
     }
     let combined = sandbox.run("standings --json --all a.jsonl a.cdc").json();
     assert_eq!(games_of_the_leader(&combined), 4);
+}
+
+#[test]
+fn every_failure_under_api_is_json() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve_many("");
+    let token = String::from_utf8(sandbox.read("banqi.db.admin-token")).unwrap();
+    let token = Some(token.trim());
+    let too_large = " ".repeat((2 << 20) + 1);
+    let json = "application/json";
+
+    for (reply, status, message) in [
+        (server.send("GET", "/api", None), 404, "no such route"),
+        (server.send("GET", "/api/", None), 404, "no such route"),
+        (server.send("GET", "/api/games/%ff", None), 400, "UTF-8"),
+        (server.send("DELETE", "/api/games/1", None), 405, "method"),
+        (
+            server.send("DELETE", "/api/admin/acts", None),
+            401,
+            "admin token",
+        ),
+        (
+            server.send("GET", "/api/admin/nothing", None),
+            401,
+            "admin token",
+        ),
+        (
+            server.send("DELETE", "/api/admin/acts", token),
+            405,
+            "method",
+        ),
+        (
+            server.send("GET", "/api/admin/nothing", token),
+            404,
+            "no such admin route",
+        ),
+        (
+            server.post("/api/admin/acts", token, json, "{"),
+            400,
+            "JSON",
+        ),
+        (
+            server.post("/api/admin/acts", token, json, &too_large),
+            413,
+            "2 MiB",
+        ),
+        (
+            server.post("/api/admin/tournaments", token, json, &too_large),
+            413,
+            "2 MiB",
+        ),
+    ] {
+        assert_eq!(
+            (reply.status(), reply.media_type()),
+            (status, json),
+            "{message}"
+        );
+        let body = reply.json();
+        assert!(body["error"].as_str().unwrap().contains(message), "{body}");
+    }
+    assert!(
+        server
+            .request("DELETE", "/api/games/1", None)
+            .contains("allow: GET,HEAD")
+    );
+}
+
+#[test]
+fn the_language_is_from_the_query_or_the_cookie_or_the_browser() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve_many("");
+    let not_numbers = "en;q=NaN,de;q=0.3,fr;q=0.9,".repeat(20) + "zh;q=0.1";
+
+    for (query, cookie, accepted, expected) in [
+        ("", "", "", "en"),
+        ("", "", "fr, ZH-tw, en", "zh-Hant"),
+        ("", "", "en;q=0.5, zh-TW;q=0.8", "zh-Hant"),
+        ("", "", "zh;q=0.5, en", "en"),
+        ("", "", "zh;q=0, fr", "en"),
+        ("", "", &not_numbers, "zh-Hant"),
+        ("", "a=b;lang=zh-Hant", "en", "zh-Hant"),
+        ("?lang=en", "lang=zh-Hant", "zh", "en"),
+    ] {
+        let request = Request::get(format!("http://{}/games{query}", server.http))
+            .header("cookie", cookie)
+            .header("accept-language", accepted);
+        let page = http::send(request.body(()).unwrap()).whole();
+
+        let case = format!("{query} {cookie} {accepted}");
+        assert!(
+            page.contains(&format!("<html lang=\"{expected}\">")),
+            "{case}"
+        );
+        assert!(
+            page.contains(&format!("set-cookie: lang={expected};")),
+            "{case}"
+        );
+    }
+}
+
+/// Sends a file to `/view` as a browser does, and returns the whole reply.
+fn upload(server: &Server, file: &[u8]) -> String {
+    let head = "--edge\r\ncontent-disposition: form-data; name=\"record\"\r\n\r\n\r\n\
+        --edge\r\ncontent-disposition: form-data; name=\"file\"; filename=\"game\"\r\n\r\n";
+    let body = [head.as_bytes(), file, b"\r\n--edge--\r\n"].concat();
+    let request = Request::post(format!("http://{}/view", server.http))
+        .header("content-type", "multipart/form-data; boundary=edge");
+    http::send(request.body(body).unwrap()).whole()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn view_reads_a_file_as_the_commands_do() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve_many("");
+
+    let big5 = b"[First \"\xb7\x74\xb4\xd1\"]\n1. d1(g) d3(k) 0-1\n";
+    assert!(upload(&server, &gzip(big5)).contains("<title>暗棋 – ?"));
+    assert!(upload(&server, b"1. d1(g) d1(k) 0-1").starts_with("HTTP/1.1 400"));
+
+    let blank_line = " ".repeat(1023) + "\n";
+    let too_long = gzip(blank_line.repeat(17 << 10).as_bytes());
+    assert!(upload(&server, &too_long).contains("over 16 MiB"));
+
+    let form = "application/x-www-form-urlencoded";
+    let pasted = server.post(
+        "/view",
+        None,
+        form,
+        "record=%5BFirst+%22A%22%5D%0A1.+d1(g)+0-1",
+    );
+    assert!(pasted.text().contains("<title>A – ?"));
+}
+
+#[test]
+fn admin_sends_its_token_through_no_proxy() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve_many("");
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let proxy_url = format!("http://{}", proxy.local_addr().unwrap());
+
+    let mut admin = sandbox.command(&format!("admin --server {} status", server.http));
+    admin
+        .env("http_proxy", &proxy_url)
+        .env("HTTP_PROXY", &proxy_url);
+    admin.env_remove("no_proxy").env_remove("NO_PROXY");
+    assert!(
+        Process::spawn(&mut admin)
+            .wait()
+            .ok()
+            .contains("No tournament is hosted")
+    );
 }

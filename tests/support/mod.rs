@@ -5,7 +5,7 @@ mod cluster;
 mod database;
 mod duel;
 mod engine;
-mod http;
+pub(crate) mod http;
 mod json;
 mod peer;
 mod player;

@@ -85,13 +85,16 @@ impl Trust {
         Some(Self(Arc::new(config).into()))
     }
 
-    /// Starts TLS on `socket`. This is for banqi's own commands, and is not a stable interface.
-    ///
-    /// # Errors
-    ///
-    /// Fails with [`io::ErrorKind::InvalidData`] if the server is not accepted or does not use TLS.
+    /// Returns the configuration for rustls. This is for banqi's own commands, and is not a stable
+    /// interface.
     #[doc(hidden)]
-    pub async fn secure(
+    pub fn rustls_config(&self) -> ClientConfig {
+        ClientConfig::clone(self.0.config())
+    }
+
+    /// Starts TLS on `socket`. It fails with [`io::ErrorKind::InvalidData`] if the server is not
+    /// accepted or does not use TLS.
+    pub(crate) async fn secure(
         &self,
         address: &str,
         socket: TcpStream,

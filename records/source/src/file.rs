@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use banqi_formats::{Encoding, Format, Reader, Record};
 use banqi_rules::GameId;
 
-use crate::error::{FirstGameError, OpenError};
+use crate::error::FirstGameError;
 use crate::found::Found;
 use crate::unpack::unpack;
 
@@ -33,18 +33,15 @@ impl ReadOptions {
 /// Reads and verifies the first game of a file that is already in memory, such as an upload.
 ///
 /// # Errors
-/// Fails if the file unpacks to more than `most_bytes`, or if it has no sound first game.
+/// Fails if the file has no sound first game, or if it takes `most_bytes` of unpacked text to tell.
 pub fn first_game(file: Vec<u8>, most_bytes: usize) -> Result<Record, FirstGameError> {
     let content = unpack(Cursor::new(file))?;
-    let mut text = Vec::new();
-    let mut limited = content.bytes.take((most_bytes as u64).saturating_add(1));
-    limited.read_to_end(&mut text).map_err(OpenError::Io)?;
-    if text.len() > most_bytes {
+    let mut text = content.bytes.take(most_bytes as u64);
+    let first = ReadOptions::default().reader(&mut text).next();
+    if text.limit() == 0 {
         return Err(FirstGameError::TooLarge(most_bytes));
     }
-
-    let mut reader = ReadOptions::default().reader(text.as_slice());
-    let record = reader.next().ok_or(FirstGameError::Empty)??;
+    let record = first.ok_or(FirstGameError::Empty)??;
 
     let mut found = Found::new(GameId(1), None, record);
     found.verify()?;

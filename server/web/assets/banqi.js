@@ -22,7 +22,8 @@ const AUTOPLAY_MS = 700;
 /** The server derives a table at most this often. */
 const TABLE_MS = 600;
 const RETRY_MS = 3000;
-const MOST_PASTED = 200_000;
+/** Only a file's first game is shown, so only its start is sent. The server takes 2 MiB. */
+const MOST_UPLOADED_BYTES = 1_000_000;
 
 /** @type {(selector: string, root?: ParentNode) => HTMLElement[]} */
 const all = (selector, root = document) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
@@ -49,7 +50,8 @@ function showTable(table, moment, isRunning) {
   });
   [moment.clock.first_ms, moment.clock.second_ms].forEach((ms, place) => {
     const seat = one(`[data-seat=${place ? "second" : "first"}]`, table);
-    const [clock, isOnTurn] = [one(".clock", seat), moment.plies % 2 === place];
+    const clock = one(".clock", seat);
+    const isOnTurn = moment.plies % 2 === place;
     if (moment.plies > 0) one(".piece", seat).dataset.piece = (side === "r") === isOnTurn ? "K" : "k";
     seat.classList.toggle("on-turn", isOnTurn && ms !== null);
     running.delete(clock);
@@ -90,7 +92,8 @@ function follow(address, onSnapshot) {
   events.addEventListener("message", (event) => {
     /** @type {Snapshot} */
     const snapshot = JSON.parse(event.data);
-    [one("#offline").hidden, one("#paused").hidden] = [true, !snapshot.paused];
+    one("#offline").hidden = true;
+    one("#paused").hidden = !snapshot.paused;
     onSnapshot(snapshot);
   });
   events.addEventListener("error", () => {
@@ -109,8 +112,8 @@ function listMove({ plies, move }) {
   link.dataset.ply = String(plies);
   const number = Math.ceil(plies / 2);
   const last = /** @type {HTMLLIElement | null} */ (moves.lastElementChild);
-  const isOpen = last && (last.value || moves.children.length) === number;
-  (isOpen ? last : moves.appendChild(Object.assign(document.createElement("li"), { value: number }))).append(link);
+  if (last && (last.value || moves.children.length) === number) last.append(link);
+  else moves.appendChild(Object.assign(document.createElement("li"), { value: number })).append(link);
 }
 
 /** @type {(replay: HTMLElement) => void} */
@@ -118,7 +121,10 @@ function startReplay(replay) {
   /** It has gaps if plies came faster than snapshots. @type {Moment[]} */
   const moments = JSON.parse(replay.dataset.moments ?? "[]");
   const slider = /** @type {HTMLInputElement} */ (one("#slider"));
-  let [ply, timer, linking, isRunning] = [moments.length - 1, 0, 0, false];
+  let ply = moments.length - 1;
+  let autoplayTimer = 0;
+  let addressTimer = 0;
+  let isRunning = false;
 
   const show = (/** @type {number} */ wanted) => {
     const direction = wanted < ply ? -1 : 1;
@@ -126,30 +132,37 @@ function startReplay(replay) {
     while (!moments[ply]) ply += direction;
     showTable(one(".table", replay), moments[ply], isRunning && ply === moments.length - 1);
     showPanel(moments[ply]);
-    [slider.max, slider.value] = [String(moments.length - 1), String(ply)];
+    slider.max = String(moments.length - 1);
+    slider.value = String(ply);
     one("#cursor")?.setAttribute("d", `M${ply} 0V100`);
     one("#moves [aria-current]")?.removeAttribute("aria-current");
-    const [list, current] = [one("#moves"), one(`[data-ply="${ply}"]`)];
+    const list = one("#moves");
+    const current = one(`[data-ply="${ply}"]`);
     current?.setAttribute("aria-current", "true");
     list.scrollTop = (current?.offsetTop ?? 0) - list.clientHeight / 2;
   };
   const go = (/** @type {number} */ wanted) => {
     show(wanted);
     // Browsers refuse to change the address as fast as a held key repeats.
-    clearTimeout(linking);
-    linking = window.setTimeout(() => history.replaceState(null, "", `#${ply}`), 200);
+    clearTimeout(addressTimer);
+    addressTimer = window.setTimeout(() => history.replaceState(null, "", `#${ply}`), 200);
   };
-  const toggle = () => {
-    clearInterval(timer);
-    if (!timer && ply === moments.length - 1) go(0);
-    timer = timer ? 0 : window.setInterval(() => (ply < moments.length - 1 ? go(ply + 1) : toggle()), AUTOPLAY_MS);
-    one("#play").setAttribute("aria-pressed", String(timer !== 0));
+  const toggleAutoplay = () => {
+    if (autoplayTimer) {
+      clearInterval(autoplayTimer);
+      autoplayTimer = 0;
+    } else {
+      if (ply === moments.length - 1) go(0);
+      autoplayTimer = window.setInterval(() => (ply < moments.length - 1 ? go(ply + 1) : toggleAutoplay()), AUTOPLAY_MS);
+    }
+    one("#play").setAttribute("aria-pressed", String(autoplayTimer !== 0));
   };
+
   /** Each button, with its key. @type {[string, string, () => void][]} */
   const controls = [
     ["#first", "Home", () => go(0)],
     ["#back", "ArrowLeft", () => go(ply - 1)],
-    ["#play", "p", toggle],
+    ["#play", "p", toggleAutoplay],
     ["#on", "ArrowRight", () => go(ply + 1)],
     ["#last", "End", () => go(moments.length)],
   ];
@@ -176,7 +189,8 @@ function startReplay(replay) {
       if (isAtTheEnd) history.replaceState(null, "", location.pathname);
       return location.reload();
     }
-    [moments[game.plies], isRunning] = [game, !paused];
+    moments[game.plies] = game;
+    isRunning = !paused;
     if (game.plies > 0) listMove(game);
     show(isAtTheEnd ? moments.length : ply);
   });
@@ -184,7 +198,10 @@ function startReplay(replay) {
 
 /** @type {(tournament: HTMLElement) => void} */
 function startTournament(tournament) {
-  let [shown, isWaiting, repaint] = ["", false, () => {}];
+  let shown = "";
+  let isWaiting = false;
+  let repaint = () => {};
+
   const reload = async () => {
     isWaiting = false;
     const response = await fetch(location.href).catch(() => null);
@@ -198,37 +215,38 @@ function startTournament(tournament) {
     tournament.replaceChildren(...fresh.childNodes);
     repaint();
   };
-  follow(tournament.dataset.events, ({ paused, tournament: standing, games }) => {
+  follow(tournament.dataset.events, ({ paused, tournament: progress, games }) => {
     repaint = () => {
       for (const game of games) all(`[data-game="${game.id}"]`).forEach((table) => showTable(table, game, !paused));
     };
     repaint();
-    const now = JSON.stringify([paused, standing, games.map((game) => game.id)]);
+    const now = JSON.stringify([paused, progress, games.map((game) => game.id)]);
     if (now !== shown && !isWaiting) {
-      [shown, isWaiting] = [now, true];
+      shown = now;
+      isWaiting = true;
       setTimeout(reload, TABLE_MS);
     }
   });
 }
 
 /** @type {(form: HTMLElement) => void} */
-function startPasting(form) {
-  const open = async (/** @type {File | undefined} */ file) => {
+function startUploading(form) {
+  const input = /** @type {HTMLInputElement} */ (one("input", form));
+  const upload = (/** @type {File | undefined} */ file) => {
     if (!file) return;
-    // Only the first game is shown, and an engine's output may follow it by the megabyte.
-    const bytes = new Uint8Array(await file.slice(0, MOST_PASTED).arrayBuffer());
-    const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
-    // What is not UTF-8 is most often Big5.
-    const record = text.slice(0, 500).includes("\ufffd") ? new TextDecoder("big5").decode(bytes) : text;
-    /** @type {HTMLTextAreaElement} */ (one("textarea", form)).value = record;
+    const chosen = new DataTransfer();
+    chosen.items.add(new File([file.slice(0, MOST_UPLOADED_BYTES)], file.name));
+    input.files = chosen.files;
+    // The server would show pasted text rather than the file.
+    /** @type {HTMLTextAreaElement} */ (one("textarea", form)).value = "";
     /** @type {HTMLFormElement} */ (form).submit();
   };
-  const input = /** @type {HTMLInputElement} */ (one("input", form));
-  input.addEventListener("change", () => open(input.files?.[0]));
+
+  input.addEventListener("change", () => upload(input.files?.[0]));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    open(event.dataTransfer?.files[0]);
+    upload(event.dataTransfer?.files[0]);
   });
 }
 
@@ -250,6 +268,6 @@ function startSwitches() {
 
 all("#replay").forEach(startReplay);
 all("#tournament").forEach(startTournament);
-all("#paste").forEach(startPasting);
+all("#paste").forEach(startUploading);
 startSwitches();
 setInterval(() => running.forEach((zero, clock) => showTime(clock, zero - performance.now())), 100);

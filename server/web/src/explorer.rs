@@ -1,184 +1,155 @@
-//! The explorer's trees. One is built at a time, beside the serving thread, and a few are kept.
+//! The opening trees of the explorer. One is built at a time, and a few are cached.
 
-use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use axum::http::StatusCode;
 use banqi_analysis::openings::{Corpus, Index, Lens, Statistics, View, random_play};
 use banqi_rules::GameId;
-use banqi_source::GameQuery;
+use banqi_source::{FinishedOnce, Found, GameQuery};
 use banqi_store::{Stamp, Store, StoreError};
-use serde::Deserialize;
-use tokio::sync::Mutex;
+use quick_cache::sync::Cache;
 
+use crate::blocking::HeavyWork;
 use crate::error::HttpError;
-use crate::filter::Filter;
-use crate::{App, aside};
 
+/// How many plies of each game a tree has.
 pub(crate) const DEPTH: usize = 40;
-/// The newest ones. With [`KEPT`], this bounds the memory.
+/// A tree takes only this many games, the newest. With [`CACHED_TREES`], this bounds the memory.
 const MOST_GAMES: usize = 250_000;
-const KEPT: usize = 4;
-const BATCH: usize = 500;
+const CACHED_TREES: usize = 4;
+const GAMES_PER_QUERY: usize = 500;
+/// The fewest games of a parent whose branching ratios count in the statistics.
 const LEAST_PARENT: u32 = 100;
 /// While games are being added, a tree stays in use this many times as long as it took to build.
-const LIFE: u32 = 50;
-const PATIENCE: Duration = Duration::from_mins(1);
+const LIFETIME_FACTOR: u32 = 50;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Place {
-    pub(crate) view: String,
-    pub(crate) line: String,
-    /// A square whose flip has been chosen, and whose outcome has not.
-    pub(crate) flip: String,
+/// Returns the way in which the explorer looks at games, which always merges mirror images.
+pub(crate) fn lens(view: View) -> Lens {
+    Lens::new(view, true)
 }
 
-impl Place {
-    pub(crate) fn view(&self) -> Result<View, HttpError> {
-        match self.view.as_str() {
-            "" | "outcomes" => Ok(View::Outcomes),
-            "decisions" => Ok(View::Decisions),
-            "habits" => Ok(View::Habits),
-            _ => Err(HttpError::bad_request(
-                "view: use outcomes, decisions or habits",
-            )),
-        }
-    }
-
-    pub(crate) fn line(&self) -> Result<Vec<String>, HttpError> {
-        let words: Vec<_> = self.line.split_whitespace().map(String::from).collect();
-        if words.len() > DEPTH {
-            return Err(HttpError::bad_request(format!(
-                "line: the tree is {DEPTH} plies deep"
-            )));
-        }
-        Ok(Lens::new(self.view()?, true).line(&words))
-    }
-}
-
-#[derive(Debug)]
+/// The opening tree of the games that match one query.
 pub(crate) struct Explorer {
     pub(crate) index: Index,
-    /// Of each game of the index.
+    /// The id of each game in the index.
     pub(crate) ids: Vec<GameId>,
-    key: (Filter, View),
+    view: View,
+    /// The state of the database when the building began.
     stamp: Stamp,
-    stale_at: Instant,
-    statistics: OnceLock<[Statistics; 2]>,
+    fresh_until: Instant,
+    statistics: OnceLock<Comparison>,
+}
+
+/// The statistics of a tree's games, and of as many games of random play.
+pub(crate) struct Comparison {
+    pub(crate) games: Statistics,
+    pub(crate) random: Statistics,
 }
 
 impl Explorer {
-    /// Of its games, and of as many of random play. The first call is slow.
-    pub(crate) fn statistics(&self) -> &[Statistics; 2] {
+    /// Returns the statistics. The first call is slow.
+    pub(crate) fn statistics(&self) -> &Comparison {
         self.statistics.get_or_init(|| {
-            let random = random_play(self.ids.len(), DEPTH, Lens::new(self.key.1, true));
-            [self.index.corpus(), &random].map(|corpus| Statistics::of(corpus, LEAST_PARENT))
+            let random = random_play(self.ids.len(), DEPTH, lens(self.view));
+            Comparison {
+                games: Statistics::of(self.index.corpus(), LEAST_PARENT),
+                random: Statistics::of(&random, LEAST_PARENT),
+            }
+        })
+    }
+
+    async fn build(store: &Store, key: Key) -> Result<Self, StoreError> {
+        let began = Instant::now();
+        let stamp = store.records().stamp().await?;
+
+        let mut query = key.query;
+        let mut lens = lens(key.view);
+        let mut corpus = Corpus::new(DEPTH);
+        let mut ids = Vec::new();
+        let mut once = FinishedOnce::default();
+        while ids.len() < MOST_GAMES {
+            let records = store.records().search(&query, GAMES_PER_QUERY).await?;
+            if records.is_empty() {
+                break;
+            }
+            for mut game in records.into_iter().map(Found::stored) {
+                query.before = Some(game.id);
+                if once.admit(&mut game) {
+                    lens.add(&mut corpus, &game.record);
+                    // The id is added only if the corpus has taken the game.
+                    ids.resize(corpus.games(), game.id);
+                }
+            }
+        }
+
+        Ok(Self {
+            index: Index::new(corpus),
+            ids,
+            view: key.view,
+            stamp,
+            fresh_until: Instant::now() + began.elapsed() * LIFETIME_FACTOR,
+            statistics: OnceLock::new(),
         })
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    query: GameQuery,
+    view: View,
+}
+
+/// The cache of trees. Clones share it.
+#[derive(Clone)]
 pub(crate) struct Explorers {
-    kept: Mutex<VecDeque<Arc<Explorer>>>,
-    /// It goes with the work, which does not stop when its request does.
-    workbench: Arc<Mutex<()>>,
+    store: Store,
+    heavy_work: HeavyWork,
+    cache: Arc<Cache<Key, Arc<Explorer>>>,
 }
 
 impl Explorers {
+    pub(crate) fn new(store: Store, heavy_work: HeavyWork) -> Self {
+        Self {
+            store,
+            heavy_work,
+            cache: Arc::new(Cache::new(CACHED_TREES)),
+        }
+    }
+
+    /// Returns the tree of these games, and builds it if need be.
     pub(crate) async fn get(
-        app: &App,
-        filter: &Filter,
+        &self,
+        query: GameQuery,
         view: View,
     ) -> Result<Arc<Explorer>, HttpError> {
-        let (key, search) = ((filter.clone(), view), filter.search()?);
-        if let Some(explorer) = app.explorers.find(&app.site.reader, &key).await? {
+        let key = Key { query, view };
+        if let Some(explorer) = self.find_fresh(&key).await? {
             return Ok(explorer);
         }
-        let (shared, runtime) = (Arc::clone(app), tokio::runtime::Handle::current());
-        let build = async move {
-            if let Some(explorer) = shared.explorers.find(&shared.site.reader, &key).await? {
-                return Ok(explorer);
-            }
-            let explorer = Arc::new(build(&shared.site.reader, key, search).await?);
-            let mut kept = shared.explorers.kept.lock().await;
-            kept.retain(|other| other.key != explorer.key);
-            kept.push_front(Arc::clone(&explorer));
-            kept.truncate(KEPT);
-            Ok(explorer)
-        };
-        let build = Box::pin(build);
-        app.explorers
-            .in_turn(move || runtime.block_on(build))
-            .await?
+
+        let explorers = self.clone();
+        let runtime = tokio::runtime::Handle::current();
+        let build = move || runtime.block_on(explorers.find_or_build(key));
+        Ok(self.heavy_work.run(build).await??)
     }
 
-    /// Runs heavy work, one piece at a time.
-    pub(crate) async fn in_turn<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, HttpError> {
-        let busy = |_| {
-            HttpError::new(
-                StatusCode::SERVICE_UNAVAILABLE,
-                "the explorer is busy; try again soon",
-            )
-        };
-        let turn = tokio::time::timeout(PATIENCE, Arc::clone(&self.workbench).lock_owned())
-            .await
-            .map_err(busy)?;
-        aside(move || (work(), drop(turn)).0).await
+    async fn find_or_build(&self, key: Key) -> Result<Arc<Explorer>, StoreError> {
+        // Another request may have built the tree while this one waited for its turn.
+        if let Some(explorer) = self.find_fresh(&key).await? {
+            return Ok(explorer);
+        }
+
+        let explorer = Arc::new(Explorer::build(&self.store, key.clone()).await?);
+        self.cache.insert(key, Arc::clone(&explorer));
+        Ok(explorer)
     }
 
-    async fn find(
-        &self,
-        store: &Store,
-        key: &(Filter, View),
-    ) -> Result<Option<Arc<Explorer>>, StoreError> {
-        let Some(kept) = self
-            .kept
-            .lock()
-            .await
-            .iter()
-            .find(|kept| kept.key == *key)
-            .cloned()
-        else {
+    async fn find_fresh(&self, key: &Key) -> Result<Option<Arc<Explorer>>, StoreError> {
+        let Some(explorer) = self.cache.get(key) else {
             return Ok(None);
         };
-        let is_fresh =
-            Instant::now() < kept.stale_at || kept.stamp == store.records().stamp().await?;
-        Ok(is_fresh.then_some(kept))
+        let is_fresh = Instant::now() < explorer.fresh_until
+            || explorer.stamp == self.store.records().stamp().await?;
+        Ok(is_fresh.then_some(explorer))
     }
-}
-
-async fn build(
-    store: &Store,
-    key: (Filter, View),
-    mut search: GameQuery,
-) -> Result<Explorer, StoreError> {
-    let (began, mut corpus, mut lens) =
-        (Instant::now(), Corpus::new(DEPTH), Lens::new(key.1, true));
-    let (mut ids, mut seen, stamp) = (Vec::new(), HashSet::new(), store.records().stamp().await?);
-    while ids.len() < MOST_GAMES {
-        let games = store.records().search(&search, BATCH).await?;
-        let Some(last) = games.last() else { break };
-        search.before = last.id.or(Some(GameId(0)));
-        for game in games
-            .iter()
-            .filter(|game| game.counts() && seen.insert(game.fingerprint()))
-        {
-            lens.add(&mut corpus, game);
-            ids.resize(corpus.games(), game.id.unwrap_or(GameId(0)));
-        }
-    }
-    let index = Index::new(corpus);
-    Ok(Explorer {
-        index,
-        ids,
-        key,
-        stamp,
-        stale_at: Instant::now() + began.elapsed() * LIFE,
-        statistics: OnceLock::new(),
-    })
 }

@@ -1,4 +1,5 @@
-//! Event streams. One task looks at a tournament or a game, and all who watch share what it saw.
+//! Event streams. One task polls a tournament or a game, and all who watch share what it saw.
+//!
 //! Every event is a whole snapshot, so a slow spectator misses some and nobody waits for it.
 
 use std::collections::HashMap;
@@ -8,138 +9,135 @@ use std::time::Duration;
 
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use banqi_host::admin::State;
-use banqi_host::{Handle, LiveGame};
+use banqi_host::{Handle, LiveGame, Server};
 use banqi_rules::GameId;
 use banqi_store::TournamentId;
-use futures_util::StreamExt;
-use serde_json::{Value, json};
+use futures_util::{StreamExt, stream};
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 
-use crate::App;
+use crate::snapshot::{Board, Progress, Snapshot};
 
 const TICK: Duration = Duration::from_millis(250);
-/// A snapshot is sent at least every this many ticks, so that a newcomer's clocks are about right.
-const REFRESH: u32 = 8;
+/// Asking for the progress takes time from the tournament's task, so it is done less often.
+const TICKS_PER_PROGRESS: u32 = 2;
+/// A snapshot is sent at least this often, so that a newcomer's clocks are about right.
+const TICKS_PER_REFRESH: u32 = 8;
+/// The most open games that a tournament's page and stream show.
 pub(crate) const MOST_BOARDS: usize = 60;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Topic {
     Tournament(TournamentId),
     Game(GameId),
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Feeds(Mutex<HashMap<Topic, watch::Sender<Arc<str>>>>);
+/// A snapshot as JSON, or `None` until the first has been taken.
+type Latest = Option<Arc<str>>;
+
+/// The topics that are being watched. Clones share them.
+#[derive(Clone)]
+pub(crate) struct Feeds {
+    server: Server,
+    closing: CancellationToken,
+    by_topic: Arc<Mutex<HashMap<Topic, watch::Sender<Latest>>>>,
+}
 
 impl Feeds {
-    fn lock(&self) -> MutexGuard<'_, HashMap<Topic, watch::Sender<Arc<str>>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn new(server: Server, closing: CancellationToken) -> Self {
+        Self {
+            server,
+            closing,
+            by_topic: Arc::default(),
+        }
     }
-}
 
-pub(crate) fn stream(app: &App, topic: Topic) -> Response {
-    let start = || {
-        let feed = watch::Sender::new(Arc::from(""));
-        tokio::spawn(keep(Arc::clone(app), topic, feed.clone()));
-        feed
-    };
-    let mut snapshots = app
-        .feeds
-        .lock()
-        .entry(topic)
-        .or_insert_with(start)
-        .subscribe();
-    snapshots.mark_changed();
-    let events = futures_util::stream::unfold(snapshots, async |mut snapshots| {
-        loop {
-            snapshots.changed().await.ok()?;
-            let snapshot = Arc::clone(&snapshots.borrow_and_update());
-            if !snapshot.is_empty() {
-                return Some((
-                    Ok::<_, Infallible>(Event::default().data(snapshot)),
-                    snapshots,
-                ));
+    /// Answers with the topic's snapshots, as server-sent events.
+    pub(crate) fn stream(&self, topic: Topic) -> Response {
+        let mut receiver = self.subscribe(topic);
+        // A newcomer gets the latest snapshot at once.
+        receiver.mark_changed();
+
+        let events = stream::unfold(receiver, async |mut receiver| {
+            let event = Event::default().data(next_snapshot(&mut receiver).await?);
+            Some((Ok::<_, Infallible>(event), receiver))
+        });
+        let events = events.take_until(self.closing.clone().cancelled_owned());
+        Sse::new(events)
+            .keep_alive(KeepAlive::new())
+            .into_response()
+    }
+
+    fn subscribe(&self, topic: Topic) -> watch::Receiver<Latest> {
+        let start_polling = || {
+            let sender = watch::Sender::new(None);
+            tokio::spawn(self.clone().poll(topic, sender.clone()));
+            sender
+        };
+        self.lock()
+            .entry(topic)
+            .or_insert_with(start_polling)
+            .subscribe()
+    }
+
+    /// Sends the topic's snapshots until nobody watches it.
+    async fn poll(self, topic: Topic, sender: watch::Sender<Latest>) {
+        let mut last_sent: Option<Snapshot> = None;
+        let mut progress = None;
+        for tick in 0_u32.. {
+            let (tournament, games) = self.find(topic).unzip();
+            if matches!(topic, Topic::Tournament(_)) && tick.is_multiple_of(TICKS_PER_PROGRESS) {
+                progress = progress_of(tournament.as_ref()).await;
+            }
+            let snapshot = Snapshot {
+                paused: tournament.as_ref().is_some_and(Handle::is_paused),
+                tournament: progress,
+                games: games.into_iter().flatten().map(Board::from).collect(),
+            };
+
+            let is_old = |last| snapshot.differs_only_in_clocks(last);
+            if tick.is_multiple_of(TICKS_PER_REFRESH) || !last_sent.as_ref().is_some_and(is_old) {
+                sender.send_replace(serde_json::to_string(&snapshot).ok().map(Arc::from));
+                last_sent = Some(snapshot);
+            }
+
+            tokio::time::sleep(TICK).await;
+            if sender.is_closed() {
+                break;
             }
         }
-    });
-    Sse::new(events.take_until(app.closing.clone().cancelled_owned()))
-        .keep_alive(KeepAlive::new())
-        .into_response()
+        self.lock().remove(&topic);
+    }
+
+    /// Finds the hosted tournament that the topic belongs to, and the open games to show.
+    fn find(&self, topic: Topic) -> Option<(Handle, Vec<LiveGame>)> {
+        self.server
+            .tournaments()
+            .into_iter()
+            .find_map(|tournament| {
+                let games = match topic {
+                    Topic::Tournament(id) if tournament.id() != id => return None,
+                    Topic::Tournament(_) => tournament.live_games(MOST_BOARDS),
+                    Topic::Game(id) => vec![tournament.live_game(id)?],
+                };
+                Some((tournament, games))
+            })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<Topic, watch::Sender<Latest>>> {
+        self.by_topic.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
-async fn keep(app: App, topic: Topic, feed: watch::Sender<Arc<str>>) {
-    let (mut last, mut standing) = (None, Value::Null);
-    for tick in 0_u32.. {
-        let (handle, games) = look(&app, topic);
-        if let (Topic::Tournament(_), 0) = (topic, tick % 2) {
-            standing = stand(handle.as_ref()).await;
-        }
-        let is_paused = handle.as_ref().is_some_and(Handle::is_paused);
-        let plies: Vec<_> = games
-            .iter()
-            .map(|game| (game.id, game.plies, game.on_turn()))
-            .collect();
-        let seen = Some((plies, is_paused, standing.clone()));
-        if seen != last || tick.is_multiple_of(REFRESH) {
-            let games: Vec<_> = games.iter().map(board).collect();
-            feed.send_replace(
-                json!({ "paused": is_paused, "tournament": standing, "games": games })
-                    .to_string()
-                    .into(),
-            );
-            last = seen;
-        }
-        tokio::time::sleep(TICK).await;
-        if feed.is_closed() {
-            break;
+async fn next_snapshot(receiver: &mut watch::Receiver<Latest>) -> Option<Arc<str>> {
+    loop {
+        receiver.changed().await.ok()?;
+        if let Some(snapshot) = receiver.borrow_and_update().as_ref() {
+            return Some(Arc::clone(snapshot));
         }
     }
-    app.feeds.lock().remove(&topic);
 }
 
-fn look(app: &App, topic: Topic) -> (Option<Handle>, Vec<LiveGame>) {
-    let games = |handle: Handle| {
-        match topic {
-            Topic::Tournament(id) => (handle.id() == id).then(|| handle.live_games(MOST_BOARDS)),
-            Topic::Game(id) => handle.live_game(id).map(|game| vec![game]),
-        }
-        .map(|games| (Some(handle), games))
-    };
-    app.site
-        .server
-        .tournaments()
-        .into_iter()
-        .find_map(games)
-        .unwrap_or_default()
-}
-
-async fn stand(handle: Option<&Handle>) -> Value {
-    let Some(handle) = handle else {
-        return Value::Null;
-    };
-    let Ok(status) = handle.status().await else {
-        return Value::Null;
-    };
-    let connected = status
-        .players
-        .iter()
-        .filter(|player| player.address.is_some())
-        .count();
-    json!({ "finished": status.state == State::Finished, "games_ended": status.games_ended, "games_left": status.games_left, "connected": connected })
-}
-
-pub(crate) fn board(game: &LiveGame) -> Value {
-    json!({
-        "id": game.id,
-        "round": game.round,
-        "first": game.players.first,
-        "second": game.players.second,
-        "plies": game.plies,
-        "move": game.last_ply,
-        "position": game.position,
-        "quiet_plies": game.quiet_plies,
-        "clock": banqi_protocol::Clock::from(game.clocks),
-        "on_turn": game.on_turn(),
-    })
+async fn progress_of(tournament: Option<&Handle>) -> Option<Progress> {
+    tournament?.status().await.ok().map(Progress::from)
 }

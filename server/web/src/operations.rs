@@ -1,30 +1,28 @@
-//! For whatever watches the server.
+//! The routes for whatever monitors the server.
 
-use axum::Router;
-use axum::extract::State;
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;
 
-use crate::App;
+use crate::app::{AppState, Routes};
 
-pub(crate) fn routes() -> Router<App> {
-    Router::new()
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+pub(crate) fn routes() -> Routes {
+    Routes::new()
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
 }
 
-async fn health(State(app): State<App>) -> impl IntoResponse {
-    if app.site.server.is_database_failing() {
-        return (
-            StatusCode::SERVICE_UNAVAILABLE,
-            "the database is failing, and play is paused\n",
-        );
+async fn health(app: AppState) -> impl IntoResponse {
+    if app.server.is_database_failing() {
+        let text = "the database is failing, and play is paused\n";
+        return (StatusCode::SERVICE_UNAVAILABLE, text);
     }
     (StatusCode::OK, "ok\n")
 }
 
-async fn metrics(State(app): State<App>) -> impl IntoResponse {
-    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(header::CONTENT_TYPE, kind)], app.site.server.metrics())
+async fn metrics(app: AppState) -> impl IntoResponse {
+    ([(CONTENT_TYPE, OPEN_METRICS)], app.server.metrics())
 }

@@ -1,17 +1,20 @@
-//! A tournament as files that work from any web host, or from a disk.
+//! Writes a tournament as files that work from any web host, or from a disk.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use banqi_formats::{Format, Reader};
-use banqi_rules::GameId;
-use banqi_source::GameQuery;
+use banqi_source::{Found, GameQuery};
 use banqi_store::{Store, StoreError, StoredTournament};
+use maud::Markup;
 
+use crate::assets::{ASSETS, STYLE_SHEET};
 use crate::language::Language;
-use crate::pages::{self, ASSETS, Frame, Site, Source};
-use crate::tables::Table;
+use crate::pages::{self, Frame, GameSource, Site};
+use crate::tournament_view::TournamentView;
+
+const ALL_GAMES: &str = "games.cdc";
 
 #[derive(Debug, thiserror::Error)]
 pub enum PublishError {
@@ -25,7 +28,11 @@ pub enum PublishError {
     Io(#[from] io::Error),
 }
 
-/// Writes the pages in both languages, and gives the number of games.
+/// Writes the pages in both languages, and returns the number of games.
+///
+/// # Errors
+/// Fails if the tournament is not finished, if `folder` holds anything but an earlier publication
+/// of it, or if the database or the disk fails.
 pub async fn publish(
     store: &Store,
     tournament: StoredTournament,
@@ -34,60 +41,70 @@ pub async fn publish(
     if !tournament.course.is_finished {
         return Err(PublishError::Unfinished(tournament.definition.name));
     }
-    let assets = folder.join("assets");
-    let earlier = File::open(folder.join("games.cdc")).ok().and_then(|file| {
-        Reader::new(io::BufReader::new(file))
-            .next()?
-            .ok()?
-            .tournament
-    });
-    let is_own = assets.join(ASSETS[0].0).exists()
-        && earlier.is_none_or(|name| name == tournament.definition.name);
-    if folder
-        .read_dir()
-        .is_ok_and(|mut files| files.next().is_some())
-        && !is_own
-    {
+    if has_files(folder) && !is_publication_of(folder, &tournament.definition.name) {
         return Err(PublishError::NotEmpty(folder.into()));
     }
+
+    let assets = folder.join("assets");
     fs::create_dir_all(&assets)?;
-    ASSETS
-        .iter()
-        .try_for_each(|(name, _, text)| fs::write(assets.join(name), text))?;
-    let write = |stem: String, page: &dyn Fn(&Frame) -> maud::Markup| {
-        [Language::English, Language::Chinese]
-            .into_iter()
-            .try_for_each(|language| {
-                let frame = Frame {
-                    language,
-                    site: Site::Published { stem: stem.clone() },
-                };
-                fs::write(folder.join(frame.file(&stem)), page(&frame).into_string())
-            })
-    };
+    for asset in &ASSETS {
+        fs::write(assets.join(asset.name), asset.text)?;
+    }
+
     let mut records = store
         .records()
         .hosted_in(tournament.id, GameQuery::default());
-    let (mut all, mut games) = (File::create(folder.join("games.cdc"))?, 0);
-    while let Some(record) = records.next().await? {
-        let (stem, text) = (
-            format!("game-{}", record.id.map_or(0, |id| id.0)),
-            Format::Cdc.write(&record),
-        );
+    let mut all_games = File::create(folder.join(ALL_GAMES))?;
+    let mut count = 0;
+    while let Some(game) = records.next().await?.map(Found::stored) {
+        let stem = format!("game-{}", game.id);
+        let text = Format::Cdc.write(&game.record);
         fs::write(folder.join(format!("{stem}.cdc")), &text)?;
-        all.write_all(text.as_bytes())?;
-        let annotation = store
-            .annotations()
-            .get(record.id.unwrap_or(GameId(0)))
-            .await?;
-        write(stem, &|frame| {
-            pages::game(frame, &record, Source::Stored, annotation.as_ref())
+        all_games.write_all(text.as_bytes())?;
+
+        let annotation = store.annotations().get(game.id).await?;
+        write_page(folder, &stem, |frame| {
+            pages::game(frame, &game.record, GameSource::Stored, annotation.as_ref())
         })?;
-        games += 1;
+        count += 1;
     }
-    let table = Table::read(store, tournament).await?;
-    write("index".into(), &|frame| {
-        pages::tournament(frame, &table, None)
+
+    let view = TournamentView::read(store, tournament).await?;
+    write_page(folder, "index", |frame| {
+        pages::tournament(frame, &view, None)
     })?;
-    Ok(games)
+    Ok(count)
+}
+
+fn has_files(folder: &Path) -> bool {
+    folder
+        .read_dir()
+        .is_ok_and(|mut files| files.next().is_some())
+}
+
+/// A publication that was interrupted before its first game counts as one of any tournament.
+fn is_publication_of(folder: &Path, tournament: &str) -> bool {
+    folder.join("assets").join(STYLE_SHEET).exists()
+        && published_tournament(folder).is_none_or(|name| name == tournament)
+}
+
+fn published_tournament(folder: &Path) -> Option<String> {
+    let file = File::open(folder.join(ALL_GAMES)).ok()?;
+    let first_game = Reader::new(BufReader::new(file)).next()?.ok()?;
+    first_game.tournament
+}
+
+/// Writes one page in each language.
+fn write_page(folder: &Path, stem: &str, page: impl Fn(&Frame) -> Markup) -> io::Result<()> {
+    for language in [Language::English, Language::Chinese] {
+        let frame = Frame {
+            language,
+            site: Site::Published { stem: stem.into() },
+        };
+        fs::write(
+            folder.join(frame.file_name(stem)),
+            page(&frame).into_string(),
+        )?;
+    }
+    Ok(())
 }

@@ -3,40 +3,54 @@
 use banqi_rules::{Piece, Ply, Position, Square};
 use maud::{Markup, html};
 
-/// From a1 to d8: a piece's letter, `X` face down, `?` face up but unknown, or `-`.
+pub(super) const EMPTY: char = '-';
+pub(super) const FACE_DOWN: char = 'X';
+/// A piece that is face up, but that the page does not know.
+pub(super) const UNKNOWN: char = '?';
+
+/// The squares from a1 to d8. Each holds a piece's letter, or one of the constants above.
 pub(super) type Cells = [char; 32];
 
-pub(super) fn cells(position: &Position) -> Cells {
-    let mut cells = ['-'; 32];
-    for square in position.occupied() {
-        cells[square.index()] = position.piece_at(square).map_or('X', Piece::letter);
-    }
-    cells
+/// A link on a square, which shows the number of games that it leads to.
+pub(super) struct SquareLink {
+    pub(super) href: String,
+    pub(super) games: u32,
 }
 
-pub(super) fn touched(ply: Option<Ply>) -> Vec<Square> {
-    match ply {
+/// Draws a position, and marks the squares of the ply that led to it.
+pub(super) fn draw_position(position: &Position, last_ply: Option<Ply>) -> Markup {
+    let mut cells = [EMPTY; 32];
+    for square in position.occupied() {
+        cells[square.index()] = position.piece_at(square).map_or(FACE_DOWN, Piece::letter);
+    }
+    let marked = match last_ply {
         Some(Ply::Flip(square, _)) => vec![square],
         Some(Ply::Move(from, to)) => vec![from, to],
         None => Vec::new(),
-    }
+    };
+    draw(&cells, &marked)
 }
 
-/// `link` may make a square lead somewhere, with a number on it.
-pub(super) fn draw(
+pub(super) fn draw(cells: &Cells, marked: &[Square]) -> Markup {
+    draw_with_links(cells, marked, |_| None)
+}
+
+pub(super) fn draw_with_links(
     cells: &Cells,
     marked: &[Square],
-    link: &dyn Fn(Square) -> Option<(String, u32)>,
+    link: impl Fn(Square) -> Option<SquareLink>,
 ) -> Markup {
-    let squares = (0..8)
+    let from_the_top = (0..8)
         .rev()
         .flat_map(|rank| (0..4).filter_map(move |file| Square::new(file, rank)));
     html! {
         div .board {
-            @for square in squares {
+            @for square in from_the_top {
                 div .cell.last[marked.contains(&square)] data-square=(square) {
                     (piece(cells[square.index()]))
-                    @if let Some((href, games)) = link(square) { a href=(href) aria-label=(square) { (games) } }
+                    @if let Some(link) = link(square) {
+                        a href=(link.href) aria-label=(square) { (link.games) }
+                    }
                 }
             }
         }

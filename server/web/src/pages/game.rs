@@ -1,77 +1,54 @@
-//! One game: its replay, which follows it while it is played.
+//! One game: its replay, which follows the game while it is played.
 
 use banqi_bots::{Annotation, Comment};
 use banqi_formats::{Format, Record};
-use banqi_rules::{Color, Game, GameResult, Piece, Seat, Square};
+use banqi_rules::{Color, GameResult, Piece, Seat, Square};
 use banqi_tournament::format_clock;
 use maud::{Markup, html};
-use serde_json::{Value, json};
 
-use super::{Frame, board, commentary, graph};
-use crate::filter::Filter;
+use super::frame::Frame;
+use super::{board, commentary, graph, moments};
+use crate::params::GameParams;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum GameSource {
+    /// This server is hosting the game now.
     Live,
     Stored,
-    Pasted,
+    Uploaded,
 }
 
 pub(crate) fn game(
     frame: &Frame,
     record: &Record,
-    source: Source,
+    source: GameSource,
     annotation: Option<&Annotation>,
 ) -> Markup {
-    let comment = |ply: usize| annotation?.plies.get(ply.checked_sub(1)?);
-    let mut game = Game::with_draws(None, None);
-    let (mut positions, mut moments) = (vec![*game.position()], Vec::new());
-    let mut clocks = record.clocks_after(0);
-    let mut note = |game: &Game,
-                    clocks: &banqi_rules::BySeat<Option<std::time::Duration>>,
-                    info: Value| {
-        let [first, second] =
-            Seat::ALL.map(|seat| clocks[seat].map(|clock| clock.as_secs_f64() * 1000.0));
-        let (ply, clock) = (
-            game.plies().last(),
-            json!({ "first_ms": first, "second_ms": second }),
-        );
-        let remark = comment(game.plies().len()).map(|comment| commentary::on_ply(frame, comment));
-        moments.push(json!({ "plies": game.plies().len(), "move": ply, "position": game.position(), "quiet_plies": game.quiet_plies(), "clock": clock, "info": info, "remark": remark }));
-    };
-    note(&game, &clocks, Value::Null);
-    for recorded in &record.plies {
-        clocks[game.seat_to_move()] = recorded.clock;
-        if game.play(recorded.ply).is_err() {
-            break;
-        }
-        positions.push(*game.position());
-        note(&game, &clocks, json!(recorded.info));
-    }
-    let [first, second] = Seat::ALL.map(|seat| record.players[seat].as_deref().unwrap_or("?"));
+    let moments = moments::replay(frame, record, annotation);
+    let moments_json = serde_json::to_string(&moments).unwrap_or_default();
+    let is_live = source == GameSource::Live;
     let events = record
         .id
-        .filter(|_| source == Source::Live)
+        .filter(|_| is_live)
         .map(|id| format!("/api/games/{id}/events"));
+    let first = record.players.first.as_deref();
+    let second = record.players.second.as_deref();
+
     let content = html! {
-        h1 { (frame.player_name(record.players.first.as_deref())) " – " (frame.player_name(record.players.second.as_deref())) }
-        p .facts { (facts(frame, record, source)) }
-        div #replay data-moments=(Value::from(moments)) data-events=[events] {
+        h1 { (frame.player_name(first)) " – " (frame.player_name(second)) }
+        p .facts { (result(frame, record, source)) (facts(frame, record, source)) }
+        div #replay data-moments=(moments_json) data-events=[events] {
             div .table {
                 (seat(frame, record, Seat::Second))
-                (board::draw(&board::cells(game.position()), &board::touched(game.plies().last().copied()), &|_| None))
+                @if let Some(end) = moments.last() { (board::draw_position(&end.position, end.last_ply)) }
                 (seat(frame, record, Seat::First))
             }
             div .panel {
                 (controls(frame, record))
-                ol #moves {
-                    @for (pair, plies) in record.plies.chunks(2).enumerate() {
-                        li { @for (number, recorded) in (2 * pair + 1..).zip(plies) { a href={ "#" (number) } data-ply=(number) .mistake[comment(number).is_some_and(Comment::is_mistake)] { (recorded.ply) } } }
-                    }
-                }
+                (move_list(record, annotation))
                 p #remark {}
                 p #info lang="en" {}
-                @if record.plies.len() > 1 && source != Source::Live { (graph::draw(frame, record, &positions, annotation)) }
+                @if record.plies.len() > 1 && !is_live { (graph::draw(frame, record, &moments, annotation)) }
             }
             div .panel {
                 (pool(frame, record))
@@ -79,48 +56,74 @@ pub(crate) fn game(
                 (deal(frame, record))
             }
         }
-        @if source == Source::Pasted {
-            details { summary { (frame.t("The record", "棋譜")) } pre { (Format::Cdc.write(record)) } }
+        @if source == GameSource::Uploaded {
+            details {
+                summary { (frame.t("The record", "棋譜")) }
+                pre { (Format::Cdc.write(record)) }
+            }
         }
     };
-    frame.page(&format!("{first} – {second}"), &content)
+    let title = format!("{} – {}", first.unwrap_or("?"), second.unwrap_or("?"));
+    frame.page(&title, &content)
 }
 
-fn facts(frame: &Frame, record: &Record, source: Source) -> Markup {
-    let download = |id| {
+fn result(frame: &Frame, record: &Record, source: GameSource) -> Markup {
+    let has_ended = record.result != GameResult::Unfinished || record.reason.is_some();
+    html! {
+        @if has_ended {
+            strong #result {
+                (record.result)
+                @if let Some(reason) = record.reason { ", " (frame.language.reason(reason)) }
+            }
+        } @else if source == GameSource::Live {
+            strong .live #result { (frame.t("Live", "進行中")) }
+        } @else {
+            strong #result { (frame.t("Unfinished", "未結束")) }
+        }
+    }
+}
+
+fn facts(frame: &Frame, record: &Record, source: GameSource) -> Markup {
+    let tournament_link = |name: &str| {
+        if frame.is_served() {
+            format!("/games?{}", GameParams::of_tournament(name).encode())
+        } else {
+            frame.file_name("index")
+        }
+    };
+    let download_link = |id| {
         if frame.is_served() {
             format!("/games/{id}/record.cdc")
         } else {
             format!("game-{id}.cdc")
         }
     };
+    // The ids in an uploaded record are those of another database.
+    let stored_id = record.id.filter(|_| source != GameSource::Uploaded);
+
     html! {
-        @match (record.result, record.reason) {
-            (GameResult::Unfinished, None) if source == Source::Live => strong .live #result { (frame.t("Live", "進行中")) },
-            (GameResult::Unfinished, None) => strong #result { (frame.t("Unfinished", "未結束")) },
-            (result, reason) => strong #result { (result) @if let Some(reason) = reason { ", " (frame.language.reason(reason)) } },
-        }
         @if let Some(note) = &record.note { span { (note) } }
-        @if let Some(name) = &record.tournament {
-            @let games = format!("/games?{}", Filter { tournament: name.clone(), ..Filter::default() }.query());
-            a href=(if frame.is_served() { games } else { frame.file("index") }) { (name) }
-        }
+        @if let Some(name) = &record.tournament { a href=(tournament_link(name)) { (name) } }
         @if let Some(round) = record.round { span { (frame.t("Round ", "第 ")) (round) (frame.t("", " 輪")) } }
         @if let Some(started) = record.started { span { (started.strftime("%F %R UTC")) } }
         @if let Some(control) = record.time_control { span { (format_clock(control)) } }
-        @if let Some(id) = record.id.filter(|_| source != Source::Pasted) {
+        @if let Some(id) = stored_id {
             @if let Some(successor) = record.superseded_by {
-                a href=(frame.game_link(successor)) { (frame.t("Superseded by game ", "已由此局取代：")) (successor) }
+                a href=(frame.game_link(successor)) {
+                    (frame.t("Superseded by game ", "已由此局取代：")) (successor)
+                }
             }
-            a href=(download(id)) download { (frame.t("Download", "下載棋譜")) }
+            a href=(download_link(id)) download { (frame.t("Download", "下載棋譜")) }
         }
     }
 }
 
 fn seat(frame: &Frame, record: &Record, seat: Seat) -> Markup {
-    let king = record
-        .color_of(seat)
-        .map_or('X', |color| if color == Color::Red { 'K' } else { 'k' });
+    let king = match record.color_of(seat) {
+        Some(Color::Red) => 'K',
+        Some(Color::Black) => 'k',
+        None => board::FACE_DOWN,
+    };
     html! {
         div .seat data-seat=(seat) {
             (board::piece(king))
@@ -131,34 +134,54 @@ fn seat(frame: &Frame, record: &Record, seat: Seat) -> Markup {
 }
 
 fn controls(frame: &Frame, record: &Record) -> Markup {
-    let buttons = [
-        ("first", "|◀", frame.t("The start", "開局")),
-        ("back", "◀", frame.t("Back", "上一手")),
-        (
-            "play",
-            frame.t("Play", "播放"),
-            frame.t("Play or stop", "播放或暫停"),
-        ),
-        ("on", "▶", frame.t("Forward", "下一手")),
-        ("last", "▶|", frame.t("The end", "終局")),
-    ];
+    let button = |id: &str, text: &str, title: &str| {
+        html! { button id=(id) type="button" title=(title) aria-label=(title) { (text) } }
+    };
+    let plies = record.plies.len();
     html! {
-        div .controls { @for (id, text, title) in buttons { button id=(id) type="button" title=(title) aria-label=(title) { (text) } } }
-        input #slider type="range" min="0" max=(record.plies.len()) value=(record.plies.len()) aria-label=(frame.t("Ply", "手數"));
+        div .controls {
+            (button("first", "|◀", frame.t("The start", "開局")))
+            (button("back", "◀", frame.t("Back", "上一手")))
+            (button("play", frame.t("Play", "播放"), frame.t("Play or stop", "播放或暫停")))
+            (button("on", "▶", frame.t("Forward", "下一手")))
+            (button("last", "▶|", frame.t("The end", "終局")))
+        }
+        input #slider type="range" min="0" max=(plies) value=(plies) aria-label=(frame.t("Ply", "手數"));
     }
 }
 
-/// The script fills in the numbers.
+fn move_list(record: &Record, annotation: Option<&Annotation>) -> Markup {
+    let is_mistake = |number| commentary::find(annotation, number).is_some_and(Comment::is_mistake);
+    html! {
+        ol #moves {
+            @for (index, pair) in record.plies.chunks(2).enumerate() {
+                li {
+                    @for (number, recorded) in (2 * index + 1..).zip(pair) {
+                        a href={ "#" (number) } data-ply=(number) .mistake[is_mistake(number)] { (recorded.ply) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Shows the face-down and the captured pieces. The script fills in the numbers.
 fn pool(frame: &Frame, record: &Record) -> Markup {
     html! {
         h2 { (frame.t("Face down, and the odds of a flip", "暗子與翻子機率")) }
-        div #pool { @for piece in Piece::all() { div data-letter=(piece.letter()) { (board::piece(piece.letter())) span .odds {} } } }
+        div #pool {
+            @for piece in Piece::all() {
+                div data-letter=(piece.letter()) { (board::piece(piece.letter())) span .odds {} }
+            }
+        }
         h2 { (frame.t("Captured", "被吃的棋子")) }
         div #captured {}
         h2 { (frame.t("Plies without a capture or a flip", "未吃未翻的手數")) }
         p .quiet {
             span #quiet {}
-            @if let Some(limit) = record.no_progress { " / " (limit) " " progress #quiet-bar max=(limit) {} }
+            @if let Some(limit) = record.no_progress {
+                " / " (limit) " " progress #quiet-bar max=(limit) {}
+            }
         }
     }
 }
@@ -167,33 +190,31 @@ fn deal(frame: &Frame, record: &Record) -> Markup {
     let Some(deal) = &record.deal else {
         return html! {};
     };
-    let mut cells = ['-'; 32];
-    Square::all().for_each(|square| cells[square.index()] = deal.piece_at(square).letter());
+    let mut cells = [board::EMPTY; 32];
+    for square in Square::all() {
+        cells[square.index()] = deal.piece_at(square).letter();
+    }
+
     let is_checked =
         record.commitment.is_some() && record.verify().is_ok_and(|verified| verified.deal_checked);
+    let verdict = if is_checked {
+        frame.t(
+            "The secret matches the commitment, and every flip matches the deal.",
+            "密鑰與事前承諾相符，每次翻子都與佈子一致。",
+        )
+    } else {
+        frame.t(
+            "This deal is not backed by a commitment and a secret that fit.",
+            "此佈子沒有相符的承諾與密鑰可供驗證。",
+        )
+    };
+
     html! {
         details #deal {
             summary { (frame.t("The whole deal", "完整佈子")) @if is_checked { " ✓" } }
-            (board::draw(&cells, &[], &|_| None))
-            p { @if is_checked {
-                (frame.t("The secret matches the commitment, and every flip matches the deal.", "密鑰與事前承諾相符，每次翻子都與佈子一致。"))
-            } @else {
-                (frame.t("This deal is not backed by a commitment and a secret that fit.", "此佈子沒有相符的承諾與密鑰可供驗證。"))
-            } }
+            (board::draw(&cells, &[]))
+            p { (verdict) }
             @if let Some(commitment) = record.commitment { p { code { (commitment) } } }
         }
     }
-}
-
-pub(crate) fn paste(frame: &Frame) -> Markup {
-    let title = frame.t("View a record", "檢視棋譜");
-    let content = html! {
-        h1 { (title) }
-        p { (frame.t("Paste a game, or drop its text file here. It is shown, and not stored. Of several, only the first is shown.", "貼上棋譜，或把檔案拖曳到這裡。只會顯示，不會儲存；若有多局，只顯示第一局。")) }
-        form #paste method="post" action="/view" {
-            textarea name="record" rows="14" required aria-label=(title) placeholder="1. d1(g) d3(k) 2. c1(P) …" {}
-            p { button { (frame.t("View", "檢視")) } " " input type="file" aria-label=(frame.t("A file", "檔案")); }
-        }
-    };
-    frame.page(title, &content)
 }

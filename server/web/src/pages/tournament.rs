@@ -1,7 +1,5 @@
 //! One tournament: its live boards, its table and its schedule.
 
-use std::net::SocketAddr;
-
 use banqi_formats::Record;
 use banqi_host::LiveGame;
 use banqi_host::admin::{State, Status};
@@ -9,11 +7,15 @@ use banqi_rules::Seat;
 use banqi_tournament::{Criterion, Row, Tiebreak, format_clock, format_duration};
 use maud::{Markup, html};
 
-use super::lists::{format_name, result};
-use super::{Frame, Site, board};
-use crate::filter::Filter;
-use crate::tables::Table;
+use super::board;
+use super::frame::{Frame, Site};
+use super::game_list::result;
+use super::tournament_list::format_name;
+use crate::app::PlayersPort;
+use crate::params::GameParams;
+use crate::tournament_view::TournamentView;
 
+/// With more players, the standings have no cross-table.
 const MOST_CROSSED: usize = 24;
 /// Of a longer schedule, a served page shows the part around the games that are being played.
 const MOST_LISTED: usize = 200;
@@ -22,31 +24,29 @@ const MOST_LISTED: usize = 200;
 pub(crate) struct Live {
     pub(crate) status: Status,
     pub(crate) games: Vec<LiveGame>,
-    pub(crate) port: (SocketAddr, bool),
+    pub(crate) port: PlayersPort,
 }
 
-pub(crate) fn tournament(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
-    let (definition, terms) = (
-        &table.tournament.definition,
-        &table.tournament.definition.terms,
-    );
-    let running = live.filter(|live| {
-        live.status.state != State::Finished || !table.tournament.course.is_finished
-    });
+pub(crate) fn tournament(frame: &Frame, view: &TournamentView, live: Option<&Live>) -> Markup {
+    let definition = &view.tournament.definition;
+    let terms = &definition.terms;
+    let running = live
+        .filter(|live| live.status.state != State::Finished || !view.tournament.course.is_finished);
     let state = match running.map(|live| live.status.state) {
-        _ if table.tournament.course.is_finished => frame.t("Finished", "已結束"),
+        _ if view.tournament.course.is_finished => frame.t("Finished", "已結束"),
         Some(State::Playing) => frame.t("Live", "進行中"),
         Some(State::Paused) => frame.t("Paused", "暫停"),
         Some(_) => frame.t("Waiting", "等待中"),
         None => frame.t("Unfinished", "未結束"),
     };
-    let events = live.map(|_| format!("/api/tournaments/{}/events", table.tournament.id.0));
+    let events = live.map(|_| format!("/api/tournaments/{}/events", view.tournament.id.0));
+
     let content = html! {
         h1 { (definition.name) }
         div #tournament data-events=[events] {
             p .facts {
                 strong .live[running.is_some()] #state { (state) }
-                span { (table.results.games) " / " (table.schedule.len()) (frame.t(" games", " 局")) }
+                span { (view.results.games) " / " (view.schedule.len()) (frame.t(" games", " 局")) }
                 span { (format_name(frame, terms.format)) }
                 span { (frame.t("Clock ", "時限 ")) (format_clock(terms.clock)) }
                 @if !terms.lag.is_zero() { span { (frame.t("Free time a move ", "每手寬限 ")) (format_duration(terms.lag)) } }
@@ -56,9 +56,9 @@ pub(crate) fn tournament(frame: &Frame, table: &Table, live: Option<&Live>) -> M
             }
             @if let Some(live) = running { div .boards { @for game in &live.games { (small_board(frame, game)) } } }
             h2 { (frame.t("Standings", "積分表")) }
-            (standings(frame, table, running))
+            (standings(frame, view, running))
             h2 { (frame.t("Schedule", "賽程")) }
-            (schedule(frame, table))
+            (schedule(frame, view))
             @if let Some(live) = running { (how_to_connect(frame, live.port)) }
         }
     };
@@ -66,26 +66,33 @@ pub(crate) fn tournament(frame: &Frame, table: &Table, live: Option<&Live>) -> M
 }
 
 fn small_board(frame: &Frame, game: &LiveGame) -> Markup {
-    let seat = |seat: Seat| html! { div .seat data-seat=(seat) { (board::piece('X')) span .name { (game.players[seat]) } span .clock {} } };
+    let seat = |seat: Seat| {
+        html! {
+            div .seat data-seat=(seat) {
+                (board::piece(board::FACE_DOWN))
+                span .name { (game.players[seat]) }
+                span .clock {}
+            }
+        }
+    };
     html! {
         a .table href=(frame.game_link(game.id)) data-game=(game.id) {
             (seat(Seat::Second))
-            (board::draw(&board::cells(&game.position), &board::touched(game.last_ply), &|_| None))
+            (board::draw_position(&game.position, game.last_ply))
             (seat(Seat::First))
         }
     }
 }
 
-fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
-    let (results, rows) = (&table.results, table.results.rows());
-    let (ratings, crossed) = (
-        results.ratings(),
-        if rows.len() <= MOST_CROSSED {
-            &rows[..]
-        } else {
-            &[]
-        },
-    );
+fn standings(frame: &Frame, view: &TournamentView, live: Option<&Live>) -> Markup {
+    let results = &view.results;
+    let rows = results.rows();
+    let ratings = results.ratings();
+    let crossed = if rows.len() <= MOST_CROSSED {
+        &rows[..]
+    } else {
+        &[]
+    };
     let is_connected = |name| {
         live.map(|live| {
             live.status
@@ -102,7 +109,7 @@ fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
             tr {
                 th { (frame.t("Rank", "名次")) } th .text { (frame.t("Player", "參賽者")) } th { (frame.t("Points", "積分")) }
                 th { (frame.t("W-D-L", "勝-和-負")) } th title=(frame.t("Only among players who have taken points from each other", "僅適用於彼此互有得分的參賽者")) { "Elo" }
-                @for row in crossed { th .middle title=(row.name) { (heading(table, row)) } }
+                @for row in crossed { th .middle title=(row.name) { (heading(view, row)) } }
                 @if has_ties { th .text { (frame.t("Tie-breaks", "輔分")) } }
             }
             @for (place, row) in (1..).zip(&rows) {
@@ -124,7 +131,7 @@ fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
                         (format!("{:+.0}", rating.elo)) @if let Some(error) = rating.error { small { (format!(" ±{error:.0}")) } }
                     } }
                     @for (column, other) in (1..).zip(crossed) {
-                        @if column == place { td .middle.own {} } @else { td .middle { (cell(frame, table, row, other)) } }
+                        @if column == place { td .middle.own {} } @else { td .middle { (cell(frame, view, row, other)) } }
                     }
                     @if has_ties { td .text { small { @for (criterion, value) in &row.tiebreaks { (criterion_name(frame, *criterion)) " " (value) "　" } } } }
                 }
@@ -133,9 +140,10 @@ fn standings(frame: &Frame, table: &Table, live: Option<&Live>) -> Markup {
     }
 }
 
-/// Of a column of the cross-table. Names that begin alike mostly differ at their ends.
-fn heading(table: &Table, row: &Row) -> String {
-    let short = table
+/// Returns the heading of a player's column in the cross-table. A long name keeps both its ends,
+/// since names that begin alike mostly differ at the end.
+fn heading(view: &TournamentView, row: &Row) -> String {
+    let short = view
         .results
         .entrant(&row.name)
         .and_then(|entrant| entrant.profile.short.clone());
@@ -159,8 +167,8 @@ const fn criterion_name(frame: &Frame, criterion: Criterion) -> &'static str {
     }
 }
 
-/// The points that `row` took from `other`, which lead to their games.
-fn cell(frame: &Frame, table: &Table, row: &Row, other: &Row) -> Markup {
+/// Shows the points that `row` took from `other`, as links to their games.
+fn cell(frame: &Frame, view: &TournamentView, row: &Row, other: &Row) -> Markup {
     let Some(points) = row.against.get(&other.name) else {
         return html! {};
     };
@@ -171,18 +179,12 @@ fn cell(frame: &Frame, table: &Table, row: &Row, other: &Row) -> Markup {
         std::cmp::Ordering::Less => "lost",
     };
     if frame.is_served() {
-        let (tournament, player, opponent) = (
-            table.tournament.definition.name.clone(),
-            row.name.clone(),
-            other.name.clone(),
-        );
-        let games = Filter {
-            tournament,
-            player,
-            opponent,
-            ..Filter::default()
+        let games = GameParams {
+            player: row.name.clone(),
+            opponent: other.name.clone(),
+            ..GameParams::of_tournament(&view.tournament.definition.name)
         };
-        return html! { a class={ "points " (class) } href={ "/games?" (games.query()) } { (points) } };
+        return html! { a class={ "points " (class) } href={ "/games?" (games.encode()) } { (points) } };
     }
     // A published page has no lists, so each game has its own link.
     let seat_in = |game: &Record| {
@@ -192,15 +194,15 @@ fn cell(frame: &Frame, table: &Table, row: &Row, other: &Row) -> Markup {
         })
     };
     html! {
-        @for (game, id, seat) in table.schedule.iter().filter_map(|(game, _)| Some((game, game.id?, seat_in(game)?))).take(8) {
+        @for (game, id, seat) in view.schedule.iter().filter_map(|(game, _)| Some((game, game.id?, seat_in(game)?))).take(8) {
             @let text = game.result.winner().map_or(if result(game) == "0-0" { "0" } else { "½" }, |winner| if winner == seat { "1" } else { "0" });
             a class={ "points " (class) } href=(frame.game_link(id)) { (text) }
         }
     }
 }
 
-fn schedule(frame: &Frame, table: &Table) -> Markup {
-    let all = &table.schedule;
+fn schedule(frame: &Frame, view: &TournamentView) -> Markup {
+    let all = &view.schedule;
     let current = all
         .iter()
         .position(|(game, _)| game.reason.is_none())
@@ -213,16 +215,13 @@ fn schedule(frame: &Frame, table: &Table) -> Markup {
     } else {
         all
     };
-    let games = Filter {
-        tournament: table.tournament.definition.name.clone(),
-        ..Filter::default()
-    };
+    let games = GameParams::of_tournament(&view.tournament.definition.name);
     html! {
         div .rounds {
             @for round in shown.chunk_by(|a, b| a.0.round == b.0.round) {
                 section {
                     h3 { (frame.t("Round ", "第 ")) (round[0].0.round.unwrap_or(0)) (frame.t("", " 輪")) }
-                    @for (_, name) in table.tournament.course.byes.iter().filter(|bye| Some(bye.0) == round[0].0.round) {
+                    @for (_, name) in view.tournament.course.byes.iter().filter(|bye| Some(bye.0) == round[0].0.round) {
                         span .fixture { span { (name) } strong { (frame.t("bye", "輪空")) } }
                     }
                     @for (game, has_started) in round {
@@ -235,11 +234,12 @@ fn schedule(frame: &Frame, table: &Table) -> Markup {
                 }
             }
         }
-        @if shown.len() < all.len() { p { a href={ "/games?" (games.query()) } { (frame.t("All games →", "全部棋局 →")) } } }
+        @if shown.len() < all.len() { p { a href={ "/games?" (games.encode()) } { (frame.t("All games →", "全部棋局 →")) } } }
     }
 }
 
-fn how_to_connect(frame: &Frame, (address, has_tls): (SocketAddr, bool)) -> Markup {
+fn how_to_connect(frame: &Frame, port: PlayersPort) -> Markup {
+    let PlayersPort { address, has_tls } = port;
     let host = match &frame.site {
         Site::Served { host, .. } if address.ip().is_unspecified() => {
             format!("{host}:{}", address.port())

@@ -1,5 +1,7 @@
 //! One HTTP request to a running server.
 
+use std::error::Error;
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,18 +9,16 @@ use anyhow::{Context, Result, anyhow, bail};
 use banqi_client::Trust;
 use banqi_store::Location;
 use banqi_web::ErrorBody;
-use http_body_util::{BodyExt, Full};
-use hyper::body::Bytes;
-use hyper::{Method, Request, Uri, header};
-use hyper_util::rt::TokioIo;
+use http::Uri;
+use http::header::CONTENT_TYPE;
+use reqwest::redirect::Policy;
 use serde::de::DeserializeOwned;
-use tokio::net::TcpStream;
-use tokio_util::either::Either;
+use tokio_rustls::rustls::{self, ClientConfig, RootCertStore};
 
 use crate::draw::printable;
 use crate::hosting::admin_token::{self, TokenFileArgs};
 
-const PATIENCE: Duration = Duration::from_mins(1);
+const TIMEOUT: Duration = Duration::from_mins(1);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The server")]
@@ -40,6 +40,8 @@ pub(super) struct Remote {
 }
 
 impl Remote {
+    /// Asks a route under `/api/admin/`. With a body, given as its media type and its bytes, the
+    /// request is a POST.
     pub(super) async fn ask<T: DeserializeOwned>(
         &self,
         db: &Location,
@@ -48,75 +50,114 @@ impl Remote {
     ) -> Result<T> {
         let token = std::env::var("BANQI_ADMIN_TOKEN")
             .or_else(|_| admin_token::read(&self.token_file.path(db)))?;
-        let trust = match (&self.tls_ca, self.server.scheme_str()) {
+        let trust = self.trust()?;
+        let address = self.address()?;
+        let scheme = if trust.is_some() { "https" } else { "http" };
+        let url = format!("{scheme}://{address}/api/admin/{route}");
+
+        let client = client(trust.as_ref())?;
+        let request = match body {
+            Some((media_type, bytes)) => client
+                .post(url)
+                .header(CONTENT_TYPE, media_type)
+                .body(bytes),
+            None => client.get(url),
+        };
+        let unreachable = |error| {
+            anyhow!(
+                "cannot reach {address}: {}; give --server the address after \"Serving\" in the server's output",
+                explain(&error)
+            )
+        };
+        let response = request
+            .bearer_auth(token.trim())
+            .send()
+            .await
+            .map_err(unreachable)?;
+        let status = response.status();
+        let reply = response.bytes().await.map_err(unreachable)?;
+
+        let not_banqi = || format!("{address} does not answer as a banqi server does");
+        if !status.is_success() {
+            let failure: ErrorBody = serde_json::from_slice(&reply).with_context(not_banqi)?;
+            bail!("{}", printable(&failure.error));
+        }
+        serde_json::from_slice(&reply).with_context(not_banqi)
+    }
+
+    /// Returns the certificates to accept, or `None` if the server is reached without TLS.
+    fn trust(&self) -> Result<Option<Trust>> {
+        Ok(match (&self.tls_ca, self.server.scheme_str()) {
             (Some(file), _) => Some(Trust::from_pem_file(file)?),
             (None, Some("https")) => Some(Trust::system()?),
             _ => None,
-        };
+        })
+    }
+
+    /// Returns the server's address as `HOST:PORT`.
+    fn address(&self) -> Result<String> {
         let host = self
             .server
             .host()
             .context("write --server as HOST:PORT, or as a URL")?;
-        let port = self
-            .server
-            .port_u16()
-            .unwrap_or(match self.server.scheme_str() {
-                Some("https") => 443,
-                Some("http") => 80,
-                _ => banqi_web::DEFAULT_PORT,
-            });
-        let address = format!("{host}:{port}");
-        let (method, (kind, body)) = (
-            if body.is_some() {
-                Method::POST
-            } else {
-                Method::GET
-            },
-            body.unzip(),
-        );
-        let request = Request::builder()
-            .method(method)
-            .uri(format!("/api/admin/{route}"))
-            .header(header::HOST, &address)
-            .header(header::CONTENT_TYPE, kind.unwrap_or("text/plain"))
-            .header(header::AUTHORIZATION, format!("Bearer {}", token.trim()))
-            .body(Full::from(body.unwrap_or_default()))?;
-
-        let exchanged = tokio::time::timeout(PATIENCE, exchange(&address, trust, request)).await;
-        let (is_success, reply) = exchanged.unwrap_or_else(|_| Err(anyhow!("no answer"))).map_err(|cause| {
-            anyhow!("cannot reach {address}: {cause}; give --server the address after \"Serving\" in the server's output")
-        })?;
-        let not_banqi = || format!("{address} does not answer as a banqi server does");
-        if is_success {
-            return serde_json::from_slice(&reply).with_context(not_banqi);
-        }
-        bail!(
-            "{}",
-            printable(
-                &serde_json::from_slice::<ErrorBody>(&reply)
-                    .with_context(not_banqi)?
-                    .error
-            )
-        )
+        let default_port = match self.server.scheme_str() {
+            Some("https") => 443,
+            Some("http") => 80,
+            _ => banqi_web::DEFAULT_PORT,
+        };
+        let port = self.server.port_u16().unwrap_or(default_port);
+        Ok(format!("{host}:{port}"))
     }
 }
 
-async fn exchange(
-    address: &str,
-    trust: Option<Trust>,
-    request: Request<Full<Bytes>>,
-) -> Result<(bool, Bytes)> {
-    let socket = TcpStream::connect(address).await?;
-    let stream = match trust {
-        Some(trust) => Either::Left(trust.secure(address, socket).await?),
-        None => Either::Right(socket),
+fn client(trust: Option<&Trust>) -> Result<reqwest::Client> {
+    let tls = match trust {
+        Some(trust) => trust.rustls_config(),
+        None => accept_no_certificate()?,
     };
-    let (mut sender, connection) =
-        hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
-    tokio::spawn(connection);
-    let response = sender.send_request(request).await?;
-    Ok((
-        response.status().is_success(),
-        response.into_body().collect().await?.to_bytes(),
-    ))
+
+    // The admin token goes to the named server alone: through no proxy, and after no redirect.
+    let builder = reqwest::Client::builder()
+        .tls_backend_preconfigured(tls)
+        .no_proxy()
+        .redirect(Policy::none())
+        .timeout(TIMEOUT);
+    Ok(builder.build()?)
+}
+
+/// Returns the TLS configuration for plain HTTP, where reqwest needs one all the same.
+fn accept_no_certificate() -> Result<ClientConfig, rustls::Error> {
+    #[allow(
+        deprecated,
+        reason = "the other provider needs more than a C compiler to build"
+    )]
+    let provider = rustls::crypto::ring::default_provider();
+    Ok(ClientConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()?
+        .with_root_certificates(RootCertStore::empty())
+        .with_no_client_auth())
+}
+
+/// Says why a request has failed and, if TLS is the cause, what to do.
+fn explain(error: &reqwest::Error) -> String {
+    if error.is_timeout() {
+        return "no answer".into();
+    }
+
+    let cause = root_cause(error);
+    match cause.downcast_ref() {
+        Some(rustls::Error::InvalidCertificate(_)) => format!(
+            "{cause}; if the organizer has given you the server's certificate, name it with --tls-ca"
+        ),
+        Some(_) => format!("{cause}; check that the server uses TLS"),
+        None => cause.to_string(),
+    }
+}
+
+fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
+    // The `source` of an `io::Error` skips the error that it wraps.
+    if let Some(wrapped) = error.downcast_ref().and_then(io::Error::get_ref) {
+        return root_cause(wrapped);
+    }
+    error.source().map_or(error, root_cause)
 }

@@ -1,0 +1,126 @@
+//! The routes under `/api/admin`. One check of the token stands before them all.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use banqi_host::admin::{Act, Status};
+use banqi_store::StoredAct;
+use banqi_tournament::TokenHash;
+use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
+
+use crate::app::{App, AppState, Routes};
+use crate::creation::Creation;
+use crate::error::HttpError;
+use crate::params::Params;
+
+/// The body of `POST /api/admin/acts`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Order {
+    pub tournament: Option<String>,
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub act: Act,
+}
+
+#[derive(Deserialize)]
+struct TournamentParams {
+    tournament: Option<String>,
+}
+
+#[derive(Serialize)]
+struct CreatedReply {
+    tournament: String,
+}
+
+pub(super) fn routes(app: &App) -> Routes {
+    let check_token = middleware::from_fn_with_state(app.admin_token.clone(), check_token);
+    Routes::new()
+        .route("/status", get(status))
+        .route("/acts", get(list_acts).post(act))
+        .route("/tournaments", post(create))
+        .fallback(async || HttpError::not_found("there is no such admin route"))
+        .layer(check_token)
+}
+
+async fn check_token(State(token): State<TokenHash>, request: Request, next: Next) -> Response {
+    if bearer_token(&request).is_some_and(|offered| TokenHash::of(offered) == token) {
+        return next.run(request).await;
+    }
+
+    let message = "the admin token is missing or wrong; the server names its file when it starts";
+    let error = HttpError::new(StatusCode::UNAUTHORIZED, message);
+    ([(WWW_AUTHENTICATE, "Bearer")], error).into_response()
+}
+
+fn bearer_token(request: &Request) -> Option<&str> {
+    let header = request.headers().get(AUTHORIZATION)?;
+    header.to_str().ok()?.strip_prefix("Bearer ")
+}
+
+/// Gives the status of the named tournament, or else of all that are hosted.
+async fn status(
+    app: AppState,
+    params: Params<TournamentParams>,
+) -> Result<Json<Vec<Status>>, HttpError> {
+    let name = params?.0.tournament;
+    let hosted = app.server.tournaments();
+    // A standby answers with the error that says so, rather than with an empty list.
+    let only_stands_by = hosted.is_empty() && app.server.stands_by();
+    let tournaments = if name.is_some() || only_stands_by {
+        vec![app.server.tournament(name.as_deref())?]
+    } else {
+        hosted
+    };
+
+    let mut statuses = Vec::new();
+    for tournament in tournaments {
+        statuses.push(tournament.status().await?);
+    }
+    Ok(Json(statuses))
+}
+
+async fn list_acts(
+    app: AppState,
+    params: Params<TournamentParams>,
+) -> Result<Json<Vec<StoredAct>>, HttpError> {
+    let tournament = app.server.tournament(params?.tournament.as_deref())?;
+    Ok(Json(tournament.acts().await?))
+}
+
+async fn act(
+    app: AppState,
+    order: Result<Json<Order>, JsonRejection>,
+) -> Result<Json<StoredAct>, HttpError> {
+    let Json(order) = order?;
+    let tournament = app.server.tournament(order.tournament.as_deref())?;
+    Ok(Json(tournament.act(order.act, order.reason).await?))
+}
+
+async fn create(app: AppState, file: Bytes) -> Result<(StatusCode, Json<CreatedReply>), HttpError> {
+    let Some(creations) = &app.creations else {
+        return Err(HttpError::conflict(
+            "`banqi run` hosts one tournament; use `banqi serve`",
+        ));
+    };
+
+    let (done, outcome) = oneshot::channel();
+    let creation = Creation {
+        file: file.into(),
+        done,
+    };
+    // If nobody takes it, `done` is dropped and the wait below fails.
+    let _ = creations.send(creation).await;
+
+    match outcome.await {
+        Ok(Ok(tournament)) => Ok((StatusCode::CREATED, Json(CreatedReply { tournament }))),
+        Ok(Err(fault_in_file)) => Err(HttpError::bad_request(fault_in_file)),
+        Err(_) => Err(HttpError::conflict("the server is stopping")),
+    }
+}
