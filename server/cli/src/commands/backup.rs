@@ -1,3 +1,5 @@
+//! `banqi backup` and `banqi move`: copy the whole database.
+
 use anyhow::Result;
 use banqi_store::{Access, Location, Store};
 
@@ -16,20 +18,20 @@ impl Args {
         let store = Store::open(db, Access::Read).await?;
         let games = store.copy_to(&self.target).await;
         store.close().await;
-        say!(
-            "Copied {} to {}",
-            counted(games?.try_into()?, "game"),
-            self.target
-        )
+
+        let games = counted(games?.try_into()?, "game");
+        say!("Copied {games} to {}", self.target)
     }
 
     pub(crate) async fn relocate(self, db: &Location) -> Result<()> {
-        // A server would make a database that is not there.
+        // Opening to serve would create a missing database, so it is first opened to read.
         Store::open(db, Access::Read).await?.close().await;
+
         let store = Store::open(db, Access::Serve).await?;
         let games = store.move_to(&self.target).await;
         store.leases().release().await;
         store.close().await;
+
         let games = counted(games?.try_into()?, "game");
         say!(
             "Moved {games} to {}; give that as --db from now on. {db} stays, as a backup",

@@ -1,11 +1,27 @@
+//! `banqi games`: lists games.
+
 use anyhow::Result;
 use banqi_rules::Seat;
 use banqi_source::Found;
 use banqi_store::Location;
 
 use crate::draw::{self, printable};
-use crate::input::Input;
+use crate::input::{Games, Input};
 use crate::output::{note, say};
+
+const HEADINGS: [&str; 9] = [
+    "Id",
+    "Tournament",
+    "Round",
+    "First",
+    "Second",
+    "Result",
+    "Reason",
+    "Plies",
+    "Started (UTC)",
+];
+/// These are all the columns but those of numbers.
+const LEFT_ALIGNED: [usize; 6] = [1, 3, 4, 5, 6, 8];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,35 +35,36 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let mut games = self.input.open(db).await?;
-        let (mut rows, mut objects) = (Vec::new(), Vec::new());
-        while let Some(mut found) = games.next().await? {
-            if self.json {
-                found.record.id = Some(found.id);
-                objects.push(serde_json::to_string(&found.record)?);
-            } else {
-                rows.push(row(&found));
-            }
-        }
         if self.json {
-            say!("[{}]", objects.join(","))?;
-        } else if rows.is_empty() {
-            note!("No game matches.");
+            print_as_json(&mut games).await?;
         } else {
-            let headings = [
-                "Id",
-                "Tournament",
-                "Round",
-                "First",
-                "Second",
-                "Result",
-                "Reason",
-                "Plies",
-                "Started (UTC)",
-            ];
-            say!("{}", draw::columns(headings, rows, &[1, 3, 4, 5, 6, 8]))?;
+            print_as_table(&mut games).await?;
         }
         games.finish().await
     }
+}
+
+async fn print_as_json(games: &mut Games) -> Result<()> {
+    // A game takes less memory as text than as a record.
+    let mut objects = Vec::new();
+    while let Some(mut found) = games.next().await? {
+        found.record.id = Some(found.id);
+        objects.push(serde_json::to_string(&found.record)?);
+    }
+    say!("[{}]", objects.join(","))
+}
+
+async fn print_as_table(games: &mut Games) -> Result<()> {
+    let mut rows = Vec::new();
+    while let Some(found) = games.next().await? {
+        rows.push(row(&found));
+    }
+
+    if rows.is_empty() {
+        note!("No game matches.");
+        return Ok(());
+    }
+    say!("{}", draw::columns(HEADINGS, rows, &LEFT_ALIGNED))
 }
 
 fn row(Found { id, record, .. }: &Found) -> Vec<String> {

@@ -1,3 +1,5 @@
+//! `banqi import`: stores the games of files in the database.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,8 +10,8 @@ use crate::draw::counted;
 use crate::input::{FormatArgs, Games};
 use crate::output::{print_json, say};
 
-/// Small, since a server's moves wait while a batch is written.
-const BATCH: usize = 100;
+/// It is small, since a server's plies wait while a batch is written.
+const GAMES_PER_BATCH: usize = 100;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,25 +25,37 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Json {
+    duplicates: usize,
+    failed: usize,
+    imported: usize,
+}
+
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let mut games = Games::in_files(&self.paths, self.format, GameQuery::default())?;
         let store = Store::open(db, Access::Write).await?;
-        let (mut batch, mut count) = (Vec::new(), Imported::default());
+
+        let mut batch = Vec::new();
+        let mut count = Imported::default();
         while let Some(found) = games.next().await? {
             batch.push(found.record);
-            if batch.len() == BATCH {
+            if batch.len() == GAMES_PER_BATCH {
                 store.import(std::mem::take(&mut batch), &mut count).await?;
             }
         }
         store.import(batch, &mut count).await?;
         store.close().await;
 
-        let (imported, duplicates) = (count.new + count.completed, count.already_there);
+        let imported = count.new + count.completed;
+        let duplicates = count.already_there;
         if self.json {
-            print_json(
-                &serde_json::json!({ "imported": imported, "duplicates": duplicates, "failed": games.damaged() }),
-            )?;
+            print_json(&Json {
+                duplicates,
+                failed: games.damaged(),
+                imported,
+            })?;
         } else {
             say!(
                 "Imported {}; {duplicates} already there",

@@ -1,3 +1,5 @@
+//! `banqi init`: writes a tournament file to start from.
+
 use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -17,9 +19,9 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let path = self.file.display();
-        match File::create_new(&self.file)
-            .and_then(|mut file| file.write_all(banqi_config::TEMPLATE.as_bytes()))
-        {
+        let written = File::create_new(&self.file)
+            .and_then(|mut file| file.write_all(banqi_config::TEMPLATE.as_bytes()));
+        match written {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
                 bail!(
                     "{path} already exists and was left as it is; to write another, give its name"
@@ -27,6 +29,7 @@ impl Args {
             }
             written => written.with_context(|| format!("cannot write {path}"))?,
         }
+
         if self.file == Path::new(DEFAULT_FILE) {
             say!("Wrote {path}. Play it with: banqi run")
         } else {

@@ -1,3 +1,5 @@
+//! `banqi perft`: counts the lines of play from a position, to check a move generator.
+
 use anyhow::Result;
 use banqi_rules::{Action, Ply, Position, perft};
 
@@ -19,34 +21,54 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Json {
+    depth: u32,
+    leaves: u64,
+    position: Position,
+}
+
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let position = self.position.unwrap_or_default();
+        let depth = self.depth;
+        if self.divide && depth > 0 {
+            return print_divided(&position, depth);
+        }
+
+        let leaves = perft(&position, depth);
         if self.json {
-            let leaves = perft(&position, self.depth);
-            return print_json(
-                &serde_json::json!({ "position": position, "depth": self.depth, "leaves": leaves }),
-            );
+            print_json(&Json {
+                depth,
+                leaves,
+                position,
+            })
+        } else {
+            say!("{leaves}")
         }
-        if !self.divide || self.depth == 0 {
-            return say!("{}", perft(&position, self.depth));
+    }
+}
+
+fn print_divided(position: &Position, depth: u32) -> Result<()> {
+    let mut total = 0;
+    for &action in position.legal_actions().iter() {
+        for ply in plies_of(position, action) {
+            let leaves = perft(&position.play(ply)?, depth - 1);
+            say!("{ply} {leaves}")?;
+            total += leaves;
         }
-        let mut total = 0;
-        for &action in position.legal_actions().iter() {
-            let plies = match action {
-                Action::Flip(square) => position
-                    .pool()
-                    .counts()
-                    .map(|(piece, _)| Ply::Flip(square, piece))
-                    .collect(),
-                Action::Move(from, to) => vec![Ply::Move(from, to)],
-            };
-            for ply in plies {
-                let leaves = perft(&position.play(ply)?, self.depth - 1);
-                say!("{ply} {leaves}")?;
-                total += leaves;
-            }
-        }
-        say!("{total}")
+    }
+    say!("{total}")
+}
+
+/// Lists the plies that an action can become. A flip has one for each piece that it may reveal.
+fn plies_of(position: &Position, action: Action) -> Vec<Ply> {
+    match action {
+        Action::Flip(square) => position
+            .pool()
+            .counts()
+            .map(|(piece, _)| Ply::Flip(square, piece))
+            .collect(),
+        Action::Move(from, to) => vec![Ply::Move(from, to)],
     }
 }

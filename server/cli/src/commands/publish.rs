@@ -1,6 +1,8 @@
+//! `banqi publish`: writes a finished tournament as static pages.
+
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use banqi_store::{Access, Location, Store};
 
 use crate::draw::counted;
@@ -26,15 +28,20 @@ impl Args {
 
     async fn publish(self, store: &Store) -> Result<()> {
         let tournament = store.tournaments().find(self.tournament.as_deref()).await?;
-        let tournament = tournament.context("no such tournament was played in this database, and imported games cannot be published; `banqi serve` shows those")?;
+        let Some(tournament) = tournament else {
+            bail!(
+                "no such tournament was played in this database, and imported games cannot be \
+                 published; `banqi serve` shows those"
+            );
+        };
+
         let name = tournament.definition.name.clone();
-        let games = counted(
-            banqi_web::publish(store, tournament, &self.folder).await?,
-            "game",
-        );
+        let games = banqi_web::publish(store, tournament, &self.folder).await?;
+        let index = self.folder.join("index.html");
         say!(
-            "Published {name} with {games}; open {}",
-            self.folder.join("index.html").display()
+            "Published {name} with {}; open {}",
+            counted(games, "game"),
+            index.display()
         )
     }
 }

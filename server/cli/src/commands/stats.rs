@@ -1,8 +1,12 @@
+//! `banqi stats`: results, endings and habits over many games.
+
+use std::cmp::Reverse;
+
 use anyhow::Result;
 use banqi_analysis::stats::{Counter, Mean, Named, Player, Rate, Score, Size, Stats};
 use banqi_store::Location;
 
-use crate::draw::{columns, counted, interval, percent, printable};
+use crate::draw::{columns, counted, interval, percent, printable, win_draw_loss};
 use crate::input::Input;
 use crate::output::{print_json, say};
 
@@ -19,23 +23,21 @@ pub(crate) struct Args {
 }
 
 #[derive(serde::Serialize)]
-struct Json<'a> {
+struct Summary {
     records: usize,
     unfinished: usize,
     unplayed: usize,
     copies: usize,
-    /// The distinct finished ones, on which every other figure rests.
+    /// The distinct finished games, on which every other figure rests.
     games: usize,
     #[serde(flatten)]
-    stats: &'a Stats,
+    stats: Stats,
 }
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let (mut input, mut counter) = (
-            self.input.open(db).await?.finished_once(),
-            Counter::default(),
-        );
+        let mut input = self.input.open(db).await?.finished_once();
+        let mut counter = Counter::default();
         let mut unplayed = 0;
         while let Some(found) = input.next().await? {
             if found.record.plies.is_empty() {
@@ -44,139 +46,158 @@ impl Args {
                 counter.add(&found.record);
             }
         }
-        let mut stats = counter.finish();
-        let unfinished = input.left_out().unfinished;
-        let copies = input.left_out().copies;
+
+        let stats = counter.finish();
         let games = stats.first_player.tally.games as usize;
-        let records = games + unfinished + unplayed + copies;
+        let left_out = input.left_out();
+        let summary = Summary {
+            records: games + left_out.unfinished + unplayed + left_out.copies,
+            unfinished: left_out.unfinished,
+            unplayed,
+            copies: left_out.copies,
+            games,
+            stats,
+        };
+
         if self.json {
-            print_json(&Json {
-                records,
-                unfinished,
-                unplayed,
-                copies,
-                games,
-                stats: &stats,
-            })?;
+            print_json(&summary)?;
         } else {
-            let distinct = console::style(counted(games, "distinct game")).bold();
-            say!(
-                "{distinct} in {}; copies: {copies}; unfinished or superseded: {unfinished}; without a ply: {unplayed}",
-                counted(records, "record")
-            )?;
-            stats
-                .by_pairing
-                .sort_by_key(|pairing| std::cmp::Reverse(pairing.score.tally.games));
-            stats
-                .players
-                .sort_by_key(|player| std::cmp::Reverse(player.value.games));
-            if games > 0 {
-                say!(
-                    "Ranges and ± are 95% intervals.\n\n{}",
-                    sections(&stats, self.top).join("\n\n")
-                )?;
-            }
-            say!("\n{}", size(&stats.size))?;
+            print(summary, self.top)?;
         }
         input.finish().await
     }
 }
 
-fn sections(stats: &Stats, top: usize) -> Vec<String> {
-    let scores = |heading: &str, rows: Vec<(String, Score)>| {
-        let row = |(
-            name,
-            Score {
-                tally,
-                score,
-                interval: range,
-            },
-        ): (String, Score)| {
-            let results = format!("{}-{}-{}", tally.wins, tally.draws, tally.losses);
-            vec![
-                printable(&name),
-                tally.games.to_string(),
-                results,
-                percent(score),
-                interval(range),
-            ]
-        };
-        columns(
-            [heading, "Games", "W-D-L", "Score", "Range"],
-            rows.into_iter().map(row),
-            &[0],
-        )
-    };
-    let named = |rows: &[Named<Score>]| {
-        rows.iter()
-            .map(|row| (row.name.clone(), row.value))
-            .collect()
-    };
-    let more = |count: usize| {
-        if count > top {
-            format!("\n({} more; raise --top)", count - top)
-        } else {
-            String::new()
-        }
-    };
-    let pairings = stats
+fn print(mut summary: Summary, top: usize) -> Result<()> {
+    say!(
+        "{} in {}; copies: {}; unfinished or superseded: {}; without a ply: {}",
+        console::style(counted(summary.games, "distinct game")).bold(),
+        counted(summary.records, "record"),
+        summary.copies,
+        summary.unfinished,
+        summary.unplayed,
+    )?;
+
+    let stats = &mut summary.stats;
+    stats
         .by_pairing
-        .iter()
-        .take(top)
-        .map(|row| (format!("{} vs {}", row.first, row.second), row.score));
-    let ending = |Named { name, value }: &Named<Rate>| {
+        .sort_by_key(|pairing| Reverse(pairing.score.tally.games));
+    stats
+        .players
+        .sort_by_key(|player| Reverse(player.value.games));
+    if summary.games > 0 {
+        say!(
+            "Ranges and ± are 95% intervals.\n\n{}",
+            sections(stats, top).join("\n\n")
+        )?;
+    }
+    say!("\n{}", size(&stats.size))
+}
+
+fn sections(stats: &Stats, top: usize) -> Vec<String> {
+    let mut sections = vec![
+        first_player_table(stats, top),
+        named_scores("First flip, or its mirror images", &stats.by_first_square),
+        named_scores("First piece revealed", &stats.by_first_piece),
+        endings_table(&stats.endings),
+        players_table(&stats.players, top),
+    ];
+    sections.extend(length(stats));
+    sections.push(flips(stats));
+    sections
+}
+
+fn first_player_table(stats: &Stats, top: usize) -> String {
+    let mut rows = vec![score_row("overall", stats.first_player)];
+    for pairing in stats.by_pairing.iter().take(top) {
+        let name = format!("{} vs {}", pairing.first, pairing.second);
+        rows.push(score_row(&name, pairing.score));
+    }
+    score_table("The first player", rows) + &rows_not_shown(stats.by_pairing.len(), top)
+}
+
+fn named_scores(heading: &str, scores: &[Named<Score>]) -> String {
+    let rows = scores.iter().map(|row| score_row(&row.name, row.value));
+    score_table(heading, rows.collect())
+}
+
+fn score_table(heading: &str, rows: Vec<Vec<String>>) -> String {
+    columns([heading, "Games", "W-D-L", "Score", "Range"], rows, &[0])
+}
+
+fn score_row(name: &str, score: Score) -> Vec<String> {
+    vec![
+        printable(name),
+        score.tally.games.to_string(),
+        win_draw_loss(score.tally),
+        percent(score.score),
+        interval(score.interval),
+    ]
+}
+
+fn rows_not_shown(rows: usize, top: usize) -> String {
+    if rows > top {
+        format!("\n({} more; raise --top)", rows - top)
+    } else {
+        String::new()
+    }
+}
+
+fn endings_table(endings: &[Named<Rate>]) -> String {
+    let rows = endings.iter().map(|Named { name, value }| {
         vec![
             name.clone(),
             value.count.to_string(),
             percent(value.share),
             interval(value.interval),
         ]
-    };
-    let players = [
+    });
+    columns(["Ending", "Games", "Share", "Range"], rows, &[0])
+}
+
+fn players_table(players: &[Named<Player>], top: usize) -> String {
+    let headings = [
         "Player",
         "Games",
         "Takes a free capture",
         "Saves a threatened piece",
         "Seconds a move",
     ];
-    let mut sections = vec![
-        scores(
-            "The first player",
-            [("overall".into(), stats.first_player)]
-                .into_iter()
-                .chain(pairings)
-                .collect(),
-        ) + &more(stats.by_pairing.len()),
-        scores(
-            "First flip, or its mirror images",
-            named(&stats.by_first_square),
-        ),
-        scores("First piece revealed", named(&stats.by_first_piece)),
-        columns(
-            ["Ending", "Games", "Share", "Range"],
-            stats.endings.iter().map(ending),
-            &[0],
-        ),
-        columns(players, stats.players.iter().take(top).map(player), &[0])
-            + &more(stats.players.len()),
-    ];
-    sections.extend(stats.length.as_ref().map(|length| {
-        let [shortest, lower, median, upper, longest] = length.quartiles;
-        format!("Length: {} plies; median {median}, half from {lower} to {upper}, all from {shortest} to {longest}", mean(Some(length.mean), 1))
-    }));
-    let flips = &stats.flips;
-    sections.push(match flips.chi_squared.zip(flips.p) {
-        Some((chi_squared, p)) => {
-            let verdict = if p < 0.01 { "they do not fit" } else { "they fit" };
-            let freedom = flips.degrees_of_freedom;
-            format!("Flips against the face-down pool: {verdict} (chi-squared {chi_squared:.1} on {freedom} degrees, p = {p:.3}, {} flips)", flips.flips)
-        }
-        None => format!("Flips against the face-down pool: {} are too few to test", flips.flips),
-    });
-    sections
+    let rows = players.iter().take(top).map(player_row);
+    columns(headings, rows, &[0]) + &rows_not_shown(players.len(), top)
 }
 
-fn player(Named { name, value }: &Named<Player>) -> Vec<String> {
+fn length(stats: &Stats) -> Option<String> {
+    let length = stats.length.as_ref()?;
+    let mean = mean(Some(length.mean), 1);
+    let [shortest, lower, median, upper, longest] = length.quartiles;
+    Some(format!(
+        "Length: {mean} plies; median {median}, half from {lower} to {upper}, \
+         all from {shortest} to {longest}"
+    ))
+}
+
+fn flips(stats: &Stats) -> String {
+    const SUBJECT: &str = "Flips against the face-down pool";
+    const SIGNIFICANCE: f64 = 0.01;
+
+    let count = stats.flips.flips;
+    let Some((chi_squared, p)) = stats.flips.chi_squared.zip(stats.flips.p) else {
+        return format!("{SUBJECT}: {count} are too few to test");
+    };
+    let verdict = if p < SIGNIFICANCE {
+        "they do not fit"
+    } else {
+        "they fit"
+    };
+    let degrees = stats.flips.degrees_of_freedom;
+    format!(
+        "{SUBJECT}: {verdict} (chi-squared {chi_squared:.1} on {degrees} degrees, \
+         p = {p:.3}, {count} flips)"
+    )
+}
+
+fn player_row(Named { name, value }: &Named<Player>) -> Vec<String> {
     let rate = |rate: Rate| {
         if rate.of == 0 {
             "-".into()
@@ -200,16 +221,12 @@ fn player(Named { name, value }: &Named<Player>) -> Vec<String> {
 }
 
 fn mean(mean: Option<Mean>, digits: usize) -> String {
-    match mean {
-        Some(Mean {
-            mean,
-            error: Some(error),
-            ..
-        }) => {
-            format!("{mean:.digits$} ± {error:.digits$}")
-        }
-        Some(Mean { mean, .. }) => format!("{mean:.digits$}"),
-        None => "-".into(),
+    let Some(Mean { mean, error, .. }) = mean else {
+        return "-".into();
+    };
+    match error {
+        Some(error) => format!("{mean:.digits$} ± {error:.digits$}"),
+        None => format!("{mean:.digits$}"),
     }
 }
 

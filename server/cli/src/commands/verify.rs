@@ -1,5 +1,9 @@
+//! `banqi verify`: checks games against the rules and against their deals.
+
 use anyhow::{Result, bail};
+use banqi_formats::{Record, Verified};
 use banqi_rules::GameResult;
+use banqi_source::Found;
 use banqi_store::Location;
 
 use crate::draw::{self, counted};
@@ -24,10 +28,29 @@ struct Counts {
     failed: usize,
     ended_on_board: usize,
     ended_off_board: usize,
-    /// With a result that neither a rule nor a stated reason explains.
+    /// Games with a result that neither a rule nor a stated reason explains.
     unexplained: usize,
     unfinished: usize,
     deals_checked: usize,
+}
+
+impl Counts {
+    fn add_sound(&mut self, record: &Record, verified: Verified) {
+        self.sound += 1;
+        if verified.deal_checked {
+            self.deals_checked += 1;
+        }
+
+        if verified.board_ending.is_some() {
+            self.ended_on_board += 1;
+        } else if record.reason.is_some() {
+            self.ended_off_board += 1;
+        } else if record.result == GameResult::Unfinished {
+            self.unfinished += 1;
+        } else {
+            self.unexplained += 1;
+        }
+    }
 }
 
 impl Args {
@@ -35,50 +58,45 @@ impl Args {
         let mut games = self.input.open(db).await?;
         let mut counts = Counts::default();
         while let Some((found, verified)) = games.next_verified().await? {
-            let record = &found.record;
-            counts.sound += 1;
-            counts.deals_checked += usize::from(verified.deal_checked);
-            *match (verified.board_ending, record.reason, record.result) {
-                (Some(_), ..) => &mut counts.ended_on_board,
-                (None, Some(_), _) => &mut counts.ended_off_board,
-                (None, None, GameResult::Unfinished) => &mut counts.unfinished,
-                (None, None, _) => &mut counts.unexplained,
-            } += 1;
+            counts.add_sound(&found.record, verified);
             if self.verbose {
-                let deal = if verified.deal_checked {
-                    ", deal checked"
-                } else {
-                    ""
-                };
-                let plies = counted(record.plies.len(), "ply");
-                say!(
-                    "{}: {} ({}), {plies}{deal}",
-                    found.label(),
-                    record.result,
-                    draw::reason(record)
-                )?;
+                print_sound_game(&found, verified)?;
             }
         }
         counts.failed = games.damaged();
+
         if counts.sound + counts.failed == 0 {
             games.finish().await?;
             bail!("no game matches, so nothing was verified");
         }
         if self.json {
-            print_json(&counts)
+            print_json(&counts)?;
         } else {
-            print(&counts)
-        }?;
+            print_counts(&counts)?;
+        }
         games.finish().await
     }
 }
 
-fn print(counts: &Counts) -> Result<()> {
+fn print_sound_game(found: &Found, verified: Verified) -> Result<()> {
+    let record = &found.record;
+    let ending = format!("{} ({})", record.result, draw::reason(record));
+    let plies = counted(record.plies.len(), "ply");
+    let deal = if verified.deal_checked {
+        ", deal checked"
+    } else {
+        ""
+    };
+    say!("{}: {ending}, {plies}{deal}", found.label())
+}
+
+fn print_counts(counts: &Counts) -> Result<()> {
     say!(
         "{} verified, {} failed",
         counted(counts.sound, "game"),
         counts.failed
     )?;
+
     let lines = [
         (
             counts.ended_on_board,
@@ -98,8 +116,10 @@ fn print(counts: &Counts) -> Result<()> {
             "with the deal checked against its secret",
         ),
     ];
-    lines
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .try_for_each(|(count, what)| say!("  {count} {what}"))
+    for (count, what) in lines {
+        if count > 0 {
+            say!("  {count} {what}")?;
+        }
+    }
+    Ok(())
 }

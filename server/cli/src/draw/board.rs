@@ -6,7 +6,7 @@ use banqi_formats::Record;
 use banqi_rules::{Color, Game, Info, Kind, Piece, Ply, Position, Seat, Square};
 use console::{Alignment, pad_str, style};
 
-use super::{counted, player, printable, reason};
+use super::text::{counted, player, printable, reason};
 
 const BOARD_WIDTH: usize = 24;
 const POOL_WIDTH: usize = 18;
@@ -18,76 +18,69 @@ pub(crate) enum Pieces {
 }
 
 impl Pieces {
-    /// Two columns wide. Red and black differ without colour too.
+    /// Draws a piece two columns wide. Red and black differ even without colour.
     fn draw(self, piece: Piece) -> String {
         let symbol = match self {
             Self::Chinese => piece.character().to_string(),
             Self::Letters => format!("{piece} "),
         };
-        let symbol = style(symbol).bold();
-        if piece.color == Color::Red {
-            symbol.red()
-        } else {
-            symbol
+        let bold = style(symbol).bold();
+        match piece.color {
+            Color::Red => bold.red().to_string(),
+            Color::Black => bold.to_string(),
         }
-        .to_string()
     }
 }
 
-/// `game` is `record` played up to the ply that is to be shown.
+/// Draws `game`, which is `record` played up to the ply that is to be shown.
 pub(crate) fn draw(record: &Record, game: &Game, pieces: Pieces) -> String {
     let position = game.position();
-    let mut lines = players(record, game);
+    let mut lines = Vec::from(Seat::ALL.map(|seat| player_line(record, game, seat)));
     lines.push(String::new());
-    let mut panel = pool(position, pieces).into_iter();
-    for line in grid(position, game.plies().last().copied(), pieces) {
-        let beside = panel.next().unwrap_or_default();
-        let line = format!(
-            "{}{beside}",
-            pad_str(&line, BOARD_WIDTH, Alignment::Left, None)
-        );
+
+    let mut pool_lines = pool(position, pieces).into_iter();
+    for rank in grid(position, game.plies().last().copied(), pieces) {
+        let line = padded(&rank, BOARD_WIDTH) + &pool_lines.next().unwrap_or_default();
         lines.push(line.trim_end().to_owned());
     }
     lines.push(String::new());
+
     lines.extend(captured(position, pieces));
     lines.push(format!("Position  {position}"));
     lines.extend(status(record, game));
     lines.join("\n")
 }
 
-fn players(record: &Record, game: &Game) -> Vec<String> {
-    let clocks = record.clocks_after(game.plies().len());
-    let is_over = game.plies().len() == record.plies.len() && record.reason.is_some();
-    let line = |seat: Seat| {
-        let facts = [
-            Some(player(record, seat)),
-            game.color_of(seat).map(|color| color.to_string()),
-            clocks[seat].map(clock),
-            (seat == game.seat_to_move() && !is_over).then(|| "to move".to_owned()),
-        ];
-        let label = if seat == Seat::First {
-            "First"
-        } else {
-            "Second"
-        };
-        format!(
-            "{label:<10}{}",
-            facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-        )
+fn padded(text: &str, width: usize) -> String {
+    pad_str(text, width, Alignment::Left, None).into_owned()
+}
+
+fn player_line(record: &Record, game: &Game, seat: Seat) -> String {
+    let played = game.plies().len();
+    let is_over = played == record.plies.len() && record.reason.is_some();
+
+    let mut facts = vec![player(record, seat)];
+    facts.extend(game.color_of(seat).map(|color| color.to_string()));
+    facts.extend(record.clocks_after(played)[seat].map(clock));
+    if seat == game.seat_to_move() && !is_over {
+        facts.push("to move".into());
+    }
+
+    let label = match seat {
+        Seat::First => "First",
+        Seat::Second => "Second",
     };
-    Seat::ALL.map(line).into()
+    format!("{label:<10}{}", facts.join(", "))
 }
 
 fn clock(time: Duration) -> String {
-    format!(
-        "{}:{:02}.{}",
-        time.as_secs() / 60,
-        time.as_secs() % 60,
-        time.subsec_millis() / 100
-    )
+    let minutes = time.as_secs() / 60;
+    let seconds = time.as_secs() % 60;
+    let tenths = time.subsec_millis() / 100;
+    format!("{minutes}:{seconds:02}.{tenths}")
 }
 
-/// The last ply's squares are bracketed.
+/// Draws the squares, with brackets around those of the last ply.
 fn grid(position: &Position, last: Option<Ply>, pieces: Pieces) -> Vec<String> {
     let cell = |square: Square| {
         let content = match position.piece_at(square) {
@@ -101,77 +94,73 @@ fn grid(position: &Position, last: Option<Ply>, pieces: Pieces) -> Vec<String> {
             _ => format!(" {content} "),
         }
     };
-    let rank = |rank: u8| {
-        let cells: String = (0..4)
-            .filter_map(|file| Square::new(file, rank))
-            .map(cell)
-            .collect();
-        format!(" {} {cells}", rank + 1)
-    };
-    (0..8)
-        .rev()
-        .map(rank)
-        .chain(["    a   b   c   d".to_owned()])
-        .collect()
+
+    let mut lines = Vec::new();
+    for rank in (0..8).rev() {
+        let squares = (0..4).filter_map(|file| Square::new(file, rank));
+        let cells: String = squares.map(cell).collect();
+        lines.push(format!(" {} {cells}", rank + 1));
+    }
+    lines.push("    a   b   c   d".into());
+    lines
 }
 
 fn pool(position: &Position, pieces: Pieces) -> Vec<String> {
     let pool = position.pool();
     let total: u8 = pool.counts().map(|(_, count)| count).sum();
     if total == 0 {
-        return vec!["No piece is face down".to_owned()];
+        return vec!["No piece is face down".into()];
     }
-    let odds = |piece| match pool.count(piece) {
-        0 => String::new(),
-        count => format!(
-            "{} {count}/{total} {:5.1}%",
-            pieces.draw(piece),
-            100.0 * f64::from(count) / f64::from(total)
-        ),
+
+    let odds = |piece| {
+        let count = pool.count(piece);
+        if count == 0 {
+            return String::new();
+        }
+        let chance = 100.0 * f64::from(count) / f64::from(total);
+        format!("{} {count}/{total} {chance:5.1}%", pieces.draw(piece))
     };
-    let line = |kind| {
+
+    let mut lines = vec![format!("{total} face down; the odds of a flip:")];
+    for kind in Kind::ALL {
         let [red, black] = Color::ALL.map(|color| odds(Piece::new(color, kind)));
-        pad_str(&red, POOL_WIDTH, Alignment::Left, None).into_owned() + &black
-    };
-    let lines = Kind::ALL
-        .into_iter()
-        .map(line)
-        .filter(|line| !line.trim().is_empty());
-    [format!("{total} face down; the odds of a flip:")]
-        .into_iter()
-        .chain(lines)
-        .collect()
+        if !red.is_empty() || !black.is_empty() {
+            lines.push(padded(&red, POOL_WIDTH) + &black);
+        }
+    }
+    lines
 }
 
 fn captured(position: &Position, pieces: Pieces) -> Option<String> {
-    let lost = |piece: Piece| {
-        pieces
-            .draw(piece)
-            .repeat(usize::from(piece.kind.starting_count()) - position.alive(piece))
+    let draw_captured = |piece: Piece| {
+        let count = usize::from(piece.kind.starting_count()) - position.alive(piece);
+        pieces.draw(piece).repeat(count)
     };
-    let lost: String = Piece::all().map(lost).collect();
-    (!lost.is_empty()).then(|| format!("Captured  {}", lost.trim_end()))
+    let all: String = Piece::all().map(draw_captured).collect();
+    (!all.is_empty()).then(|| format!("Captured  {}", all.trim_end()))
 }
 
 fn status(record: &Record, game: &Game) -> Vec<String> {
-    let (played, all) = (game.plies().len(), record.plies.len());
+    let played = game.plies().len();
+    let total = record.plies.len();
     let last = record.plies[..played].last();
+
     let ply = last.map_or_else(String::new, |last| format!(": {}", last.ply));
     let quiet = match (game.quiet_plies(), record.no_progress) {
         (0, _) => String::new(),
         (quiet, Some(limit)) => format!("; {quiet} of {limit} plies without a capture or a flip"),
         (quiet, None) => format!("; {} without a capture or a flip", counted(quiet, "ply")),
     };
-    let mut lines = vec![format!("Ply       {played} of {all}{ply}{quiet}")];
-    lines.extend(
-        last.and_then(|last| last.info.as_deref())
-            .map(|info| format!("Engine    {}", engine(info))),
-    );
-    if played == all {
-        let note = record
-            .note
-            .as_deref()
-            .map_or_else(String::new, |note| format!(": {}", printable(note)));
+    let mut lines = vec![format!("Ply       {played} of {total}{ply}{quiet}")];
+
+    if let Some(info) = last.and_then(|last| last.info.as_deref()) {
+        lines.push(format!("Engine    {}", engine(info)));
+    }
+    if played == total {
+        let note = match &record.note {
+            Some(note) => format!(": {}", printable(note)),
+            None => String::new(),
+        };
         lines.push(format!(
             "Result    {} ({}){note}",
             record.result,

@@ -1,54 +1,57 @@
+//! An opening tree as a table.
+
 use banqi_analysis::Tally;
 use banqi_analysis::openings::{Branch, OpeningTree};
 
-use super::{columns, interval, percent, printable};
+use super::text::{columns, interval, percent, printable, win_draw_loss};
 
-/// The tree, with the `top` commonest continuations of each line and the rest summed up.
+const HEADINGS: [&str; 6] = ["Opening", "Games", "Share", "W-D-L", "Score", "95% range"];
+
+/// Lists the `top` commonest continuations of each line, and sums up the rest.
 pub(crate) fn draw(tree: &OpeningTree, top: usize) -> String {
-    let mut rows = vec![row("all games".into(), tree.tally, tree.tally)];
-    add_rows(&mut rows, &tree.branches, tree.tally, top, 0);
-    columns(
-        ["Opening", "Games", "Share", "W-D-L", "Score", "95% range"],
-        rows,
-        &[0],
-    )
+    let mut listing = Listing {
+        rows: Vec::new(),
+        all_games: tree.tally.games,
+        top,
+    };
+    listing.add_row("all games".into(), tree.tally);
+    listing.add_branches(&tree.branches, 1);
+    columns(HEADINGS, listing.rows, &[0])
 }
 
-fn add_rows(
-    rows: &mut Vec<Vec<String>>,
-    branches: &[Branch],
-    all: Tally,
+struct Listing {
+    rows: Vec<Vec<String>>,
+    all_games: u32,
     top: usize,
-    depth: usize,
-) {
-    // Summing up a single line would save nothing.
-    let (shown, rest) = branches.split_at(if branches.len() > top.saturating_add(1) {
-        top
-    } else {
-        branches.len()
-    });
-    let indent = "  ".repeat(depth + 1);
-    for branch in shown {
-        rows.push(row(
-            format!("{indent}{}", printable(&branch.name)),
-            branch.tally,
-            all,
-        ));
-        add_rows(rows, &branch.children, all, top, depth + 1);
-    }
-    if !rest.is_empty() {
-        let others = rest.iter().map(|branch| branch.tally).sum();
-        rows.push(row(format!("{indent}({} others)", rest.len()), others, all));
-    }
 }
 
-fn row(line: String, tally: Tally, all: Tally) -> Vec<String> {
-    vec![
-        line,
-        tally.games.to_string(),
-        percent(Some(f64::from(tally.games) / f64::from(all.games.max(1)))),
-        format!("{}-{}-{}", tally.wins, tally.draws, tally.losses),
-        percent(tally.score()),
-        interval(tally.score_interval()),
-    ]
+impl Listing {
+    fn add_branches(&mut self, branches: &[Branch], depth: usize) {
+        // Summing up a single line would save nothing.
+        let shows_all = branches.len() <= self.top.saturating_add(1);
+        let shown_count = if shows_all { branches.len() } else { self.top };
+        let (shown, rest) = branches.split_at(shown_count);
+        let indent = "  ".repeat(depth);
+
+        for branch in shown {
+            self.add_row(format!("{indent}{}", printable(&branch.name)), branch.tally);
+            self.add_branches(&branch.children, depth + 1);
+        }
+        if !rest.is_empty() {
+            let others = rest.iter().map(|branch| branch.tally).sum();
+            self.add_row(format!("{indent}({} others)", rest.len()), others);
+        }
+    }
+
+    fn add_row(&mut self, name: String, tally: Tally) {
+        let share = f64::from(tally.games) / f64::from(self.all_games.max(1));
+        self.rows.push(vec![
+            name,
+            tally.games.to_string(),
+            percent(Some(share)),
+            win_draw_loss(tally),
+            percent(tally.score()),
+            interval(tally.score_interval()),
+        ]);
+    }
 }

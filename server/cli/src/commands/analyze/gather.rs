@@ -1,4 +1,4 @@
-//! From any input to the openings of one game.
+//! Gathers the openings from any input. All must be of one game: dark chess, chess or Go.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -42,19 +42,20 @@ pub(super) struct Gatherer {
     /// Whether `--game` chose the game, so that the files of others are passed over.
     is_chosen: bool,
     folds_symmetry: bool,
+    /// The hashes of the games of Go so far, by which their copies are left out.
     seen: HashSet<[u8; 32]>,
+    /// The number of games read from the files of other games, which gives each its id.
     games_read: u64,
 }
 
 impl Gatherer {
     pub(super) fn new(depth: usize, lens: Lens, game: Option<Game>, folds_symmetry: bool) -> Self {
-        let (corpus, is_chosen) = (Corpus::new(depth), game.is_some());
         Self {
-            corpus,
+            corpus: Corpus::new(depth),
             lens,
             game,
             left_out: BTreeMap::new(),
-            is_chosen,
+            is_chosen: game.is_some(),
             folds_symmetry,
             seen: HashSet::new(),
             games_read: 0,
@@ -74,12 +75,13 @@ impl Gatherer {
                 Item::Other(file) => self.read(file, games, input)?,
             }
         }
+
         self.leave_out("unfinished or superseded", games.left_out().unfinished);
         self.leave_out("copies", games.left_out().copies);
         Ok(())
     }
 
-    /// The line that the user has typed, as the tree has it.
+    /// Returns a line that the user has typed in the mirror image under which the tree has it.
     pub(super) fn line(&self, words: &[String]) -> Vec<String> {
         let image = least_image(words.iter().map(String::as_bytes)).ok();
         match (self.game, image) {
@@ -92,15 +94,18 @@ impl Gatherer {
         }
     }
 
+    /// Returns whether to use input of `game`. Without `--game`, the first input decides, and any
+    /// of another game is an error.
     fn takes(&mut self, game: Game, place: &str) -> Result<bool> {
-        match *self.game.get_or_insert(game) {
-            own if own == game || self.is_chosen => Ok(own == game),
-            own => bail!(
+        let gathered = *self.game.get_or_insert(game);
+        if gathered != game && !self.is_chosen {
+            bail!(
                 "{place} is {}, but what came before is {}; choose one with --game",
                 game.name(),
-                own.name()
-            ),
+                gathered.name()
+            );
         }
+        Ok(gathered == game)
     }
 
     fn leave_out(&mut self, cause: &'static str, count: usize) {
@@ -122,19 +127,21 @@ impl Gatherer {
             self.leave_out("files of another game", 1);
             return Ok(());
         }
-        let read = format.read(other.bytes, |read| {
+
+        let outcome = format.read(other.bytes, |read| {
             self.games_read += 1;
             games.count_one();
-            let added = match read {
-                Ok(game) if !query.matches(GameId(self.games_read), &game.heading) => Ok(()),
-                Ok(game) => self.add(game, format).map_err(|cause| (game.line, cause)),
-                Err(damage) => Err((damage.line, damage.cause)),
-            };
-            if let Err((line, cause)) = added {
-                games.report(format_args!("{name}:{line}: {cause}"));
+            match read {
+                Ok(game) if query.matches(GameId(self.games_read), &game.heading) => {
+                    if let Err(cause) = self.add(game, format) {
+                        games.report(format_args!("{name}:{}: {cause}", game.line));
+                    }
+                }
+                Ok(_) => {}
+                Err(damage) => games.report(format_args!("{name}:{}: {damage}", damage.line)),
             }
         });
-        if let Err(cause) = read {
+        if let Err(cause) = outcome {
             games.report(format_args!("{name}: {cause}"));
         }
         Ok(())
@@ -157,6 +164,7 @@ impl Gatherer {
                 None => (!self.seen.insert(identity())).then_some("copies"),
             },
         };
+
         if let Some(cause) = exclusion {
             self.leave_out(cause, 1);
         } else if self.game == Some(Game::Go) && self.folds_symmetry {

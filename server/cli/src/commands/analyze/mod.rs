@@ -1,3 +1,5 @@
+//! `banqi analyze`: the opening tree of many games, and its statistics.
+
 mod gather;
 
 use std::collections::BTreeMap;
@@ -19,7 +21,10 @@ use crate::draw::{columns, counted, openings, printable};
 use crate::input::Input;
 use crate::output::{note, print_json, say};
 
+/// How many plies of the tree the page of plots shows.
 const REPORTED_LEVELS: usize = 5;
+/// How many continuations are listed if `--top` does not say.
+const DEFAULT_TOP: usize = 8;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ViewName {
@@ -122,6 +127,7 @@ impl Args {
         if let Some(html) = &self.html {
             self.input.refuse_to_overwrite(html, "--html", db)?;
         }
+
         let mut gatherer =
             Gatherer::new(self.depth.into(), self.lens(), self.game, !self.no_symmetry);
         let mut games = self.input.open(db).await?.finished_once();
@@ -129,6 +135,7 @@ impl Args {
         if let Some(size) = self.sample {
             gatherer.corpus = gatherer.corpus.sample(size as usize);
         }
+
         match words {
             Some(words) => self.print_line(&gatherer, &gatherer.line(&words))?,
             None => self.print_all(gatherer)?,
@@ -149,17 +156,15 @@ impl Args {
     }
 
     fn tree(&self, gatherer: &Gatherer, line: &[String]) -> OpeningTree {
-        gatherer.corpus.tree(
-            line,
-            self.levels.into(),
-            if self.full {
-                Growth::Full
-            } else {
-                Growth::Pruned
-            },
-        )
+        let growth = if self.full {
+            Growth::Full
+        } else {
+            Growth::Pruned
+        };
+        gatherer.corpus.tree(line, self.levels.into(), growth)
     }
 
+    /// Returns whether mirror images are merged.
     fn is_folded(&self, game: Option<Game>) -> bool {
         !self.no_symmetry && matches!(game, None | Some(Game::Banqi | Game::Go))
     }
@@ -167,24 +172,18 @@ impl Args {
     fn print_line(&self, gatherer: &Gatherer, line: &[String]) -> Result<()> {
         let tree = self.tree(gatherer, line);
         if self.json {
-            return self.print_json(
-                gatherer,
-                &tree,
-                Figures::Line {
-                    line,
-                    games: tree.tally.games,
-                },
-            );
+            let games = tree.tally.games;
+            return self.print_json(gatherer, &tree, Figures::Line { line, games });
         }
-        let (name, all) = (
-            printable(&line.join(" ")),
-            counted(gatherer.corpus.games(), "game"),
-        );
+
+        let name = printable(&line.join(" "));
+        let all = counted(gatherer.corpus.games(), "game");
         if tree.tally.games == 0 {
             return say!(
                 "None of {all} begins with {name}; without --line, the first moves are listed."
             );
         }
+
         let folded = if self.is_folded(gatherer.game) {
             ", mirror images merged"
         } else {
@@ -201,27 +200,24 @@ impl Args {
     }
 
     fn print_all(&self, mut gatherer: Gatherer) -> Result<()> {
-        let (tree, game) = (
-            self.tree(&gatherer, &[]),
-            gatherer.game.unwrap_or(Game::Banqi),
-        );
-        let corpus = std::mem::take(&mut gatherer.corpus);
+        let tree = self.tree(&gatherer, &[]);
+        let game = gatherer.game.unwrap_or(Game::Banqi);
         let top_levels = self
             .html
             .as_ref()
-            .map(|_| corpus.tree(&[], REPORTED_LEVELS, Growth::Pruned));
-        let mut statistics = Statistics::of(&corpus, self.min_parent);
-        drop(corpus);
+            .map(|_| gatherer.corpus.tree(&[], REPORTED_LEVELS, Growth::Pruned));
+
+        // The corpus is taken, so that its memory is free before as many random games are played.
+        let mut statistics = Statistics::of(&std::mem::take(&mut gatherer.corpus), self.min_parent);
         if let Some(samples) = self.bootstrap {
             let bar = ProgressBar::new(samples.into()).with_finish(ProgressFinish::AndClear);
             statistics.run_bootstrap(samples, &|| bar.inc(1));
         }
         let random = (game == Game::Banqi).then(|| {
-            Statistics::of(
-                &random_play(statistics.games, self.depth.into(), self.lens()),
-                self.min_parent,
-            )
+            let corpus = random_play(statistics.games, self.depth.into(), self.lens());
+            Statistics::of(&corpus, self.min_parent)
         });
+
         let subject = self.subject(&gatherer, statistics.games);
         let report = Report {
             subject: &subject,
@@ -234,30 +230,33 @@ impl Args {
                 .with_context(|| format!("cannot write {}", path.display()))?;
             note!("Wrote {}", path.display());
         }
+
         if self.json {
-            let baseline = random.as_ref().map(Statistics::headline);
-            return self.print_json(
-                &gatherer,
-                &tree,
-                Figures::All {
-                    statistics: &statistics,
-                    baseline,
-                },
-            );
+            let figures = Figures::All {
+                statistics: &statistics,
+                baseline: random.as_ref().map(Statistics::headline),
+            };
+            return self.print_json(&gatherer, &tree, figures);
         }
         if statistics.games == 0 {
             return say!("{subject}. No finished game has an opening to count.");
         }
+
         let mut summary = report.summary();
+        let headings = summary.remove(0);
         say!("{}: {subject}\n", console::style("Openings").bold())?;
-        say!("{}\n", columns(summary.remove(0), summary, &[0]))?;
+        say!("{}\n", columns(headings, summary, &[0]))?;
         say!("{}\n", report.remarks().join("\n"))?;
-        say!("{}", openings::draw(&tree, self.top.map_or(8, usize::from)))?;
+        say!(
+            "{}",
+            openings::draw(&tree, self.top.map_or(DEFAULT_TOP, usize::from))
+        )?;
         say!(
             "Results are the first player's. --line follows an opening, and --html FILE draws the plots."
         )
     }
 
+    /// Says which games were counted, and how.
     fn subject(&self, gatherer: &Gatherer, games: usize) -> String {
         let mut parts = vec![match gatherer.game {
             Some(Game::Lines) => counted(games, "game"),
@@ -271,10 +270,10 @@ impl Args {
         if gatherer.game == Some(Game::Banqi) {
             parts.push(format!("by {:?}", self.view()).to_lowercase());
         }
-        parts.extend(
-            self.is_folded(gatherer.game)
-                .then(|| "mirror images merged".into()),
-        );
+        if self.is_folded(gatherer.game) {
+            parts.push("mirror images merged".into());
+        }
+
         let left_out: Vec<_> = gatherer
             .left_out
             .iter()
@@ -289,7 +288,8 @@ impl Args {
     }
 
     fn print_json(&self, gatherer: &Gatherer, tree: &OpeningTree, figures: Figures) -> Result<()> {
-        let (game, tally) = (gatherer.game.unwrap_or(Game::Banqi), tree.tally);
+        let game = gatherer.game.unwrap_or(Game::Banqi);
+        let tally = tree.tally;
         print_json(&Json {
             game,
             view: (game == Game::Banqi).then(|| self.view()),

@@ -1,9 +1,12 @@
+//! `banqi annotate`: comments on games, and tells luck from error.
+
+mod draw_rules;
 mod words;
 
 use anyhow::{Context, Result, bail};
 use banqi_bots::{Annotation, Comment};
 use banqi_formats::{Format, Record};
-use banqi_rules::{Game, GameId, GameResult, Reason, Repetition, Rules};
+use banqi_rules::{Game, GameId, GameResult};
 use banqi_source::Found;
 use banqi_store::{Access, Location, Store};
 use indicatif::{ProgressBar, ProgressFinish};
@@ -50,35 +53,34 @@ impl Args {
         } else {
             None
         };
-        let (mut all, mut count, mut stored) = (Vec::new(), 0, 0);
+
+        let mut for_json = Vec::new();
+        let mut annotated = 0;
+        let mut stored = 0;
         while let Some(Found { id, record, .. }) = games.next().await? {
             if record.plies.is_empty() {
                 continue;
             }
             let annotation = annotate(&record, self.nodes).with_context(|| format!("game {id}"))?;
-            count += 1;
-            if let Some(store) = &store {
-                // A game that goes on would outgrow its commentary.
-                if record.result != GameResult::Unfinished {
-                    store.annotations().put(id, &annotation).await?;
-                    stored += 1;
-                }
+            annotated += 1;
+
+            // A game that goes on would outgrow its commentary.
+            if let Some(store) = &store
+                && record.result != GameResult::Unfinished
+            {
+                store.annotations().put(id, &annotation).await?;
+                stored += 1;
             }
-            match self.ply {
-                _ if self.json => all.push(Annotated { id, annotation }),
-                _ if self.cdc => say!(
-                    "{}\n",
-                    Format::Cdc
-                        .write(&words::commented(record, &annotation))
-                        .trim_end()
-                )?,
-                Some(ply) => say!("{}\n", words::one_ply(id, &record, &annotation, ply)?)?,
-                None => say!("{}\n", words::summary(id, &record, &annotation))?,
+            if self.json {
+                for_json.push(Annotated { id, annotation });
+            } else {
+                say!("{}\n", self.text(id, record, &annotation)?)?;
             }
         }
+
         if let Some(store) = store {
             store.close().await;
-            if count > 0 {
+            if annotated > 0 {
                 note!(
                     "Stored the commentary on {}.",
                     counted(stored, "finished game")
@@ -86,69 +88,48 @@ impl Args {
             }
         }
         if self.json {
-            print_json(&all)?;
+            print_json(&for_json)?;
         }
         games.finish().await?;
-        if count == 0 {
+        if annotated == 0 {
             bail!("no game matches that has a ply; `banqi games` lists the games with their ids");
         }
         Ok(())
+    }
+
+    fn text(&self, id: GameId, record: Record, annotation: &Annotation) -> Result<String> {
+        if self.cdc {
+            let commented = words::commented(record, annotation);
+            return Ok(Format::Cdc.write(&commented).trim_end().into());
+        }
+        match self.ply {
+            Some(ply) => words::one_ply(id, &record, annotation, ply),
+            None => Ok(words::summary(id, &record, annotation)),
+        }
     }
 }
 
 fn annotate(record: &Record, nodes: u64) -> Result<Annotation> {
     let progress =
         ProgressBar::new(record.plies.len() as u64).with_finish(ProgressFinish::AndClear);
-    let start = likely_start(record);
+    let start = draw_rules::likely_start(record);
+
     // Each thread replays the game for itself, since a copy for every ply would be quadratic.
-    let comment = |game: &mut Game, before: usize| {
-        if game.plies().len() > before {
+    let comment = |game: &mut Game, index: usize| {
+        if game.plies().len() > index {
             game.clone_from(&start);
         }
-        record.plies[game.plies().len()..before]
-            .iter()
-            .try_for_each(|earlier| game.play(earlier.ply))
-            .ok()?;
+        for earlier in &record.plies[game.plies().len()..index] {
+            game.play(earlier.ply).ok()?;
+        }
         progress.inc(1);
-        Comment::on(game, record.plies[before].ply, nodes)
+        Comment::on(game, record.plies[index].ply, nodes)
     };
-    let comments = (0..record.plies.len())
+    let comments: Option<_> = (0..record.plies.len())
         .into_par_iter()
         .map_init(|| start.clone(), comment)
-        .collect::<Option<_>>();
-    Ok(Annotation::new(
-        comments.context("it has an illegal ply; `banqi verify` names it")?,
-        nodes,
-    ))
-}
+        .collect();
 
-/// The game before its first ply. A draw rule that the record does not name is taken to be the
-/// usual one, or else any that lets the game go on to its last ply and end as it did.
-fn likely_start(record: &Record) -> Game {
-    let end = |mut game: Game| {
-        record
-            .bare_plies()
-            .try_for_each(|ply| game.play(ply))
-            .ok()
-            .map(|()| game)
-    };
-    let lasts = |no_progress, repetition| {
-        let ending = end(Game::with_draws(no_progress, repetition)).map(|game| game.outcome());
-        ending.is_some_and(|ending| ending.is_none_or(|ending| ending.result == record.result))
-    };
-    let last =
-        end(Game::with_draws(None, None)).filter(|_| record.reason == Some(Reason::NoProgress));
-    let limit = last
-        .and_then(|game| game.quiet_plies().try_into().ok())
-        .unwrap_or(Rules::default().no_progress);
-    let no_progress = record
-        .no_progress
-        .or(Some(limit).filter(|&limit| lasts(Some(limit), None)));
-    let readings = [Repetition::Position, Repetition::Cycle];
-    Game::with_draws(
-        no_progress,
-        record
-            .repetition
-            .or_else(|| readings.into_iter().find(|&rule| lasts(None, Some(rule)))),
-    )
+    let comments = comments.context("it has an illegal ply; `banqi verify` names it")?;
+    Ok(Annotation::new(comments, nodes))
 }

@@ -9,7 +9,8 @@ use console::style;
 use crate::draw::{counted, printable};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-const WIDTH: usize = 72;
+/// The most bars in the chart of the win rate.
+const MOST_BARS: usize = 72;
 const FLIPS_SHOWN: usize = 3;
 /// A flip that matters less gets no words.
 const NOTABLE_LUCK: f64 = 0.03;
@@ -18,7 +19,10 @@ fn percent(rate: f64) -> String {
     format!("{:.0}%", 100.0 * rate)
 }
 
+/// Writes a change of the win rate in percentage points.
 fn points(change: f64) -> String {
+    // Adding zero turns -0 into 0.
+
     format!("{:+.0}", (100.0 * change).round() + 0.0)
 }
 
@@ -33,46 +37,60 @@ fn title(id: GameId, record: &Record) -> String {
     let ending = record
         .outcome()
         .map_or_else(|| record.result.to_string(), |outcome| outcome.to_string());
-    style(format!(
-        "Game {id}: {first} against {second}, {ending}, {}",
-        counted(record.plies.len(), "ply")
-    ))
-    .bold()
-    .to_string()
+    let plies = counted(record.plies.len(), "ply");
+
+    let title = format!("Game {id}: {first} against {second}, {ending}, {plies}");
+    style(title).bold().to_string()
 }
 
-/// What is worth saying of a ply, from its mover's side.
+fn face_down(comment: &Comment) -> u8 {
+    comment.outcomes.iter().map(|outcome| outcome.count).sum()
+}
+
+/// Says what is worth saying of a ply, from its mover's side.
 fn remark(comment: &Comment) -> Option<String> {
-    let better = comment
-        .better
-        .filter(|_| comment.is_mistake() || comment.allows_draw);
-    let hidden: u8 = comment.outcomes.iter().map(|outcome| outcome.count).sum();
-    let shown = comment.outcomes.iter().find(
-        |outcome| matches!(comment.played, Ply::Flip(_, piece) if piece.letter() == outcome.piece),
-    );
-    let parts = [
-        comment.allows_draw.then(|| "allows the draw".to_owned()),
-        better.map(|better| {
-            format!(
-                "error {}: {better} gives {}, this {}",
-                points(-comment.error),
-                percent(comment.expected + comment.error),
-                percent(comment.expected)
-            )
-        }),
-        shown
-            .filter(|_| comment.luck.abs() >= NOTABLE_LUCK)
-            .map(|shown| {
-                format!(
-                    "luck {}: {} expected, and {} in {hidden} to get {}",
-                    points(comment.luck),
-                    percent(comment.expected),
-                    shown.count,
-                    percent(shown.win_rate)
-                )
-            }),
-    ];
-    Some(parts.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+    let mut parts = Vec::new();
+    if comment.allows_draw {
+        parts.push("allows the draw".to_owned());
+    }
+    parts.extend(remark_on_error(comment));
+    parts.extend(remark_on_luck(comment));
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+fn remark_on_error(comment: &Comment) -> Option<String> {
+    if !comment.is_mistake() && !comment.allows_draw {
+        return None;
+    }
+    Some(format!(
+        "error {}: {} gives {}, this {}",
+        points(-comment.error),
+        comment.better?,
+        percent(comment.expected + comment.error),
+        percent(comment.expected)
+    ))
+}
+
+fn remark_on_luck(comment: &Comment) -> Option<String> {
+    let Ply::Flip(_, piece) = comment.played else {
+        return None;
+    };
+    if comment.luck.abs() < NOTABLE_LUCK {
+        return None;
+    }
+
+    let revealed = comment
+        .outcomes
+        .iter()
+        .find(|outcome| outcome.piece == piece.letter())?;
+    Some(format!(
+        "luck {}: {} expected, and {} in {} to get {}",
+        points(comment.luck),
+        percent(comment.expected),
+        revealed.count,
+        face_down(comment),
+        percent(revealed.win_rate)
+    ))
 }
 
 fn line(record: &Record, comment: &Comment) -> String {
@@ -86,26 +104,22 @@ fn line(record: &Record, comment: &Comment) -> String {
 }
 
 pub(super) fn summary(id: GameId, record: &Record, annotation: &Annotation) -> String {
-    let (plies, mut lines) = (&annotation.plies, vec![title(id, record)]);
-    let stride = plies.len().div_ceil(WIDTH).max(1);
-    let bar = |comment: &Comment| {
-        BARS[(1..8)
-            .filter(|&level| comment.win_rate >= f64::from(level) / 8.0)
-            .count()]
-    };
+    let plies = &annotation.plies;
+    let mut lines = vec![title(id, record)];
+
+    let plies_per_bar = plies.len().div_ceil(MOST_BARS).max(1);
+    let first = name(record, Seat::First);
     lines.push(format!(
-        "{}'s win rate, {} a bar:",
-        name(record, Seat::First),
-        counted(stride, "ply")
+        "{first}'s win rate, {} a bar:",
+        counted(plies_per_bar, "ply")
     ));
-    lines.push(format!(
-        "  {}",
-        plies
-            .chunks(stride)
-            .filter_map(<[_]>::last)
-            .map(bar)
-            .collect::<String>()
-    ));
+    let chart: String = plies
+        .chunks(plies_per_bar)
+        .filter_map(<[_]>::last)
+        .map(bar)
+        .collect();
+    lines.push(format!("  {chart}"));
+
     lines.push("In points of win rate, over the whole game:".into());
     for seat in Seat::ALL {
         let totals = annotation.totals()[seat];
@@ -116,39 +130,38 @@ pub(super) fn summary(id: GameId, record: &Record, annotation: &Annotation) -> S
             name(record, seat)
         ));
     }
+
+    let mut add_section = |heading: &str, comments: Vec<&Comment>| {
+        if !comments.is_empty() {
+            lines.push(heading.into());
+            lines.extend(comments.into_iter().map(|comment| line(record, comment)));
+        }
+    };
+    let worst = annotation.worst.iter().map(|&ply| &plies[ply - 1]);
+    add_section("The worst plies:", worst.collect());
+    add_section("The flips that mattered most:", weightiest_flips(plies));
+    let last_chance = plies.iter().rfind(|comment| comment.allows_draw);
+    add_section(
+        "The last chance to avoid a draw by rule:",
+        Vec::from_iter(last_chance),
+    );
+
+    lines.join("\n")
+}
+
+fn bar(comment: &Comment) -> char {
+    let eighths_reached = (1..8).filter(|&eighths| comment.win_rate >= f64::from(eighths) / 8.0);
+    BARS[eighths_reached.count()]
+}
+
+fn weightiest_flips(plies: &[Comment]) -> Vec<&Comment> {
     let mut flips: Vec<_> = plies
         .iter()
         .filter(|comment| comment.luck.abs() >= NOTABLE_LUCK)
         .collect();
     flips.sort_by(|a, b| b.luck.abs().total_cmp(&a.luck.abs()));
     flips.truncate(FLIPS_SHOWN);
-    let sections = [
-        (
-            "The worst plies:",
-            annotation
-                .worst
-                .iter()
-                .map(|&ply| &plies[ply - 1])
-                .collect(),
-        ),
-        ("The flips that mattered most:", flips),
-        (
-            "The last chance to avoid a draw by rule:",
-            plies
-                .iter()
-                .rfind(|comment| comment.allows_draw)
-                .into_iter()
-                .collect(),
-        ),
-    ];
-    for (heading, comments) in sections
-        .into_iter()
-        .filter(|(_, comments)| !comments.is_empty())
-    {
-        lines.push(heading.into());
-        lines.extend(comments.into_iter().map(|comment| line(record, comment)));
-    }
-    lines.join("\n")
+    flips
 }
 
 pub(super) fn one_ply(
@@ -163,15 +176,17 @@ pub(super) fn one_ply(
     let comment = comment
         .with_context(|| format!("give --ply from 1 to {} for game {id}", record.plies.len()))?;
     let mut lines = vec![title(id, record), line(record, comment).trim_end().into()];
-    let (mut outcomes, mut so_far) = (comment.outcomes.clone(), 0);
+
+    let mut outcomes = comment.outcomes.clone();
     outcomes.sort_by(|a, b| a.win_rate.total_cmp(&b.win_rate));
-    let hidden: u8 = outcomes.iter().map(|outcome| outcome.count).sum();
+    let hidden = face_down(comment);
     if hidden > 0 {
         lines.push(format!(
             "  Piece   Odds  Or worse  Mover's win rate ({} on the mean)",
             percent(comment.expected)
         ));
     }
+    let mut so_far = 0;
     for outcome in outcomes {
         so_far += outcome.count;
         lines.push(format!(
@@ -181,6 +196,7 @@ pub(super) fn one_ply(
             percent(outcome.win_rate)
         ));
     }
+
     lines.push(format!(
         "{}'s win rate after it: {}",
         name(record, Seat::First),
@@ -189,29 +205,21 @@ pub(super) fn one_ply(
     Ok(lines.join("\n"))
 }
 
-/// What an engine said stays, and earlier commentary is replaced.
+/// Puts the commentary into the record. What an engine said stays, and earlier commentary is replaced.
 pub(super) fn commented(mut record: Record, annotation: &Annotation) -> Record {
     const MARK: &str = "banqi: ";
+
     for (recorded, comment) in record.plies.iter_mut().zip(&annotation.plies) {
-        let own = format!(
-            "{MARK}first {}{}",
-            percent(comment.win_rate),
-            remark(comment)
-                .map(|text| format!("; {text}"))
-                .unwrap_or_default()
-        );
-        let text = recorded
-            .info
-            .get_or_insert_default()
-            .comment
-            .get_or_insert_default();
-        *text = format!(
-            "{} {own}",
-            text.split(MARK).next().unwrap_or_default().trim_end()
-        )
-        .trim_start()
-        .into();
+        let mut parts = vec![format!("{MARK}first {}", percent(comment.win_rate))];
+        parts.extend(remark(comment));
+
+        let info = recorded.info.get_or_insert_default();
+        let earlier = info.comment.as_deref().unwrap_or_default();
+        let by_engine = earlier.split(MARK).next().unwrap_or_default();
+        let text = format!("{} {}", by_engine.trim_end(), parts.join("; "));
+        info.comment = Some(text.trim_start().into());
     }
+
     for (seat, tag) in [(Seat::First, "First"), (Seat::Second, "Second")] {
         let totals = annotation.totals()[seat];
         record.tags.extend([

@@ -1,3 +1,5 @@
+//! `banqi export`: writes the finished games in one format.
+
 mod parquet;
 
 use std::fs::{self, File};

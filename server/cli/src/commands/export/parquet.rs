@@ -4,14 +4,14 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use banqi_formats::Record;
+use banqi_formats::{Record, RecordedPly};
 use banqi_rules::{Deal, Secret};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int64Type};
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 
-const GAMES_A_GROUP: usize = 8192;
+const GAMES_PER_GROUP: usize = 8192;
 /// The columns are written in this order.
 const SCHEMA: &str = "message game {
     optional int64 id;
@@ -60,11 +60,10 @@ impl<W: Write + Send> Writer<W> {
 
     pub(super) fn add(&mut self, record: Record) -> Result<()> {
         self.group.push(record);
-        if self.group.len() < GAMES_A_GROUP {
-            Ok(())
-        } else {
-            self.flush()
+        if self.group.len() >= GAMES_PER_GROUP {
+            self.flush()?;
         }
+        Ok(())
     }
 
     pub(super) fn finish(mut self) -> Result<W> {
@@ -115,27 +114,35 @@ struct Group<'a, W: Write + Send> {
 }
 
 impl<W: Write + Send> Group<'_, W> {
+    /// Writes a column that has one value for each game.
     fn cells<T: DataType>(&mut self, cell: impl Fn(&Record) -> Option<T::T>) -> Result<()> {
         let cells: Vec<_> = self.games.iter().map(cell).collect();
         let defined: Vec<_> = cells.iter().map(|cell| i16::from(cell.is_some())).collect();
-        self.column::<T>(
-            &cells.into_iter().flatten().collect::<Vec<_>>(),
-            &defined,
-            None,
-        )
+        let values: Vec<_> = cells.into_iter().flatten().collect();
+        self.column::<T>(&values, &defined, None)
     }
 
-    /// Parquet's levels: 0 is an empty list, 1 a null element and 2 a value.
-    fn lists<T: DataType>(
-        &mut self,
-        element: impl Fn(&banqi_formats::RecordedPly) -> Option<T::T>,
-    ) -> Result<()> {
-        let (mut values, mut defined, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
+    /// Writes a column that has, for each game, a list with an element for each ply.
+    fn lists<T: DataType>(&mut self, element: impl Fn(&RecordedPly) -> Option<T::T>) -> Result<()> {
+        // Parquet's definition levels, for this schema.
+        const EMPTY_LIST: i16 = 0;
+        const NULL_ELEMENT: i16 = 1;
+        const VALUE: i16 = 2;
+        // Parquet's repetition levels.
+        const NEW_LIST: i16 = 0;
+        const SAME_LIST: i16 = 1;
+
+        let mut values = Vec::new();
+        let mut defined = Vec::new();
+        let mut repeated = Vec::new();
         for game in self.games {
-            repeated.extend((0..game.plies.len().max(1)).map(|before| i16::from(before > 0)));
-            defined.extend(game.plies.is_empty().then_some(0));
-            for value in game.plies.iter().map(&element) {
-                defined.push(1 + i16::from(value.is_some()));
+            if game.plies.is_empty() {
+                defined.push(EMPTY_LIST);
+                repeated.push(NEW_LIST);
+            }
+            for (index, value) in game.plies.iter().map(&element).enumerate() {
+                defined.push(if value.is_some() { VALUE } else { NULL_ELEMENT });
+                repeated.push(if index == 0 { NEW_LIST } else { SAME_LIST });
                 values.extend(value);
             }
         }
