@@ -21,6 +21,7 @@ mod load;
 mod support;
 mod usage;
 mod web;
+mod withdraw;
 
 use crate::support::Json;
 
@@ -33,6 +34,7 @@ fn main() {
         ("load", load::sizes::run),
         ("baseline", load::baseline::run),
         ("league", load::league::run),
+        ("withdraw", withdraw::run),
         ("siege", siege),
         ("chess", analysis::beside_the_reference),
         ("million", analysis::a_million_games),

@@ -5,8 +5,8 @@
 use std::time::{Duration, Instant};
 
 use banqi_protocol::{ClientMessage, LineCodec, ServerMessage};
-use banqi_rules::{Nonce, Seat, Secret};
-use banqi_tournament::{Effect, Input, Referee, Terms};
+use banqi_rules::{DealMode, Nonce, Rules, Seat, Secret, TimeControl};
+use banqi_tournament::{GameTerms, Input, Referee, Ruling};
 use bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
@@ -23,11 +23,15 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     );
 
     let mut now = Instant::now();
-    let mut referee = Referee::new(
-        &Terms::default(),
-        Secret::from_bytes([0; 32]),
-        now + Duration::from_secs(300),
-    );
+    let terms = GameTerms {
+        rules: Rules::default(),
+        clock: TimeControl::default(),
+        lag: Duration::ZERO,
+        deals: DealMode::Independent,
+        no_show: Duration::from_secs(300),
+        waits_for_absent_players: false,
+    };
+    let mut referee = Referee::new(terms, Secret::from_bytes([0; 32]), now);
     let _ = referee.handle(Input::Ready(Seat::Second, Nonce::default()), now);
     for line in whole {
         let _ = ServerMessage::parse(&line);
@@ -42,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         );
 
         now += Duration::from_secs(u64::from(choice));
-        if let Effect::Begun(_) | Effect::Played { .. } = referee_hears(&mut referee, message, now)
+        if let Ruling::Begun(_) | Ruling::Played { .. } = referee_hears(&mut referee, message, now)
         {
             referee.open_turn(now);
         }
@@ -69,10 +73,10 @@ fn lines(stream: &[u8], packet_size: usize) -> Vec<Vec<u8>> {
 }
 
 /// Whatever is stored or sent on must be short, and free of control characters.
-fn referee_hears(referee: &mut Referee, message: ClientMessage, now: Instant) -> Effect {
+fn referee_hears(referee: &mut Referee, message: ClientMessage, now: Instant) -> Ruling {
     let is_clean = |text: &String| text.len() < 1024 && !text.contains(char::is_control);
     let seat = referee.game().seat_to_move();
-    let effect = match message {
+    let ruling = match message {
         ClientMessage::Ready(ready) => referee.handle(Input::Ready(seat, ready.nonce), now),
         ClientMessage::Move(play) => {
             let comment = play.info.as_ref().and_then(|info| info.comment.as_ref());
@@ -94,10 +98,10 @@ fn referee_hears(referee: &mut Referee, message: ClientMessage, now: Instant) ->
             },
             now,
         ),
-        _ => Effect::None,
+        _ => Ruling::Nothing,
     };
-    if let Effect::Ended(ending) = &effect {
+    if let Ruling::Ended(ending) = &ruling {
         assert!(ending.note.iter().all(is_clean), "{ending:?}");
     }
-    effect
+    ruling
 }

@@ -125,6 +125,10 @@ fn explain(
             )
         }
         Reason::IllegalMove => (note, Some(illegal_move_hint(launch))),
+        // An engine that crashes before its game begins forfeits it if the opponent does too.
+        Reason::Forfeit if let Some(fault) = fault => {
+            (fault.to_string(), crash_hint(fault, progress))
+        }
         Reason::Forfeit => ("it never got ready".into(), Some(silence_hint(protocol))),
         Reason::Timeout if progress.activity == Activity::Listening => (
             "its time ran out while it did not answer".into(),

@@ -25,8 +25,21 @@ pub(crate) fn write_error(cause: io::Error) -> anyhow::Error {
     }
 }
 
+static STOPS_WHEN_UNREAD: AtomicBool = AtomicBool::new(false);
+
+/// Lets a closed stdout end the command. This suits a command whose only work is to print. Any other
+/// must finish its work and give its true exit status, whether anyone reads on or not.
+pub(crate) fn stop_when_unread() {
+    STOPS_WHEN_UNREAD.store(true, Ordering::Relaxed);
+}
+
 pub(crate) fn print_line(line: impl Display) -> Result<()> {
-    writeln!(io::stdout(), "{line}").map_err(write_error)
+    match writeln!(io::stdout(), "{line}").map_err(write_error) {
+        Err(error) if error.is::<ClosedPipe>() && !STOPS_WHEN_UNREAD.load(Ordering::Relaxed) => {
+            Ok(())
+        }
+        written => written,
+    }
 }
 
 pub(crate) fn print_json(value: &impl serde::Serialize) -> Result<()> {

@@ -4,133 +4,124 @@ use std::collections::{BTreeMap, HashMap};
 
 use banqi_bots::BotSpec;
 use banqi_bridge::Protocol;
-use banqi_tournament::{Entrant, Key, Local, Profile, TokenHash, check_name};
+use banqi_tournament::{
+    Credential, EngineCommand, Entrant, PlayerKind, Profile, TokenHash, check_name,
+};
 
-use crate::section::{Section, Shape, Value};
-use crate::settings::SHAPES;
-use crate::{FileError, Player};
+use crate::error::FileError;
+use crate::keys;
+use crate::section::{Section, Value};
 
 const FORM: &str = "a line [[player]], in double brackets, for each player";
 
-pub(crate) const PLAYER: Shape = Shape {
-    place: "under a [[player]]",
-    keys: &[
-        "name",
-        "bot",
-        "command",
-        "protocol",
-        "dir",
-        "anchor",
-        "token",
-        "token_sha256",
-        "short",
-        "authors",
-        "operator",
-        "country",
-    ],
-};
-
-pub(crate) struct Field {
+#[derive(Default)]
+pub(crate) struct Players {
     pub(crate) entrants: Vec<Entrant>,
-    pub(crate) players: Vec<Player>,
-    pub(crate) keys: BTreeMap<String, Key>,
+    pub(crate) credentials: BTreeMap<String, Credential>,
+    /// For each entrant, the line of its `command`, or else the line where it begins.
+    pub(crate) lines: Vec<usize>,
 }
 
-pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Field, FileError> {
-    let (mut entrants, mut players, mut keys) = (Vec::new(), Vec::new(), BTreeMap::new());
-    let mut entered = HashMap::new();
-    for item in top
-        .read("player", |value| value.list(FORM))?
-        .unwrap_or_default()
-    {
-        let section = item.section(FORM)?;
-        section.check_keys(&PLAYER, &SHAPES)?;
-        let value = section.get("name").ok_or_else(|| {
-            section.error("this player has no name; add a line like name = \"Poyo\"")
-        })?;
-        let name = name(&value)?;
-        if let Some(earlier) = entered.get(&name).map(Value::line) {
-            return Err(value.error(format!(
-                "{name} is already entered on line {earlier}; give each player its own name"
-            )));
+pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Players, FileError> {
+    let tables = top.read("player", |value| value.list(FORM))?;
+
+    let mut players = Players::default();
+    let mut names_entered = HashMap::new();
+    for table in tables.unwrap_or_default() {
+        let section = table.section(FORM)?;
+        keys::PLAYER.check(&section)?;
+        let name = unique_name(&section, &mut names_entered)?;
+        let kind = kind(&section)?;
+        if kind.is_remote() {
+            let credential = Credential::new(token(&section)?);
+            players.credentials.insert(name.clone(), credential);
         }
-        entered.insert(name.clone(), value);
-        let player = player(&section)?;
-        if let Player::Remote { .. } = player {
-            keys.insert(name.clone(), Key::new(token(&section)?));
-        }
-        let is_anchor = section.read("anchor", |value| match value.boolean()? {
-            true if !is_gauntlet => Err(value.error("this needs format = \"gauntlet\" at the top")),
-            is_anchor => Ok(is_anchor),
-        })?;
-        let (local, profile, is_anchor) = (
-            local(&player),
-            profile(&section)?,
-            is_anchor.unwrap_or(false),
-        );
-        entrants.push(Entrant {
+
+        players.lines.push(match section.get("command") {
+            Some(command) => command.line(),
+            None => section.line(),
+        });
+        players.entrants.push(Entrant {
             name,
-            local,
-            is_anchor,
-            profile,
+            kind,
+            is_anchor: is_anchor(&section, is_gauntlet)?,
+            profile: profile(&section)?,
             ..Entrant::default()
         });
-        players.push(player);
     }
-    if players.len() < 2 {
-        let cause = format!(
-            "a tournament needs two players, and this has {}; add {FORM}",
-            players.len()
-        );
+
+    check_field(top, &players.entrants, is_gauntlet)?;
+    Ok(players)
+}
+
+fn check_field(top: &Section, entrants: &[Entrant], is_gauntlet: bool) -> Result<(), FileError> {
+    let count = entrants.len();
+    if count < 2 {
+        let cause = format!("a tournament needs two players, and this has {count}; add {FORM}");
         return Err(top.error(cause));
     }
+
     let anchors = entrants.iter().filter(|entrant| entrant.is_anchor).count();
-    if is_gauntlet && !(1..entrants.len()).contains(&anchors) {
+    if is_gauntlet && (anchors == 0 || anchors == count) {
         let cause =
             "put anchor = true under the player whom all others are to play, and not under those";
-        return Err(top
-            .get("format")
-            .map_or_else(|| top.error(cause), |format| format.error(cause)));
+        return Err(top.error_about("format", cause));
     }
-    Ok(Field {
-        entrants,
-        players,
-        keys,
-    })
+    Ok(())
 }
 
 pub(crate) fn name(value: &Value) -> Result<String, FileError> {
     check_name(value.string()?).map_err(|cause| value.error(cause))
 }
 
-fn printable(value: &Value) -> Result<String, FileError> {
-    let text = value.string()?;
-    if text.contains(char::is_control) {
-        return Err(value.error(format!("{text:?} holds a control character; remove it")));
-    }
-    Ok(text.to_owned())
-}
-
-fn player(section: &Section) -> Result<Player, FileError> {
-    let mut ways = ["bot", "command", "token", "token_sha256"]
-        .into_iter()
-        .filter_map(|key| Some((key, section.get(key)?)));
-    if let (Some((first, _)), Some((_, second))) = (ways.next(), ways.next()) {
-        return Err(second.error(format!(
-            "this player already has `{first}`; keep only one of the two"
+fn unique_name<'a>(
+    section: &Section<'a>,
+    entered: &mut HashMap<String, Value<'a>>,
+) -> Result<String, FileError> {
+    let Some(value) = section.get("name") else {
+        return Err(section.error("this player has no name; add a line like name = \"Poyo\""));
+    };
+    let name = name(&value)?;
+    if let Some(earlier) = entered.get(&name) {
+        let line = earlier.line();
+        return Err(value.error(format!(
+            "{name} is already entered on line {line}; give each player its own name"
         )));
     }
+
+    entered.insert(name.clone(), value);
+    Ok(name)
+}
+
+fn is_anchor(section: &Section, is_gauntlet: bool) -> Result<bool, FileError> {
+    let is_anchor = section.read("anchor", Value::boolean)?.unwrap_or(false);
+    if is_anchor && !is_gauntlet {
+        return Err(section.error_about("anchor", "this needs format = \"gauntlet\" at the top"));
+    }
+    Ok(is_anchor)
+}
+
+fn kind(section: &Section) -> Result<PlayerKind, FileError> {
+    let mut ways = ["bot", "command", "token", "token_sha256"]
+        .into_iter()
+        .filter(|key| section.get(key).is_some());
+    if let Some(first) = ways.next()
+        && let Some(second) = ways.next()
+    {
+        let cause = format!("this player already has `{first}`; keep only one of the two");
+        return Err(section.error_about(second, cause));
+    }
+
     if let Some(command) = section.get("command") {
-        return engine(section, &command);
+        return engine(section, &command).map(PlayerKind::Engine);
     }
     if let Some(stray) = section.get("protocol").or_else(|| section.get("dir")) {
         return Err(stray.error("this is for an engine; add a line like command = [\"./engine\"]"));
     }
-    if let Some(bot) = section.read("bot", |value| value.parsed("greedy", str::parse::<BotSpec>))? {
-        return Ok(Player::Bot(bot));
-    }
-    Ok(Player::Remote {
-        line: section.line(),
+    let bot = section.read("bot", |value| value.parsed("greedy", str::parse::<BotSpec>))?;
+    Ok(match bot {
+        Some(spec) => PlayerKind::Bot(spec.to_string()),
+        None => PlayerKind::Remote,
     })
 }
 
@@ -146,49 +137,45 @@ fn token(section: &Section) -> Result<Option<TokenHash>, FileError> {
     Ok(plain.or(hashed))
 }
 
-fn engine(section: &Section, command: &Value) -> Result<Player, FileError> {
+fn engine(section: &Section, command: &Value) -> Result<EngineCommand, FileError> {
     let words = command.list("a list, such as [\"./engine\", \"--fast\"]")?;
     let protocols = Protocol::ALL.map(|protocol| (protocol.as_str(), protocol));
-    Ok(Player::Engine {
-        protocol: section
-            .read("protocol", |value| value.choice(&protocols))?
-            .unwrap_or_default(),
-        command: words
-            .iter()
-            .map(|word| word.string().map(Into::into))
-            .collect::<Result<_, _>>()?,
+    let protocol = section.read("protocol", |value| value.choice(&protocols))?;
+    let command = words
+        .iter()
+        .map(|word| word.string().map(String::from))
+        .collect::<Result<_, _>>()?;
+
+    Ok(EngineCommand {
+        protocol: protocol.unwrap_or_default().to_string(),
+        command,
+        sha256: None,
         dir: section.read("dir", Value::string)?.map(Into::into),
-        line: command.line(),
     })
 }
 
-fn local(player: &Player) -> Option<Local> {
-    match player {
-        Player::Bot(spec) => Some(Local::Bot(spec.to_string())),
-        Player::Engine {
-            protocol, command, ..
-        } => Some(Local::Engine {
-            protocol: protocol.to_string(),
-            command: command.clone(),
-            sha256: None,
-        }),
-        Player::Remote { .. } => None,
-    }
-}
-
 fn profile(section: &Section) -> Result<Profile, FileError> {
-    let authors = |value: &Value| match value.list("a list") {
-        Ok(authors) => Ok(authors
-            .iter()
-            .map(printable)
-            .collect::<Result<Vec<_>, _>>()?
-            .join(", ")),
-        Err(_) => printable(value),
-    };
     Ok(Profile {
         short: section.read("short", name)?,
         authors: section.read("authors", authors)?,
         operator: section.read("operator", printable)?,
         country: section.read("country", printable)?,
     })
+}
+
+/// Reads either one text or a list of names.
+fn authors(value: &Value) -> Result<String, FileError> {
+    let Ok(list) = value.list("a list") else {
+        return printable(value);
+    };
+    let names: Vec<_> = list.iter().map(printable).collect::<Result<_, _>>()?;
+    Ok(names.join(", "))
+}
+
+fn printable(value: &Value) -> Result<String, FileError> {
+    let text = value.string()?;
+    if text.contains(char::is_control) {
+        return Err(value.error(format!("{text:?} holds a control character; remove it")));
+    }
+    Ok(text.to_owned())
 }

@@ -6,21 +6,12 @@ use std::ops::RangeInclusive;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::FileError;
+use crate::error::FileError;
 
+/// The number of the line that holds the byte at `offset`.
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
-}
-
-/// A kind of table, and the keys that it takes.
-pub(crate) struct Shape {
-    /// Completes "this key belongs …".
-    pub(crate) place: &'static str,
-    pub(crate) keys: &'static [&'static str],
+    let before = &text.as_bytes()[..offset.min(text.len())];
+    1 + memchr::memchr_iter(b'\n', before).count()
 }
 
 pub(crate) struct Document<'a> {
@@ -30,28 +21,11 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self, FileError> {
-        match DeTable::parse(text) {
-            Ok(root) => Ok(Self {
-                text,
-                root: root.into_inner(),
-            }),
-            Err(error) => {
-                let line = line_at(text, error.span().map_or(0, |span| span.start));
-                let is_curly = text
-                    .lines()
-                    .nth(line - 1)
-                    .is_some_and(|text| text.contains(['“', '”', '‘', '’']));
-                let hint = if is_curly {
-                    "; use straight quotes (\")"
-                } else {
-                    ""
-                };
-                Err(FileError {
-                    line,
-                    message: format!("this is not TOML: {}{hint}", error.message()),
-                })
-            }
-        }
+        let root = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
+        Ok(Self {
+            text,
+            root: root.into_inner(),
+        })
     }
 
     pub(crate) const fn root(&self) -> Section<'_> {
@@ -63,6 +37,25 @@ impl<'a> Document<'a> {
     }
 }
 
+fn syntax_error(text: &str, error: &toml::de::Error) -> FileError {
+    let line = line_at(text, error.span().map_or(0, |span| span.start));
+    let mut message = format!("this is not TOML: {}", error.message());
+
+    // A word processor turns straight quotes into these.
+    let faulty_line = text.lines().nth(line - 1).unwrap_or_default();
+    if faulty_line.contains(['“', '”', '‘', '’']) {
+        message += "; use straight quotes (\")";
+    }
+    FileError { line, message }
+}
+
+/// A key as it was typed, and where.
+pub(crate) struct Key<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) offset: usize,
+}
+
+/// A table of the file.
 pub(crate) struct Section<'a> {
     text: &'a str,
     table: &'a DeTable<'a>,
@@ -75,10 +68,27 @@ impl<'a> Section<'a> {
     }
 
     pub(crate) fn error(&self, message: impl Into<String>) -> FileError {
-        FileError {
-            line: self.line(),
-            message: message.into(),
+        self.error_at(self.offset, message.into())
+    }
+
+    pub(crate) fn error_at(&self, offset: usize, message: String) -> FileError {
+        let line = line_at(self.text, offset);
+        FileError { line, message }
+    }
+
+    /// An error on the line of `key`, or at the section's start if that key was left out.
+    pub(crate) fn error_about(&self, key: &'a str, cause: impl Display) -> FileError {
+        match self.get(key) {
+            Some(value) => value.error(cause),
+            None => self.error(cause.to_string()),
         }
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key<'a>> {
+        self.table.keys().map(|key| Key {
+            name: key.get_ref(),
+            offset: key.span().start,
+        })
     }
 
     pub(crate) fn get(&self, key: &'a str) -> Option<Value<'a>> {
@@ -98,39 +108,21 @@ impl<'a> Section<'a> {
         self.get(key).as_ref().map(read).transpose()
     }
 
-    /// Refuses the first key that is not of `shape`, and says which was probably meant.
-    pub(crate) fn check_keys(&self, shape: &Shape, all: &[&Shape]) -> Result<(), FileError> {
-        let unknown = self
-            .table
-            .keys()
-            .filter(|key| !shape.keys.contains(&key.get_ref().as_ref()));
-        let Some(key) = unknown.min_by_key(|key| key.span().start) else {
-            return Ok(());
-        };
-        let name: &str = key.get_ref();
-        let hint = if let Some(home) = all.iter().find(|other| other.keys.contains(&name)) {
-            format!("it belongs {}", home.place)
-        } else if let Some(meant) = closest(name, shape.keys.iter().copied()) {
-            format!("did you mean `{meant}`?")
-        } else {
-            format!("the keys here are {}", shape.keys.join(", "))
-        };
-        let line = line_at(self.text, key.span().start);
-        Err(FileError {
-            line,
-            message: format!("unknown key {name:?}; {hint}"),
-        })
+    /// Reads `key` into `setting` if it is there, and otherwise leaves the default.
+    pub(crate) fn update<T>(
+        &self,
+        key: &'a str,
+        setting: &mut T,
+        read: impl FnOnce(&Value<'a>) -> Result<T, FileError>,
+    ) -> Result<(), FileError> {
+        if let Some(value) = self.read(key, read)? {
+            *setting = value;
+        }
+        Ok(())
     }
 }
 
-fn closest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = known.map(|word| (strsim::jaro_winkler(&typed.to_lowercase(), word), word));
-    scored
-        .filter(|&(score, _)| score > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, word)| word)
-}
-
+/// A value of the file, with its key.
 pub(crate) struct Value<'a> {
     text: &'a str,
     key: &'a str,

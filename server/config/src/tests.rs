@@ -3,7 +3,7 @@ use std::time::Duration;
 use banqi_rules::{Repetition, Rules};
 use banqi_tournament::{Durability, Format, Terms, Tiebreak, TokenHash, parse_clock};
 
-use crate::{Player, TEMPLATE, TournamentFile};
+use crate::{TEMPLATE, TournamentFile};
 
 /// `top` starts on line 2; if it is one line, `bottom` starts on line 8.
 fn parse(top: &str, bottom: &str) -> Result<TournamentFile, String> {
@@ -53,9 +53,10 @@ fn every_key_is_read() {
         file.definition.entrants[1].profile.authors.as_deref(),
         Some("X, Y")
     );
-    assert_eq!(file.players[1], Player::Remote { line: 20 });
+    assert!(file.definition.entrants[1].kind.is_remote());
+    assert_eq!(file.player_lines[1], 20);
     assert_eq!(
-        file.hosting.keys[&file.definition.entrants[1].name].token,
+        file.hosting.credentials[&file.definition.entrants[1].name].token,
         Some(TokenHash::of("t"))
     );
 }

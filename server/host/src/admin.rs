@@ -1,67 +1,11 @@
-//! What an organizer may ask and is told. These are the JSON bodies of the admin routes.
+//! What an organizer is told. These are the JSON replies of the admin routes.
 
 use std::net::SocketAddr;
 
-use banqi_rules::{GameId, GameResult};
+use banqi_rules::GameId;
 use banqi_store::StoreError;
-use banqi_tournament::{Profile, TokenHash};
+use banqi_tournament::Refusal;
 use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "act", rename_all = "snake_case")]
-pub enum Act {
-    Start,
-    Pause,
-    Resume,
-    /// Enters a remote player, or takes a withdrawn one back.
-    Add {
-        player: String,
-        token_sha256: TokenHash,
-        #[serde(flatten)]
-        profile: Profile,
-    },
-    Withdraw {
-        player: String,
-    },
-    Token {
-        player: String,
-        token_sha256: TokenHash,
-    },
-    Adjudicate {
-        game: GameId,
-        result: GameResult,
-    },
-    Replay {
-        game: GameId,
-    },
-    ReplayForfeits {
-        player: String,
-    },
-    Playoff {
-        /// With none, those who are level with the leader.
-        #[serde(default)]
-        players: Vec<String>,
-        clock: String,
-        cycles: Option<u32>,
-    },
-}
-
-impl Act {
-    pub const fn name(&self) -> &'static str {
-        match self {
-            Self::Start => "start",
-            Self::Pause => "pause",
-            Self::Resume => "resume",
-            Self::Add { .. } => "add",
-            Self::Withdraw { .. } => "withdraw",
-            Self::Token { .. } => "token",
-            Self::Adjudicate { .. } => "adjudicate",
-            Self::Replay { .. } => "replay",
-            Self::ReplayForfeits { .. } => "replay_forfeits",
-            Self::Playoff { .. } => "playoff",
-        }
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum AdminError {
@@ -75,6 +19,15 @@ pub enum AdminError {
     Unavailable(String),
 }
 
+impl From<Refusal> for AdminError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Unknown(what) => Self::Unknown(what),
+            other => Self::Refused(other.to_string()),
+        }
+    }
+}
+
 impl From<StoreError> for AdminError {
     fn from(error: StoreError) -> Self {
         Self::Unavailable(error.to_string())
@@ -85,32 +38,54 @@ impl From<StoreError> for AdminError {
 pub struct Status {
     pub tournament: String,
     pub state: State,
+    /// Why the tournament has been set aside, if its state is `failed`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
     pub games_ended: usize,
     pub games_left: usize,
     /// When an absent player next forfeits, or play starts without it.
     pub no_show_in_ms: Option<u64>,
     pub players: Vec<PlayerStatus>,
     pub playing: Vec<OpenGame>,
-    /// The first few of the schedule.
+    /// The first few of the games that are still to start.
     pub next: Vec<WaitingGame>,
+}
+
+impl Status {
+    /// The status of a tournament that has been set aside. Nothing else is known of it.
+    pub(crate) fn of_failed(tournament: &str, cause: &str) -> Self {
+        Self {
+            tournament: tournament.into(),
+            state: State::Failed,
+            error: Some(cause.into()),
+            games_ended: 0,
+            games_left: 0,
+            no_show_in_ms: None,
+            players: Vec::new(),
+            playing: Vec::new(),
+            next: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
-    /// For the organizer's start.
+    /// It waits for the organizer's start.
     Held,
-    /// For its players.
+    /// It waits for its players.
     Waiting,
     Playing,
     Paused,
     Finished,
+    /// It has been set aside, so that the other tournaments can go on.
+    Failed,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayerStatus {
     pub name: String,
-    /// `None` while it is not connected.
+    /// This is `None` while the player is not connected.
     pub address: Option<SocketAddr>,
     pub games_open: usize,
     pub withdrawn: bool,
@@ -132,8 +107,8 @@ pub struct WaitingGame {
     pub round: u32,
     pub first: String,
     pub second: String,
-    /// Those of the two who are not connected.
+    /// The players who are not connected.
     pub absent: Vec<String>,
-    /// Those who are playing as many games as they can.
+    /// The players who are playing as many games as they can.
     pub busy: Vec<String>,
 }

@@ -1,52 +1,34 @@
-//! Hosts tournaments: a task for each connection, one for each game, and for each tournament a
-//! lobby between them.
+//! Hosts tournaments: it gives the state machines of `banqi-tournament` their sockets, their
+//! database and their time.
+//!
+//! - `net` has a task for each connection, which logs a player in and stamps its lines.
+//! - `game` has a task for each open game, around its referee.
+//! - `tournament` has a task for each tournament, which decides, commits, applies, and carries out
+//!   the effects.
 //!
 //! This crate is internal to banqi and may change in any release.
 
 pub mod admin;
-mod allowance;
-mod connection;
+mod clock;
 mod context;
-mod crowd;
-mod door;
-mod elsewhere;
 mod error;
-mod gate;
-mod link;
-mod live;
-mod load;
-mod lobby;
+mod game;
+mod lock;
+mod mailbox;
 mod metrics;
-mod outbox;
-mod pace;
-mod planning;
+mod net;
 mod server;
-mod table;
-mod table_json;
+mod standings_reply;
 #[cfg(test)]
 mod tests;
-mod tls;
 mod tournament;
 mod wire;
 
-pub use crowd::Ticket;
 pub use error::HostError;
-pub use gate::{Gate, Stream, Visitor, raise_file_limit};
-pub use live::LiveGame;
-pub use load::check_unchanged;
+pub use game::live::LiveGame;
+pub use net::limiter::Ticket;
+pub use net::listener::{Incoming, Listener, Stream, raise_file_limit};
+pub use net::tls::{Tls, TlsError};
 pub use server::Server;
-pub use table_json::TableJson;
-pub use tls::{Tls, TlsError};
-pub use tournament::{AtTheEnd, Event, Handle, Host, Setup};
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
-
-fn real_now() -> Instant {
-    tokio::time::Instant::now().into_std()
-}
-
-/// No lock here is held across a step that could leave its value half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use standings_reply::StandingsReply;
+pub use tournament::{AtTheEnd, Event, PreparedTournament, Setup, TournamentHandle};

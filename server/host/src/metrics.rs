@@ -10,6 +10,7 @@ use prometheus_client::registry::{Metric, Registry};
 pub(crate) struct Metrics {
     pub(crate) players: Gauge,
     pub(crate) games_open: Gauge,
+    pub(crate) tournaments_set_aside: Gauge,
     pub(crate) database_failing: Gauge,
     pub(crate) plies: Counter,
     pub(crate) games_ended: Family<[(&'static str, &'static str); 1], Counter>,
@@ -21,60 +22,53 @@ pub(crate) struct Metrics {
 
 impl Metrics {
     pub(crate) fn new() -> Self {
-        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
-            registry.register(name, help, metric.clone());
-            metric
-        }
         let mut registry = Registry::with_prefix("banqi");
-        let all = &mut registry;
-        let seconds = Histogram::new(exponential_buckets(0.000_25, 4.0, 8));
+        let commit_seconds = Histogram::new(exponential_buckets(0.000_25, 4.0, 8));
+        registry.register(
+            "commit_seconds",
+            "How long a game waits for the database",
+            commit_seconds.clone(),
+        );
         Self {
-            players: add(
-                all,
-                "players_connected",
-                "Logged-in connections",
-                Gauge::default(),
+            players: register(&mut registry, "players_connected", "Logged-in connections"),
+            games_open: register(&mut registry, "games_open", "Games being played"),
+            tournaments_set_aside: register(
+                &mut registry,
+                "tournaments_set_aside",
+                "Tournaments that have failed",
             ),
-            games_open: add(all, "games_open", "Games being played", Gauge::default()),
-            database_failing: add(
-                all,
+            database_failing: register(
+                &mut registry,
                 "database_failing",
                 "1 while play waits for the database",
-                Gauge::default(),
             ),
-            plies: add(all, "plies", "Plies played", Counter::default()),
-            games_ended: add(
-                all,
-                "games_ended",
-                "Games ended, by reason",
-                Family::default(),
-            ),
-            failed_logins: add(
-                all,
+            plies: register(&mut registry, "plies", "Plies played"),
+            games_ended: register(&mut registry, "games_ended", "Games ended, by reason"),
+            failed_logins: register(
+                &mut registry,
                 "failed_logins",
                 "Logins with a wrong name or token",
-                Counter::default(),
             ),
-            evictions: add(
-                all,
+            evictions: register(
+                &mut registry,
                 "evictions",
                 "Connections closed before a login, to make room",
-                Counter::default(),
             ),
-            commit_seconds: add(
-                all,
-                "commit_seconds",
-                "How long a game waits for the database",
-                seconds,
-            ),
+            commit_seconds,
             registry,
         }
     }
 
-    /// In the `OpenMetrics` text format.
+    /// Writes them in the `OpenMetrics` text format.
     pub(crate) fn text(&self) -> String {
         let mut text = String::new();
         let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
         text
     }
+}
+
+fn register<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
 }

@@ -1,5 +1,6 @@
-//! One database, one door, and any number of tournaments.
+//! One database, and any number of tournaments whose players share its ports.
 
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
 use banqi_protocol::ErrorCode;
@@ -7,129 +8,190 @@ use banqi_store::{Journal, Store};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::admin::AdminError;
-use crate::door::Door;
-use crate::elsewhere::Elsewhere;
+use crate::admin::{AdminError, Status};
 use crate::error::HostError;
-use crate::gate::Gate;
-use crate::metrics::Metrics;
-use crate::tournament::{Handle, Host, Setup};
-use crate::{connection, wire};
+use crate::lock::lock;
+use crate::net::connection;
+use crate::net::listener::Listener;
+use crate::net::logins::Logins;
+use crate::tournament::{PreparedTournament, Setup, TournamentHandle};
+use crate::wire;
 
 #[derive(Clone, Debug)]
 pub struct Server {
-    pub(crate) store: Store,
-    pub(crate) journal: Journal,
-    pub(crate) door: Arc<Door>,
-    /// Whether it listens beyond loopback, so that every remote player needs a token.
-    pub(crate) is_public: bool,
-    hosted: Arc<Mutex<Vec<Handle>>>,
+    store: Store,
+    journal: Journal,
+    logins: Arc<Logins>,
+    /// Where remote players connect.
+    address: SocketAddr,
+    hosted: Arc<Mutex<Vec<TournamentHandle>>>,
 }
 
 impl Server {
     /// The most connections to the players' port that have not logged in.
     pub const MOST_STRANGERS: usize = 1024;
 
-    pub fn new(store: Store, is_public: bool) -> Self {
-        let journal = Journal::start(&store);
-        let door = Door::new(Elsewhere::new(store.clone()), Arc::new(Metrics::new()));
+    pub fn new(store: Store, address: SocketAddr) -> Self {
         Self {
-            store,
-            journal,
-            door: Arc::new(door),
-            is_public,
+            journal: Journal::start(&store),
+            logins: Arc::new(Logins::new(store.clone())),
             hosted: Arc::default(),
+            store,
+            address,
         }
     }
 
     /// Stores the tournament, or takes up the stored one of its name, and lets its players in.
-    pub async fn prepare(&self, setup: Setup) -> Result<Host, HostError> {
-        let name = &setup.definition.name;
+    pub async fn prepare(&self, setup: Setup) -> Result<PreparedTournament, HostError> {
+        let name = setup.definition.name.clone();
         if self
             .tournaments()
             .iter()
             .any(|hosted| hosted.name() == name)
         {
-            return Err(HostError::AlreadyHosted(name.clone()));
+            return Err(HostError::AlreadyHosted(name));
         }
-        let host = Host::prepare(self, setup).await?;
-        crate::lock(&self.hosted).push(host.handle());
-        crate::lock(&self.door.elsewhere.standby).remove(host.handle().name());
-        Ok(host)
+
+        let prepared = PreparedTournament::new(
+            setup,
+            &self.store,
+            &self.journal,
+            &self.logins,
+            self.address,
+        )
+        .await?;
+        lock(&self.hosted).push(prepared.handle());
+        lock(&self.logins.unhosted.standing_by).remove(&name);
+        Ok(prepared)
     }
 
-    /// Tells the tournament's players to try elsewhere, until it is prepared.
+    /// Tells the tournament's players to try another server, until it is prepared here.
     pub fn stand_by(&self, tournament: &str) {
-        crate::lock(&self.door.elsewhere.standby).insert(tournament.into());
+        lock(&self.logins.unhosted.standing_by).insert(tournament.into());
     }
 
-    pub fn stands_by(&self) -> bool {
-        !crate::lock(&self.door.elsewhere.standby).is_empty()
+    /// Stops offering a tournament that has failed. The organizer is told `cause`, and its players
+    /// are told to try again later. Nothing that is stored changes.
+    pub fn set_aside(&self, tournament: &str, cause: String) {
+        tracing::error!(
+            tournament,
+            "set aside until the server is started again: {cause}"
+        );
+        lock(&self.logins.unhosted.set_aside).insert(tournament.into(), cause);
+        lock(&self.logins.unhosted.standing_by).remove(tournament);
+        for failed in lock(&self.hosted).extract_if(.., |hosted| hosted.name() == tournament) {
+            self.logins.revoke_all(failed.id());
+        }
     }
 
-    pub fn tournaments(&self) -> Vec<Handle> {
-        crate::lock(&self.hosted).clone()
+    /// The tournaments that are being hosted.
+    pub fn tournaments(&self) -> Vec<TournamentHandle> {
+        lock(&self.hosted).clone()
     }
 
-    /// The one of that name; or with no name, the only one that it hosts or stands by for.
-    pub fn tournament(&self, name: Option<&str>) -> Result<Handle, AdminError> {
-        let all = self.tournaments();
-        let is_meant = |hosted: &&Handle| name.is_none_or(|name| hosted.name() == name);
-        let names = || all.iter().map(Handle::name).collect::<Vec<_>>();
-        let may_mean_another = crate::lock(&self.door.elsewhere.standby)
+    /// The hosted tournament of that name. Without a name, this server must know of only one.
+    pub fn tournament(&self, name: Option<&str>) -> Result<TournamentHandle, AdminError> {
+        let is_meant = |other: &str| name.is_none_or(|name| other == name);
+        let hosted = self.tournaments();
+        let meant: Vec<_> = hosted
             .iter()
-            .any(|other| name.is_none_or(|name| other == name));
-        match all.iter().filter(is_meant).collect::<Vec<_>>()[..] {
-            [only] if !may_mean_another => Ok(only.clone()),
-            [] if may_mean_another => Err(AdminError::Refused(
+            .filter(|hosted| is_meant(hosted.name()))
+            .collect();
+        let set_aside = lock(&self.logins.unhosted.set_aside).clone();
+        let failed = set_aside.iter().find(|(other, _)| is_meant(other));
+        let stands_by = lock(&self.logins.unhosted.standing_by)
+            .iter()
+            .any(|other| is_meant(other));
+
+        match (&meant[..], failed) {
+            (&[only], None) if !stands_by => Ok(only.clone()),
+            ([], Some((name, cause))) => Err(AdminError::Refused(format!(
+                "{name} is set aside until the server is started again: {cause}"
+            ))),
+            ([], None) if stands_by => Err(AdminError::Refused(
                 "this server stands by; ask the one that hosts the tournament".into(),
             )),
-            _ if all.is_empty() => Err(AdminError::Unknown(
+            _ if hosted.is_empty() => Err(AdminError::Unknown(
                 "this server hosts no tournament; create one".into(),
             )),
-            _ => Err(AdminError::Unknown(format!(
-                "name one of the tournaments {:?} with --tournament",
-                names()
-            ))),
+            _ => {
+                let names: Vec<_> = hosted.iter().map(TournamentHandle::name).collect();
+                Err(AdminError::Unknown(format!(
+                    "name one of the tournaments {names:?} with --tournament"
+                )))
+            }
         }
+    }
+
+    /// The status of the tournament of that name, or without a name of each that is hosted or has
+    /// been set aside.
+    pub async fn statuses(&self, name: Option<&str>) -> Result<Vec<Status>, AdminError> {
+        let is_meant = |other: &str| name.is_none_or(|name| other == name);
+        let mut statuses = Vec::new();
+        for hosted in self
+            .tournaments()
+            .iter()
+            .filter(|hosted| is_meant(hosted.name()))
+        {
+            statuses.push(hosted.status().await?);
+        }
+        for (failed, cause) in &*lock(&self.logins.unhosted.set_aside) {
+            if is_meant(failed) {
+                statuses.push(Status::of_failed(failed, cause));
+            }
+        }
+
+        let stands_by = !lock(&self.logins.unhosted.standing_by).is_empty();
+        if statuses.is_empty() && (name.is_some() || stands_by) {
+            // This fails, and says why the server has no status to give.
+            self.tournament(name)?;
+        }
+        Ok(statuses)
     }
 
     pub fn is_database_failing(&self) -> bool {
         *self.journal.is_failing().borrow()
     }
 
-    /// In the `OpenMetrics` text format.
+    /// The metrics, in the `OpenMetrics` text format.
     pub fn metrics(&self) -> String {
-        let metrics = &self.door.metrics;
-        let open: usize = self
-            .tournaments()
+        let as_gauge = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
+        let hosted = self.tournaments();
+        let open = hosted
             .iter()
-            .map(|hosted| hosted.context.boards.len())
+            .map(|hosted| hosted.context.live_games.count())
             .sum();
-        metrics.games_open.set(open.try_into().unwrap_or(i64::MAX));
+        let set_aside = lock(&self.logins.unhosted.set_aside).len();
+
+        let metrics = &self.logins.metrics;
+        metrics.games_open.set(as_gauge(open));
+        metrics.tournaments_set_aside.set(as_gauge(set_aside));
         metrics
             .database_failing
             .set(self.is_database_failing().into());
         metrics.text()
     }
 
-    /// Serves players' connections until `closing`, then waits for their last lines to leave.
-    pub async fn admit(self, mut gate: Gate, closing: CancellationToken) {
+    /// Serves players' connections until `closing`, and then waits for their last lines to leave.
+    pub async fn serve_players(self, mut listener: Listener, closing: CancellationToken) {
         let message = "the server has no room for another connection; try again soon";
         let refusal = wire::line(&wire::error(ErrorCode::Busy, message));
         let mut connections = JoinSet::new();
-        while let Some((visitor, ticket)) = closing.run_until_cancelled(gate.accept(&refusal)).await
+        while let Some((incoming, ticket)) =
+            closing.run_until_cancelled(listener.accept(&refusal)).await
         {
+            // The tasks that have ended are collected here, or the set would grow without limit.
             while connections.try_join_next().is_some() {}
-            let door = Arc::clone(&self.door);
+            let logins = Arc::clone(&self.logins);
             connections.spawn(connection::serve(
-                visitor,
+                incoming,
                 ticket,
-                door,
+                logins,
                 closing.child_token(),
             ));
         }
-        drop(gate);
+
+        drop(listener);
         while connections.join_next().await.is_some() {}
     }
 }

@@ -1,37 +1,20 @@
 use std::net::IpAddr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use banqi_protocol::ServerMessage;
 use banqi_tournament::PauseCause;
 use futures_util::FutureExt;
 use tokio_util::sync::CancellationToken;
 
-use crate::allowance::Allowance;
-use crate::crowd::Crowd;
-use crate::outbox::Outbox;
-use crate::pace::Pace;
-
-#[test]
-fn an_allowance_gives_its_burst_and_then_one_an_interval() {
-    let (start, second) = (Instant::now(), Duration::from_secs(1));
-    let mut allowance = Allowance::new(2, second);
-    assert_eq!(
-        [(); 4].map(|()| allowance.allows(start)),
-        [true, true, false, false]
-    );
-    assert_eq!(
-        [(); 2].map(|()| allowance.allows(start + second)),
-        [true, false]
-    );
-    assert_eq!(allowance.spend(start + second), second);
-    assert!(allowance.is_restored(start + 4 * second));
-}
+use crate::clock::{TournamentClock, real_now};
+use crate::net::limiter::ConnectionLimiter;
+use crate::net::outbox::Outbox;
 
 #[test]
 fn the_oldest_stranger_of_the_busiest_network_makes_room() {
-    let crowd = Crowd::new(3);
+    let limiter = ConnectionLimiter::new(3);
     let enter =
-        |address: &str| crowd.enter(address.parse::<IpAddr>().unwrap(), CancellationToken::new());
+        |address: &str| limiter.admit(address.parse::<IpAddr>().unwrap(), CancellationToken::new());
     let tickets = ["192.0.2.1", "2001:db8::1", "2001:db8::2", "192.0.2.2"].map(enter);
     let evicted = || {
         tickets
@@ -64,21 +47,23 @@ fn a_client_that_never_reads_is_dropped_at_its_limit() {
 
 #[tokio::test(start_paused = true)]
 async fn a_flag_falls_on_time_but_not_in_a_pause() {
-    let (pace, (is_failing, health)) = (Pace::new(), tokio::sync::watch::channel(false));
-    let (start, minutes) = (tokio::time::Instant::now(), Duration::from_mins);
-    let deadline = pace.now() + minutes(15);
+    let clock = TournamentClock::starting_at(real_now());
+    let (is_failing, health) = tokio::sync::watch::channel(false);
+    let start = tokio::time::Instant::now();
+    let minutes = Duration::from_mins;
+    let deadline = clock.now() + minutes(15);
     let interruptions = async {
         tokio::time::sleep(minutes(1)).await;
-        pace.set(PauseCause::Organizer, true);
+        clock.set_paused(PauseCause::Organizer, true);
         tokio::time::sleep(minutes(60)).await;
-        pace.set(PauseCause::Organizer, false);
+        clock.set_paused(PauseCause::Organizer, false);
         is_failing.send_replace(true);
         tokio::time::sleep(minutes(20)).await;
         is_failing.send_replace(false);
     };
     tokio::select! {
-        _ = async { tokio::join!(pace.reach(Some(deadline)), interruptions) } => {}
-        never = pace.keep(health) => match never {},
+        _ = async { tokio::join!(clock.sleep_until(Some(deadline)), interruptions) } => {}
+        never = clock.run(health) => match never {},
     }
     assert_eq!(start.elapsed(), minutes(15 + 60 + 20));
 }
@@ -89,8 +74,8 @@ async fn an_accepted_socket_does_not_delay_small_writes() {
     let _client = tokio::net::TcpStream::connect(listener.local_addr().unwrap())
         .await
         .unwrap();
-    let (visitor, _) = crate::Gate::new(listener, None, 1).accept(b"").await;
-    let Some(crate::Stream::Left(socket)) = visitor.secure(b"").await else {
+    let (incoming, _) = crate::Listener::new(listener, None, 1).accept(b"").await;
+    let Some(crate::Stream::Left(socket)) = incoming.secure(b"").await else {
         panic!("no plain socket")
     };
     assert!(socket.nodelay().unwrap());

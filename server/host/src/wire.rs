@@ -3,29 +3,33 @@
 use std::time::Duration;
 
 use banqi_formats::Record;
-use banqi_protocol::{ErrorCode, ErrorReply, GameEnd, ServerMessage, Standing};
+use banqi_protocol::{ErrorCode, ErrorReply, GameEnd, ServerMessage, Standing, TournamentEnd};
 use banqi_rules::{Deal, GameId, Reason, Secret};
-use banqi_tournament::Row;
+use banqi_tournament::{Refusal, Row, Standings};
 
-/// A table as `tournament_end` and `--json` give it.
-pub(crate) fn standings(rows: &[Row]) -> Vec<Standing> {
-    let standing = |row: &Row| {
-        let mut standing = Standing::default();
-        standing.rank = row.rank;
-        standing.name.clone_from(&row.name);
-        standing.points = row.points.as_f64();
-        (standing.wins, standing.draws, standing.losses) = (row.wins, row.draws, row.losses);
-        standing.against = row
-            .against
-            .iter()
-            .map(|(name, points)| (name.clone(), points.as_f64()))
-            .collect();
-        standing
-    };
-    rows.iter().map(standing).collect()
+/// A row of the table, as `tournament_end` and `--json` give it.
+pub(crate) fn standing(row: &Row) -> Standing {
+    let against = row
+        .against
+        .iter()
+        .map(|(name, points)| (name.clone(), points.as_f64()));
+    let mut standing = Standing::default();
+    standing.rank = row.rank;
+    standing.name.clone_from(&row.name);
+    standing.points = row.points.as_f64();
+    standing.wins = row.wins;
+    standing.draws = row.draws;
+    standing.losses = row.losses;
+    standing.against = against.collect();
+    standing
 }
 
-/// Reveals what `record` does. One without an ending is told as aborted.
+pub(crate) fn tournament_end(standings: &Standings) -> ServerMessage {
+    let rows = standings.rows().iter().map(standing).collect();
+    ServerMessage::TournamentEnd(TournamentEnd::new(rows))
+}
+
+/// Reveals as much as `record` does. A record without an ending is told as aborted.
 pub(crate) fn game_end(game: GameId, record: &Record) -> ServerMessage {
     let outcome = banqi_rules::Outcome {
         result: record.result,
@@ -52,10 +56,11 @@ pub(crate) fn game_error(
 }
 
 pub(crate) fn token_changed() -> ServerMessage {
-    error(
-        ErrorCode::Unauthorized,
-        "the organizer has changed this player's token; log in with the new one",
-    )
+    error(ErrorCode::Unauthorized, Refusal::TokenChanged.to_string())
+}
+
+pub(crate) fn database_failed() -> ServerMessage {
+    error(ErrorCode::Busy, "the database failed; log in again")
 }
 
 pub(crate) fn not_playing(game: GameId) -> ServerMessage {

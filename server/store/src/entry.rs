@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use banqi_formats::Record;
 use banqi_rules::{GameId, Info, Ply, Secret};
+use banqi_tournament::{ScheduledGame, StoredTournament, TournamentId};
 
 use crate::db::{Statement, Transaction};
 use crate::error::Fault;
 use crate::tables::acts::{self, StoredAct};
-use crate::tables::counters::TournamentId;
-use crate::tables::games::{self, Planned};
+use crate::tables::games;
 use crate::tables::plies;
-use crate::tables::tournaments::{self, StoredTournament};
+use crate::tables::tournaments;
 
 /// Changes that are stored together or not at all. Collect several entries to make one.
 ///
@@ -33,10 +33,10 @@ impl Entry {
         }
     }
 
-    /// The tournament is new, or its entrants, course or hosting have changed.
+    /// The tournament is new, or its entrants, state or hosting have changed.
     pub fn tournament(tournament: &StoredTournament) -> Self {
         Self {
-            forces_fold: tournament.course.is_finished,
+            forces_fold: tournament.state.is_finished,
             ..Self::new(tournaments::upsert(tournament))
         }
     }
@@ -47,8 +47,13 @@ impl Entry {
     }
 
     /// A game is added to the schedule.
-    pub fn planned(tournament: TournamentId, game: GameId, plan: &Planned) -> Self {
-        Self::new(games::insert_planned(tournament, game, plan))
+    pub fn scheduled(tournament: &StoredTournament, game: &ScheduledGame) -> Self {
+        Self::new(games::insert_scheduled(tournament, game))
+    }
+
+    /// A game that is still to start leaves the schedule.
+    pub fn cancelled(game: GameId) -> Self {
+        Self::new(games::delete_scheduled(game))
     }
 
     /// A game that is still to start gets another secret.
@@ -86,6 +91,13 @@ impl Entry {
         Self::new(games::set_ended(game, record, secret))
     }
 
+    /// Adds the changes of `other`, after those that this entry has.
+    pub fn append(&mut self, other: Self) {
+        self.statements.extend(other.statements);
+        self.lines += &other.lines;
+        self.forces_fold |= other.forces_fold;
+    }
+
     pub(crate) const fn has_only_plies(&self) -> bool {
         self.statements.is_empty()
     }
@@ -103,9 +115,7 @@ impl FromIterator<Self> for Entry {
     fn from_iter<I: IntoIterator<Item = Self>>(entries: I) -> Self {
         let mut all = Self::default();
         for entry in entries {
-            all.statements.extend(entry.statements);
-            all.lines += &entry.lines;
-            all.forces_fold |= entry.forces_fold;
+            all.append(entry);
         }
         all
     }

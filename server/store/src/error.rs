@@ -17,6 +17,11 @@ impl StoreError {
             fault,
         }
     }
+
+    /// Whether trying again later might help.
+    pub const fn is_transient(&self) -> bool {
+        !matches!(self.fault, Fault::Damaged(_))
+    }
 }
 
 /// Why a database could not be opened, read or written.

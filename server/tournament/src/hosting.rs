@@ -1,6 +1,10 @@
-//! How a tournament is hosted: what may change from one start of the server to the next.
+//! How a tournament is hosted: the settings that may change from one start of the server to the
+//! next.
+//!
+//! These types are stored as JSON, so a new field needs a default.
 
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use crate::time_text;
 use crate::token::TokenHash;
 
-/// Stored as JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(
     clippy::struct_excessive_bools,
@@ -22,29 +25,51 @@ pub struct Hosting {
     pub starts_manually: bool,
     /// Whether remote players may take part in seeded or paired deals.
     pub is_trusted: bool,
-    /// Whether it has no file, so that `serve` takes it up from the database.
+    /// Whether `admin create` stored it, so that `serve` takes it up from the database.
     pub is_fileless: bool,
     /// Whether it is from a backup, so that players may since have been told its secrets.
     pub is_copy: bool,
-    /// One for each remote player.
-    pub keys: BTreeMap<String, Key>,
+    /// The credentials of each remote player, by name.
+    #[serde(rename = "keys")]
+    pub credentials: BTreeMap<String, Credential>,
 }
 
 /// What lets a remote player in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Key {
-    /// Without a token, its name alone does.
+pub struct Credential {
+    /// Without a token, the player's name alone lets it in.
     pub token: Option<TokenHash>,
-    /// What the file said when it was last read.
-    filed: Option<TokenHash>,
+    /// The token that the file gave when it was last read.
+    #[serde(rename = "filed")]
+    token_in_file: Option<TokenHash>,
 }
 
-impl Key {
+/// How many games may run at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Concurrency {
+    pub all: usize,
+    /// The number of those games that have a player on the server's own machine.
+    pub local: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{player} has no token, so anyone who can reach {address} could play under that name")]
+pub struct MissingToken {
+    pub player: String,
+    pub address: SocketAddr,
+}
+
+impl Credential {
     pub fn new(token: Option<TokenHash>) -> Self {
         Self {
-            filed: token.clone(),
+            token_in_file: token.clone(),
             token,
         }
+    }
+
+    /// Whether a login that offers this token gets in.
+    pub fn admits(&self, offered: Option<&TokenHash>) -> bool {
+        self.token.is_none() || self.token.as_ref() == offered
     }
 }
 
@@ -57,24 +82,46 @@ impl Default for Hosting {
             is_trusted: false,
             is_fileless: false,
             is_copy: false,
-            keys: BTreeMap::new(),
+            credentials: BTreeMap::new(),
         }
     }
 }
 
 impl Hosting {
-    /// The file's settings. A token that the organizer has set stands until the file's changes.
-    #[must_use]
-    pub fn continuing(mut self, stored: Self) -> Self {
-        for (name, key) in stored.keys {
-            if self
-                .keys
-                .get(&name)
-                .is_none_or(|own| own.filed == key.filed)
-            {
-                self.keys.insert(name, key);
+    /// Checks that it is safe to take players at `address`. Beyond loopback, every remote player
+    /// needs a token.
+    pub fn check_tokens(&self, address: SocketAddr) -> Result<(), MissingToken> {
+        if address.ip().is_loopback() {
+            return Ok(());
+        }
+        for (player, credential) in &self.credentials {
+            if credential.token.is_none() {
+                let player = player.clone();
+                return Err(MissingToken { player, address });
             }
         }
+        Ok(())
+    }
+
+    /// The limit on a machine with that many cores.
+    pub(crate) fn concurrency_on(&self, cores: usize) -> Concurrency {
+        Concurrency {
+            all: self.concurrency.unwrap_or(usize::MAX),
+            local: self.concurrency.unwrap_or(cores),
+        }
+    }
+
+    /// These settings, as they apply to a tournament that is already `stored`. A token that the
+    /// organizer has set stands until the file's token changes.
+    pub(crate) fn continuing(mut self, stored: &Self) -> Self {
+        for (name, old) in &stored.credentials {
+            let in_file = self.credentials.get(name);
+            if in_file.is_none_or(|new| new.token_in_file == old.token_in_file) {
+                self.credentials.insert(name.clone(), old.clone());
+            }
+        }
+        self.is_fileless |= stored.is_fileless;
+        self.is_copy = false;
         self
     }
 }

@@ -1,38 +1,56 @@
 //! A tournament's logic: what is played, when, by which rules, and how it is scored.
 //!
+//! It has two state machines. A [`Referee`] judges one game. A [`Tournament`] decides everything
+//! between the games, and is the place to start reading.
+//!
 //! Nothing here does I/O or reads a clock: each call is handed the time. This crate is internal
 //! to banqi and may change in any release.
 
-mod course;
+mod absence;
+mod acts;
+mod advance;
+mod change;
+mod command;
+mod dealer;
 mod definition;
-mod head_to_head;
+mod draft;
+mod formats;
+mod heading;
 mod hosting;
-mod pairing;
+mod name;
 mod referee;
-mod results;
+mod row;
+mod schedule;
 mod scheduler;
-mod secrets;
+mod scoreboard;
 mod standings;
-mod swiss;
+mod state;
+mod take_up;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod time_text;
 mod timeline;
 mod token;
+mod tournament;
+mod view;
 
-pub use course::{Course, Playoff};
-pub use definition::{
-    Definition, Durability, Entrant, Format, Local, PlayerId, Profile, Terms, check_name,
-};
-pub use head_to_head::{MatchScore, match_pair};
-pub use hosting::{Hosting, Key};
-pub use pairing::{Pairing, both_ways, double_round_robin, gauntlet};
-pub use referee::{Effect, Ending, Input, Progress, Referee, ResumeError};
-pub use results::Results;
-pub use scheduler::{Concurrency, Fixture, Scheduler};
-pub use secrets::Secrets;
-pub use standings::{BYE_TAG, Criterion, PLAYOFF_TAG, Points, Row, Scoreboard, Tiebreak};
-pub use swiss::{History, SwissRound};
+pub use change::{Change, Effect, Write};
+pub use command::{Act, Command, Refusal};
+pub use definition::{Definition, EngineCommand, Entrant, PlayerId, PlayerKind, Profile};
+pub use formats::{MatchScore, planned_games};
+pub use heading::{game_terms, heading};
+pub use hosting::{Concurrency, Credential, Hosting, MissingToken};
+pub use name::{NameError, check_name};
+pub use referee::{Ending, GameTerms, Input, Progress, Referee, ResumeError, Ruling};
+pub use row::{Criterion, Medal, Points, Row};
+pub use schedule::{ABORTED, GameState, Schedule, ScheduledGame};
+pub use scheduler::Scheduler;
+pub use standings::{BYE_TAG, PLAYOFF_TAG, Standings};
+pub use state::{Bye, Playoff, StoredTournament, TournamentId, TournamentState};
+pub use take_up::check_continues;
+pub use terms::{Durability, Format, Terms, Tiebreak};
 pub use time_text::{TimeError, format_clock, format_duration, parse_clock, parse_duration};
 pub use timeline::{PauseCause, Timeline};
 pub use token::TokenHash;
+pub use tournament::{Environment, Tournament, Wait};

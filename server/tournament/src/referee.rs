@@ -4,18 +4,30 @@ use std::time::{Duration, Instant};
 
 use banqi_rules::{
     Action, BySeat, Deal, DealMode, Game, GameResult, IllegalPly, Nonce, Outcome, Ply, Reason,
-    Seat, Secret,
+    Rules, Seat, Secret, TimeControl,
 };
 
-use crate::definition::Terms;
-
-/// After a restart, how long a mover who has logged in may take to say `ready`.
+/// How long a mover who has come back to a stopped clock may take to say `ready`.
 const WARM_UP: Duration = Duration::from_secs(30);
+
+/// All that a referee needs to know of its tournament.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameTerms {
+    pub rules: Rules,
+    pub clock: TimeControl,
+    pub lag: Duration,
+    pub deals: DealMode,
+    /// How long a player may take to get ready, or to come back after a restart.
+    pub no_show: Duration,
+    /// Whether no time runs for a player who is not connected.
+    pub waits_for_absent_players: bool,
+}
 
 /// Something that a player did, or the passing of time.
 #[derive(Clone, Debug)]
 pub enum Input<'a> {
     Login(Seat),
+    Logout(Seat),
     Ready(Seat, Nonce),
     Move {
         seat: Seat,
@@ -30,11 +42,11 @@ pub enum Input<'a> {
     Tick,
 }
 
-/// What an input led to. The caller stores it, then announces it.
+/// What an input led to. The caller stores it, and then announces it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
-pub enum Effect {
-    None,
+pub enum Ruling {
+    Nothing,
     /// A move is refused and changes nothing. The text says why.
     NotYourTurn(String),
     /// The deal is fixed. No clock runs until [`Referee::open_turn`].
@@ -76,9 +88,10 @@ pub enum ResumeError {
 
 #[derive(Debug)]
 enum Phase {
+    /// The players are getting ready, and have until `deadline`.
     Gathering {
         secret: Secret,
-        nonces: BySeat<Option<Nonce>>,
+        answers: BySeat<Option<Answer>>,
         deadline: Instant,
     },
     Playing {
@@ -88,13 +101,22 @@ enum Phase {
     Over,
 }
 
+/// What a player has said before the game begins.
+#[derive(Debug)]
+enum Answer {
+    Ready(Nonce),
+    /// The player has resigned or crashed. Its opponent wins only by getting ready.
+    GaveUp(Ending),
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Turn {
     /// The last ply is being stored, at nobody's cost.
     Closed,
-    /// The server has restarted, and the mover's clock runs from `deadline` at the latest.
-    Resuming {
-        deadline: Instant,
+    /// The mover is away through no fault of its own. Its clock runs again from its `ready`, or at
+    /// the latest from `deadline`.
+    Suspended {
+        deadline: Option<Instant>,
     },
     Open {
         since: Instant,
@@ -103,60 +125,64 @@ enum Turn {
 
 #[derive(Debug)]
 pub struct Referee {
+    terms: GameTerms,
     game: Game,
     phase: Phase,
-    /// As of the last ply.
+    /// The clocks as they stood when the turn opened.
     clocks: BySeat<Duration>,
-    increment: Duration,
-    lag: Duration,
-    takes_nonces: bool,
+    is_connected: BySeat<bool>,
+    /// Whether either player has logged in since this referee took the game over.
+    has_anyone_come: bool,
 }
 
 impl Referee {
-    /// A new game, which a player forfeits by not being ready at `deadline`.
-    pub fn new(terms: &Terms, secret: Secret, deadline: Instant) -> Self {
+    /// A new game, which a player forfeits by not being ready within `no_show`.
+    pub fn new(terms: GameTerms, secret: Secret, now: Instant) -> Self {
         Self {
+            terms,
             game: Game::new(terms.rules),
             phase: Phase::Gathering {
                 secret,
-                nonces: BySeat::default(),
-                deadline,
+                answers: BySeat::default(),
+                deadline: now + terms.no_show,
             },
             clocks: BySeat::from_fn(|_| terms.clock.base),
-            increment: terms.clock.increment,
-            lag: terms.lag,
-            takes_nonces: terms.deal_mode() == DealMode::Independent,
+            is_connected: BySeat::default(),
+            has_anyone_come: false,
         }
     }
 
     /// A game that was open when the server stopped. The mover's clock runs again at its `ready`,
-    /// 30 s after its login, or at `deadline`, whichever comes first.
+    /// 30 s after its login, or after `no_show`, whichever comes first. If neither player is back
+    /// by then, both forfeit.
     pub fn resume(
-        terms: &Terms,
+        terms: GameTerms,
         secret: &Secret,
         progress: &Progress,
-        deadline: Instant,
+        now: Instant,
     ) -> Result<Self, ResumeError> {
         let deal = Deal::derive(secret, &progress.nonces);
-        let mut referee = Self::new(terms, secret.clone(), deadline);
+        let mut referee = Self::new(terms, secret.clone(), now);
         for (&(ply, clock), number) in progress.plies.iter().zip(1..) {
             if deal.resolve(ply.action()) != ply {
                 return Err(ResumeError::WrongFlip(number));
             }
             referee.clocks[referee.game.seat_to_move()] = clock;
-            referee
-                .game
-                .play(ply)
-                .map_err(|cause| ResumeError::Illegal(number, cause))?;
+            let played = referee.game.play(ply);
+            played.map_err(|cause| ResumeError::Illegal(number, cause))?;
         }
         if referee.game.outcome().is_some() {
             return Err(ResumeError::Over);
         }
-        referee.phase = Phase::Playing {
-            deal,
-            turn: Turn::Resuming { deadline },
-        };
+
+        let deadline = (!terms.waits_for_absent_players).then(|| now + terms.no_show);
+        let turn = Turn::Suspended { deadline };
+        referee.phase = Phase::Playing { deal, turn };
         Ok(referee)
+    }
+
+    pub const fn terms(&self) -> &GameTerms {
+        &self.terms
     }
 
     pub const fn game(&self) -> &Game {
@@ -165,11 +191,8 @@ impl Referee {
 
     /// The seat whose clock runs.
     pub const fn on_turn(&self) -> Option<Seat> {
-        match self.phase {
-            Phase::Playing {
-                turn: Turn::Open { .. },
-                ..
-            } => Some(self.game.seat_to_move()),
+        match self.turn() {
+            Some(Turn::Open { .. }) => Some(self.game.seat_to_move()),
             _ => None,
         }
     }
@@ -177,14 +200,9 @@ impl Referee {
     /// The clocks as they stand at `now`.
     pub fn clocks(&self, now: Instant) -> BySeat<Duration> {
         let mut clocks = self.clocks;
-        if let Phase::Playing {
-            turn: Turn::Open { since },
-            ..
-        } = self.phase
-        {
-            let charge = now
-                .saturating_duration_since(since)
-                .saturating_sub(self.lag);
+        if let Some(Turn::Open { since }) = self.turn() {
+            let elapsed = now.saturating_duration_since(since);
+            let charge = elapsed.saturating_sub(self.terms.lag);
             let mover = self.game.seat_to_move();
             clocks[mover] = clocks[mover].saturating_sub(charge);
         }
@@ -193,165 +211,265 @@ impl Referee {
 
     /// When the referee next needs an [`Input::Tick`].
     pub fn deadline(&self) -> Option<Instant> {
-        match self.phase {
-            Phase::Gathering { deadline, .. }
-            | Phase::Playing {
-                turn: Turn::Resuming { deadline },
-                ..
-            } => Some(deadline),
-            Phase::Playing {
-                turn: Turn::Open { since },
-                ..
-            } => Some(since + self.lag + self.clocks[self.game.seat_to_move()]),
-            Phase::Playing {
-                turn: Turn::Closed, ..
+        if let Phase::Gathering { deadline, .. } = self.phase {
+            let is_suspended = Seat::ALL.into_iter().any(|seat| self.is_awaited(seat));
+            return (!is_suspended).then_some(deadline);
+        }
+        match self.turn()? {
+            Turn::Closed => None,
+            Turn::Suspended { deadline } => deadline,
+            Turn::Open { since } => {
+                Some(since + self.terms.lag + self.clocks[self.game.seat_to_move()])
             }
-            | Phase::Over => None,
         }
     }
 
     /// Starts the mover's clock, as the last ply is announced.
-    pub const fn open_turn(&mut self, now: Instant) {
-        if let Phase::Playing { turn, .. } = &mut self.phase {
-            *turn = Turn::Open { since: now };
+    pub fn open_turn(&mut self, now: Instant) {
+        if self.is_awaited(self.game.seat_to_move()) {
+            self.set_turn(Turn::Suspended { deadline: None });
+        } else {
+            self.set_turn(Turn::Open { since: now });
         }
     }
 
-    /// Judges `input` by `at`, the time at which it was read. One that comes after a deadline
+    /// Judges `input` by `at`, the time at which it was read. An input that comes after a deadline
     /// finds the game ended by that deadline.
-    pub fn handle(&mut self, input: Input, at: Instant) -> Effect {
-        if let Some(outcome) = self.expire(at) {
-            return Effect::Ended(self.end(outcome, None));
+    pub fn handle(&mut self, input: Input, at: Instant) -> Ruling {
+        if let Some(ending) = self.expire(at) {
+            return self.end(ending);
         }
-        let mover = self.game.seat_to_move();
-        match (input, &mut self.phase) {
-            (Input::Move { seat, ply, action }, _) => self.play(seat, ply, action, at),
-            (_, Phase::Over) => Effect::None,
-            (
-                Input::Resign {
-                    seat,
-                    crashed,
-                    note,
-                },
-                _,
-            ) => {
-                let reason = if crashed {
-                    Reason::Crash
-                } else {
-                    Reason::Resignation
-                };
-                Effect::Ended(self.end(Outcome::loss(seat, reason), note))
-            }
-            (Input::Ready(seat, nonce), Phase::Gathering { secret, nonces, .. }) => {
-                nonces[seat].get_or_insert(if self.takes_nonces {
-                    nonce
-                } else {
-                    Nonce::default()
-                });
-                let (Some(first), Some(second)) = (&nonces.first, &nonces.second) else {
-                    return Effect::None;
-                };
-                let nonces = BySeat::new(first.clone(), second.clone());
-                self.phase = Phase::Playing {
-                    deal: Deal::derive(secret, &nonces),
-                    turn: Turn::Closed,
-                };
-                Effect::Begun(nonces)
-            }
-            (
-                Input::Ready(seat, _),
-                Phase::Playing {
-                    turn: Turn::Resuming { .. },
-                    ..
-                },
-            ) if seat == mover => {
-                self.open_turn(at);
-                Effect::None
-            }
-            (
-                Input::Login(seat),
-                Phase::Playing {
-                    turn: Turn::Resuming { deadline },
-                    ..
-                },
-            ) if seat == mover => {
-                *deadline = (*deadline).min(at + WARM_UP);
-                Effect::None
-            }
-            (Input::Login(_) | Input::Ready(..) | Input::Tick, _) => Effect::None,
+        match input {
+            Input::Move { seat, ply, action } => return self.play(seat, ply, action, at),
+            Input::Ready(seat, nonce) => return self.ready(seat, nonce, at),
+            Input::Resign {
+                seat,
+                crashed,
+                note,
+            } => return self.resign(seat, crashed, note),
+            Input::Login(seat) => self.log_in(seat, at),
+            Input::Logout(seat) => self.log_out(seat, at),
+            Input::Tick => {}
         }
-    }
-
-    fn expire(&mut self, at: Instant) -> Option<Outcome> {
-        let deadline = self.deadline().filter(|&deadline| at >= deadline)?;
-        match &self.phase {
-            Phase::Gathering { nonces, .. } => {
-                let ready = Seat::ALL.into_iter().find(|&seat| nonces[seat].is_some());
-                let result = ready.map_or(GameResult::BothLose, GameResult::win_for);
-                Some(Outcome {
-                    result,
-                    reason: Reason::Forfeit,
-                })
-            }
-            Phase::Playing {
-                turn: Turn::Resuming { .. },
-                ..
-            } => {
-                self.open_turn(deadline);
-                self.expire(at)
-            }
-            _ => Some(Outcome::loss(self.game.seat_to_move(), Reason::Timeout)),
-        }
+        Ruling::Nothing
     }
 
     /// Why `seat` may not play ply `number` at `at`, if it may not.
     pub fn refusal(&self, seat: Seat, number: usize, at: Instant) -> Option<String> {
+        if let Phase::Over = self.phase {
+            return Some("the game is over".into());
+        }
+        let is_open = matches!(self.turn(), Some(Turn::Open { since }) if at >= since);
+        if !is_open || seat != self.game.seat_to_move() {
+            return Some("your turn is not open; wait for your_turn".into());
+        }
         let expected = self.game.plies().len() + 1;
+        (number != expected).then(|| format!("the ply to play is {expected}, not {number}"))
+    }
+
+    const fn turn(&self) -> Option<Turn> {
         match self.phase {
-            Phase::Over => Some("the game is over".into()),
+            Phase::Playing { turn, .. } => Some(turn),
+            Phase::Gathering { .. } | Phase::Over => None,
+        }
+    }
+
+    const fn set_turn(&mut self, new: Turn) {
+        if let Phase::Playing { turn, .. } = &mut self.phase {
+            *turn = new;
+        }
+    }
+
+    /// Whether time stands still for `seat` until it connects.
+    fn is_awaited(&self, seat: Seat) -> bool {
+        self.terms.waits_for_absent_players && !self.is_connected[seat]
+    }
+
+    fn log_in(&mut self, seat: Seat, at: Instant) {
+        let was_awaited = self.is_awaited(seat);
+        self.is_connected[seat] = true;
+        self.has_anyone_come = true;
+        match &mut self.phase {
+            Phase::Gathering { deadline, .. } if was_awaited => *deadline = at + self.terms.no_show,
             Phase::Playing {
-                turn: Turn::Open { since },
+                turn: Turn::Suspended { deadline },
                 ..
-            } if seat == self.game.seat_to_move() && at >= since => {
-                (number != expected).then(|| format!("the ply to play is {expected}, not {number}"))
+            } if seat == self.game.seat_to_move() => {
+                let warmed_up = at + WARM_UP;
+                *deadline = Some(deadline.map_or(warmed_up, |earlier| earlier.min(warmed_up)));
             }
-            _ => Some("your turn is not open; wait for your_turn".into()),
+            _ => {}
         }
     }
 
-    fn play(&mut self, seat: Seat, number: usize, action: &str, at: Instant) -> Effect {
-        if let Some(why) = self.refusal(seat, number, at) {
-            return Effect::NotYourTurn(why);
+    fn log_out(&mut self, seat: Seat, at: Instant) {
+        self.is_connected[seat] = false;
+        if self.is_awaited(seat) && seat == self.game.seat_to_move() {
+            self.clocks = self.clocks(at);
+            self.set_turn(Turn::Suspended { deadline: None });
         }
-        let clock = self.clocks(at)[seat] + self.increment;
-        let Phase::Playing { deal, turn } = &mut self.phase else {
-            return Effect::None;
+    }
+
+    fn ready(&mut self, seat: Seat, nonce: Nonce, at: Instant) -> Ruling {
+        if let Phase::Gathering { answers, .. } = &mut self.phase {
+            // Nonces would make the deals differ that a seed or a pair must repeat.
+            let takes_nonces = self.terms.deals == DealMode::Independent;
+            let nonce = if takes_nonces {
+                nonce
+            } else {
+                Nonce::default()
+            };
+            answers[seat].get_or_insert(Answer::Ready(nonce));
+            return self.settle_gathering();
+        }
+        if seat == self.game.seat_to_move() && matches!(self.turn(), Some(Turn::Suspended { .. })) {
+            self.open_turn(at);
+        }
+        Ruling::Nothing
+    }
+
+    fn resign(&mut self, seat: Seat, crashed: bool, note: Option<String>) -> Ruling {
+        let reason = if crashed {
+            Reason::Crash
+        } else {
+            Reason::Resignation
         };
-        let played = action
-            .parse::<Action>()
-            .map_err(|cause| cause.to_string())
-            .and_then(|action| {
-                let ply = deal.resolve(action);
-                self.game
-                    .play(ply)
-                    .map(|()| ply)
-                    .map_err(|cause| format!("{action} is illegal: {cause}"))
-            });
-        match played {
-            Ok(ply) => {
-                *turn = Turn::Closed;
-                self.clocks[seat] = clock;
-                let ending = self.game.outcome().map(|outcome| self.end(outcome, None));
-                Effect::Played { ply, clock, ending }
+        let outcome = Outcome::loss(seat, reason);
+        let ending = Ending { outcome, note };
+        match &mut self.phase {
+            Phase::Gathering { answers, .. } => {
+                answers[seat] = Some(Answer::GaveUp(ending));
+                self.settle_gathering()
             }
-            Err(note) => {
-                Effect::Ended(self.end(Outcome::loss(seat, Reason::IllegalMove), Some(note)))
-            }
+            Phase::Playing { .. } => self.end(ending),
+            Phase::Over => Ruling::Nothing,
         }
     }
 
-    fn end(&mut self, outcome: Outcome, note: Option<String>) -> Ending {
+    /// Begins or ends the game if both players have answered.
+    fn settle_gathering(&mut self) -> Ruling {
+        let Phase::Gathering {
+            secret, answers, ..
+        } = &self.phase
+        else {
+            return Ruling::Nothing;
+        };
+        match (&answers.first, &answers.second) {
+            (None, _) | (_, None) => Ruling::Nothing,
+            (Some(Answer::Ready(first)), Some(Answer::Ready(second))) => {
+                let nonces = BySeat::new(first.clone(), second.clone());
+                let deal = Deal::derive(secret, &nonces);
+                let turn = Turn::Closed;
+                self.phase = Phase::Playing { deal, turn };
+                Ruling::Begun(nonces)
+            }
+            _ => self.end(unplayed(answers)),
+        }
+    }
+
+    /// The ending that a deadline has brought by `at`, if any.
+    fn expire(&mut self, at: Instant) -> Option<Ending> {
+        let deadline = self.deadline().filter(|&deadline| at >= deadline)?;
+        if let Phase::Gathering { answers, .. } = &self.phase {
+            return Some(unplayed(answers));
+        }
+        if let Some(Turn::Suspended { .. }) = self.turn() {
+            if !self.has_anyone_come {
+                let note = "neither player came back after a restart of the server";
+                return Some(both_forfeit(Some(note.into())));
+            }
+            self.open_turn(deadline);
+            return self.expire(at);
+        }
+        Some(Ending {
+            outcome: Outcome::loss(self.game.seat_to_move(), Reason::Timeout),
+            note: None,
+        })
+    }
+
+    fn play(&mut self, seat: Seat, number: usize, action: &str, at: Instant) -> Ruling {
+        if let Some(why) = self.refusal(seat, number, at) {
+            return Ruling::NotYourTurn(why);
+        }
+        let clock = self.clocks(at)[seat] + self.terms.clock.increment;
+        let Phase::Playing { deal, .. } = &self.phase else {
+            return Ruling::Nothing;
+        };
+
+        let ply = match make_ply(&mut self.game, deal, action) {
+            Ok(ply) => ply,
+            Err(note) => {
+                return self.end(Ending {
+                    outcome: Outcome::loss(seat, Reason::IllegalMove),
+                    note: Some(note),
+                });
+            }
+        };
+        self.clocks[seat] = clock;
+        self.set_turn(Turn::Closed);
+
+        let ending = self.game.outcome().map(|outcome| Ending {
+            outcome,
+            note: None,
+        });
+        if ending.is_some() {
+            self.phase = Phase::Over;
+        }
+        Ruling::Played { ply, clock, ending }
+    }
+
+    fn end(&mut self, ending: Ending) -> Ruling {
         self.phase = Phase::Over;
-        Ending { outcome, note }
+        Ruling::Ended(ending)
+    }
+}
+
+/// Plays `action`, or says why it is illegal.
+fn make_ply(game: &mut Game, deal: &Deal, action: &str) -> Result<Ply, String> {
+    let action = action
+        .parse::<Action>()
+        .map_err(|cause| cause.to_string())?;
+    let ply = deal.resolve(action);
+    match game.play(ply) {
+        Ok(()) => Ok(ply),
+        Err(cause) => Err(format!("{action} is illegal: {cause}")),
+    }
+}
+
+/// The ending of a game that never began. Only a player who was ready can win it.
+fn unplayed(answers: &BySeat<Option<Answer>>) -> Ending {
+    match (&answers.first, &answers.second) {
+        (Some(Answer::Ready(_)), Some(Answer::GaveUp(ending)))
+        | (Some(Answer::GaveUp(ending)), Some(Answer::Ready(_))) => ending.clone(),
+        (Some(Answer::GaveUp(first)), Some(Answer::GaveUp(second))) => {
+            let mut notes: Vec<_> = first.note.iter().chain(&second.note).cloned().collect();
+            notes.dedup();
+            let note = (!notes.is_empty()).then(|| notes.join("; "));
+            both_forfeit(note)
+        }
+        (Some(Answer::GaveUp(ending)), None) | (None, Some(Answer::GaveUp(ending))) => {
+            both_forfeit(ending.note.clone())
+        }
+        (None, None) => both_forfeit(None),
+        (first, _) => {
+            let absentee = if first.is_none() {
+                Seat::First
+            } else {
+                Seat::Second
+            };
+            Ending {
+                outcome: Outcome::loss(absentee, Reason::Forfeit),
+                note: None,
+            }
+        }
+    }
+}
+
+const fn both_forfeit(note: Option<String>) -> Ending {
+    let result = GameResult::BothLose;
+    let reason = Reason::Forfeit;
+    Ending {
+        outcome: Outcome { result, reason },
+        note,
     }
 }

@@ -1,11 +1,15 @@
 //! Times as people write them: `15m`, `1h30m`, `60s+0.5s`.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use banqi_rules::TimeControl;
+use fundu::{CustomDurationParser, CustomTimeUnit, SaturatingInto, TimeUnit};
 
-/// Far beyond any event, and far below where adding to an instant overflows.
+/// This is far beyond any event, and far below where adding to an instant overflows.
 const LONGEST: Duration = Duration::from_hours(10_000);
+const NANOSECONDS_IN_MILLISECOND: u32 = 1_000_000;
+/// Each unit with its milliseconds, largest first.
 const UNITS: [(&str, u64); 4] = [("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,46 +26,45 @@ pub enum TimeError {
     NoTime(String),
 }
 
+static PARSER: LazyLock<CustomDurationParser> = LazyLock::new(|| {
+    CustomDurationParser::builder()
+        .time_units(&[
+            CustomTimeUnit::with_default(TimeUnit::Hour, &["h"]),
+            CustomTimeUnit::with_default(TimeUnit::Minute, &["m", "min"]),
+            CustomTimeUnit::with_default(TimeUnit::Second, &["s", "sec"]),
+            CustomTimeUnit::with_default(TimeUnit::MilliSecond, &["ms"]),
+        ])
+        .allow_time_unit_delimiter()
+        .parse_multiple(None)
+        .disable_exponent()
+        .disable_infinity()
+        .build()
+});
+
 pub fn parse_duration(text: &str) -> Result<Duration, TimeError> {
-    let malformed = || TimeError::Malformed(text.to_owned());
-    let mut rest = text.trim();
-    let mut total = Duration::ZERO;
-    loop {
-        let (number, after) = rest.split_at(rest.find(char::is_alphabetic).ok_or_else(malformed)?);
-        let (unit, after) = after.split_at(
-            after
-                .find(|c: char| !c.is_alphabetic())
-                .unwrap_or(after.len()),
-        );
-        let unit = unit.to_ascii_lowercase();
-        let unit = match unit.as_str() {
-            "min" => "m",
-            "sec" => "s",
-            unit => unit,
-        };
-        let (_, unit_ms) = UNITS
-            .into_iter()
-            .find(|&(name, _)| name == unit)
-            .ok_or_else(malformed)?;
-        let (whole, fraction) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
-        let digits = [whole, fraction].concat();
-        if digits.is_empty() || digits.len() > 20 || !digits.bytes().all(|b| b.is_ascii_digit()) {
-            return Err(malformed());
-        }
-        let scaled = digits.parse::<u128>().map_err(|_| malformed())? * u128::from(unit_ms);
-        let scale = fraction.bytes().fold(1, |scale, _| scale * 10);
-        if !scaled.is_multiple_of(scale) {
-            return Err(TimeError::TooFine(text.to_owned()));
-        }
-        total += Duration::from_millis(u64::try_from(scaled / scale).unwrap_or(u64::MAX));
-        if total > LONGEST {
-            return Err(TimeError::TooLong(text.to_owned()));
-        }
-        rest = after.trim_start();
-        if rest.is_empty() {
-            return Ok(total);
-        }
+    let typed = text.trim().to_ascii_lowercase();
+    let time: Duration = match PARSER.parse(&typed) {
+        Ok(time) if has_unit_after_each_number(&typed) => time.saturating_into(),
+        _ => return Err(TimeError::Malformed(text.into())),
+    };
+
+    if time > LONGEST {
+        Err(TimeError::TooLong(text.into()))
+    } else if !time
+        .subsec_nanos()
+        .is_multiple_of(NANOSECONDS_IN_MILLISECOND)
+    {
+        Err(TimeError::TooFine(text.into()))
+    } else {
+        Ok(time)
     }
+}
+
+/// The parser would take a bare number for seconds, though its writer may have meant minutes.
+fn has_unit_after_each_number(text: &str) -> bool {
+    let mut between_units = text.split(char::is_alphabetic).map(str::trim);
+    text.ends_with(char::is_alphabetic)
+        && between_units.all(|part| part.is_empty() || part.parse::<f64>().is_ok())
 }
 
 pub fn parse_clock(text: &str) -> Result<TimeControl, TimeError> {
@@ -72,7 +75,7 @@ pub fn parse_clock(text: &str) -> Result<TimeControl, TimeError> {
     }
 }
 
-/// `time` in the largest unit that holds it exactly.
+/// Writes `time` in the largest unit that holds it exactly.
 pub fn format_duration(time: Duration) -> String {
     let ms = time.as_millis();
     let fits = |&(_, unit_ms): &(&str, u64)| ms > 0 && ms.is_multiple_of(unit_ms.into());

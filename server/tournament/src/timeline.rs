@@ -17,22 +17,26 @@ pub enum PauseCause {
 pub struct Timeline {
     last_read: Instant,
     time: Instant,
-    causes: [bool; 2],
+    is_paused_by_organizer: bool,
+    is_paused_by_database: bool,
     pauses: u64,
 }
 
 impl Timeline {
-    pub const fn new(real: Instant) -> Self {
+    /// A timeline whose own time is `time` when the real time is `real`.
+    pub const fn new(time: Instant, real: Instant) -> Self {
         Self {
             last_read: real,
-            time: real,
-            causes: [false; 2],
+            time,
+            is_paused_by_organizer: false,
+            is_paused_by_database: false,
             pauses: 0,
         }
     }
 
     pub fn now(&mut self, real: Instant) -> Instant {
-        let gap = real.saturating_duration_since(std::mem::replace(&mut self.last_read, real));
+        let gap = real.saturating_duration_since(self.last_read);
+        self.last_read = real;
         match gap {
             _ if self.is_paused() => {}
             gap if gap > LONGEST_GAP => self.pauses += 1,
@@ -41,19 +45,23 @@ impl Timeline {
         self.time
     }
 
-    /// When `time` will come if no pause intervenes. `None` during a pause.
+    /// When `time` will come if no pause intervenes. It is `None` during a pause.
     pub fn real_time_of(&self, time: Instant) -> Option<Instant> {
         (!self.is_paused()).then(|| self.last_read + time.saturating_duration_since(self.time))
     }
 
+    /// Begins or ends a pause for that cause. Time runs again once no cause holds.
     pub fn set(&mut self, cause: PauseCause, holds: bool, real: Instant) {
         self.now(real);
         self.pauses += u64::from(holds && !self.is_paused());
-        self.causes[cause as usize] = holds;
+        match cause {
+            PauseCause::Organizer => self.is_paused_by_organizer = holds,
+            PauseCause::Database => self.is_paused_by_database = holds,
+        }
     }
 
     pub const fn is_paused(&self) -> bool {
-        self.causes[0] || self.causes[1]
+        self.is_paused_by_organizer || self.is_paused_by_database
     }
 
     /// How many pauses have begun, freezes included.

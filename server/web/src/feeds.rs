@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use banqi_host::{Handle, LiveGame, Server};
+use banqi_host::{LiveGame, Server, TournamentHandle};
 use banqi_rules::GameId;
-use banqi_store::TournamentId;
+use banqi_tournament::TournamentId;
 use futures_util::{StreamExt, stream};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -90,7 +90,7 @@ impl Feeds {
                 progress = progress_of(tournament.as_ref()).await;
             }
             let snapshot = Snapshot {
-                paused: tournament.as_ref().is_some_and(Handle::is_paused),
+                paused: tournament.as_ref().is_some_and(TournamentHandle::is_paused),
                 tournament: progress,
                 games: games.into_iter().flatten().map(Board::from).collect(),
             };
@@ -110,7 +110,7 @@ impl Feeds {
     }
 
     /// Finds the hosted tournament that the topic belongs to, and the open games to show.
-    fn find(&self, topic: Topic) -> Option<(Handle, Vec<LiveGame>)> {
+    fn find(&self, topic: Topic) -> Option<(TournamentHandle, Vec<LiveGame>)> {
         self.server
             .tournaments()
             .into_iter()
@@ -138,6 +138,6 @@ async fn next_snapshot(receiver: &mut watch::Receiver<Latest>) -> Option<Arc<str
     }
 }
 
-async fn progress_of(tournament: Option<&Handle>) -> Option<Progress> {
+async fn progress_of(tournament: Option<&TournamentHandle>) -> Option<Progress> {
     tournament?.status().await.ok().map(Progress::from)
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use banqi_formats::{Format, Reader};
 use banqi_source::{Found, GameQuery};
-use banqi_store::{Store, StoreError, StoredTournament};
+use banqi_store::{Store, StoreError};
+use banqi_tournament::StoredTournament;
 use maud::Markup;
 
 use crate::assets::{ASSETS, STYLE_SHEET};
@@ -38,7 +39,7 @@ pub async fn publish(
     tournament: StoredTournament,
     folder: &Path,
 ) -> Result<usize, PublishError> {
-    if !tournament.course.is_finished {
+    if !tournament.state.is_finished {
         return Err(PublishError::Unfinished(tournament.definition.name));
     }
     if has_files(folder) && !is_publication_of(folder, &tournament.definition.name) {

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use banqi_formats::Record;
-use banqi_store::{GameState, Scheduled, Store, StoreError, StoredTournament, TournamentId};
-use banqi_tournament::{PLAYOFF_TAG, Results};
+use banqi_rules::{BySeat, GameId};
+use banqi_store::{Store, StoreError};
+use banqi_tournament::{
+    GameState, PlayerId, ScheduledGame, Standings, StoredTournament, TournamentId,
+};
 use quick_cache::sync::Cache;
 
 use crate::error::HttpError;
@@ -16,44 +18,43 @@ const MOST_CACHED: usize = 256;
 /// A tournament as the public may see it. It holds nothing secret.
 pub(crate) struct TournamentView {
     pub(crate) tournament: StoredTournament,
-    pub(crate) results: Results,
-    /// Each game's heading and ending, and whether it has started.
-    pub(crate) schedule: Vec<(Record, bool)>,
+    pub(crate) standings: Standings,
+    pub(crate) schedule: Vec<ListedGame>,
+}
+
+/// A game of the schedule, without its secret.
+pub(crate) struct ListedGame {
+    pub(crate) id: GameId,
+    pub(crate) round: u32,
+    pub(crate) is_playoff: bool,
+    pub(crate) players: BySeat<PlayerId>,
+    pub(crate) state: GameState,
 }
 
 impl TournamentView {
     pub(crate) async fn read(
         store: &Store,
-        mut tournament: StoredTournament,
+        tournament: StoredTournament,
     ) -> Result<Self, StoreError> {
-        tournament.hosting.keys.clear();
+        // The tournament is read again, so that it has every player that its schedule names.
+        let found = store
+            .tournaments()
+            .with_schedule(&tournament.definition.name)
+            .await?;
+        let (mut tournament, games) = found.unwrap_or((tournament, Vec::new()));
+        tournament.hosting.credentials.clear();
 
-        let heading = |Scheduled { id, plan, state }| {
-            let mut record = Record::default();
-            record.id = Some(id);
-            record.round = Some(plan.round);
-            record.players = plan.players.map(Some);
-            if plan.playoff > 0 {
-                record
-                    .tags
-                    .insert(PLAYOFF_TAG.into(), plan.playoff.to_string());
-            }
-            if let GameState::Ended(outcome) = state {
-                record.set_outcome(outcome);
-            }
-            (record, state != GameState::Scheduled)
+        let listed = |game: &ScheduledGame| ListedGame {
+            id: game.id,
+            round: game.round,
+            is_playoff: game.playoff > 0,
+            players: game.players,
+            state: game.state,
         };
-        let schedule = store.games().schedule(tournament.id).await?;
-        let schedule: Vec<_> = schedule.into_iter().map(heading).collect();
-
-        let mut results = Results::of_hosted(&tournament.definition, &tournament.course);
-        for (record, _) in &schedule {
-            results.add(record);
-        }
         Ok(Self {
+            standings: Standings::of_schedule(&tournament, &games),
+            schedule: games.iter().map(listed).collect(),
             tournament,
-            results,
-            schedule,
         })
     }
 }

@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use axum::Router;
-use banqi_host::{Gate, Visitor};
+use banqi_host::{Incoming, Listener};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -26,24 +26,24 @@ const WITHOUT_TLS: &[u8] = b"HTTP/1.1 400 Bad Request\r\n\
     connection: close\r\ncontent-type: application/json\r\n\r\n\
     {\"error\":\"this server takes only TLS; put https:// before its address\"}\n";
 
-pub(crate) async fn serve(listener: Gate, router: Router, closing: CancellationToken) {
+pub(crate) async fn serve(listener: Listener, router: Router, closing: CancellationToken) {
     let connections = accept_until_closing(listener, router, closing).await;
     let _ = timeout(SHUTDOWN_TIMEOUT, connections.join_all()).await;
 }
 
 /// Returns the connections that are still open. The port is closed by then.
 async fn accept_until_closing(
-    mut listener: Gate,
+    mut listener: Listener,
     router: Router,
     closing: CancellationToken,
 ) -> JoinSet<()> {
     let mut connections = JoinSet::new();
-    while let Some((visitor, ticket)) = closing.run_until_cancelled(listener.accept(NO_ROOM)).await
+    while let Some((incoming, ticket)) = closing.run_until_cancelled(listener.accept(NO_ROOM)).await
     {
         // A `JoinSet` keeps the tasks that have ended until they are joined.
         while connections.try_join_next().is_some() {}
 
-        let connection = serve_connection(visitor, router.clone(), closing.clone());
+        let connection = serve_connection(incoming, router.clone(), closing.clone());
         connections.spawn(async move {
             ticket.evicted().run_until_cancelled(connection).await;
         });
@@ -51,8 +51,8 @@ async fn accept_until_closing(
     connections
 }
 
-async fn serve_connection(visitor: Visitor, router: Router, closing: CancellationToken) {
-    let Ok(Some(stream)) = timeout(HEAD_TIMEOUT, visitor.secure(WITHOUT_TLS)).await else {
+async fn serve_connection(incoming: Incoming, router: Router, closing: CancellationToken) {
+    let Ok(Some(stream)) = timeout(HEAD_TIMEOUT, incoming.secure(WITHOUT_TLS)).await else {
         return;
     };
 

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use banqi_host::{Gate, Server};
+use banqi_host::{Listener, Server};
 use banqi_store::Store;
 use banqi_tournament::TokenHash;
 use tokio::sync::mpsc;
@@ -42,7 +42,7 @@ impl Website {
     ///
     /// # Errors
     /// Fails if its runtime cannot be started.
-    pub fn serve(self, listener: Gate, closing: CancellationToken) -> std::io::Result<()> {
+    pub fn serve(self, listener: Listener, closing: CancellationToken) -> std::io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;

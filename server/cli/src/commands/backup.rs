@@ -9,7 +9,7 @@ use crate::output::say;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A new SQLite file, or the URL of an empty PostgreSQL database
-    #[arg(value_name = "TO", value_parser = crate::location_parser())]
+    #[arg(value_name = "TO", value_parser = crate::stored::location_parser())]
     target: Location,
 }
 

@@ -1,9 +1,9 @@
 use anyhow::{Context, Result};
 use banqi_bots::BotSpec;
 use banqi_rules::Repetition;
+use banqi_runtime::BuiltInBot;
 
 use super::login::Login;
-use crate::built_in::BuiltIn;
 use crate::mgtp::{Engine, PLATFORM_NO_PROGRESS};
 
 #[derive(clap::Args)]
@@ -44,10 +44,10 @@ impl Args {
             let engine = Engine::new(self.spec, seed, self.no_progress, self.repetition);
             return engine.converse(std::io::stdin().lock(), std::io::stdout().lock());
         }
-        let (bot, login) = (
-            BuiltIn::new(self.spec, self.seed),
-            self.login.context("give the player's --name")?,
-        );
-        login.print_result(&login.client(&self.connect).play(move || bot).await?)
+
+        let login = self.login.context("give the player's --name")?;
+        let bot = BuiltInBot::new(self.spec, self.seed);
+        let standings = login.client(&self.connect).play(move || bot).await?;
+        login.print_result(&standings)
     }
 }

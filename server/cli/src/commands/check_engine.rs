@@ -4,18 +4,19 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use banqi_bridge::Logs;
 use banqi_bridge::check::{self, Failure, Step};
+use banqi_runtime::address::bind;
 use banqi_store::Location;
 use banqi_tournament::parse_duration;
 use console::style;
 
 use crate::engines::EngineArgs;
-use crate::hosting::doors;
 use crate::output::{note, say};
+use crate::ports::parse_players_address;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Instead of starting an engine, wait at this address for a bot, under any name
-    #[arg(long, value_name = "ADDR", value_parser = doors::parse_address)]
+    #[arg(long, value_name = "ADDR", value_parser = parse_players_address)]
     #[arg(conflicts_with_all = ["command", "protocol", "dir"])]
     listen: Option<SocketAddr>,
     #[command(flatten)]
@@ -41,8 +42,7 @@ impl Args {
         let Err(failure) = verdict else {
             return say!("Every step passed.");
         };
-        // The exit status must tell of the failure, even through a closed pipe.
-        let _ = print_failure(&failure);
+        print_failure(&failure)?;
         bail!("the check failed at: {}", failure.step.as_str())
     }
 
@@ -51,9 +51,9 @@ impl Args {
             let _ = say!("{}    {:<14} {detail}", style("ok").green(), step.as_str());
         };
         if let Some(address) = self.listen {
-            let listener = doors::bind(address, "--listen")?;
-            note!("Listening on {}", listener.local_addr()?);
-            return Ok(check::bot(listener, self.clock, on_pass).await);
+            let port = bind(address, "--listen")?;
+            note!("Listening on {}", port.address);
+            return Ok(check::bot(port.listener, self.clock, on_pass).await);
         }
         let engine = self.engine.locate(&self.command)?.away_from(db.path());
         let name = engine

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::DEFAULT_FILE;
 use crate::output::say;
+use crate::tournament_file::DEFAULT_FILE;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

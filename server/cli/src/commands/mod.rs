@@ -1,3 +1,5 @@
+//! The command line, with a module for each command.
+
 mod admin;
 mod analyze;
 mod annotate;
@@ -23,9 +25,32 @@ mod verify;
 
 use anyhow::Result;
 use banqi_store::Location;
-use clap::CommandFactory;
+use clap::{CommandFactory, Parser};
 
-const DEFAULT_FILE: &str = "tournament.toml";
+use crate::logging::LogArgs;
+use crate::stored::location_parser;
+
+/// The open match server for Chinese dark chess.
+///
+/// To begin, run `banqi init` and then `banqi run`.
+#[derive(Parser)]
+#[command(name = "banqi", version, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// The database: a SQLite file, or a postgres:// URL
+    #[arg(
+        long,
+        global = true,
+        env = "BANQI_DB",
+        default_value = "banqi.db",
+        value_name = "PATH|URL"
+    )]
+    #[arg(hide_env_values = true, display_order = 900, value_parser = location_parser())]
+    pub(crate) db: Location,
+    #[command(flatten)]
+    pub(crate) logging: LogArgs,
+}
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -78,7 +103,19 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// Whether the command may print for long, and does nothing else.
+    const fn only_prints(&self) -> bool {
+        match self {
+            Self::Games(_) | Self::Replay(_) | Self::Perft(_) => true,
+            Self::Annotate(args) => !args.store,
+            _ => false,
+        }
+    }
+
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
+        if self.only_prints() {
+            crate::output::stop_when_unread();
+        }
         match self {
             Self::Init(args) => args.run(),
             Self::Run(args) => Box::pin(args.run(db)).await,
@@ -104,7 +141,7 @@ impl Command {
             Self::Perft(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::Cli::command(), "banqi", &mut script);
+                clap_complete::generate(shell, &mut Cli::command(), "banqi", &mut script);
                 crate::output::print_line(String::from_utf8_lossy(&script))
             }
         }

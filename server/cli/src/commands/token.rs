@@ -1,7 +1,7 @@
 use anyhow::Result;
+use banqi_runtime::new_token;
 use banqi_tournament::TokenHash;
 
-use crate::hosting::new_token;
 use crate::output::{note, print_json, say};
 
 #[derive(clap::Args)]

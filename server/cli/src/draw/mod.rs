@@ -2,6 +2,7 @@
 
 pub(crate) mod board;
 pub(crate) mod openings;
+pub(crate) mod standings;
 mod text;
 
 pub(crate) use self::text::{

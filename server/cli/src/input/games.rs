@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 use banqi_formats::Verified;
 use banqi_source::{EachOnce, Files, FinishedOnce, Found, GameQuery, Item, ListError, Tables};
-use banqi_store::{RecordCursor, Store, TournamentId};
+use banqi_store::{RecordCursor, Store};
+use banqi_tournament::TournamentId;
 
 use super::format::FormatArgs;
 use super::progress::Progress;

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use banqi_formats::Record;
 use banqi_source::GameQuery;
+use banqi_tournament::TournamentId;
 
 use super::public::{self, PublicGame};
 use super::search::{Order, Page};
 use crate::db::Database;
 use crate::error::{Fault, StoreError};
-use crate::tables::counters::TournamentId;
 
 const GAMES_PER_PAGE: usize = 200;
 

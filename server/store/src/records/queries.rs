@@ -3,6 +3,7 @@
 use banqi_formats::Record;
 use banqi_rules::{GameId, GameResult, Seat};
 use banqi_source::GameQuery;
+use banqi_tournament::TournamentId;
 
 use super::cursor::RecordCursor;
 use super::public;
@@ -10,7 +11,6 @@ use super::search::{Order, Page};
 use crate::db::columns::{parsed, signed, unsigned};
 use crate::db::{Database, only_row, values};
 use crate::error::{Fault, StoreError};
-use crate::tables::counters::TournamentId;
 
 /// How often a player had one result, in one seat, against one opponent.
 #[derive(Clone, Debug, PartialEq, Eq)]

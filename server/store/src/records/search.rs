@@ -2,10 +2,10 @@
 
 use banqi_rules::Seat;
 use banqi_source::GameQuery;
+use banqi_tournament::TournamentId;
 
 use crate::db::Value;
 use crate::db::columns::signed;
-use crate::tables::counters::TournamentId;
 
 /// One page of the games that match a query.
 pub(super) struct Page<'a> {

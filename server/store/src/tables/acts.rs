@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::counters::TournamentId;
 use crate::db::columns::signed;
 use crate::db::{Database, Statement, Value, values};
 use crate::error::{Fault, StoreError};
+use banqi_tournament::TournamentId;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredAct {

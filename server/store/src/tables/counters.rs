@@ -6,9 +6,6 @@ use crate::db::columns::{signed, unsigned};
 use crate::db::{Database, Transaction, only_row, values};
 use crate::error::{Fault, StoreError};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TournamentId(pub i64);
-
 /// A series of ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counter {

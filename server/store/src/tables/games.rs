@@ -1,40 +1,16 @@
 //! The table `games`, as a server uses it. A schedule holds secrets, so nothing that is read here
 //! may be shown to the public. The module `records` reads what may.
 
+use std::collections::HashMap;
+
 use banqi_formats::Record;
 use banqi_rules::{BySeat, GameId, Outcome, Reason, Secret};
+use banqi_tournament::{GameState, PlayerId, ScheduledGame, StoredTournament};
 
-use super::counters::TournamentId;
 use super::plies;
 use crate::db::columns::{fingerprint, from_json, parsed, signed, started_ms, to_json, unsigned};
-use crate::db::{Database, Statement, only_row, values};
+use crate::db::{Database, Statement, Transaction, only_row, values};
 use crate::error::{Fault, StoreError};
-
-/// A game of a schedule.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Planned {
-    /// Its place in the schedule, which a replayed game hands on to its successor.
-    pub place: usize,
-    pub round: u32,
-    /// The number of its play-off, or 0 for a game of the tournament itself.
-    pub playoff: u32,
-    pub players: BySeat<String>,
-    pub secret: Secret,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scheduled {
-    pub id: GameId,
-    pub plan: Planned,
-    pub state: GameState,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameState {
-    Scheduled,
-    Open,
-    Ended(Outcome),
-}
 
 /// The queries that a server makes of the table `games`.
 #[derive(Clone, Copy, Debug)]
@@ -45,18 +21,6 @@ pub struct Games<'a> {
 impl<'a> Games<'a> {
     pub(crate) const fn new(db: &'a Database) -> Self {
         Self { db }
-    }
-
-    /// Lists one game for each place of a tournament's schedule, in order.
-    pub async fn schedule(self, tournament: TournamentId) -> Result<Vec<Scheduled>, StoreError> {
-        let sql = "SELECT id, place, round, playoff, first_player, second_player, secret,
-                          state, result, reason
-                   FROM games WHERE tournament_id = $1 AND superseded_by IS NULL ORDER BY place";
-        let read = async {
-            let rows = self.db.pool.fetch(sql, values![tournament.0]).await?;
-            rows.into_iter().map(decode_scheduled).collect()
-        };
-        self.db.run(read).await
     }
 
     /// Reads a hosted game that has started. The record has the players' `info` even while the
@@ -108,46 +72,80 @@ type ScheduleRow = (
     Option<String>,
 );
 
-fn decode_scheduled(row: ScheduleRow) -> Result<Scheduled, Fault> {
+/// Reads one game for each place of a tournament's schedule, in order.
+pub(crate) async fn read_schedule(
+    transaction: &mut Transaction,
+    tournament: &StoredTournament,
+) -> Result<Vec<ScheduledGame>, Fault> {
+    let sql = "SELECT id, place, round, playoff, first_player, second_player, secret,
+                      state, result, reason
+               FROM games WHERE tournament_id = $1 AND superseded_by IS NULL ORDER BY place";
+    let rows = transaction.fetch(sql, values![tournament.id.0]).await?;
+
+    let definition = &tournament.definition;
+    let players = definition
+        .players()
+        .map(|player| (definition.name_of(player), player))
+        .collect();
+    rows.into_iter()
+        .map(|row| decode_scheduled(row, &players))
+        .collect()
+}
+
+fn decode_scheduled(
+    row: ScheduleRow,
+    players: &HashMap<&str, PlayerId>,
+) -> Result<ScheduledGame, Fault> {
     let (id, place, round, playoff, first, second, secret, state, result, reason) = row;
     let state = match state.as_str() {
-        "scheduled" => GameState::Scheduled,
+        "scheduled" => GameState::Waiting,
         "open" => GameState::Open,
         _ => GameState::Ended(Outcome {
             result: parsed(&result.unwrap_or_default())?,
             reason: parsed(&reason.unwrap_or_default())?,
         }),
     };
-    let plan = Planned {
+    let player = |name: String| {
+        let damage = || Fault::Damaged(format!("game {id} names {name:?}, who is not entered"));
+        players.get(name.as_str()).copied().ok_or_else(damage)
+    };
+
+    Ok(ScheduledGame {
+        id: GameId(unsigned(id)?),
         place: unsigned(place)?,
         round: unsigned(round)?,
         playoff: unsigned(playoff)?,
-        players: BySeat::new(first, second),
+        players: BySeat::new(player(first)?, player(second)?),
         secret: parsed(&secret)?,
-    };
-    Ok(Scheduled {
-        id: GameId(unsigned(id)?),
-        plan,
         state,
     })
 }
 
-pub(crate) fn insert_planned(tournament: TournamentId, game: GameId, plan: &Planned) -> Statement {
+pub(crate) fn insert_scheduled(tournament: &StoredTournament, game: &ScheduledGame) -> Statement {
+    let definition = &tournament.definition;
     Statement::new(
         "INSERT INTO games (id, state, event, tournament_id, place, round, playoff,
                             first_player, second_player, secret)
-         SELECT $1, 'scheduled', name, id, $3, $4, $5, $6, $7, $8 FROM tournaments WHERE id = $2
+         VALUES ($1, 'scheduled', $2, $3, $4, $5, $6, $7, $8, $9)
          ON CONFLICT DO NOTHING",
         values![
-            signed(game.0),
-            tournament.0,
-            signed(plan.place),
-            signed(plan.round),
-            signed(plan.playoff),
-            plan.players.first.clone(),
-            plan.players.second.clone(),
-            plan.secret.reveal(),
+            signed(game.id.0),
+            definition.name.clone(),
+            tournament.id.0,
+            signed(game.place),
+            signed(game.round),
+            signed(game.playoff),
+            definition.name_of(game.players.first).to_owned(),
+            definition.name_of(game.players.second).to_owned(),
+            game.secret.reveal(),
         ],
+    )
+}
+
+pub(crate) fn delete_scheduled(game: GameId) -> Statement {
+    Statement::new(
+        "DELETE FROM games WHERE id = $1 AND state = 'scheduled'",
+        values![signed(game.0)],
     )
 }
 

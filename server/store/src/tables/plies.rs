@@ -37,8 +37,14 @@ pub(crate) fn line(
     line
 }
 
-fn game_of(line: &str) -> Result<i64, Fault> {
-    parsed(line.split(' ').next().unwrap_or_default())
+/// The game that a line belongs to. A line that is too damaged to say is logged and passed over,
+/// since it would otherwise stop every game.
+fn game_of(line: &str) -> Option<i64> {
+    let game = line.split(' ').next()?.parse().ok();
+    if game.is_none() {
+        tracing::error!("the journal has the damaged line {line:?}, which is left out");
+    }
+    game
 }
 
 /// Reads a line into the ply's number and the ply.
@@ -102,7 +108,7 @@ pub(crate) async fn read(
 
     let mut numbered: HashMap<_, _> = games.iter().map(|&game| (game, BTreeMap::new())).collect();
     for line in rows.iter().flat_map(|(lines,)| lines.lines()) {
-        if let Some(plies) = numbered.get_mut(&game_of(line)?) {
+        if let Some(plies) = game_of(line).and_then(|game| numbered.get_mut(&game)) {
             let (number, ply) = parse_line(line)?;
             plies.insert(number, ply);
         }
@@ -130,7 +136,7 @@ pub(crate) async fn fold(transaction: &mut Transaction, epoch: i64) -> Result<us
         .map(|(game,)| (game, String::new()))
         .collect();
     for line in journal.iter().flat_map(|text| text.split_inclusive('\n')) {
-        if let Some(lines) = lines_by_game.get_mut(&game_of(line)?) {
+        if let Some(lines) = game_of(line).and_then(|game| lines_by_game.get_mut(&game)) {
             lines.push_str(line);
         }
     }

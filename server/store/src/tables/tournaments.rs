@@ -1,23 +1,13 @@
-//! The table `tournaments`.
+//! The table `tournaments`. Its column `course` holds the tournament's state.
 
-use banqi_rules::GameId;
-use banqi_tournament::{Course, Definition, Hosting};
+use banqi_tournament::{ScheduledGame, StoredTournament, TournamentId};
 
-use super::counters::{self, Counter, TournamentId};
-use super::games::{self, Planned};
+use super::games;
 use crate::db::columns::{from_json, to_json};
 use crate::db::{Database, Statement, Transaction, values};
 use crate::error::{Fault, StoreError};
 
 const SELECT_ALL: &str = "SELECT id, definition, course, hosting FROM tournaments ORDER BY id";
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct StoredTournament {
-    pub id: TournamentId,
-    pub definition: Definition,
-    pub course: Course,
-    pub hosting: Hosting,
-}
 
 /// The queries of the table `tournaments`.
 #[derive(Clone, Copy, Debug)]
@@ -57,45 +47,32 @@ impl<'a> Tournaments<'a> {
         Ok(rows.into_iter().map(|(name,)| name).collect())
     }
 
-    /// Stores a new tournament and its schedule, in one transaction.
-    pub async fn create(
+    /// Finds the tournament of that name, and its schedule as it was at the same moment. A schedule
+    /// holds secrets, so it must not be shown to the public.
+    pub async fn with_schedule(
         self,
-        definition: Definition,
-        course: Course,
-        hosting: Hosting,
-        schedule: &[Planned],
-    ) -> Result<StoredTournament, StoreError> {
-        let create = async {
-            let mut transaction = self.db.begin_fenced().await?;
-
-            let id = counters::take_id(&mut transaction, Counter::Tournaments).await?;
-            let tournament = StoredTournament {
-                id: TournamentId(id),
-                definition,
-                course,
-                hosting,
+        name: &str,
+    ) -> Result<Option<(StoredTournament, Vec<ScheduledGame>)>, StoreError> {
+        let sql = "SELECT id, definition, course, hosting FROM tournaments WHERE name = $1";
+        let read = async {
+            let mut transaction = self.db.pool.begin_reading().await?;
+            let Some(row) = transaction.fetch(sql, values![name]).await?.pop() else {
+                return Ok(None);
             };
-            upsert(&tournament).run(&mut transaction).await?;
-
-            let ids = counters::take_ids(&mut transaction, Counter::Games, schedule.len()).await?;
-            for (plan, game) in schedule.iter().zip(ids) {
-                let insert = games::insert_planned(tournament.id, GameId(game), plan);
-                insert.run(&mut transaction).await?;
-            }
-
-            transaction.commit().await?;
-            Ok(tournament)
+            let tournament = decode(row)?;
+            let schedule = games::read_schedule(&mut transaction, &tournament).await?;
+            Ok(Some((tournament, schedule)))
         };
-        self.db.run(create).await
+        self.db.run(read).await
     }
 }
 
 fn decode(row: (i64, String, String, String)) -> Result<StoredTournament, Fault> {
-    let (id, definition, course, hosting) = row;
+    let (id, definition, state, hosting) = row;
     Ok(StoredTournament {
         id: TournamentId(id),
         definition: from_json(&definition)?,
-        course: from_json(&course)?,
+        state: from_json(&state)?,
         hosting: from_json(&hosting)?,
     })
 }
@@ -110,7 +87,7 @@ pub(crate) fn upsert(tournament: &StoredTournament) -> Statement {
             tournament.id.0,
             tournament.definition.name.clone(),
             to_json(&tournament.definition),
-            to_json(&tournament.course),
+            to_json(&tournament.state),
             to_json(&tournament.hosting),
         ],
     )

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use banqi_formats::{Reader, Record};
 use banqi_rules::{GameId, GameResult, Info};
+use banqi_tournament::GameState;
 
-use super::{Fixture, SECRET, Site, first_ply, plan};
-use crate::{Access, Claim, Counter, Entry, Fault, GameState, Imported, Store, StoredAct};
+use super::{Fixture, SECRET, Site, first_ply, schedule_in, waiting_game};
+use crate::{Access, Claim, Counter, Entry, Fault, Imported, Store, StoredAct};
 
 macro_rules! on_both {
     ($($test:ident),* $(,)?) => {$(
@@ -31,6 +32,7 @@ on_both!(
     an_open_game_shows_its_plies_but_not_its_secret_or_info,
     a_shared_secret_is_hidden_until_both_games_have_ended,
     entries_may_be_written_twice,
+    only_a_game_that_is_still_to_start_can_be_cancelled,
     a_commit_that_fails_waits_and_is_tried_again,
     a_second_server_is_kept_out_but_an_import_is_not,
     a_newer_database_is_refused,
@@ -98,21 +100,19 @@ async fn a_shared_secret_is_hidden_until_both_games_have_ended(fixture: Fixture)
 async fn entries_may_be_written_twice(fixture: Fixture) {
     let store = &fixture.store;
     let mut tournament = fixture.tournament.clone();
-    tournament.course.is_paused = true;
-    let id = GameId(
-        store
-            .counters()
-            .reserve(Counter::Games, 1)
-            .await
-            .unwrap()
-            .start,
-    );
+    tournament.state.is_paused = true;
+    let id = store
+        .counters()
+        .reserve(Counter::Games, 1)
+        .await
+        .unwrap()
+        .start;
     fixture.open(1).await;
     fixture.play(2).await;
     for _ in 0..2 {
         let entries = [
             Entry::tournament(&tournament),
-            Entry::planned(tournament.id, id, &plan(2)),
+            Entry::scheduled(&tournament, &waiting_game(id, 2)),
             Entry::act(tournament.id, 1, &act()),
             Entry::opened(GameId(2), &Record::default()),
             first_ply(None),
@@ -123,21 +123,35 @@ async fn entries_may_be_written_twice(fixture: Fixture) {
             .await
             .unwrap();
     }
-    let states: Vec<_> = store
-        .games()
-        .schedule(tournament.id)
+    let states: Vec<_> = schedule_in(store)
         .await
-        .unwrap()
         .iter()
         .map(|game| game.state)
         .collect();
     assert!(matches!(
         states[..],
-        [GameState::Open, GameState::Ended(_), GameState::Scheduled]
+        [GameState::Open, GameState::Ended(_), GameState::Waiting]
     ));
     assert_eq!(fixture.record(1).await.plies.len(), 1);
     assert_eq!(store.acts().of(tournament.id).await.unwrap(), [act()]);
     assert_eq!(store.tournaments().all().await.unwrap(), [tournament]);
+}
+
+async fn only_a_game_that_is_still_to_start_can_be_cancelled(fixture: Fixture) {
+    fixture.open(1).await;
+    let cancel_both = [1, 2].map(|id| Entry::cancelled(GameId(id)));
+    fixture
+        .store
+        .commit(Entry::from_iter(cancel_both))
+        .await
+        .unwrap();
+
+    let left: Vec<_> = schedule_in(&fixture.store)
+        .await
+        .iter()
+        .map(|game| game.id)
+        .collect();
+    assert_eq!(left, [GameId(1)]);
 }
 
 async fn a_commit_that_fails_waits_and_is_tried_again(fixture: Fixture) {
@@ -213,7 +227,8 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
             .await
             .unwrap(),
     );
-    let many = many.map(|(place, game)| Entry::planned(id, GameId(game), &plan(place)));
+    let many =
+        many.map(|(place, game)| Entry::scheduled(&fixture.tournament, &waiting_game(game, place)));
     let entries = many.chain([first_ply(None), Entry::act(id, 1, &act())]);
     fixture.journal.commit(entries.collect()).await.unwrap();
     store
@@ -240,10 +255,7 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
     let mut marked = fixture.tournament.clone();
     marked.hosting.is_copy = true;
     assert_eq!(copy.tournaments().all().await.unwrap(), [marked]);
-    assert_eq!(
-        copy.games().schedule(id).await.unwrap(),
-        store.games().schedule(id).await.unwrap()
-    );
+    assert_eq!(schedule_in(&copy).await, schedule_in(store).await);
     assert_eq!(copy.acts().of(id).await.unwrap(), [act()]);
     for game in [1, 2502] {
         assert_eq!(
@@ -354,7 +366,7 @@ async fn folding_the_journal_keeps_the_plies_of_open_games_only(fixture: Fixture
 
     fixture.play(2).await;
     let mut finished = fixture.tournament.clone();
-    finished.course.is_finished = true;
+    finished.state.is_finished = true;
     fixture
         .journal
         .commit(Entry::tournament(&finished))

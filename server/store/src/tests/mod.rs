@@ -6,11 +6,14 @@ use std::time::Duration;
 
 use banqi_formats::Record;
 use banqi_rules::{BySeat, GameId, Info, Outcome, Reason, Seat, Secret};
-use banqi_tournament::{Course, Definition, Hosting, Terms};
+use banqi_tournament::{
+    Definition, Entrant, GameState, Hosting, PlayerId, ScheduledGame, StoredTournament, Terms,
+    TournamentId, TournamentState,
+};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
 
-use crate::{Access, Entry, Journal, Location, Planned, Store, StoredTournament};
+use crate::{Access, Counter, Entry, Journal, Location, Store};
 
 const SECRET: Secret = Secret::from_bytes([0; 32]);
 
@@ -64,15 +67,33 @@ impl Fixture {
         let definition = Definition {
             name: "T".into(),
             terms: Terms::default(),
-            entrants: vec![],
+            entrants: ["A", "B"]
+                .map(|name| Entrant {
+                    name: name.into(),
+                    ..Entrant::default()
+                })
+                .into(),
         };
-        let games = [plan(0), plan(1)];
-        let tournament =
-            store
-                .tournaments()
-                .create(definition, Course::default(), Hosting::default(), &games);
+        let tournament = StoredTournament {
+            id: TournamentId(1),
+            definition,
+            state: TournamentState::default(),
+            hosting: Hosting::default(),
+        };
+        store
+            .counters()
+            .reserve(Counter::Tournaments, 1)
+            .await
+            .unwrap();
+        let ids = store.counters().reserve(Counter::Games, 2).await.unwrap();
+        let mut entry = Entry::tournament(&tournament);
+        for (place, id) in ids.enumerate() {
+            entry.append(Entry::scheduled(&tournament, &waiting_game(id, place)));
+        }
+        store.commit(entry).await.unwrap();
+
         Self {
-            tournament: tournament.await.unwrap(),
+            tournament,
             journal: Journal::start(&store),
             site,
             store,
@@ -110,14 +131,22 @@ impl Fixture {
     }
 }
 
-fn plan(place: usize) -> Planned {
-    Planned {
+fn waiting_game(id: u64, place: usize) -> ScheduledGame {
+    ScheduledGame {
+        id: GameId(id),
         place,
         round: 1,
         playoff: 0,
-        players: BySeat::new("A".into(), "B".into()),
+        players: BySeat::new(PlayerId(0), PlayerId(1)),
         secret: SECRET,
+        state: GameState::Waiting,
     }
+}
+
+async fn schedule_in(store: &Store) -> Vec<ScheduledGame> {
+    let found = store.tournaments().with_schedule("T").await.unwrap();
+    let (_, schedule) = found.unwrap();
+    schedule
 }
 
 fn first_ply(info: Option<&Info>) -> Entry {

@@ -1,8 +1,9 @@
 use std::time::Duration;
 
+use crate::name::check_new_name;
 use crate::{
-    Definition, Entrant, Secrets, Terms, double_round_robin, format_clock, parse_clock,
-    parse_duration,
+    Definition, Entrant, PlayerKind, Refusal, Terms, check_continues, check_name, format_clock,
+    parse_clock, parse_duration,
 };
 
 #[test]
@@ -10,6 +11,9 @@ fn times_are_read_as_people_write_them() {
     for (text, ms) in [
         ("15m", 900_000),
         ("0.5s", 500),
+        (".5s", 500),
+        ("1.5H 30SEC", 5_430_000),
+        ("30s1m", 90_000),
         ("1h30m", 5_400_000),
         (" 2 min ", 120_000),
     ] {
@@ -18,6 +22,8 @@ fn times_are_read_as_people_write_them() {
     for text in [
         "",
         "15",
+        "1h30",
+        "1d",
         "m",
         "-1s",
         "1e3s",
@@ -37,7 +43,7 @@ fn times_are_read_as_people_write_them() {
 fn differences_name_what_changed() {
     let entrant = |name: &str, bot: Option<&str>| Entrant {
         name: name.into(),
-        local: bot.map(|bot| crate::Local::Bot(bot.into())),
+        kind: bot.map_or(PlayerKind::Remote, |bot| PlayerKind::Bot(bot.into())),
         ..Entrant::default()
     };
     let entrants = vec![
@@ -54,12 +60,15 @@ fn differences_name_what_changed() {
     let mut file = stored.clone();
     file.entrants.reverse();
     file.entrants[0].profile.country = Some("TW".into());
-    assert_eq!(file.differences(&stored), [""; 0]);
+    assert_eq!(check_continues(&file, &stored), Ok(()));
 
     file.terms.rules.no_progress = 60;
     file.entrants = vec![entrant("A", None), entrant("B", None), entrant("D", None)];
+    let Err(Refusal::SettingsChanged { differences, .. }) = check_continues(&file, &stored) else {
+        panic!("the changes were not noticed");
+    };
     assert_eq!(
-        file.differences(&stored),
+        differences,
         [
             "no_progress is now 60, but was 180",
             "B is now remote, but was the bot greedy",
@@ -70,37 +79,30 @@ fn differences_name_what_changed() {
 }
 
 #[test]
-fn secrets_are_shared_only_by_a_pair_and_repeat_only_with_a_seed() {
-    let schedule = double_round_robin(4, 2);
-    let draw = |terms: &Terms, mut counter: u8| -> Vec<_> {
-        let mut secrets = Secrets::new(terms, || {
-            counter += 1;
-            [counter; 32]
-        });
-        schedule
-            .iter()
-            .enumerate()
-            .map(|(number, game)| secrets.for_game(number, game))
-            .collect()
-    };
-    for (paired, seed) in [
-        (false, None),
-        (true, None),
-        (false, Some(1)),
-        (true, Some(1)),
+fn a_new_name_may_hold_nothing_invisible() {
+    for name in [
+        "A\u{200b}",
+        "A\u{202e}B",
+        "\u{feff}A",
+        "A\u{200d}B",
+        "\u{3164}",
+        "A\u{2028}B",
     ] {
-        let terms = Terms {
-            paired,
-            seed,
-            ..Terms::default()
-        };
-        let secrets = draw(&terms, 0);
-        assert_eq!(secrets == draw(&terms, 100), seed.is_some());
-        for (a, b) in (0..schedule.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            assert_eq!(
-                secrets[a] == secrets[b],
-                paired && schedule[a].pair == schedule[b].pair
-            );
-        }
+        let error = check_new_name(name).unwrap_err().to_string();
+        assert!(error.contains("invisible character U+"), "{error}");
+        assert!(check_name(name).is_ok(), "a stored name must still be read");
+    }
+    for name in ["暗棋", "Zoë 2", "می\u{200c}رود", "❤\u{fe0f}"] {
+        assert_eq!(check_new_name(name), Ok(()));
+    }
+}
+
+#[test]
+fn each_kind_of_player_is_stored_as_it_was_released() {
+    let engine = r#"{"engine":{"protocol":"mgtp","command":["./e"],"sha256":null}}"#;
+    for stored in ["null", r#"{"bot":"greedy"}"#, engine] {
+        let kind: PlayerKind = serde_json::from_str(stored).unwrap();
+        assert_eq!(kind.is_remote(), stored == "null");
+        assert_eq!(serde_json::to_string(&kind).unwrap(), stored);
     }
 }

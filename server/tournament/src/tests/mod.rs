@@ -1,8 +1,13 @@
+mod acts;
 mod definition;
+mod fake_database;
+mod fake_host;
 mod head_to_head;
+mod medals_and_byes;
 mod pairing;
 mod referee;
 mod scheduler;
+mod simulation;
 mod standings;
 mod swiss;
 mod timeline;

@@ -1,11 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::double_round_robin;
+use crate::PlayerId;
+use crate::formats::double_round_robin;
 
 #[test]
 fn every_field_from_2_to_20_gets_a_fair_schedule() {
     for (players, cycles) in (2..=20).flat_map(|players| [(players, 1), (players, 3)]) {
-        let schedule = double_round_robin(players, cycles);
+        let field: Vec<_> = (0..players).map(PlayerId).collect();
+        let schedule = double_round_robin(&field, cycles);
         assert_eq!(schedule.len(), players * (players - 1) * cycles as usize);
 
         for cycle in schedule.chunks(players * (players - 1)) {

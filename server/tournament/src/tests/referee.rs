@@ -1,15 +1,35 @@
 use std::time::{Duration, Instant};
 
-use banqi_rules::{BySeat, Nonce, Seat, Secret};
+use banqi_rules::{BySeat, DealMode, Nonce, Rules, Seat, Secret, TimeControl};
 
-use crate::{Effect, Input, Progress, Referee, ResumeError, Terms, parse_clock};
+use crate::{GameTerms, Input, Progress, Referee, ResumeError, Ruling, parse_clock};
 
 const NO_SHOW_MS: u64 = 300_000;
 
 /// A referee and its time, in milliseconds since the game was made.
-struct Table {
+struct Judged {
     referee: Referee,
     zero: Instant,
+}
+
+fn usual_terms() -> GameTerms {
+    GameTerms {
+        rules: Rules::default(),
+        clock: TimeControl::default(),
+        lag: Duration::ZERO,
+        deals: DealMode::Independent,
+        no_show: Duration::from_millis(NO_SHOW_MS),
+        waits_for_absent_players: false,
+    }
+}
+
+fn crash(seat: Seat, note: &str) -> Input<'static> {
+    let note = Some(note.into());
+    Input::Resign {
+        seat,
+        crashed: true,
+        note,
+    }
 }
 
 fn nonce(text: &str) -> Nonce {
@@ -26,35 +46,30 @@ fn progress(plies: &[(&str, u64)]) -> Progress {
     }
 }
 
-impl Table {
+impl Judged {
     const SECRET: Secret = Secret::from_bytes([0; 32]);
 
-    fn new(terms: &Terms) -> Self {
+    fn new(terms: &GameTerms) -> Self {
         let zero = Instant::now();
         Self {
-            referee: Referee::new(
-                terms,
-                Self::SECRET,
-                zero + Duration::from_millis(NO_SHOW_MS),
-            ),
+            referee: Referee::new(*terms, Self::SECRET, zero),
             zero,
         }
     }
 
     /// The first turn opens at 0.
-    fn begun(terms: &Terms) -> Self {
-        let mut table = Self::new(terms);
-        table.send(Input::Ready(Seat::First, nonce("a")), 0);
-        table.send(Input::Ready(Seat::Second, nonce("b")), 0);
-        table.open(0);
-        table
+    fn begun(terms: &GameTerms) -> Self {
+        let mut game = Self::new(terms);
+        game.send(Input::Ready(Seat::First, nonce("a")), 0);
+        game.send(Input::Ready(Seat::Second, nonce("b")), 0);
+        game.open(0);
+        game
     }
 
     fn resumed(progress: &Progress) -> Result<Self, ResumeError> {
         let zero = Instant::now();
-        let deadline = zero + Duration::from_millis(NO_SHOW_MS);
         Ok(Self {
-            referee: Referee::resume(&Terms::default(), &Self::SECRET, progress, deadline)?,
+            referee: Referee::resume(usual_terms(), &Self::SECRET, progress, zero)?,
             zero,
         })
     }
@@ -69,11 +84,11 @@ impl Table {
 
     fn send(&mut self, input: Input, ms: u64) -> String {
         match self.referee.handle(input, self.at(ms)) {
-            Effect::None => String::new(),
-            Effect::NotYourTurn(why) => why,
-            Effect::Begun(nonces) => format!("begun {}:{}", nonces.first, nonces.second),
-            Effect::Played { ply, clock, .. } => format!("{ply} {}", clock.as_millis()),
-            Effect::Ended(end) => end.note.map_or(end.outcome.to_string(), |note| {
+            Ruling::Nothing => String::new(),
+            Ruling::NotYourTurn(why) => why,
+            Ruling::Begun(nonces) => format!("begun {}:{}", nonces.first, nonces.second),
+            Ruling::Played { ply, clock, .. } => format!("{ply} {}", clock.as_millis()),
+            Ruling::Ended(end) => end.note.map_or(end.outcome.to_string(), |note| {
                 format!("{}: {note}", end.outcome)
             }),
         }
@@ -90,28 +105,25 @@ impl Table {
 
 #[test]
 fn a_move_1_ms_before_the_flag_counts_and_one_at_it_does_not() {
-    let table = || Table::begun(&Terms::default());
-    assert_eq!(table().play(Seat::First, 1, "a1", 899_999), "a1(M) 1");
+    let game = || Judged::begun(&usual_terms());
+    assert_eq!(game().play(Seat::First, 1, "a1", 899_999), "a1(M) 1");
     for late in [900_000, 900_001] {
-        let mut table = table();
-        assert_eq!(table.play(Seat::First, 1, "a1", late), "0-1 by timeout");
-        assert_eq!(table.referee.game().plies(), []);
+        let mut game = game();
+        assert_eq!(game.play(Seat::First, 1, "a1", late), "0-1 by timeout");
+        assert_eq!(game.referee.game().plies(), []);
     }
 }
 
 #[test]
 fn a_silent_flag_falls_at_the_deadline() {
-    let mut table = Table::begun(&Terms::default());
-    assert_eq!(table.referee.deadline(), Some(table.at(900_000)));
-    assert_eq!(table.send(Input::Tick, 899_999), "");
-    assert_eq!(table.clocks(2_000_000), [0, 900_000]);
-    assert_eq!(table.send(Input::Tick, 900_000), "0-1 by timeout");
+    let mut game = Judged::begun(&usual_terms());
+    assert_eq!(game.referee.deadline(), Some(game.at(900_000)));
+    assert_eq!(game.send(Input::Tick, 899_999), "");
+    assert_eq!(game.clocks(2_000_000), [0, 900_000]);
+    assert_eq!(game.send(Input::Tick, 900_000), "0-1 by timeout");
+    assert_eq!(game.play(Seat::First, 1, "a1", 900_001), "the game is over");
     assert_eq!(
-        table.play(Seat::First, 1, "a1", 900_001),
-        "the game is over"
-    );
-    assert_eq!(
-        table.send(
+        game.send(
             Input::Resign {
                 seat: Seat::Second,
                 crashed: false,
@@ -126,53 +138,53 @@ fn a_silent_flag_falls_at_the_deadline() {
 #[test]
 fn lag_is_free_and_the_increment_follows_the_move() {
     let clock = parse_clock("1s+500ms").unwrap();
-    let mut table = Table::begun(&Terms {
+    let mut game = Judged::begun(&GameTerms {
         clock,
         lag: Duration::from_millis(100),
-        ..Terms::default()
+        ..usual_terms()
     });
-    assert_eq!(table.play(Seat::First, 1, "a1", 40), "a1(M) 1500");
-    table.open(50);
-    assert_eq!(table.play(Seat::Second, 2, "b1", 1149), "b1(p) 501");
-    table.open(2000);
-    assert_eq!(table.play(Seat::First, 3, "c1", 3600), "0-1 by timeout");
+    assert_eq!(game.play(Seat::First, 1, "a1", 40), "a1(M) 1500");
+    game.open(50);
+    assert_eq!(game.play(Seat::Second, 2, "b1", 1149), "b1(p) 501");
+    game.open(2000);
+    assert_eq!(game.play(Seat::First, 3, "c1", 3600), "0-1 by timeout");
 }
 
 #[test]
 fn storing_a_ply_is_charged_to_no_one() {
-    let mut table = Table::begun(&Terms::default());
-    table.play(Seat::First, 1, "a1", 1000);
+    let mut game = Judged::begun(&usual_terms());
+    game.play(Seat::First, 1, "a1", 1000);
     assert_eq!(
-        (table.referee.deadline(), table.clocks(5_000_000)),
+        (game.referee.deadline(), game.clocks(5_000_000)),
         (None, [899_000, 900_000])
     );
-    table.open(5_000_000);
-    assert_eq!(table.play(Seat::Second, 2, "b1", 5_000_010), "b1(p) 899990");
+    game.open(5_000_000);
+    assert_eq!(game.play(Seat::Second, 2, "b1", 5_000_010), "b1(p) 899990");
 }
 
 #[test]
 fn a_move_out_of_turn_changes_nothing() {
     let not_open = "your turn is not open; wait for your_turn";
     assert_eq!(
-        Table::new(&Terms::default()).play(Seat::First, 1, "a1", 0),
+        Judged::new(&usual_terms()).play(Seat::First, 1, "a1", 0),
         not_open
     );
-    let mut table = Table::begun(&Terms::default());
-    assert_eq!(table.play(Seat::Second, 1, "zz", 1), not_open);
+    let mut game = Judged::begun(&usual_terms());
+    assert_eq!(game.play(Seat::Second, 1, "zz", 1), not_open);
     assert_eq!(
-        table.play(Seat::First, 2, "zz", 1),
+        game.play(Seat::First, 2, "zz", 1),
         "the ply to play is 1, not 2"
     );
-    assert_eq!(table.play(Seat::First, 1, "a1", 2), "a1(M) 899998");
-    table.open(10);
-    assert_eq!(table.play(Seat::Second, 2, "b1", 9), not_open);
-    assert_eq!(table.play(Seat::Second, 2, "b1", 10), "b1(p) 900000");
+    assert_eq!(game.play(Seat::First, 1, "a1", 2), "a1(M) 899998");
+    game.open(10);
+    assert_eq!(game.play(Seat::Second, 2, "b1", 9), not_open);
+    assert_eq!(game.play(Seat::Second, 2, "b1", 10), "b1(p) 900000");
 }
 
 #[test]
 fn only_the_exact_text_of_a_legal_action_is_legal() {
     for action in ["A1", "a1 ", "a1(M)", "", "a1-a2"] {
-        let ending = Table::begun(&Terms::default()).play(Seat::First, 1, action, 0);
+        let ending = Judged::begun(&usual_terms()).play(Seat::First, 1, action, 0);
         assert!(
             ending.starts_with("0-1 by illegal_move") && ending.contains(action),
             "{ending}"
@@ -182,37 +194,34 @@ fn only_the_exact_text_of_a_legal_action_is_legal() {
 
 #[test]
 fn a_slow_start_is_free_and_the_first_nonce_stands() {
-    let mut table = Table::new(&Terms::default());
-    assert_eq!(table.send(Input::Ready(Seat::Second, nonce("b")), 0), "");
-    assert_eq!(table.send(Input::Ready(Seat::Second, nonce("c")), 1), "");
+    let mut game = Judged::new(&usual_terms());
+    assert_eq!(game.send(Input::Ready(Seat::Second, nonce("b")), 0), "");
+    assert_eq!(game.send(Input::Ready(Seat::Second, nonce("c")), 1), "");
     assert_eq!(
-        table.send(Input::Ready(Seat::First, nonce("a")), 20_000),
+        game.send(Input::Ready(Seat::First, nonce("a")), 20_000),
         "begun a:b"
     );
-    table.open(20_000);
-    assert_eq!(
-        table.send(Input::Ready(Seat::First, nonce("d")), 20_000),
-        ""
-    );
-    assert_eq!(table.play(Seat::First, 1, "a1", 20_000), "a1(M) 900000");
+    game.open(20_000);
+    assert_eq!(game.send(Input::Ready(Seat::First, nonce("d")), 20_000), "");
+    assert_eq!(game.play(Seat::First, 1, "a1", 20_000), "a1(M) 900000");
 }
 
 #[test]
 fn paired_and_seeded_deals_take_the_nonces_as_empty() {
     for terms in [
-        Terms {
-            paired: true,
-            ..Terms::default()
+        GameTerms {
+            deals: DealMode::Paired,
+            ..usual_terms()
         },
-        Terms {
-            seed: Some(1),
-            ..Terms::default()
+        GameTerms {
+            deals: DealMode::Seeded,
+            ..usual_terms()
         },
     ] {
-        let mut table = Table::new(&terms);
-        table.send(Input::Ready(Seat::First, nonce("a")), 0);
+        let mut game = Judged::new(&terms);
+        game.send(Input::Ready(Seat::First, nonce("a")), 0);
         assert_eq!(
-            table.send(Input::Ready(Seat::Second, nonce("b")), 0),
+            game.send(Input::Ready(Seat::Second, nonce("b")), 0),
             "begun :"
         );
     }
@@ -221,21 +230,21 @@ fn paired_and_seeded_deals_take_the_nonces_as_empty() {
 #[test]
 fn who_is_not_ready_in_time_forfeits() {
     assert_eq!(
-        Table::new(&Terms::default()).send(Input::Tick, NO_SHOW_MS),
+        Judged::new(&usual_terms()).send(Input::Tick, NO_SHOW_MS),
         "0-0 by forfeit"
     );
-    let mut table = Table::new(&Terms::default());
-    table.send(Input::Ready(Seat::Second, nonce("b")), 0);
+    let mut game = Judged::new(&usual_terms());
+    game.send(Input::Ready(Seat::Second, nonce("b")), 0);
     assert_eq!(
-        table.send(Input::Ready(Seat::First, nonce("a")), NO_SHOW_MS),
+        game.send(Input::Ready(Seat::First, nonce("a")), NO_SHOW_MS),
         "0-1 by forfeit"
     );
 }
 
 #[test]
 fn after_a_restart_the_clock_runs_from_ready_or_login_or_no_show() {
-    let table = || {
-        Table::resumed(&progress(&[
+    let game = || {
+        Judged::resumed(&progress(&[
             ("a1(M)", 7000),
             ("b1(p)", 5000),
             ("c1(g)", 6000),
@@ -243,7 +252,7 @@ fn after_a_restart_the_clock_runs_from_ready_or_login_or_no_show() {
         .unwrap()
     };
 
-    let mut ready = table();
+    let mut ready = game();
     ready.send(Input::Ready(Seat::First, nonce("x")), 1);
     assert_eq!(
         (ready.referee.on_turn(), ready.clocks(60_000)),
@@ -252,12 +261,12 @@ fn after_a_restart_the_clock_runs_from_ready_or_login_or_no_show() {
     ready.send(Input::Ready(Seat::Second, nonce("x")), 60_000);
     assert_eq!(ready.play(Seat::Second, 4, "d1", 61_000), "d1(C) 4000");
 
-    let mut slow = table();
+    let mut slow = game();
     slow.send(Input::Login(Seat::Second), 1000);
     slow.send(Input::Login(Seat::Second), 20_000);
     assert_eq!(slow.play(Seat::Second, 4, "d1", 32_000), "d1(C) 4000");
 
-    let mut absent = table();
+    let mut absent = game();
     absent.send(Input::Login(Seat::First), 0);
     assert_eq!(absent.send(Input::Tick, NO_SHOW_MS + 4999), "");
     assert_eq!(
@@ -269,11 +278,82 @@ fn after_a_restart_the_clock_runs_from_ready_or_login_or_no_show() {
 #[test]
 fn damaged_progress_is_refused() {
     assert_eq!(
-        Table::resumed(&progress(&[("a1(K)", 1)])).err(),
+        Judged::resumed(&progress(&[("a1(K)", 1)])).err(),
         Some(ResumeError::WrongFlip(1))
     );
     assert!(matches!(
-        Table::resumed(&progress(&[("a1-a2", 1)])),
+        Judged::resumed(&progress(&[("a1-a2", 1)])),
         Err(ResumeError::Illegal(1, _))
     ));
+}
+
+#[test]
+fn a_win_needs_the_winner_to_have_been_ready() {
+    let after_a_crash = || {
+        let mut game = Judged::new(&usual_terms());
+        assert_eq!(game.send(crash(Seat::First, "no file"), 0), "");
+        game
+    };
+    let ready = Input::Ready(Seat::Second, nonce("b"));
+    assert_eq!(after_a_crash().send(ready, 9), "0-1 by crash: no file");
+    assert_eq!(
+        after_a_crash().send(crash(Seat::Second, "no memory"), 9),
+        "0-0 by forfeit: no file; no memory"
+    );
+    assert_eq!(
+        after_a_crash().send(Input::Tick, NO_SHOW_MS),
+        "0-0 by forfeit: no file"
+    );
+
+    let mut game = after_a_crash();
+    assert_eq!(game.send(Input::Ready(Seat::First, nonce("a")), 1), "");
+    assert_eq!(
+        game.send(Input::Ready(Seat::Second, nonce("b")), 2),
+        "0-1 by crash: no file"
+    );
+}
+
+#[test]
+fn after_a_restart_both_lose_if_neither_comes_back() {
+    let mut game = Judged::resumed(&progress(&[("a1(M)", 7000)])).unwrap();
+    assert_eq!(game.send(Input::Tick, NO_SHOW_MS - 1), "");
+    assert!(
+        game.send(Input::Tick, NO_SHOW_MS)
+            .starts_with("0-0 by forfeit")
+    );
+}
+
+#[test]
+fn in_a_match_no_time_runs_for_a_player_who_is_away() {
+    const DAY_MS: u64 = 86_400_000;
+    let mut game = Judged::new(&GameTerms {
+        waits_for_absent_players: true,
+        ..usual_terms()
+    });
+    game.send(Input::Login(Seat::First), 0);
+    game.send(Input::Login(Seat::Second), 0);
+    game.send(Input::Ready(Seat::First, nonce("a")), 0);
+    game.send(Input::Logout(Seat::Second), 1);
+    assert_eq!(game.send(Input::Tick, DAY_MS), "");
+    game.send(Input::Login(Seat::Second), DAY_MS);
+    assert_eq!(game.referee.deadline(), Some(game.at(DAY_MS + NO_SHOW_MS)));
+    assert_eq!(
+        game.send(Input::Ready(Seat::Second, nonce("b")), DAY_MS),
+        "begun a:b"
+    );
+
+    // The first player leaves on its turn, and the second before its turn.
+    game.open(DAY_MS);
+    game.send(Input::Logout(Seat::First), DAY_MS + 1000);
+    game.send(Input::Logout(Seat::Second), DAY_MS + 1000);
+    assert_eq!(game.referee.deadline(), None);
+    game.send(Input::Login(Seat::First), 2 * DAY_MS);
+    game.send(Input::Ready(Seat::First, nonce("a")), 2 * DAY_MS);
+    assert_eq!(
+        game.play(Seat::First, 1, "a1", 2 * DAY_MS + 500),
+        "a1(M) 898500"
+    );
+    game.open(2 * DAY_MS + 500);
+    assert_eq!(game.referee.deadline(), None);
+    assert_eq!(game.clocks(3 * DAY_MS), [898_500, 900_000]);
 }

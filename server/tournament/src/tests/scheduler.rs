@@ -1,159 +1,150 @@
-use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+//! When play begins, which game starts next, and who forfeits.
 
-use banqi_rules::GameId;
+use std::time::Duration;
+
+use banqi_rules::{GameResult, Reason};
 use proptest::prelude::*;
 
+use super::fake_host::{FakeHost, NO_SHOW, alphabet_wins, file};
 use super::seeded;
-use crate::{Concurrency, Fixture, PlayerId, Scheduler, double_round_robin};
+use crate::{Format, PlayerId, PlayerKind, ScheduledGame, Wait};
 
-const NO_SHOW: Duration = Duration::from_mins(5);
 const SECOND: Duration = Duration::from_secs(1);
-const UNLIMITED: Concurrency = Concurrency {
-    all: usize::MAX,
-    local: usize::MAX,
-};
 
-fn fixtures(players: usize) -> Vec<Fixture> {
-    let fixture = |(number, game): (usize, crate::Pairing)| Fixture {
-        number,
-        id: GameId(number as u64),
-        players: game.players,
-    };
-    double_round_robin(players, 1)
-        .into_iter()
-        .enumerate()
-        .map(fixture)
-        .collect()
-}
-
-fn scheduler(is_local: &[bool], limit: Concurrency, now: Instant) -> Scheduler {
-    let mut scheduler = Scheduler::new(is_local.iter().copied(), limit, NO_SHOW, now);
-    for fixture in fixtures(is_local.len()) {
-        scheduler.schedule(fixture);
-    }
-    scheduler
-}
-
-fn forfeits(scheduler: &mut Scheduler, now: Instant) -> BTreeSet<String> {
-    assert_eq!(scheduler.start_next(now), None);
-    let line = |(Fixture { players, .. }, result)| {
-        format!("{} {result} {}", players.first.0, players.second.0)
-    };
-    scheduler.take_forfeits(now).into_iter().map(line).collect()
-}
-
-fn lines(lines: &[&str]) -> BTreeSet<String> {
-    lines.iter().map(|&line| line.to_owned()).collect()
+fn round_robin(names: &str) -> FakeHost {
+    FakeHost::new(file(Format::DoubleRoundRobin, names))
 }
 
 #[test]
 fn play_starts_when_every_player_has_connected() {
-    let now = Instant::now();
-    let mut scheduler = scheduler(&[false; 3], UNLIMITED, now);
-    scheduler.arrive(PlayerId(0), 1, now);
-    scheduler.arrive(PlayerId(1), 1, now);
+    let mut host = round_robin("ABC");
+    host.log_in("AB");
     assert_eq!(
-        (scheduler.start_next(now), scheduler.awaited()),
-        (None, vec![PlayerId(2)])
+        host.tournament.wait(),
+        Some(Wait::Players(vec![host.id("C")]))
     );
-    scheduler.arrive(PlayerId(2), 1, now);
-    assert_eq!(scheduler.start_next(now).unwrap().number, 0);
+    host.log_in("C");
+    assert_eq!(host.open_games()[0].place, 0);
 }
 
 #[test]
 fn a_tournament_to_which_nobody_has_come_waits() {
-    let now = Instant::now();
-    let mut scheduler = scheduler(&[false; 2], UNLIMITED, now);
-    assert_eq!(scheduler.deadline(now), None);
-    let later = now + 100 * NO_SHOW;
-    assert_eq!(forfeits(&mut scheduler, later), lines(&[]));
-    scheduler.arrive(PlayerId(1), 1, later);
-    assert_eq!(scheduler.deadline(later), Some(later + NO_SHOW));
-    assert_eq!(
-        forfeits(&mut scheduler, later + NO_SHOW),
-        lines(&["0 0-1 1", "1 1-0 0"])
-    );
-    assert!(scheduler.is_done());
+    let mut host = round_robin("AB");
+    host.wait(100 * NO_SHOW);
+    assert_eq!(host.tournament.deadline(host.now), None);
+
+    host.log_in("B");
+    assert_eq!(host.tournament.deadline(host.now), Some(host.now + NO_SHOW));
+    host.wait(NO_SHOW);
+    assert!(host.is_finished());
+    assert_eq!(host.table(), "B 2, A 0");
 }
 
 #[test]
 fn those_present_play_first_and_then_no_show_runs() {
-    let mut now = Instant::now();
-    let mut scheduler = scheduler(&[false; 4], UNLIMITED, now);
-    scheduler.arrive(PlayerId(0), 1, now);
-    scheduler.arrive(PlayerId(1), 1, now);
-    now += NO_SHOW;
+    let mut host = round_robin("ABCD");
+    host.log_in("AB");
+    host.wait(NO_SHOW);
     for _ in 0..2 {
-        let fixture = scheduler.start_next(now).unwrap();
-        now += 10 * NO_SHOW;
-        assert_eq!(
-            (forfeits(&mut scheduler, now), scheduler.deadline(now)),
-            (lines(&[]), None)
-        );
-        scheduler.game_ended(fixture.players, now);
+        host.wait(10 * NO_SHOW);
+        assert_eq!(host.tournament.deadline(host.now), None);
+        assert!(host.play_one(alphabet_wins));
     }
-    assert_eq!(scheduler.deadline(now), Some(now + NO_SHOW));
-    assert_eq!(forfeits(&mut scheduler, now + SECOND), lines(&[]));
-    let forfeited = forfeits(&mut scheduler, now + NO_SHOW);
-    assert_eq!(forfeited.len(), 10);
-    assert!(forfeited.is_superset(&lines(&["0 1-0 2", "3 0-1 1", "2 0-0 3", "3 0-0 2"])));
-    assert!(scheduler.is_done());
+
+    host.wait(NO_SHOW.checked_sub(SECOND).unwrap());
+    assert_eq!(host.tournament.games_left(), 10);
+    host.wait(SECOND);
+    assert_eq!(host.table(), "A 6 gold, B 4 silver, C 0, D 0");
 }
 
 #[test]
 fn a_short_drop_does_not_turn_a_walkover_into_a_double_forfeit() {
-    let now = Instant::now();
-    let mut scheduler = scheduler(&[false; 2], UNLIMITED, now);
-    scheduler.arrive(PlayerId(0), 1, now);
-    scheduler.leave(PlayerId(0), now + SECOND);
-    assert_eq!(forfeits(&mut scheduler, now + NO_SHOW), lines(&[]));
-    assert_eq!(
-        scheduler.deadline(now + NO_SHOW),
-        Some(now + SECOND + NO_SHOW)
-    );
-    scheduler.arrive(PlayerId(0), 1, now + NO_SHOW);
-    assert_eq!(
-        forfeits(&mut scheduler, now + NO_SHOW),
-        lines(&["0 1-0 1", "1 0-1 0"])
-    );
+    let mut host = round_robin("AB");
+    host.log_in("A");
+    host.wait(SECOND);
+    host.log_out(host.id("A"));
+    host.wait(NO_SHOW.checked_sub(SECOND).unwrap());
+    assert_eq!(host.tournament.deadline(host.now), Some(host.now + SECOND));
+    host.log_in("A");
+    assert_eq!(host.table(), "A 2, B 0");
+}
+
+#[test]
+fn secrets_are_shared_only_by_a_pair_and_repeat_only_with_a_seed() {
+    for (paired, seed) in [
+        (false, None),
+        (true, None),
+        (false, Some(1)),
+        (true, Some(1)),
+    ] {
+        let mut file = file(Format::DoubleRoundRobin, "ABCD");
+        file.definition.terms.paired = paired;
+        file.definition.terms.seed = seed;
+        let mut host = FakeHost::new(file);
+        let games = host.database.schedule();
+        for (place, game) in games.iter().enumerate() {
+            for earlier in &games[..place] {
+                let is_return_game = game.players.first == earlier.players.second
+                    && game.players.second == earlier.players.first;
+                assert_eq!(game.secret == earlier.secret, paired && is_return_game);
+            }
+        }
+
+        host.database.tournament.hosting.is_copy = true;
+        host.restart().unwrap();
+        for (restored, original) in host.database.schedule().iter().zip(&games) {
+            assert_eq!(restored.secret == original.secret, seed.is_some());
+        }
+    }
 }
 
 proptest! {
     #![proptest_config(seeded(60))]
 
-    /// The model searches the whole schedule for the first game that may start.
+    /// The model searches the whole schedule for the games that may start.
     #[test]
     fn the_earliest_game_whose_players_are_free_starts(
-        players in prop::collection::vec((any::<bool>(), 1..3usize), 2..=20),
-        (all, local) in (1..12usize, 1..4usize),
-        picks in prop::collection::vec(any::<usize>(), 380),
+        players in prop::collection::vec((any::<bool>(), 1..3_usize), 2..=12),
+        concurrency in prop::option::of(1..12_usize),
+        picks in prop::collection::vec(any::<usize>(), 132),
     ) {
-        let now = Instant::now();
-        let is_local: Vec<_> = players.iter().map(|player| player.0).collect();
-        let mut scheduler = scheduler(&is_local, Concurrency { all, local }, now);
-        for (index, &(_, max_games)) in players.iter().enumerate() {
-            scheduler.arrive(PlayerId(index), max_games, now);
-        }
-        let seats = |game: &Fixture| [game.players.first.0, game.players.second.0];
-        let has_local = |game: &&Fixture| seats(game).iter().any(|&player| is_local[player]);
-        let (mut waiting, mut running) = (fixtures(players.len()), Vec::new());
-        for pick in picks.into_iter().take(waiting.len()) {
-            loop {
-                let is_free = |player| running.iter().filter(|game| seats(game).contains(&player)).count() < players[player].1;
-                let expected = waiting.iter().position(|game| {
-                    running.len() < all
-                        && seats(game).into_iter().all(is_free)
-                        && (!has_local(&game) || running.iter().filter(has_local).count() < local)
-                });
-                let expected = expected.map(|place| waiting.remove(place));
-                prop_assert_eq!(scheduler.start_next(now), expected);
-                let Some(fixture) = expected else { break };
-                running.push(fixture);
+        let mut file = file(Format::DoubleRoundRobin, &"ABCDEFGHIJKL"[..players.len()]);
+        file.hosting.concurrency = concurrency;
+        for (entrant, &(is_local, _)) in file.definition.entrants.iter_mut().zip(&players) {
+            if is_local {
+                entrant.kind = PlayerKind::Bot("random".into());
             }
-            prop_assert!(!scheduler.is_done());
-            scheduler.game_ended(running.remove(pick % running.len()).players, now);
         }
-        prop_assert!(scheduler.is_done());
+        let limit = file.hosting.concurrency_on(2);
+        let mut host = FakeHost::new(file);
+        let mut waiting = host.database.schedule();
+        for (player, &(_, max_games)) in players.iter().enumerate() {
+            host.log_in_with(PlayerId(player), max_games);
+        }
+
+        let seats = |game: &ScheduledGame| [game.players.first.0, game.players.second.0];
+        let is_local = |game: &&ScheduledGame| seats(game).iter().any(|&player| players[player].0);
+        let may_start = |game: &ScheduledGame, running: &[ScheduledGame]| {
+            let is_free = |player: usize| {
+                let own = running.iter().filter(|game| seats(game).contains(&player));
+                own.count() < players[player].1
+            };
+            running.len() < limit.all
+                && seats(game).into_iter().all(is_free)
+                && (!is_local(&game) || running.iter().filter(is_local).count() < limit.local)
+        };
+        let mut running = Vec::new();
+        for pick in picks.into_iter().take(waiting.len()) {
+            while let Some(index) = waiting.iter().position(|game| may_start(game, &running)) {
+                running.push(waiting.remove(index));
+            }
+            running.sort_by_key(|game| game.place);
+            let started = host.open_games();
+            prop_assert!(started.iter().map(|game| game.id).eq(running.iter().map(|game| game.id)));
+
+            let ended = running.remove(pick % running.len());
+            host.end_game(ended.id, GameResult::Draw, Reason::Repetition);
+        }
+        prop_assert!(host.is_finished());
     }
 }

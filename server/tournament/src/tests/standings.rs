@@ -2,7 +2,18 @@ use banqi_rules::{BySeat, GameResult};
 use proptest::prelude::*;
 
 use super::seeded;
-use crate::{Row, Scoreboard, Tiebreak};
+use crate::formats::double_round_robin;
+use crate::scoreboard::{CountedGame, Scoreboard};
+use crate::{PlayerId, Row, Tiebreak};
+
+fn count(board: &mut Scoreboard, playoff: u32, players: BySeat<&str>, result: GameResult) {
+    board.add(CountedGame {
+        players,
+        result,
+        reason: None,
+        playoff,
+    });
+}
 
 /// Games are written `first result second`, with commas between them.
 fn table(games: &str, tiebreaks: &[Tiebreak]) -> Vec<Row> {
@@ -11,7 +22,9 @@ fn table(games: &str, tiebreaks: &[Tiebreak]) -> Vec<Row> {
         let [first, result, second] = game.split_whitespace().collect::<Vec<_>>()[..] else {
             panic!("{game}");
         };
-        board.add(
+        count(
+            &mut board,
+            0,
             BySeat::new(first, second),
             result.replace('=', "1/2-1/2").parse().unwrap(),
         );
@@ -97,7 +110,7 @@ fn tie_breaks_apply_in_their_order() {
 
 #[test]
 fn a_game_never_played_is_never_a_draw() {
-    for (game, losses) in [("A 0-0 B", 1), ("A * B", 0)] {
+    for (game, losses) in [("A 0-0 B", 1), ("A 0-0 B, B 0-0 A", 2)] {
         for row in table(game, &Tiebreak::ALL) {
             assert_eq!(
                 (row.points.to_string().as_str(), row.draws, row.losses),
@@ -116,9 +129,9 @@ proptest! {
         names in Just(vec!["A", "B", "C", "D", "E"]).prop_shuffle(),
     ) {
         let ranks = |names: &[&str]| -> Vec<usize> {
-            let mut board = Scoreboard::new(names.iter().copied());
-            for (game, result) in crate::double_round_robin(5, 1).iter().zip(&results) {
-                board.add(game.players.map(|id| names[id.0]), result.parse::<GameResult>().unwrap());
+            let mut board = Scoreboard::default();
+            for (game, result) in double_round_robin(&[0, 1, 2, 3, 4].map(PlayerId), 1).iter().zip(&results) {
+                count(&mut board, 0, game.players.map(|id| names[id.0]), result.parse::<GameResult>().unwrap());
             }
             let rows = board.ranked(&Tiebreak::ALL);
             names.iter().map(|name| rows.iter().find(|row| row.name == *name).unwrap().rank).collect()
@@ -131,7 +144,8 @@ proptest! {
 fn byes_and_forfeits_follow_the_written_rule_and_a_playoff_goes_first() {
     let mut board = Scoreboard::default();
     let game = |board: &mut Scoreboard, playoff, first, second| {
-        board.add_in(
+        count(
+            board,
             playoff,
             BySeat::new(first, second),
             banqi_rules::GameResult::FirstWins,
@@ -147,7 +161,7 @@ fn byes_and_forfeits_follow_the_written_rule_and_a_playoff_goes_first() {
         board
             .ranked(&[Tiebreak::SonnebornBerger])
             .iter()
-            .map(|row| format!("{} {}: {}", row.name, row.points, row.working()))
+            .map(|row| format!("{} {}: {}", row.name, row.points, row.tiebreaks_text()))
             .collect::<Vec<_>>()
     };
     let by_tiebreak = [
@@ -162,5 +176,29 @@ fn byes_and_forfeits_follow_the_written_rule_and_a_playoff_goes_first() {
     assert_eq!(
         working(&board)[..2],
         ["C 2: play-off 2", "A 2: play-off 0, Sonneborn-Berger 4"]
+    );
+}
+
+#[test]
+fn head_to_head_counts_only_where_the_missing_games_could_not_change_it() {
+    let working = |games: &str| -> Vec<String> {
+        let rows = table(games, &[Tiebreak::HeadToHead]);
+        let line = |row: &Row| format!("{}{} {}", row.rank, row.name, row.tiebreaks_text());
+        rows[..3].iter().map(line).collect()
+    };
+    // B and C never met, and either could have passed A by winning both games.
+    let split = "A 1-0 B, B 1-0 A, A 1-0 C, C 1-0 A, B 1-0 x, C 1-0 y";
+    assert_eq!(working(split), ["1A ", "1B ", "1C "]);
+
+    // Nothing could have caught A, but the missing games leave B and C level.
+    let swept = "A 1-0 B, B = A, A 1-0 C, C 0-1 A, B 1-0 x, B 1-0 x, B 1-0 x, \
+                 C 1-0 y, C 1-0 y, C 1-0 y, C = y";
+    assert_eq!(
+        working(swept),
+        [
+            "1A head to head 3.5",
+            "2B head to head 0.5",
+            "2C head to head 0"
+        ]
     );
 }

@@ -9,7 +9,7 @@ const fn ms(milliseconds: u64) -> Duration {
 #[test]
 fn time_stands_still_until_every_cause_of_a_pause_is_gone() {
     let start = Instant::now();
-    let mut timeline = Timeline::new(start);
+    let mut timeline = Timeline::new(start, start);
     timeline.set(PauseCause::Organizer, true, start + ms(100));
     timeline.set(PauseCause::Database, true, start + ms(200));
     timeline.set(PauseCause::Organizer, false, start + ms(300));
@@ -29,7 +29,7 @@ fn time_stands_still_until_every_cause_of_a_pause_is_gone() {
 #[test]
 fn a_freeze_of_over_a_second_is_a_pause() {
     let start = Instant::now();
-    let mut timeline = Timeline::new(start);
+    let mut timeline = Timeline::new(start, start);
     assert_eq!(
         (timeline.now(start + ms(1000)), timeline.pauses()),
         (start + ms(1000), 0)

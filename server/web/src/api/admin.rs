@@ -9,9 +9,9 @@ use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use banqi_host::admin::{Act, Status};
+use banqi_host::admin::Status;
 use banqi_store::StoredAct;
-use banqi_tournament::TokenHash;
+use banqi_tournament::{Act, TokenHash};
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
@@ -64,26 +64,13 @@ fn bearer_token(request: &Request) -> Option<&str> {
     header.to_str().ok()?.strip_prefix("Bearer ")
 }
 
-/// Gives the status of the named tournament, or else of all that are hosted.
+/// Gives the status of the named tournament, or else of all that are hosted or set aside.
 async fn status(
     app: AppState,
     params: Params<TournamentParams>,
 ) -> Result<Json<Vec<Status>>, HttpError> {
     let name = params?.0.tournament;
-    let hosted = app.server.tournaments();
-    // A standby answers with the error that says so, rather than with an empty list.
-    let only_stands_by = hosted.is_empty() && app.server.stands_by();
-    let tournaments = if name.is_some() || only_stands_by {
-        vec![app.server.tournament(name.as_deref())?]
-    } else {
-        hosted
-    };
-
-    let mut statuses = Vec::new();
-    for tournament in tournaments {
-        statuses.push(tournament.status().await?);
-    }
-    Ok(Json(statuses))
+    Ok(Json(app.server.statuses(name.as_deref()).await?))
 }
 
 async fn list_acts(

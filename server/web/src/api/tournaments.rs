@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::Path;
 use axum::response::Response;
-use banqi_host::TableJson;
+use banqi_host::StandingsReply;
 use serde::Serialize;
 
 use crate::app::AppState;
@@ -25,7 +25,7 @@ pub(super) async fn list(app: AppState) -> Result<Json<Vec<TournamentSummary>>, 
     let summaries = stored.into_iter().rev().map(|stored| TournamentSummary {
         id: stored.id.0,
         tournament: stored.definition.name,
-        finished: stored.course.is_finished,
+        finished: stored.state.is_finished,
         players: stored.definition.entrants.len(),
     });
     Ok(Json(summaries.collect()))
@@ -34,10 +34,10 @@ pub(super) async fn list(app: AppState) -> Result<Json<Vec<TournamentSummary>>, 
 pub(super) async fn standings(
     app: AppState,
     Path(id): Path<String>,
-) -> Result<Json<TableJson>, HttpError> {
+) -> Result<Json<StandingsReply>, HttpError> {
     let view = app.tournaments.get(&id).await?;
     let with_ratings = true;
-    run_blocking(move || Json(TableJson::new(&view.results, with_ratings))).await
+    run_blocking(move || Json(StandingsReply::new(&view.standings, with_ratings))).await
 }
 
 pub(super) async fn events(app: AppState, Path(id): Path<String>) -> Result<Response, HttpError> {

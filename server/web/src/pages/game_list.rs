@@ -99,7 +99,7 @@ fn row(frame: &Frame, id: GameId, game: &Record) -> Markup {
         tr .faint[is_superseded] {
             td { a href=(frame.game_link(id)) { (id) } }
             td .text { (frame.player_name(game.players.first.as_deref())) }
-            td .middle { a href=(frame.game_link(id)) { (result(game)) } }
+            td .middle { a href=(frame.game_link(id)) { (result_text(game.result)) } }
             td .text { (frame.player_name(game.players.second.as_deref())) }
             td .text {
                 @if let Some(reason) = game.reason { (frame.language.reason(reason)) }
@@ -112,8 +112,8 @@ fn row(frame: &Frame, id: GameId, game: &Record) -> Markup {
 }
 
 /// Returns the result in its short form.
-pub(super) fn result(game: &Record) -> &'static str {
-    match game.result {
+pub(super) const fn result_text(result: GameResult) -> &'static str {
+    match result {
         GameResult::Draw => "½-½",
         GameResult::Unfinished => "…",
         result => result.as_str(),

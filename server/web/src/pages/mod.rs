@@ -12,6 +12,7 @@ mod player;
 mod plots;
 mod request;
 mod routes;
+mod standings;
 mod tally;
 mod tournament;
 mod tournament_list;

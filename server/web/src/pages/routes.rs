@@ -5,7 +5,7 @@ use axum::http::header::CONTENT_DISPOSITION;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use banqi_formats::Format;
-use banqi_store::TournamentId;
+use banqi_tournament::TournamentId;
 
 use super::explorer::Step;
 use super::frame::Frame;

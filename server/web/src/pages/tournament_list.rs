@@ -1,6 +1,6 @@
 //! The list of tournaments.
 
-use banqi_store::StoredTournament;
+use banqi_tournament::StoredTournament;
 use banqi_tournament::{Format, format_clock};
 use maud::{Markup, html};
 
@@ -26,7 +26,7 @@ fn card(frame: &Frame, tournament: &StoredTournament) -> Markup {
         a .card href={ "/tournaments/" (tournament.id.0) } {
             h2 { (definition.name) }
             p .facts {
-                @if tournament.course.is_finished {
+                @if tournament.state.is_finished {
                     span { (frame.t("Finished", "已結束")) }
                 } @else {
                     strong .live { (frame.t("Unfinished", "未結束")) }

@@ -1,20 +1,23 @@
+//! `banqi admin`.
+
 mod remote;
 mod status;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use banqi_host::admin::{Act, Status};
+use banqi_host::admin::Status;
 use banqi_rules::{GameId, GameResult};
+use banqi_runtime::new_token;
 use banqi_store::{Location, StoredAct};
-use banqi_tournament::{Profile, TokenHash, check_name, parse_clock};
+use banqi_tournament::{Act, Profile, TokenHash, check_name, parse_clock};
 use banqi_web::Order;
 use serde_json::{Value, json};
 
 use self::remote::Remote;
 use crate::draw::printable;
-use crate::hosting::{Plan, new_token};
 use crate::output::{note, print_json, say};
+use crate::tournament_file::LoadedFile;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -45,7 +48,7 @@ enum Command {
     Act(ActCommand),
 }
 
-#[derive(clap::Subcommand)]
+#[derive(Clone, clap::Subcommand)]
 enum ActCommand {
     /// Start play now, whoever is absent
     Start,
@@ -64,7 +67,7 @@ enum ActCommand {
         #[arg(long)]
         country: Option<String>,
     },
-    /// Forfeit a player's open and remaining games
+    /// Take a player out; once play has begun, it forfeits its open and remaining games
     Withdraw { player: String },
     /// Print a new token for a player, and shut the old one out
     Token { player: String },
@@ -96,76 +99,75 @@ enum ActCommand {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let Self {
-            command,
-            tournament,
-            reason,
-            json,
-            remote,
-        } = self;
-        let choice = serde_urlencoded::to_string([("tournament", &tournament)])?;
-        match command {
-            Command::Status => {
-                let statuses: Vec<Status> =
-                    remote.ask(db, &format!("status?{choice}"), None).await?;
-                match &statuses[..] {
-                    _ if json => print_json(&statuses),
-                    [] => say!("No tournament is hosted; `banqi admin create FILE` adds one."),
-                    _ => say!(
-                        "{}",
-                        statuses
-                            .iter()
-                            .map(status::status)
-                            .collect::<Vec<_>>()
-                            .join("\n\n")
-                    ),
-                }
-            }
-            Command::Log => {
-                let acts: Vec<StoredAct> = remote.ask(db, &format!("acts?{choice}"), None).await?;
-                if json {
-                    print_json(&acts)
-                } else {
-                    say!("{}", status::log(&acts))
-                }
-            }
-            Command::Create { file } => {
-                let name = Plan::read_file(&file)?.definition.name;
-                let body = ("application/toml", std::fs::read(&file)?);
-                let reply: Value = remote.ask(db, "tournaments", Some(body)).await?;
-                if json {
-                    print_json(&reply)
-                } else {
-                    say!("Hosting {name}")
-                }
-            }
-            Command::Act(command) => {
-                // Made here, so that the server only ever sees its hash.
-                let token = new_token();
-                let act = command.into_act(TokenHash::of(&token));
-                let changes_results = matches!(
-                    act,
-                    Act::Withdraw { .. }
-                        | Act::Adjudicate { .. }
-                        | Act::Replay { .. }
-                        | Act::ReplayForfeits { .. }
-                );
-                if changes_results && reason.is_none() {
-                    note!("Note: no --reason is stored with this.");
-                }
-                let token = matches!(act, Act::Add { .. } | Act::Token { .. }).then_some(token);
-                let body = (
-                    "application/json",
-                    serde_json::to_vec(&Order {
-                        tournament,
-                        reason,
-                        act,
-                    })?,
-                );
-                let act: StoredAct = remote.ask(db, "acts", Some(body)).await?;
-                print_act(&act, token, json)
-            }
+        match &self.command {
+            Command::Status => self.print_status(db).await,
+            Command::Log => self.print_log(db).await,
+            Command::Create { file } => self.create(db, file).await,
+            Command::Act(command) => self.act(db, command.clone()).await,
         }
+    }
+
+    /// The route, with the tournament if one is named.
+    fn route(&self, path: &str) -> Result<String> {
+        let query = serde_urlencoded::to_string([("tournament", &self.tournament)])?;
+        Ok(format!("{path}?{query}"))
+    }
+
+    async fn print_status(&self, db: &Location) -> Result<()> {
+        let statuses: Vec<Status> = self.remote.ask(db, &self.route("status")?, None).await?;
+        if self.json {
+            return print_json(&statuses);
+        }
+        if statuses.is_empty() {
+            return say!("No tournament is hosted; `banqi admin create FILE` adds one.");
+        }
+        let texts: Vec<_> = statuses.iter().map(status::status).collect();
+        say!("{}", texts.join("\n\n"))
+    }
+
+    async fn print_log(&self, db: &Location) -> Result<()> {
+        let acts: Vec<StoredAct> = self.remote.ask(db, &self.route("acts")?, None).await?;
+        if self.json {
+            return print_json(&acts);
+        }
+        say!("{}", status::log(&acts))
+    }
+
+    async fn create(&self, db: &Location, path: &Path) -> Result<()> {
+        let file = LoadedFile::read(path)?;
+        let body = ("application/toml", file.bytes);
+        let reply: Value = self.remote.ask(db, "tournaments", Some(body)).await?;
+        if self.json {
+            return print_json(&reply);
+        }
+        say!("Hosting {}", file.contents.definition.name)
+    }
+
+    async fn act(&self, db: &Location, command: ActCommand) -> Result<()> {
+        // The token is made here, so that the server only ever sees its hash.
+        let token = new_token();
+        let act = command.into_act(TokenHash::of(&token));
+        let token = matches!(act, Act::Add { .. } | Act::Token { .. }).then_some(token);
+
+        let changes_results = matches!(
+            act,
+            Act::Withdraw { .. }
+                | Act::Adjudicate { .. }
+                | Act::Replay { .. }
+                | Act::ReplayForfeits { .. }
+        );
+        if changes_results && self.reason.is_none() {
+            note!("Note: no --reason is stored with this.");
+        }
+
+        let order = Order {
+            tournament: self.tournament.clone(),
+            reason: self.reason.clone(),
+            act,
+        };
+        let body = ("application/json", serde_json::to_vec(&order)?);
+        let stored: StoredAct = self.remote.ask(db, "acts", Some(body)).await?;
+        print_act(&stored, token, self.json)
     }
 }
 

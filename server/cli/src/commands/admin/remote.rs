@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use banqi_client::Trust;
+use banqi_runtime::admin_token;
 use banqi_store::Location;
 use banqi_web::ErrorBody;
 use http::Uri;
@@ -16,7 +17,7 @@ use serde::de::DeserializeOwned;
 use tokio_rustls::rustls::{self, ClientConfig, RootCertStore};
 
 use crate::draw::printable;
-use crate::hosting::admin_token::{self, TokenFileArgs};
+use crate::ports::TokenFileArgs;
 
 const TIMEOUT: Duration = Duration::from_mins(1);
 

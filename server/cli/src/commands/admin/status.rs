@@ -9,23 +9,30 @@ use banqi_tournament::format_duration;
 use crate::draw::{columns, counted, printable};
 
 pub(super) fn status(status: &Status) -> String {
+    let name = console::style(printable(&status.tournament)).bold();
     let state = match status.state {
         State::Held => "waiting for `banqi admin start`",
         State::Waiting => "waiting for players",
         State::Playing => "playing",
         State::Paused => "paused",
         State::Finished => "finished",
+        State::Failed => {
+            let cause = printable(status.error.as_deref().unwrap_or_default());
+            return format!("{name}: set aside until the server is started again: {cause}");
+        }
     };
-    let name = console::style(printable(&status.tournament)).bold();
-    let (ended, left) = (counted(status.games_ended, "game"), status.games_left);
-    let mut parts = vec![format!("{name}: {state}; {ended} ended, {left} left")];
-    parts.extend(
-        status
-            .no_show_in_ms
-            .map(|ms| format!("no_show runs out in {}", seconds(ms))),
-    );
+    let ended = counted(status.games_ended, "game");
+
+    let mut parts = vec![format!(
+        "{name}: {state}; {ended} ended, {} left",
+        status.games_left
+    )];
+    if let Some(milliseconds) = status.no_show_in_ms {
+        parts.push(format!("no_show runs out in {}", seconds(milliseconds)));
+    }
+    let headings = ["Player", "Connected", "Playing"];
     parts.push(columns(
-        ["Player", "Connected", "Playing"],
+        headings,
         status.players.iter().map(player),
         &[0, 1],
     ));
@@ -52,11 +59,11 @@ pub(super) fn status(status: &Status) -> String {
 
 pub(super) fn log(acts: &[StoredAct]) -> String {
     let row = |act: &StoredAct| {
-        let (time, reason) = (
-            act.time.strftime("%F %T"),
-            act.reason.as_deref().unwrap_or("-"),
-        );
-        vec![time.to_string(), printable(&act.summary), printable(reason)]
+        vec![
+            act.time.strftime("%F %T").to_string(),
+            printable(&act.summary),
+            printable(act.reason.as_deref().unwrap_or("-")),
+        ]
     };
     columns(
         ["Time (UTC)", "Act", "Reason"],
@@ -71,59 +78,38 @@ fn seconds(milliseconds: u64) -> String {
 
 fn player(player: &PlayerStatus) -> Vec<String> {
     let name = printable(&player.name) + if player.withdrawn { " (withdrawn)" } else { "" };
-    let address = player
-        .address
-        .map_or("no".into(), |address| format!("from {}", address.ip()));
-    vec![name, address, player.games_open.to_string()]
-}
-
-fn open_game(
-    OpenGame {
-        id,
-        round,
-        first,
-        second,
-        plies,
-        clock,
-    }: &OpenGame,
-) -> Vec<String> {
-    let (first, second) = (
-        [printable(first), seconds(clock.first_ms)],
-        [printable(second), seconds(clock.second_ms)],
-    );
-    [
-        &[id.to_string(), round.to_string()][..],
-        &first,
-        &second,
-        &[plies.to_string()],
-    ]
-    .concat()
-}
-
-fn waiting_game(
-    WaitingGame {
-        id,
-        round,
-        first,
-        second,
-        absent,
-        busy,
-    }: &WaitingGame,
-) -> Vec<String> {
-    let causes = absent.iter().map(|name| format!("{name} to connect"));
-    let causes: Vec<_> = causes
-        .chain(busy.iter().map(|name| format!("{name} to be free")))
-        .collect();
-    let causes = if causes.is_empty() {
-        "its turn".into()
-    } else {
-        printable(&causes.join(", "))
+    let connected = match player.address {
+        Some(address) => format!("from {}", address.ip()),
+        None => "no".into(),
     };
+    vec![name, connected, player.games_open.to_string()]
+}
+
+fn open_game(game: &OpenGame) -> Vec<String> {
     vec![
-        id.to_string(),
-        round.to_string(),
-        printable(first),
-        printable(second),
-        causes,
+        game.id.to_string(),
+        game.round.to_string(),
+        printable(&game.first),
+        seconds(game.clock.first_ms),
+        printable(&game.second),
+        seconds(game.clock.second_ms),
+        game.plies.to_string(),
+    ]
+}
+
+fn waiting_game(game: &WaitingGame) -> Vec<String> {
+    let absent = game.absent.iter().map(|name| format!("{name} to connect"));
+    let busy = game.busy.iter().map(|name| format!("{name} to be free"));
+    let mut waits_for: Vec<_> = absent.chain(busy).collect();
+    if waits_for.is_empty() {
+        waits_for.push("its turn".into());
+    }
+
+    vec![
+        game.id.to_string(),
+        game.round.to_string(),
+        printable(&game.first),
+        printable(&game.second),
+        printable(&waits_for.join(", ")),
     ]
 }

@@ -33,7 +33,7 @@ pub(crate) struct Args {
     json: bool,
     /// Keep the commentary in the database, for the replay page
     #[arg(long, conflicts_with = "paths")]
-    store: bool,
+    pub(super) store: bool,
     #[command(flatten)]
     input: Input,
 }

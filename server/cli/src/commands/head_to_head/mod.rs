@@ -1,43 +1,45 @@
 //! `banqi match`.
 
-mod contender;
+mod player;
 mod progress;
 mod summary;
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use banqi_config::{ChosenRules, MOST_GAMES, MOST_NO_PROGRESS};
-use banqi_host::Host;
 use banqi_ratings::Sprt;
-use banqi_rules::{Repetition, Rules, TimeControl};
+use banqi_rules::{Repetition, TimeControl};
+use banqi_runtime::{Ending, EngineFolders, Plan, PortSettings, Runtime, address};
 use banqi_store::Location;
 use banqi_tournament::{
-    Definition, Durability, Entrant, Format, Hosting, Key, Terms, TokenHash, check_name,
-    format_clock, parse_clock, parse_duration,
+    Credential, Definition, Durability, Entrant, Format, Hosting, Terms, TokenHash, Tournament,
+    check_name, format_clock, parse_clock, parse_duration, planned_games,
 };
 use clap::builder::RangedU64ValueParser;
 
-use self::contender::{Contender, default_names};
+use self::player::{PlayerArg, default_names};
 use self::progress::Progress;
 use self::summary::Summary;
-use super::standings::stored_tournament;
 use crate::engines::{LogArgs, RulesSource, advise_on_rules};
-use crate::hosting::doors::{self, Doors};
-use crate::hosting::{Ending, Plan, Venue, status};
 use crate::output::note;
+use crate::ports::parse_players_address;
+use crate::progress::{note_resuming, print_notice};
+use crate::stored::find_tournament;
 
 const DEFAULT_GAMES: usize = 100;
+/// This leaves room for a number after the default name of a match.
+const LONGEST_NAME_STEM: usize = 56;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The player that is measured: bot:KIND, "mgtp:./engine ARGS" (or another protocol), or
     /// remote:NAME
-    a: Contender,
+    a: PlayerArg,
     /// The player that it is measured against
-    b: Contender,
+    b: PlayerArg,
     /// The most games, in pairs that share a deal [default: 100, or with --sprt no limit]
     #[arg(long, value_name = "N", value_parser = up_to(MOST_GAMES))]
     games: Option<usize>,
@@ -62,7 +64,7 @@ pub(crate) struct Args {
     /// The players' names, under which a remote one also logs in
     #[arg(long, value_name = "A,B", value_parser = parse_names)]
     names: Option<[String; 2]>,
-    /// Name the match, so that the same command resumes it, or with more --games extends it
+    /// Name the match, so that the same command resumes it, or with other --games changes its length
     #[arg(long, value_name = "NAME", value_parser = check_name)]
     tournament: Option<String>,
     /// What is stored at once: each game, or each ply so that open games survive a crash
@@ -72,7 +74,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
     no_show: Duration,
     /// Where a remote player connects [default: 127.0.0.1:7733]
-    #[arg(long, value_name = "ADDR", value_parser = doors::parse_address)]
+    #[arg(long, value_name = "ADDR", value_parser = parse_players_address)]
     listen: Option<SocketAddr>,
     /// The token that a remote player must give
     #[arg(long, env = "BANQI_TOKEN", hide_env_values = true)]
@@ -95,7 +97,8 @@ fn parse_names(text: &str) -> Result<[String; 2], String> {
     let (a, b) = text
         .split_once(',')
         .ok_or("write two names with a comma between, as new,old")?;
-    Ok([check_name(a.trim())?, check_name(b.trim())?])
+    let checked = |name: &str| check_name(name.trim()).map_err(|cause| cause.to_string());
+    Ok([checked(a)?, checked(b)?])
 }
 
 fn parse_durability(text: &str) -> Result<Durability, &'static str> {
@@ -108,143 +111,122 @@ fn parse_durability(text: &str) -> Result<Durability, &'static str> {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let plan = self.plan(db).await?;
-        let name = plan.definition.name.clone();
+        let definition = self.definition(db).await?;
+        let hosting = self.hosting(&definition);
         // With only local players any free port will do, so that several can run side by side.
-        let usual = if plan.hosting.keys.is_empty() {
-            doors::ANY_PORT
+        let usual_port = if hosting.credentials.is_empty() {
+            address::ANY_PORT
         } else {
-            doors::PLAYERS
+            address::PLAYERS
         };
-        let address = self.listen.unwrap_or(usual);
-        let open = plan
-            .hosting
-            .keys
-            .iter()
-            .find(|(_, key)| key.token.is_none());
-        if let Some((player, _)) = open.filter(|_| !address.ip().is_loopback()) {
-            bail!("anyone who can reach {address} could play as {player}; give --token");
+        let players = self.listen.unwrap_or(usual_port);
+        if let Err(missing) = hosting.check_tokens(players) {
+            bail!("{missing}; give --token");
         }
-        let mut venue = Venue::new(db, Doors::for_players(address)?).await?;
-        let (protocols, stop, mut has_started) =
-            (plan.protocols(), crate::stop::on_signal()?, false);
-        let ending = venue.play(plan, &stop, |host, address| {
+
+        let folders = EngineFolders {
+            base: Path::new("."),
+            logs: &self.logs.folder,
+            database: db.path(),
+        };
+        let plan = Plan::new(definition, hosting, folders)?;
+        let ports = PortSettings::for_players(players).bind()?;
+        let mut runtime = Runtime::start(db, ports, print_notice).await?;
+        let stop = crate::stop::on_signal()?;
+
+        let mut has_started = false;
+        let observe = |tournament: &Tournament, address| {
             has_started = true;
-            self.announce(host, address);
-            advise_on_rules(
-                &protocols,
-                host.definition().terms.rules,
-                self.chosen(),
-                RulesSource::Flags,
-            );
-            Progress::start(host)
-        });
-        let ending = ending.await;
-        venue.close().await;
-        if has_started {
-            let printed = async { Summary::read(db, &name).await?.print(self.json) }.await;
-            ending.as_ref().map_or(Ok(()), |_| printed)?;
-        }
+            self.announce(&plan, tournament, address);
+            Progress::start(tournament)
+        };
+        let ending = banqi_runtime::play_one(&mut runtime, &plan, &stop, observe).await;
+        runtime.close().await;
+
+        // The games so far are worth showing even if the match has failed.
+        let printed = if has_started {
+            self.print_summary(db, plan.name()).await
+        } else {
+            Ok(())
+        };
         if ending? == Ending::Interrupted {
+            let name = plan.name();
             bail!("interrupted; the same command with --tournament {name:?} resumes the match");
         }
-        Ok(())
+        printed
     }
 
-    async fn plan(&self, db: &Location) -> Result<Plan> {
-        let players = [
-            self.a.locate(self.dir.as_deref())?,
-            self.b.locate(self.dir.as_deref())?,
-        ];
+    async fn definition(&self, db: &Location) -> Result<Definition> {
+        let dir = self.dir.as_deref();
+        let players = [self.a.locate(dir)?, self.b.locate(dir)?];
         let names = self
             .names
             .clone()
             .unwrap_or_else(|| default_names(&players));
-        if names[0] == names[1] {
-            bail!(
-                "both players are named {}; tell them apart with --names",
-                names[0]
-            );
+        let [a, b] = &names;
+        if a == b {
+            bail!("both players are named {a}; tell them apart with --names");
         }
+
         let name = match &self.tournament {
             Some(name) => name.clone(),
-            None => unused_name(db, &names).await?,
+            None => unused_name(db, a, b).await?,
         };
-        let token = self
-            .token
-            .as_deref()
-            .filter(|token| !token.is_empty())
-            .map(TokenHash::of);
-        let mut hosting = Hosting {
-            concurrency: self.concurrency,
-            no_show: self.no_show,
-            ..Hosting::default()
+        let entrant = |(name, player): (String, PlayerArg)| Entrant {
+            name,
+            kind: player.kind,
+            ..Entrant::default()
         };
-        let mut definition = Definition {
+        Ok(Definition {
             name,
             terms: self.terms(),
-            entrants: Vec::new(),
-        };
-        for (name, player) in names.iter().zip(&players) {
-            if player.local.is_none() {
-                hosting.keys.insert(name.clone(), Key::new(token.clone()));
-            }
-            definition.entrants.push(Entrant {
-                name: name.clone(),
-                local: player.local.clone(),
-                ..Entrant::default()
-            });
-        }
-        let mut plan = Plan::with_bots(definition, hosting)?;
-        for (name, player) in names.into_iter().zip(players) {
-            if let Some((engine, pin)) = player.engine {
-                note!(
-                    "Measuring {}, which must not change meanwhile",
-                    pin.path().display()
-                );
-                plan.add_engine(name, engine, Some(pin), db, &self.logs.folder)?;
-            }
-        }
-        Ok(plan)
+            entrants: names.into_iter().zip(players).map(entrant).collect(),
+        })
     }
 
     fn terms(&self) -> Terms {
-        let default = Terms::default();
-        let games = self.games.unwrap_or(if self.sprt.is_some() {
+        let default_games = if self.sprt.is_some() {
             MOST_GAMES
         } else {
             DEFAULT_GAMES
-        });
-        Terms {
+        };
+        let pairs = self.games.unwrap_or(default_games).div_ceil(2);
+        let mut terms = Terms {
             format: Format::Match,
-            cycles: games.div_ceil(2).try_into().unwrap_or(u32::MAX),
+            cycles: pairs.try_into().unwrap_or(u32::MAX),
             sprt: self.sprt,
-            rules: Rules::new(
-                self.no_progress.unwrap_or(default.rules.no_progress),
-                self.repetition.unwrap_or(default.rules.repetition),
-            ),
             clock: self.clock,
             paired: true,
             seed: self.seed,
             durability: self.durability,
-            ..default
+            ..Terms::default()
+        };
+        terms.rules.no_progress = self.no_progress.unwrap_or(terms.rules.no_progress);
+        terms.rules.repetition = self.repetition.unwrap_or(terms.rules.repetition);
+        terms
+    }
+
+    fn hosting(&self, definition: &Definition) -> Hosting {
+        let token = self.token.as_deref().filter(|token| !token.is_empty());
+        let credential = Credential::new(token.map(TokenHash::of));
+        let remote_players = definition
+            .entrants
+            .iter()
+            .filter(|entrant| entrant.kind.is_remote());
+        Hosting {
+            concurrency: self.concurrency,
+            no_show: self.no_show,
+            credentials: remote_players
+                .map(|entrant| (entrant.name.clone(), credential.clone()))
+                .collect(),
+            ..Hosting::default()
         }
     }
 
-    const fn chosen(&self) -> ChosenRules {
-        ChosenRules {
-            no_progress: self.no_progress.is_some(),
-            repetition: self.repetition.is_some(),
-        }
-    }
-
-    fn announce(&self, host: &Host, address: SocketAddr) {
-        let Definition {
-            name,
-            terms,
-            entrants,
-        } = host.definition();
-        let games = 2 * terms.cycles;
+    fn announce(&self, plan: &Plan, tournament: &Tournament, address: SocketAddr) {
+        let stored = tournament.stored();
+        let Definition { name, terms, .. } = &stored.definition;
+        let games = planned_games(&stored.definition);
         let length = match (terms.sprt, self.games) {
             (None, _) => format!("{games} games in pairs"),
             (Some(sprt), None) => format!("SPRT {sprt}"),
@@ -255,20 +237,46 @@ impl Args {
             format_clock(terms.clock),
             terms.rules
         );
-        status::resuming(host).inspect(|resuming| note!("{resuming}"));
-        if entrants.iter().any(|entrant| entrant.local.is_none()) {
+
+        let asked = planned_games(plan.definition());
+        if games > asked {
+            note!("It cannot be cut to {asked} games, since it has come further than that.");
+        }
+        note_resuming(tournament);
+        if !stored.hosting.credentials.is_empty() {
             note!("Listening on {address}");
+        }
+
+        let chosen = ChosenRules {
+            no_progress: self.no_progress.is_some(),
+            repetition: self.repetition.is_some(),
+        };
+        advise_on_rules(&plan.protocols(), terms.rules, chosen, RulesSource::Flags);
+    }
+
+    async fn print_summary(&self, db: &Location, name: &str) -> Result<()> {
+        let summary = Summary::read(db, name).await?;
+        if self.json {
+            summary.print_json()
+        } else {
+            summary.print_text()
         }
     }
 }
 
 /// `A vs B`, with a number if the two have met before.
-async fn unused_name(db: &Location, [a, b]: &[String; 2]) -> Result<String> {
-    let stem: String = format!("{a} vs {b}").chars().take(56).collect();
-    let (mut name, mut meeting) = (stem.trim_end().to_owned(), 1);
-    while stored_tournament(db, &name).await?.is_some() {
+async fn unused_name(db: &Location, a: &str, b: &str) -> Result<String> {
+    let stem: String = format!("{a} vs {b}")
+        .chars()
+        .take(LONGEST_NAME_STEM)
+        .collect();
+    let stem = stem.trim_end();
+
+    let mut name = stem.to_owned();
+    let mut meeting = 1;
+    while find_tournament(db, &name).await?.is_some() {
         meeting += 1;
-        name = format!("{} {meeting}", stem.trim_end());
+        name = format!("{stem} {meeting}");
     }
     Ok(name)
 }

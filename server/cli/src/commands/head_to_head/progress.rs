@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use banqi_bridge::Report;
-use banqi_host::{Event, Host};
+use banqi_host::Event;
 use banqi_ratings::Sprt;
-use banqi_tournament::MatchScore;
+use banqi_runtime::Observer;
+use banqi_tournament::{MatchScore, PlayerId, Tournament, planned_games};
 use indicatif::ProgressBar;
 
 use crate::draw::counted;
 use crate::engines::EngineNews;
-use crate::hosting::{Display, status};
 use crate::output::note;
+use crate::progress::{live_line, remark};
 
 /// How often the score is printed where no line can be redrawn.
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
@@ -20,6 +20,7 @@ const BETWEEN_LINES: Duration = Duration::from_secs(5);
 pub(super) struct Progress {
     bar: ProgressBar,
     engine_news: EngineNews,
+    /// The player that is measured.
     player: String,
     sprt: Option<Sprt>,
     score: MatchScore,
@@ -27,19 +28,20 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn start(host: &Host) -> Self {
-        let definition = host.definition();
-        let terms = &definition.terms;
-        let template = match terms.sprt {
+    pub(super) fn start(tournament: &Tournament) -> Self {
+        let definition = &tournament.stored().definition;
+        let sprt = definition.terms.sprt;
+        let template = match sprt {
             Some(_) => "{elapsed:>3} {pos} games; {wide_msg}",
             None => "{elapsed:>3} {pos}/{len} games; {wide_msg}",
         };
+
         let progress = Self {
-            bar: status::live_line(template, 2 * terms.cycles as usize, host),
+            bar: live_line(template, planned_games(definition), tournament),
             engine_news: EngineNews::default(),
-            player: definition.entrants[0].name.clone(),
-            sprt: terms.sprt,
-            score: host.match_score().clone(),
+            player: definition.name_of(PlayerId(0)).into(),
+            sprt,
+            score: MatchScore::of(tournament.schedule().games()),
             last_line: Instant::now(),
         };
         progress.bar.set_message(progress.line());
@@ -47,43 +49,43 @@ impl Progress {
     }
 
     fn line(&self) -> String {
-        let Self {
-            player,
-            score:
-                MatchScore {
-                    wins,
-                    draws,
-                    losses,
-                    ..
-                },
-            ..
-        } = self;
-        let results = self.score.results();
+        let Self { player, score, .. } = self;
+        let results = score.results();
         let llr = self
             .sprt
             .map(|sprt| format!("LLR {:+.2}, ", sprt.llr(&results)));
-        let (llr, estimate) = (llr.unwrap_or_default(), results.estimate());
-        format!("{player}: {wins}-{draws}-{losses}, {llr}{estimate}")
+        format!(
+            "{player}: {}-{}-{}, {}{}",
+            score.wins,
+            score.draws,
+            score.losses,
+            llr.unwrap_or_default(),
+            results.estimate()
+        )
     }
-}
 
-impl Display for Progress {
-    fn event(&mut self, event: &Event) -> Result<()> {
-        if let Some(remark) = status::remark(event) {
-            self.bar.suspend(|| note!("{remark}"));
-        }
-        let Event::GameEnded { place, record } = event else {
-            return Ok(());
-        };
-        self.score.add(*place, record.result);
-        self.bar.inc(1);
+    fn show_score(&mut self) {
         if !self.bar.is_hidden() {
             self.bar.set_message(self.line());
         } else if self.last_line.elapsed() >= BETWEEN_LINES {
             self.last_line = Instant::now();
             note!("{}; {}", counted(self.score.games(), "game"), self.line());
         }
-        Ok(())
+    }
+}
+
+impl Observer for Progress {
+    fn event(&mut self, event: &Event) {
+        if let Some(remark) = remark(event) {
+            self.bar.suspend(|| note!("{remark}"));
+        }
+        if let Event::GameEnded { place, record } = event
+            && let Some(outcome) = record.outcome()
+        {
+            self.score.add(*place, outcome);
+            self.bar.inc(1);
+            self.show_score();
+        }
     }
 
     fn report(&mut self, report: &Report) {

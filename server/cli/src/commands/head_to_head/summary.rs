@@ -4,17 +4,16 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use banqi_formats::Record;
-use banqi_host::TableJson;
+use banqi_host::StandingsReply;
 use banqi_ratings::{Sprt, Verdict};
 use banqi_rules::{Reason, Seat};
-use banqi_source::GameQuery;
-use banqi_store::{GameState, Location};
-use banqi_tournament::{Definition, MatchScore, Results};
+use banqi_store::Location;
+use banqi_tournament::{Definition, MatchScore, PlayerId, Standings};
 use console::style;
 
-use crate::commands::standings::{heading, hosted_games, open_hosted};
-use crate::draw::{self, counted};
+use crate::draw::{self, counted, standings};
 use crate::output::{print_json, say};
+use crate::stored::PlayedTournament;
 
 /// The endings that tell of a faulty player, rather than a weak one.
 const FAULTS: [Reason; 4] = [
@@ -26,16 +25,17 @@ const FAULTS: [Reason; 4] = [
 
 pub(super) struct Summary {
     definition: Definition,
-    table: Results,
+    table: Standings,
     score: MatchScore,
     /// How often each player lost for each of the `FAULTS`.
     faults: BTreeMap<(String, &'static str), usize>,
+    has_forfeits: bool,
 }
 
 #[derive(serde::Serialize)]
-struct MatchJson {
+struct MatchReply {
     #[serde(flatten)]
-    table: TableJson,
+    table: StandingsReply,
     elo: Option<f64>,
     elo_error: Option<f64>,
     normalized_elo: Option<f64>,
@@ -47,91 +47,94 @@ struct MatchJson {
 
 impl Summary {
     pub(super) async fn read(db: &Location, name: &str) -> Result<Self> {
-        let (store, tournament) = open_hosted(db, name).await?;
+        let mut played = PlayedTournament::open(db, name).await?;
         let mut summary = Self {
-            definition: tournament.definition.clone(),
-            table: Results::of_hosted(&tournament.definition, &tournament.course),
-            score: MatchScore::default(),
+            table: Standings::for_tournament(&played.tournament),
+            definition: played.tournament.definition,
+            score: MatchScore::of(&played.schedule),
             faults: BTreeMap::new(),
+            has_forfeits: false,
         };
-        for game in store.games().schedule(tournament.id).await? {
-            if let GameState::Ended(outcome) = game.state {
-                summary.score.add(game.plan.place, outcome.result);
-            }
-        }
-        let mut games = hosted_games(store, &tournament, GameQuery::default());
-        while let Some(found) = games.next().await? {
+        while let Some(found) = played.games.next().await? {
             summary.add(&found.record);
         }
-        games.finish().await?;
+        played.games.finish().await?;
         Ok(summary)
     }
 
     fn add(&mut self, record: &Record) {
-        self.table.add(record);
+        self.table.add_record(record);
         let Some(fault) = record.reason.filter(|reason| FAULTS.contains(reason)) else {
             return;
         };
-        for loser in Seat::ALL
-            .into_iter()
-            .filter(|&seat| record.result.winner() != Some(seat))
-        {
-            *self
-                .faults
-                .entry((draw::player(record, loser), fault.as_str()))
-                .or_default() += 1;
+        self.has_forfeits |= fault == Reason::Forfeit;
+        for seat in Seat::ALL {
+            if record.result.winner() != Some(seat) {
+                let loser = draw::player(record, seat);
+                *self.faults.entry((loser, fault.as_str())).or_default() += 1;
+            }
         }
     }
 
-    pub(super) fn print(&self, json: bool) -> Result<()> {
-        let (sprt, results) = (self.definition.terms.sprt, self.score.results());
+    pub(super) fn print_json(&self) -> Result<()> {
+        let sprt = self.definition.terms.sprt;
+        let results = self.score.results();
         let estimate = results.estimate();
-        if json {
-            return print_json(&MatchJson {
-                table: TableJson::new(&self.table, false),
-                elo: estimate.elo,
-                elo_error: estimate.elo_error,
-                normalized_elo: estimate.normalized_elo,
-                los: estimate.los,
-                pairs: self.score.pairs(),
-                llr: sprt.map(|sprt| sprt.llr(&results)),
-                verdict: sprt.map(|sprt| sprt.verdict(&results)),
-            });
-        }
-        let (a, b) = (
-            &self.definition.entrants[0].name,
-            &self.definition.entrants[1].name,
-        );
-        let MatchScore {
-            wins,
-            draws,
-            losses,
-            ..
-        } = self.score;
-        let [none, half, one, one_and_half, two] = self.score.pairs();
-        say!("{}", heading(&self.table))?;
-        say!("{a} against {b}:")?;
-        say!("  W-D-L   {wins}-{draws}-{losses}")?;
-        say!(
-            "  Pairs   {two} with 2 points, {one_and_half} with 1.5, {one} with 1, {half} with 0.5, {none} with 0"
-        )?;
+        print_json(&MatchReply {
+            table: StandingsReply::new(&self.table, false),
+            elo: estimate.elo,
+            elo_error: estimate.elo_error,
+            normalized_elo: estimate.normalized_elo,
+            los: estimate.los,
+            pairs: self.score.pairs(),
+            llr: sprt.map(|sprt| sprt.llr(&results)),
+            verdict: sprt.map(|sprt| sprt.verdict(&results)),
+        })
+    }
+
+    pub(super) fn print_text(&self) -> Result<()> {
+        let score = &self.score;
+        let [a, b] = [0, 1].map(|player| self.definition.name_of(PlayerId(player)));
+        let [none, half, one, one_and_half, two] = score.pairs();
+        let estimate = score.results().estimate();
         let normalized = estimate
             .normalized_elo
             .map(|elo| format!("; normalized Elo {elo:+.1}"));
+
+        say!("{}", standings::heading(&self.table))?;
+        say!("{a} against {b}:")?;
+        say!("  W-D-L   {}-{}-{}", score.wins, score.draws, score.losses)?;
+        say!(
+            "  Pairs   {two} with 2 points, {one_and_half} with 1.5, {one} with 1, {half} with 0.5, \
+             {none} with 0"
+        )?;
         say!("  Rating  {estimate}{}", normalized.unwrap_or_default())?;
-        if let Some(sprt @ Sprt { elo0, elo1 }) = sprt {
-            let verdict = match sprt.verdict(&results) {
-                Verdict::Accepted => format!("accepted: {a}'s lead is nearer {elo1} than {elo0}"),
-                Verdict::Rejected => format!("rejected: {a}'s lead is nearer {elo0} than {elo1}"),
-                Verdict::Undecided => format!("undecided between a lead of {elo0} and of {elo1}"),
-            };
-            let (verdict, llr, bound) = (style(verdict).bold(), sprt.llr(&results), Sprt::BOUND);
-            say!("  SPRT    {verdict} normalized Elo (LLR {llr:+.2}, bounds ±{bound:.2})")?;
+        if let Some(sprt) = self.definition.terms.sprt {
+            say!("  SPRT    {}", self.verdict(sprt, a))?;
         }
-        self.faults
-            .iter()
-            .try_for_each(|((player, reason), &games)| {
-                say!("{player} lost {} by {reason}", counted(games, "game"))
-            })
+
+        for ((player, reason), &games) in &self.faults {
+            say!("{player} lost {} by {reason}", counted(games, "game"))?;
+        }
+        if self.has_forfeits {
+            say!("A pair with a forfeit is left out of the pairs and the rating.")?;
+        }
+        Ok(())
+    }
+
+    fn verdict(&self, sprt: Sprt, player: &str) -> String {
+        let Sprt { elo0, elo1 } = sprt;
+        let results = self.score.results();
+        let verdict = match sprt.verdict(&results) {
+            Verdict::Accepted => format!("accepted: {player}'s lead is nearer {elo1} than {elo0}"),
+            Verdict::Rejected => format!("rejected: {player}'s lead is nearer {elo0} than {elo1}"),
+            Verdict::Undecided => format!("undecided between a lead of {elo0} and of {elo1}"),
+        };
+        format!(
+            "{} normalized Elo (LLR {:+.2}, bounds ±{:.2})",
+            style(verdict).bold(),
+            sprt.llr(&results),
+            Sprt::BOUND
+        )
     }
 }

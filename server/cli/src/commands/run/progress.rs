@@ -2,19 +2,19 @@
 
 use std::net::SocketAddr;
 
-use anyhow::Result;
 use banqi_bridge::Report;
 use banqi_formats::Record;
-use banqi_host::{Event, Host};
+use banqi_host::Event;
 use banqi_rules::Seat;
-use banqi_tournament::{Definition, format_clock};
+use banqi_runtime::Observer;
+use banqi_tournament::{Tournament, format_clock};
 use console::{Alignment, measure_text_width, pad_str};
 use indicatif::ProgressBar;
 
 use crate::draw::{self, counted, printable};
 use crate::engines::EngineNews;
-use crate::hosting::{Display, status};
 use crate::output::{note, say};
+use crate::progress::{live_line, note_resuming, remark, total_games};
 
 pub(super) struct Progress {
     bar: ProgressBar,
@@ -24,73 +24,49 @@ pub(super) struct Progress {
     json: bool,
 }
 
-impl Display for Progress {
-    fn event(&mut self, event: &Event) -> Result<()> {
-        let mut remark = status::remark(event);
-        if let Event::Acted { games_left, .. } = event {
-            self.bar
-                .set_length(self.bar.position() + *games_left as u64);
-        }
-        if let Event::GameEnded { record, .. } = event {
-            self.bar.inc(1);
-            if !self.json {
-                return self.bar.suspend(|| say!("{}", self.result(record)));
-            }
-            remark = Some(self.result(record));
-        }
-        self.bar
-            .suspend(|| remark.iter().for_each(|remark| note!("{remark}")));
-        Ok(())
-    }
-
-    fn report(&mut self, report: &Report) {
-        self.bar.suspend(|| self.engine_news.tell(report));
-    }
-}
-
 impl Progress {
-    pub(super) fn start(host: &Host, address: SocketAddr, json: bool) -> Self {
-        let Definition {
-            name,
-            terms,
-            entrants,
-        } = host.definition();
-        let (players, games) = (
-            counted(entrants.len(), "player"),
-            counted(host.games(), "game"),
-        );
+    pub(super) fn start(tournament: &Tournament, address: SocketAddr, json: bool) -> Self {
+        let definition = &tournament.stored().definition;
+        let games = total_games(tournament);
         note!(
-            "{name}: {players}, {games}; clock {}, {}",
-            format_clock(terms.clock),
-            terms.rules
+            "{}: {}, {}; clock {}, {}",
+            definition.name,
+            counted(definition.entrants.len(), "player"),
+            counted(games, "game"),
+            format_clock(definition.terms.clock),
+            definition.terms.rules
         );
-        status::resuming(host).inspect(|resuming| note!("{resuming}"));
+        note_resuming(tournament);
         note!("Listening on {address}");
 
-        let bar = status::live_line("{bar:40} {pos}/{len} games, {elapsed}", host.games(), host);
-        let name_width = entrants
+        let widths = definition
+            .entrants
             .iter()
-            .map(|entrant| measure_text_width(&entrant.name))
-            .max()
-            .unwrap_or(0);
+            .map(|entrant| measure_text_width(&entrant.name));
         Self {
-            bar,
+            bar: live_line("{bar:40} {pos}/{len} games, {elapsed}", games, tournament),
             engine_news: EngineNews::default(),
-            name_width,
+            name_width: widths.max().unwrap_or(0),
             json,
         }
     }
 
-    fn result(&self, record: &Record) -> String {
-        let name = |seat, align| {
-            pad_str(&draw::player(record, seat), self.name_width, align, None).into_owned()
+    fn print_result(&self, record: &Record) {
+        let name = |seat, alignment| {
+            pad_str(
+                &draw::player(record, seat),
+                self.name_width,
+                alignment,
+                None,
+            )
+            .into_owned()
         };
         let note = record
             .note
             .as_deref()
-            .map_or_else(String::new, |note| format!(": {}", printable(note)));
-        format!(
-            "Game {:<3} round {:<3} {} {:^7} {}  {}, {}{note}",
+            .map(|note| format!(": {}", printable(note)));
+        let line = format!(
+            "Game {:<3} round {:<3} {} {:^7} {}  {}, {}{}",
             record.id.map_or(0, |id| id.0),
             record.round.unwrap_or(0),
             name(Seat::First, Alignment::Right),
@@ -98,6 +74,37 @@ impl Progress {
             name(Seat::Second, Alignment::Left),
             draw::reason(record),
             counted(record.plies.len(), "ply"),
-        )
+            note.unwrap_or_default(),
+        );
+
+        if self.json {
+            note!("{line}");
+        } else {
+            // An output that cannot be written must not stop the games. The table will report it.
+            let _ = say!("{line}");
+        }
+    }
+}
+
+impl Observer for Progress {
+    fn event(&mut self, event: &Event) {
+        match event {
+            Event::GameEnded { record, .. } => {
+                self.bar.inc(1);
+                self.bar.suspend(|| self.print_result(record));
+            }
+            Event::Acted { games_left, .. } => {
+                self.bar
+                    .set_length(self.bar.position() + *games_left as u64);
+            }
+            _ => {}
+        }
+        if let Some(remark) = remark(event) {
+            self.bar.suspend(|| note!("{remark}"));
+        }
+    }
+
+    fn report(&mut self, report: &Report) {
+        self.bar.suspend(|| self.engine_news.tell(report));
     }
 }

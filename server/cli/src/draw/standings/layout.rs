@@ -1,0 +1,243 @@
+//! What the standings show, whatever their format.
+
+use std::collections::BTreeMap;
+
+use banqi_ratings::Rating;
+use banqi_tournament::{Medal, Points, Profile, Row, Standings};
+
+use super::sheet::{Column, Grid, Heading, Sheet};
+use crate::draw::counted;
+
+/// A wider cross-table would fit no page.
+const MOST_CROSSED: usize = 20;
+/// The characters that the opponents' columns may take up together on a terminal.
+const NARROW_WIDTH: usize = 60;
+const COLUMN_GAP: usize = 2;
+const SHORTEST_NAME: usize = 3;
+
+pub(super) struct Layout<'a> {
+    standings: &'a Standings,
+    rows: Vec<Row>,
+    ratings: Option<BTreeMap<String, Rating>>,
+}
+
+pub(super) fn heading(standings: &Standings) -> Heading {
+    let games = counted(standings.games, "game");
+    let games = if standings.is_part() {
+        format!("only the {games} chosen")
+    } else if standings.is_finished {
+        games
+    } else {
+        format!("{games} so far")
+    };
+
+    let parts: Vec<_> = [games.as_str()]
+        .into_iter()
+        .chain(standings.conditions())
+        .collect();
+    Heading {
+        title: standings.name.clone().unwrap_or_else(|| "Standings".into()),
+        subtitle: parts.join("; "),
+    }
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn new(standings: &'a Standings, with_ratings: bool) -> Self {
+        Self {
+            standings,
+            rows: standings.rows(),
+            ratings: with_ratings.then(|| standings.ratings()),
+        }
+    }
+
+    pub(super) fn sheet(&self) -> Sheet {
+        self.sheet_with_names_of(usize::MAX)
+    }
+
+    /// The sheet with the opponents' names cut short, so that it fits a terminal.
+    pub(super) fn narrow_sheet(&self) -> Sheet {
+        let per_opponent = NARROW_WIDTH / self.rows.len().max(1);
+        self.sheet_with_names_of(per_opponent.saturating_sub(COLUMN_GAP).max(SHORTEST_NAME))
+    }
+
+    fn sheet_with_names_of(&self, width: usize) -> Sheet {
+        let mut grids = vec![self.cross_table(width)];
+        grids.extend(self.participants());
+        Sheet {
+            heading: heading(self.standings),
+            grids,
+        }
+    }
+
+    /// Everything in one grid, with a row for each player.
+    pub(super) fn flat_grid(&self) -> Grid {
+        let one_decimal = |value: f64| format!("{value:.1}");
+        let mut columns = vec![
+            self.numbers("rank", |row| row.rank),
+            self.words("medal", |row| row.medal.map(Medal::as_str)),
+            self.words("name", |row| Some(row.name.clone())),
+            self.numbers("points", |row| row.points),
+            self.numbers("wins", |row| row.wins),
+            self.numbers("draws", |row| row.draws),
+            self.numbers("losses", |row| row.losses),
+            self.numbers("byes", |row| row.byes.len()),
+            self.words("tiebreaks", |row| Some(row.tiebreaks_text())),
+            self.words("elo", |row| Some(one_decimal(self.rating(row)?.elo))),
+            self.words("elo_error", |row| self.rating(row)?.error.map(one_decimal)),
+            self.words("authors", |row| self.profile(row).authors),
+            self.words("operator", |row| self.profile(row).operator),
+            self.words("country", |row| self.profile(row).country),
+            self.words("withdrawn", |row| row.is_withdrawn.then_some("yes")),
+        ];
+        for opponent in &self.rows {
+            let points = |row: &Row| row.against.get(&opponent.name).copied();
+            columns.push(self.words(&format!("against {}", opponent.name), points));
+        }
+        Grid {
+            columns,
+            ..Grid::default()
+        }
+    }
+
+    fn cross_table(&self, name_width: usize) -> Grid {
+        let mut columns = vec![
+            self.numbers("Rank", |row| row.rank),
+            self.words("Player", |row| Some(row.name.clone())),
+            self.numbers("Points", |row| row.points),
+            self.numbers("W-D-L", |row| {
+                format!("{}-{}-{}", row.wins, row.draws, row.losses)
+            }),
+        ];
+        if self.ratings.is_some() {
+            columns.push(self.numbers("Elo", |row| elo_text(self.rating(row))));
+        }
+        if self.rows.len() <= MOST_CROSSED {
+            let against = |opponent| self.points_against(opponent, name_width);
+            columns.extend(self.rows.iter().map(against));
+        }
+        if self.rows.iter().any(|row| row.medal.is_some()) {
+            columns.push(self.words("Medal", |row| row.medal.map(Medal::as_str)));
+        }
+        Grid {
+            caption: None,
+            columns,
+            notes: self.notes(),
+        }
+    }
+
+    fn points_against(&self, opponent: &Row, name_width: usize) -> Column {
+        let name = self
+            .profile(opponent)
+            .short
+            .unwrap_or_else(|| opponent.name.clone());
+        let cell = |row: &Row| match row.against.get(&opponent.name) {
+            _ if opponent.name == row.name => "x".into(),
+            Some(points) => points.to_string(),
+            None => "-".into(),
+        };
+        self.numbers(&console::truncate_str(&name, name_width, ""), cell)
+    }
+
+    fn participants(&self) -> Option<Grid> {
+        let details = [
+            self.words("Authors", |row| self.profile(row).authors),
+            self.words("Operator", |row| self.profile(row).operator),
+            self.words("Country", |row| self.profile(row).country),
+        ];
+        if details
+            .iter()
+            .flat_map(|column| &column.cells)
+            .all(String::is_empty)
+        {
+            return None;
+        }
+
+        let mut columns = vec![self.words("Program", |row| Some(row.name.clone()))];
+        columns.extend(details);
+        Some(Grid {
+            caption: Some("Participants"),
+            columns,
+            notes: Vec::new(),
+        })
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let ties = self.rows.chunk_by(|a, b| a.points == b.points);
+        let mut notes: Vec<_> = ties.filter_map(tie_note).collect();
+
+        let byes = self.rows.iter().flat_map(|row| {
+            row.byes
+                .iter()
+                .map(|round| format!("{} in round {round}", row.name))
+        });
+        notes.extend(list(
+            &format!("Byes, worth {} points each", Points::BYE),
+            byes,
+        ));
+
+        let withdrawn = self.rows.iter().filter(|row| row.is_withdrawn);
+        notes.extend(list("Withdrawn", withdrawn.map(|row| row.name.clone())));
+
+        if self.ratings.is_some() {
+            notes.push("Elo has a mean of 0, with 95% errors; forfeits are left out".into());
+            let unrated = self.rows.iter().filter(|row| self.rating(row).is_none());
+            let lead =
+                "No finite Elo fits one who won, lost or forfeited every game with those rated";
+            notes.extend(list(lead, unrated.map(|row| row.name.clone())));
+        }
+        notes
+    }
+
+    fn numbers<T: ToString>(&self, heading: &str, cell: impl Fn(&Row) -> T) -> Column {
+        Column {
+            heading: heading.into(),
+            cells: self.rows.iter().map(|row| cell(row).to_string()).collect(),
+            is_text: false,
+        }
+    }
+
+    /// A column of text, whose cell is empty where there is nothing to say.
+    fn words<T: ToString>(&self, heading: &str, cell: impl Fn(&Row) -> Option<T>) -> Column {
+        let text = |row: &Row| cell(row).map(|value| value.to_string()).unwrap_or_default();
+        Column {
+            is_text: true,
+            ..self.numbers(heading, text)
+        }
+    }
+
+    fn profile(&self, row: &Row) -> Profile {
+        self.standings.profile(&row.name)
+    }
+
+    fn rating(&self, row: &Row) -> Option<Rating> {
+        self.ratings.as_ref()?.get(&row.name).copied()
+    }
+}
+
+fn elo_text(rating: Option<Rating>) -> String {
+    match rating {
+        Some(Rating {
+            elo,
+            error: Some(error),
+        }) => format!("{elo:+.0} ± {error:.0}"),
+        Some(Rating { elo, error: None }) => format!("{elo:+.0}"),
+        None => "none".into(),
+    }
+}
+
+/// Shows how the tie-breaks went among players who are level, once one of them has had a game.
+fn tie_note(tied: &[Row]) -> Option<String> {
+    let first = tied.first()?;
+    if first.tiebreaks.is_empty() || tied.iter().all(|row| row.against.is_empty()) {
+        return None;
+    }
+    let players = tied
+        .iter()
+        .map(|row| format!("{} ({})", row.name, row.tiebreaks_text()));
+    list(&format!("Tied on {}", first.points), players)
+}
+
+fn list(lead: &str, items: impl Iterator<Item = String>) -> Option<String> {
+    let items: Vec<_> = items.collect();
+    (!items.is_empty()).then(|| format!("{lead}: {}", items.join(", ")))
+}

@@ -1,0 +1,5 @@
+//! One open game: its task, its two seats, and what spectators see of it.
+
+pub(crate) mod live;
+mod seats;
+pub(crate) mod task;

@@ -1,0 +1,11 @@
+//! Players' connections, from the listening port to a session that games can talk to.
+
+pub(crate) mod connection;
+mod conversation;
+pub(crate) mod limiter;
+pub(crate) mod listener;
+pub(crate) mod logins;
+pub(crate) mod outbox;
+pub(crate) mod session;
+pub(crate) mod tls;
+pub(crate) mod unhosted;

@@ -1,0 +1,203 @@
+//! A connection's output. Sending never waits, so no client can hold up a game: the sender writes
+//! what the socket takes at once, which is nearly always all, and the connection's task the rest.
+
+use std::future::poll_fn;
+use std::io;
+use std::pin::Pin;
+use std::sync::{Mutex, MutexGuard};
+use std::task::{Context, Poll, Waker, ready};
+use std::time::Duration;
+
+use banqi_protocol::ServerMessage;
+use tokio::io::{AsyncWrite, AsyncWriteExt};
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+
+use crate::lock::lock;
+
+/// A client that lets this much pile up is not reading, and is disconnected.
+const MOST_QUEUED: usize = 8 << 20;
+const MOST_QUEUED_BEFORE_LOGIN: usize = 32 << 10;
+pub(crate) const HEARTBEAT: Duration = Duration::from_secs(5);
+/// Two checks fit into a heartbeat, so no silence lasts as long as one.
+const SILENCE_CHECK: Duration = Duration::from_secs(2);
+
+#[derive(Debug)]
+pub(crate) struct Outbox {
+    queue: Mutex<Queue>,
+    backed_up: Notify,
+    closed: CancellationToken,
+}
+
+#[derive(Default)]
+struct Queue {
+    /// The outbox has the socket while [`Outbox::write_to`] runs.
+    socket: Option<Pin<Box<dyn AsyncWrite + Send>>>,
+    bytes: Vec<u8>,
+    /// How many of the bytes have left.
+    sent: usize,
+    /// Whether the connection's task waits for the socket, and nobody else may poll it.
+    is_backed_up: bool,
+    /// Whether anything was sent since the last check for silence.
+    was_used: bool,
+    is_logged_in: bool,
+}
+
+impl std::fmt::Debug for Queue {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} bytes", self.bytes.len() - self.sent)
+    }
+}
+
+impl Queue {
+    const fn is_overfull(&self) -> bool {
+        let most = if self.is_logged_in {
+            MOST_QUEUED
+        } else {
+            MOST_QUEUED_BEFORE_LOGIN
+        };
+        self.bytes.len() - self.sent > most
+    }
+
+    /// Writes as much as the socket takes without waiting. Returns whether that was all.
+    fn drain_now(&mut self) -> bool {
+        let drained = self.poll_drain(&mut Context::from_waker(Waker::noop()));
+        matches!(drained, Poll::Ready(Ok(())))
+    }
+
+    fn poll_drain(&mut self, context: &mut Context) -> Poll<io::Result<()>> {
+        self.is_backed_up = true;
+        let Some(socket) = &mut self.socket else {
+            return Poll::Pending;
+        };
+        while self.sent < self.bytes.len() {
+            let unsent = &self.bytes[self.sent..];
+            let written = ready!(socket.as_mut().poll_write(context, unsent))?;
+            if written == 0 {
+                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
+            }
+            self.sent += written;
+
+            // Otherwise a client that keeps up only just would grow the buffer for ever.
+            if 2 * self.sent >= self.bytes.len() {
+                self.bytes.drain(..self.sent);
+                self.sent = 0;
+            }
+        }
+        ready!(socket.as_mut().poll_flush(context))?;
+        self.is_backed_up = false;
+        Poll::Ready(Ok(()))
+    }
+}
+
+/// Closes the socket when its task ends, however long games hold the outbox.
+struct SocketGuard<'a>(&'a Outbox);
+
+impl Drop for SocketGuard<'_> {
+    fn drop(&mut self) {
+        self.0.queue().socket = None;
+    }
+}
+
+impl Outbox {
+    pub(crate) fn new(closed: CancellationToken) -> Self {
+        Self {
+            queue: Mutex::default(),
+            backed_up: Notify::new(),
+            closed,
+        }
+    }
+
+    /// Gives a client that has logged in its full room.
+    pub(crate) fn enlarge(&self) {
+        self.queue().is_logged_in = true;
+    }
+
+    pub(crate) fn send(&self, message: &ServerMessage) {
+        self.send_all([message]);
+    }
+
+    /// Sends the messages in one write.
+    pub(crate) fn send_all<'a>(&self, messages: impl IntoIterator<Item = &'a ServerMessage>) {
+        self.send_with(|bytes| {
+            messages
+                .into_iter()
+                .for_each(|message| message.write_line(bytes))
+        });
+    }
+
+    /// Sends the whole lines that `write` appends.
+    pub(crate) fn send_with(&self, write: impl FnOnce(&mut Vec<u8>)) {
+        let mut queue = self.queue();
+        if queue.is_overfull() {
+            self.close();
+        }
+        if self.is_closed() {
+            return;
+        }
+
+        write(&mut queue.bytes);
+        queue.was_used = true;
+        if !queue.is_backed_up && !queue.drain_now() {
+            self.backed_up.notify_one();
+        }
+    }
+
+    /// Ends the connection, once what is queued has been written.
+    pub(crate) fn close(&self) {
+        self.closed.cancel();
+    }
+
+    pub(crate) fn close_with(&self, message: &ServerMessage) {
+        self.send(message);
+        self.close();
+    }
+
+    pub(crate) async fn closed(&self) {
+        self.closed.cancelled().await;
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed.is_cancelled()
+    }
+
+    pub(crate) fn while_open<F: Future>(&self, work: F) -> impl Future<Output = Option<F::Output>> {
+        self.closed.run_until_cancelled(work)
+    }
+
+    /// Writes whatever senders leave, until the outbox is closed and empty.
+    pub(crate) async fn write_to(
+        &self,
+        socket: impl AsyncWrite + Send + 'static,
+    ) -> io::Result<()> {
+        self.queue().socket = Some(Box::pin(socket));
+        let _guard = SocketGuard(self);
+        loop {
+            let is_closed = self.while_open(self.backed_up.notified()).await.is_none();
+            poll_fn(|context| self.queue().poll_drain(context)).await?;
+            if is_closed {
+                break;
+            }
+        }
+
+        let socket = self.queue().socket.take();
+        match socket {
+            Some(mut socket) => socket.shutdown().await,
+            None => Ok(()),
+        }
+    }
+
+    /// Fills every silence with a ping.
+    pub(crate) async fn keep_alive(&self) -> std::convert::Infallible {
+        loop {
+            tokio::time::sleep(SILENCE_CHECK).await;
+            if !std::mem::take(&mut self.queue().was_used) {
+                self.send(&ServerMessage::Ping);
+            }
+        }
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        lock(&self.queue)
+    }
+}

@@ -1,0 +1,167 @@
+//! A player's connection once it has logged in, as the tournament and the games hold it.
+
+use std::collections::HashMap;
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use banqi_protocol::{Hello, Move, Ready, Resign};
+use banqi_rules::{GameId, Seat};
+use banqi_tournament::PlayerId;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+
+use super::outbox::Outbox;
+use crate::context::Context;
+use crate::lock::lock;
+use crate::wire;
+
+/// A client that asks for more games at once gets this many.
+const MOST_GAMES: usize = 10_000;
+/// How many of a connection's messages may wait for their games, beyond one for each game.
+const SPARE_CREDIT: usize = 16;
+
+/// What a player does in a game.
+#[derive(Debug)]
+pub(crate) enum Request {
+    /// The player has this session from now on.
+    Sit,
+    /// The session has ended.
+    Leave,
+    Ready(Ready),
+    Move(Move),
+    Resign(Resign),
+}
+
+/// A request on its way to a game's task.
+#[derive(Debug)]
+pub(crate) struct Delivery {
+    pub(crate) request: Request,
+    pub(crate) seat: Seat,
+    pub(crate) session: Arc<Session>,
+    /// When the line was read, which is all that the clock goes by.
+    pub(crate) at: Instant,
+    /// The session gets this back once the game has dealt with the request.
+    _credit: Option<OwnedSemaphorePermit>,
+}
+
+#[derive(Debug)]
+pub(crate) enum GameMessage {
+    /// The delivery is boxed, since every game's channel keeps room for dozens of messages.
+    Player(Box<Delivery>),
+    /// The tournament wants the game to stand still, in order to end it.
+    Halt,
+}
+
+pub(crate) type GameInbox = mpsc::UnboundedSender<GameMessage>;
+
+/// A player's place in one open game.
+#[derive(Clone, Debug)]
+pub(crate) struct SeatInGame {
+    pub(crate) seat: Seat,
+    pub(crate) inbox: GameInbox,
+}
+
+#[derive(Debug)]
+pub(crate) struct Session {
+    pub(crate) context: Arc<Context>,
+    pub(crate) player: PlayerId,
+    pub(crate) address: SocketAddr,
+    pub(crate) outbox: Arc<Outbox>,
+    pub(crate) wants_legal: bool,
+    pub(crate) max_games: usize,
+    games: Mutex<HashMap<GameId, SeatInGame>>,
+    /// The bound is on the sender and not on the inbox, so that a flood never delays the opponent.
+    credit: Arc<Semaphore>,
+    /// How many answers the client owes. It may send those as fast as it likes.
+    answers_owed: AtomicUsize,
+}
+
+impl Session {
+    pub(crate) fn new(
+        context: Arc<Context>,
+        player: PlayerId,
+        hello: &Hello,
+        address: SocketAddr,
+        outbox: Arc<Outbox>,
+    ) -> Self {
+        let max_games = (hello.max_games.unwrap_or(1) as usize).min(MOST_GAMES);
+        Self {
+            context,
+            player,
+            address,
+            outbox,
+            wants_legal: hello.legal,
+            max_games,
+            games: Mutex::default(),
+            credit: Arc::new(Semaphore::new(max_games + SPARE_CREDIT)),
+            answers_owed: AtomicUsize::new(0),
+        }
+    }
+
+    /// Takes a seat in a game. Returns false if the game has just ended.
+    pub(crate) fn sit(self: &Arc<Self>, game: GameId, seat: SeatInGame) -> bool {
+        lock(&self.games).insert(game, seat);
+        self.deliver(game, Request::Sit, self.context.clock.now(), None)
+    }
+
+    /// Tells each of its games that this session has ended.
+    pub(crate) fn leave_all_games(self: &Arc<Self>) {
+        let games: Vec<_> = lock(&self.games).keys().copied().collect();
+        let now = self.context.clock.now();
+        for game in games {
+            self.deliver(game, Request::Leave, now, None);
+        }
+    }
+
+    pub(crate) fn forget_game(&self, game: GameId) {
+        lock(&self.games).remove(&game);
+    }
+
+    pub(crate) fn expect_answer(&self) {
+        self.answers_owed.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Counts an answer. Returns whether the client owed one.
+    pub(crate) fn count_answer(&self) -> bool {
+        let one_less = |owed: usize| owed.checked_sub(1);
+        self.answers_owed
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_less)
+            .is_ok()
+    }
+
+    /// Hands `request` to its game, or tells the client that it has no such game.
+    pub(crate) async fn request(self: &Arc<Self>, game: GameId, request: Request, at: Instant) {
+        let credit = Arc::clone(&self.credit).acquire_owned().await.ok();
+        if !self.deliver(game, request, at, credit) {
+            self.outbox.send(&wire::not_playing(game));
+        }
+    }
+
+    /// Returns whether the game is still there to take the request.
+    fn deliver(
+        self: &Arc<Self>,
+        game: GameId,
+        request: Request,
+        at: Instant,
+        credit: Option<OwnedSemaphorePermit>,
+    ) -> bool {
+        let mut games = lock(&self.games);
+        let Some(SeatInGame { seat, inbox }) = games.get(&game) else {
+            return false;
+        };
+
+        let delivery = Delivery {
+            request,
+            seat: *seat,
+            session: Arc::clone(self),
+            at,
+            _credit: credit,
+        };
+        let is_delivered = inbox.send(GameMessage::Player(Box::new(delivery))).is_ok();
+        if !is_delivered {
+            games.remove(&game);
+        }
+        is_delivered
+    }
+}

@@ -1,0 +1,86 @@
+//! The tournaments that this server knows of but does not host. Their players are told to try
+//! again, and are not turned away for good.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use banqi_protocol::Hello;
+use banqi_store::Store;
+use banqi_tournament::{StoredTournament, TokenHash};
+use tokio::time::{Instant, sleep_until};
+
+use crate::lock::lock;
+
+/// However many logins fail, the database is read no oftener than this.
+const GAP_BETWEEN_READINGS: Duration = Duration::from_millis(250);
+
+#[derive(Debug)]
+pub(crate) struct UnhostedTournaments {
+    store: Store,
+    /// The names of those that this server would host if their host failed.
+    pub(crate) standing_by: Mutex<BTreeSet<String>>,
+    /// The names of those that have failed here, each with the cause.
+    pub(crate) set_aside: Mutex<BTreeMap<String, String>>,
+    last_reading: tokio::sync::Mutex<Option<Reading>>,
+}
+
+#[derive(Debug)]
+struct Reading {
+    at: Instant,
+    /// This is `None` if the database failed.
+    tournaments: Option<Vec<StoredTournament>>,
+}
+
+impl UnhostedTournaments {
+    pub(crate) fn new(store: Store) -> Self {
+        Self {
+            store,
+            standing_by: Mutex::default(),
+            set_aside: Mutex::default(),
+            last_reading: tokio::sync::Mutex::default(),
+        }
+    }
+
+    /// Whether a player that this server does not let in may get in later, or elsewhere.
+    pub(crate) async fn may_admit(&self, hello: &Hello, token: Option<&TokenHash>) -> bool {
+        let is_only_server = self.store.location().path().is_some();
+        if is_only_server && lock(&self.set_aside).is_empty() {
+            return false;
+        }
+        if let Some(name) = &hello.tournament
+            && lock(&self.standing_by).contains(name)
+        {
+            return true;
+        }
+
+        // The reading must be newer than the login, since a tournament may be only just stored.
+        let asked = Instant::now();
+        let mut reading = self.last_reading.lock().await;
+        let last_read = reading.as_ref().map(|reading| reading.at);
+        if last_read.is_none_or(|at| at < asked) {
+            sleep_until(last_read.map_or(asked, |at| at + GAP_BETWEEN_READINGS)).await;
+            *reading = Some(Reading {
+                at: Instant::now(),
+                tournaments: self.store.tournaments().all().await.ok(),
+            });
+        }
+
+        let stored = reading
+            .as_ref()
+            .and_then(|reading| reading.tournaments.as_ref());
+        stored.is_none_or(|all| {
+            all.iter()
+                .any(|tournament| admits(tournament, hello, token))
+        })
+    }
+}
+
+fn admits(tournament: &StoredTournament, hello: &Hello, token: Option<&TokenHash>) -> bool {
+    let is_meant = match &hello.tournament {
+        Some(name) => *name == tournament.definition.name,
+        None => !tournament.state.is_finished,
+    };
+    let credential = tournament.hosting.credentials.get(&hello.name);
+    is_meant && credential.is_some_and(|credential| credential.admits(token))
+}

@@ -1,0 +1,81 @@
+//! The standings as `--json` and the HTTP routes give them.
+
+use banqi_protocol::Standing;
+use banqi_tournament::{Medal, Profile, Row, Standings};
+use serde::Serialize;
+
+use crate::wire;
+
+#[derive(Debug, Serialize)]
+pub struct StandingsReply {
+    tournament: Option<String>,
+    finished: bool,
+    standings: Vec<RowReply>,
+}
+
+#[derive(Debug, Serialize)]
+struct RowReply {
+    #[serde(flatten)]
+    standing: Standing,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    medal: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tiebreaks: Vec<TiebreakReply>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    byes: Vec<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    withdrawn: bool,
+    #[serde(flatten)]
+    rating: Option<RatingReply>,
+    #[serde(flatten)]
+    profile: Profile,
+}
+
+#[derive(Debug, Serialize)]
+struct TiebreakReply {
+    name: &'static str,
+    value: f64,
+}
+
+/// Both figures are null for a player whom no finite rating fits.
+#[derive(Debug, Serialize)]
+struct RatingReply {
+    elo: Option<f64>,
+    elo_error: Option<f64>,
+}
+
+impl StandingsReply {
+    pub fn new(standings: &Standings, with_ratings: bool) -> Self {
+        let ratings = with_ratings.then(|| standings.ratings());
+        let rating_of = |row: &Row| {
+            let rating = ratings.as_ref()?.get(&row.name);
+            Some(RatingReply {
+                elo: rating.map(|rating| rating.elo),
+                elo_error: rating.and_then(|rating| rating.error),
+            })
+        };
+        let row_reply = |row: &Row| {
+            let tiebreaks = row
+                .tiebreaks
+                .iter()
+                .map(|(criterion, value)| TiebreakReply {
+                    name: criterion.as_str(),
+                    value: value.as_f64(),
+                });
+            RowReply {
+                standing: wire::standing(row),
+                medal: row.medal.map(Medal::as_str),
+                tiebreaks: tiebreaks.collect(),
+                byes: row.byes.iter().copied().collect(),
+                withdrawn: row.is_withdrawn,
+                rating: rating_of(row),
+                profile: standings.profile(&row.name),
+            }
+        };
+        Self {
+            tournament: standings.name.clone(),
+            finished: standings.is_finished,
+            standings: standings.rows().iter().map(row_reply).collect(),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! One hosted tournament, as the rest of the program holds it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use banqi_rules::GameId;
+use banqi_store::StoredAct;
+use banqi_tournament::{Act, Credential, PlayerId, TournamentId};
+use tokio::sync::oneshot;
+
+use crate::admin::{AdminError, Status};
+use crate::context::Context;
+use crate::game::live::LiveGame;
+use crate::mailbox::{Mailbox, Message};
+use crate::net::logins::Admission;
+
+/// A tournament's task answers at once, unless it waits for the database.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// A handle for steering and watching a hosted tournament.
+#[derive(Clone, Debug)]
+pub struct TournamentHandle {
+    pub(crate) context: Arc<Context>,
+    pub(super) mailbox: Mailbox,
+}
+
+impl TournamentHandle {
+    pub fn id(&self) -> TournamentId {
+        self.context.id
+    }
+
+    pub fn name(&self) -> &str {
+        &self.context.name
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.context.clock.is_paused()
+    }
+
+    /// The first `most` open games.
+    pub fn live_games(&self, most: usize) -> Vec<LiveGame> {
+        self.context
+            .live_games
+            .first(most, self.context.clock.now())
+    }
+
+    pub fn live_game(&self, game: GameId) -> Option<LiveGame> {
+        self.context.live_games.get(game, self.context.clock.now())
+    }
+
+    pub async fn status(&self) -> Result<Status, AdminError> {
+        self.ask(Message::Status).await
+    }
+
+    /// Carries out an organizer's act, and returns once it is stored.
+    pub async fn act(&self, act: Act, reason: Option<String>) -> Result<StoredAct, AdminError> {
+        let act = Box::new(act);
+        self.ask(|reply| Message::Act { act, reason, reply })
+            .await?
+    }
+
+    /// The acts so far, oldest first.
+    pub async fn acts(&self) -> Result<Vec<StoredAct>, AdminError> {
+        Ok(self.context.store.acts().of(self.context.id).await?)
+    }
+
+    /// The right to log in to this tournament as `player`.
+    pub(super) fn admission(&self, player: PlayerId, credential: Credential) -> Admission {
+        Admission::new(
+            Arc::clone(&self.context),
+            self.mailbox.clone(),
+            player,
+            credential,
+        )
+    }
+
+    async fn ask<T>(
+        &self,
+        message: impl FnOnce(oneshot::Sender<T>) -> Message,
+    ) -> Result<T, AdminError> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.mailbox.send(message(reply));
+        match tokio::time::timeout(PATIENCE, answer).await {
+            Ok(Ok(answer)) => Ok(answer),
+            Ok(Err(_)) => Err(AdminError::Unavailable("the tournament has stopped".into())),
+            Err(_) => Err(AdminError::Unavailable(
+                "the tournament is waiting for its database; once that is back, see in \
+                 `banqi admin log` whether an act was stored"
+                    .into(),
+            )),
+        }
+    }
+}

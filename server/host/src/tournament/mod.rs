@@ -1,0 +1,16 @@
+//! The I/O around one [`banqi_tournament::Tournament`]. No rule of a tournament is decided here.
+
+mod commit;
+mod event;
+mod games;
+mod handle;
+mod load;
+mod prepared;
+mod sessions;
+mod status;
+mod task;
+
+pub use self::event::Event;
+pub use self::handle::TournamentHandle;
+pub use self::prepared::{PreparedTournament, Setup};
+pub use self::task::AtTheEnd;

@@ -1,0 +1,120 @@
+//! A tournament between being stored and being played.
+
+use std::collections::HashMap;
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use banqi_store::{Journal, Store};
+use banqi_tournament::{Credential, Definition, Hosting, PauseCause, TokenHash, Tournament};
+use tokio::sync::mpsc;
+use tracing::Instrument;
+
+use super::event::Event;
+use super::handle::TournamentHandle;
+use super::load::load;
+use super::task::{AtTheEnd, TournamentTask};
+use crate::clock::{TournamentClock, real_now};
+use crate::context::Context;
+use crate::error::HostError;
+use crate::game::live::LiveGames;
+use crate::mailbox::Message;
+use crate::net::logins::Logins;
+
+/// What a server is given to host.
+#[derive(Debug)]
+pub struct Setup {
+    pub definition: Definition,
+    pub hosting: Hosting,
+    /// The tokens of the players that the server starts, by name. They are made for this run.
+    pub local_tokens: HashMap<String, TokenHash>,
+}
+
+/// A tournament that is stored, and whose players may log in. Their logins wait until it runs.
+#[derive(Debug)]
+pub struct PreparedTournament {
+    tournament: Tournament,
+    handle: TournamentHandle,
+    logins: Arc<Logins>,
+    messages: mpsc::UnboundedReceiver<Message>,
+}
+
+impl PreparedTournament {
+    pub(crate) async fn new(
+        setup: Setup,
+        store: &Store,
+        journal: &Journal,
+        logins: &Arc<Logins>,
+        address: SocketAddr,
+    ) -> Result<Self, HostError> {
+        let now = real_now();
+        let tournament = load(store, setup.definition, setup.hosting, address, now).await?;
+        let stored = tournament.stored();
+
+        let context = Context {
+            id: stored.id,
+            name: stored.definition.name.clone(),
+            terms: stored.definition.terms.clone(),
+            is_finished: stored.state.is_finished.into(),
+            clock: TournamentClock::starting_at(now),
+            live_games: LiveGames::default(),
+            store: store.clone(),
+            journal: journal.clone(),
+            metrics: Arc::clone(&logins.metrics),
+        };
+        context
+            .clock
+            .set_paused(PauseCause::Organizer, stored.state.is_paused);
+        let (mailbox, messages) = mpsc::unbounded_channel();
+        let handle = TournamentHandle {
+            context: Arc::new(context),
+            mailbox,
+        };
+
+        for player in stored.definition.players() {
+            let name = stored.definition.name_of(player);
+            let credential = match setup.local_tokens.get(name) {
+                Some(token) => Some(Credential::new(Some(token.clone()))),
+                None => stored.hosting.credentials.get(name).cloned(),
+            };
+            if let Some(credential) = credential {
+                logins.admit(name, handle.admission(player, credential));
+            }
+        }
+        Ok(Self {
+            tournament,
+            handle,
+            logins: Arc::clone(logins),
+            messages,
+        })
+    }
+
+    /// The tournament as it is stored, with any players that the organizer has added.
+    pub const fn tournament(&self) -> &Tournament {
+        &self.tournament
+    }
+
+    pub(crate) fn handle(&self) -> TournamentHandle {
+        self.handle.clone()
+    }
+
+    /// Plays the tournament.
+    ///
+    /// Dropping the future stops it safely at any point, since nothing is announced before it is
+    /// stored.
+    pub async fn run(
+        self,
+        at_the_end: AtTheEnd,
+        events: mpsc::UnboundedSender<Event>,
+    ) -> Result<(), HostError> {
+        let context = Arc::clone(&self.handle.context);
+        let span = tracing::error_span!("tournament", tournament = context.name);
+        let task = TournamentTask::new(self.tournament, self.handle, self.logins, events);
+        let play = async {
+            tokio::select! {
+                played = task.run(self.messages, at_the_end) => played,
+                never = context.clock.run(context.journal.is_failing()) => match never {},
+            }
+        };
+        play.instrument(span).await
+    }
+}

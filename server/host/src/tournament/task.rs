@@ -1,0 +1,427 @@
+//! A tournament's task. For each message it decides, commits, applies, and carries out the effects.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use backon::{ConstantBuilder, Retryable};
+use banqi_formats::Record;
+use banqi_rules::{GameId, Reason, Seat};
+use banqi_store::{Counter, StoreError, StoredAct};
+use banqi_tournament::{
+    ABORTED, Act, Change, Command, Effect, PauseCause, PlayerId, Refusal, ScheduledGame,
+    Tournament, Wait, game_terms, heading,
+};
+use tokio::sync::mpsc;
+
+use super::commit::{Commit, supply_ids};
+use super::event::Event;
+use super::games::{EndedGame, GameTasks};
+use super::handle::TournamentHandle;
+use super::sessions::Sessions;
+use super::status;
+use crate::admin::AdminError;
+use crate::clock::time_of_day;
+use crate::context::Context;
+use crate::error::HostError;
+use crate::mailbox::{Login, Message};
+use crate::net::logins::Logins;
+use crate::wire;
+
+const RETRY_FOREVER: ConstantBuilder = ConstantBuilder::new()
+    .with_delay(Duration::from_millis(250))
+    .without_max_times();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtTheEnd {
+    Stop,
+    /// Go on telling latecomers the table, and taking the organizer's acts.
+    Stay,
+}
+
+pub(super) struct TournamentTask {
+    tournament: Tournament,
+    context: Arc<Context>,
+    handle: TournamentHandle,
+    logins: Arc<Logins>,
+    games: GameTasks,
+    sessions: Sessions,
+    events: mpsc::UnboundedSender<Event>,
+    /// The line `tournament_end`, from when it is first needed until the next change is stored.
+    tournament_end: Option<Vec<u8>>,
+    /// What the organizer was last told that play waits for, and whether it did so with a limit.
+    reported_wait: Option<(Wait, bool)>,
+}
+
+impl TournamentTask {
+    pub(super) fn new(
+        tournament: Tournament,
+        handle: TournamentHandle,
+        logins: Arc<Logins>,
+        events: mpsc::UnboundedSender<Event>,
+    ) -> Self {
+        let context = Arc::clone(&handle.context);
+        Self {
+            games: GameTasks::new(Arc::clone(&context)),
+            sessions: Sessions::default(),
+            tournament_end: None,
+            reported_wait: None,
+            tournament,
+            context,
+            handle,
+            logins,
+            events,
+        }
+    }
+
+    pub(super) async fn run(
+        mut self,
+        mut messages: mpsc::UnboundedReceiver<Message>,
+        at_the_end: AtTheEnd,
+    ) -> Result<(), HostError> {
+        let mut pauses = self.context.clock.watch_pauses();
+        self.resume_open_games().await?;
+        if !self.is_finished() {
+            self.tell(Event::Opened);
+        }
+
+        loop {
+            self.advance().await?;
+            if self.is_finished() && at_the_end == AtTheEnd::Stop {
+                break;
+            }
+            self.report_wait();
+
+            let clock = &self.context.clock;
+            let deadline = self
+                .tournament
+                .deadline(clock.now())
+                .filter(|_| !clock.is_paused());
+            tokio::select! {
+                Some(message) = messages.recv() => self.receive(message).await?,
+                ended = self.games.next_ended() => self.count_ended(ended?)?,
+                Ok(()) = pauses.changed() => {}
+                () = clock.sleep_until(deadline) => {}
+            }
+        }
+
+        // Those who were just logging in are still told the table.
+        messages.close();
+        while let Some(message) = messages.recv().await {
+            if !matches!(message, Message::Act { .. }) {
+                self.receive(message).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn resume_open_games(&mut self) -> Result<(), HostError> {
+        let open: Vec<_> = self.tournament.schedule().open().cloned().collect();
+        let ids: Vec<_> = open.iter().map(|game| game.id).collect();
+        let store = &self.context.store;
+        let records = retry_forever(|| store.games().private_records(&ids)).await?;
+        for (game, record) in open.iter().zip(records) {
+            self.start_game(game, record, false)?;
+        }
+        Ok(())
+    }
+
+    /// Does all that the tournament can do without waiting for anybody.
+    async fn advance(&mut self) -> Result<(), HostError> {
+        while !self.context.clock.is_paused() {
+            let change = self.decide(&Command::Advance).await?;
+            if change.is_empty() {
+                break;
+            }
+            let commit = self.prepare(&change).await?;
+            self.commit_and_apply(change, commit).await?;
+        }
+        Ok(())
+    }
+
+    async fn receive(&mut self, message: Message) -> Result<(), HostError> {
+        match message {
+            Message::Login(login) => self.log_in(login).await?,
+            Message::Logout(session) => {
+                if self.sessions.remove(&session) {
+                    self.apply_unstored(&Command::Logout(session.player))?;
+                    tracing::info!(player = self.name_of(session.player), "disconnected");
+                    self.tell_of_remote(session.player, Event::Disconnected);
+                }
+            }
+            Message::Status(reply) => {
+                let _ = reply.send(status::status(
+                    &self.tournament,
+                    &self.sessions,
+                    &self.context,
+                ));
+            }
+            // Whoever asked has been told that there was no answer, and may have asked again.
+            Message::Act { reply, .. } if reply.is_closed() => {}
+            Message::Act { act, reason, reply } => {
+                let answer = self.act(*act, reason).await?;
+                self.games.release_halted();
+                let _ = reply.send(answer);
+            }
+        }
+        Ok(())
+    }
+
+    async fn log_in(&mut self, login: Login) -> Result<(), HostError> {
+        let session = Arc::clone(&login.session);
+        let player = session.player;
+        let command = Command::Login {
+            player,
+            token: login.token.clone(),
+            max_games: session.max_games,
+        };
+        let Ok(change) = self.tournament.decide(&command, self.now()) else {
+            session.outbox.close_with(&wire::token_changed());
+            return Ok(());
+        };
+
+        let name = self.tournament.stored().definition.name_of(player);
+        self.sessions.welcome(login, name, &self.games).await;
+        tracing::info!(player = name, address = %session.address, "connected");
+        self.tell_of_remote(player, Event::Connected);
+        self.commit_and_apply(change, Commit::default()).await
+    }
+
+    /// The outer error ends the tournament. The inner one is the organizer's answer, and means that
+    /// nothing has changed.
+    async fn act(
+        &mut self,
+        act: Act,
+        reason: Option<String>,
+    ) -> Result<Result<StoredAct, AdminError>, HostError> {
+        if *self.context.journal.is_failing().borrow() {
+            let message =
+                "the database is failing, so nothing was changed; try again once it is back";
+            return Ok(Err(AdminError::Unavailable(message.into())));
+        }
+        let change = match self.decide(&Command::Act { act, reason }).await {
+            Ok(change) => change,
+            Err(HostError::Refused(refusal)) => return Ok(Err(refusal.into())),
+            Err(fatal) => return Err(fatal),
+        };
+        let mut commit = match self.prepare(&change).await {
+            Ok(commit) => commit,
+            Err(error) => return Ok(Err(error.into())),
+        };
+
+        let stored = commit
+            .act
+            .take()
+            .expect("the change of an act has its entry for the log");
+        self.commit_and_apply(change, commit).await?;
+        tracing::info!(reason = stored.reason, "{}", stored.summary);
+        self.tell(Event::Acted {
+            summary: stored.summary.clone(),
+            games_left: self.tournament.games_left(),
+        });
+        Ok(Ok(stored))
+    }
+
+    /// Decides a command, and halts the open games that its change ends. If a game ends by itself
+    /// first, the command is decided anew.
+    async fn decide(&mut self, command: &Command) -> Result<Change, HostError> {
+        loop {
+            let change = match self.tournament.decide(command, self.now()) {
+                Err(Refusal::NeedsIds(count)) => {
+                    let ids = reserve_game_ids(&self.context, count).await?;
+                    supply_ids(&mut self.tournament, ids, self.context.clock.now())?;
+                    continue;
+                }
+                decided => decided?,
+            };
+
+            let ended_first = self.games.halt(change.open_games_ended()).await?;
+            if ended_first.is_empty() {
+                return Ok(change);
+            }
+            for ended in ended_first {
+                self.count_ended(ended)?;
+            }
+        }
+    }
+
+    async fn prepare(&mut self, change: &Change) -> Result<Commit, StoreError> {
+        let halted = self.games.records_of_halted();
+        Commit::prepare(
+            &self.context.store,
+            self.tournament.stored(),
+            change,
+            halted,
+        )
+        .await
+    }
+
+    async fn commit_and_apply(&mut self, change: Change, commit: Commit) -> Result<(), HostError> {
+        let Commit {
+            entry, mut endings, ..
+        } = commit;
+        if !change.writes().is_empty() {
+            self.context.journal.commit(entry).await?;
+            self.tournament_end = None;
+        }
+        for effect in self.tournament.apply(change) {
+            self.carry_out(effect, &mut endings).await?;
+        }
+        Ok(())
+    }
+
+    /// Applies a command that stores nothing and has no effect.
+    fn apply_unstored(&mut self, command: &Command) -> Result<(), Refusal> {
+        let change = self.tournament.decide(command, self.now())?;
+        let _no_effects = self.tournament.apply(change);
+        Ok(())
+    }
+
+    fn count_ended(&mut self, EndedGame { id, record }: EndedGame) -> Result<(), Refusal> {
+        let outcome = record.outcome().unwrap_or(ABORTED);
+        self.apply_unstored(&Command::GameEnded { game: id, outcome })?;
+        if let Some(game) = self.tournament.schedule().get(id) {
+            self.report_end(game.place, record);
+        }
+        Ok(())
+    }
+
+    async fn carry_out(
+        &mut self,
+        effect: Effect,
+        endings: &mut HashMap<GameId, Record>,
+    ) -> Result<(), StoreError> {
+        match effect {
+            Effect::StartGame(game) => {
+                let record = heading(self.tournament.stored(), &game, time_of_day());
+                self.start_game(&game, record, true)?;
+            }
+            Effect::AnnounceEnd { game, place } => {
+                let record = endings.remove(&game).unwrap_or_default();
+                let public = self.games.announce_end(game, record).await;
+                self.report_end(place, Box::new(public));
+            }
+            Effect::SetPaused(is_paused) => self
+                .context
+                .clock
+                .set_paused(PauseCause::Organizer, is_paused),
+            Effect::Admit(player) => self.admit(player),
+            Effect::Dismiss(players) => {
+                let standings = || wire::line(&wire::tournament_end(&self.tournament.standings()));
+                let line = self.tournament_end.get_or_insert_with(standings);
+                for player in players {
+                    self.sessions.close(player, line);
+                }
+            }
+            Effect::Finished => {
+                self.context.is_finished.store(true, Ordering::Relaxed);
+                tracing::info!("finished");
+            }
+            Effect::Reopened => {
+                self.context.is_finished.store(false, Ordering::Relaxed);
+                self.tell(Event::Opened);
+            }
+            Effect::AnnounceRematch { round, players } => {
+                let players = players.map(|player| self.name_of(player).into());
+                self.tell(Event::Rematch { round, players });
+            }
+        }
+        Ok(())
+    }
+
+    fn start_game(
+        &mut self,
+        game: &ScheduledGame,
+        record: Record,
+        is_new: bool,
+    ) -> Result<(), StoreError> {
+        let terms = game_terms(self.tournament.stored(), game);
+        let seats = self.games.start(game, terms, record, is_new)?;
+        for seat in Seat::ALL {
+            if let Some(session) = self.sessions.get(game.players[seat]) {
+                session.sit(game.id, seats[seat].clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, player: PlayerId) {
+        let name = self.name_of(player);
+        if let Some(credential) = self.tournament.stored().hosting.credentials.get(name) {
+            self.logins
+                .admit(name, self.handle.admission(player, credential.clone()));
+        }
+        self.sessions
+            .close(player, &wire::line(&wire::token_changed()));
+    }
+
+    fn report_end(&self, place: usize, record: Box<Record>) {
+        let reason = record.reason.map_or("", Reason::as_str);
+        self.context
+            .metrics
+            .games_ended
+            .get_or_create(&[("reason", reason)])
+            .inc();
+        self.tell(Event::GameEnded { place, record });
+    }
+
+    /// Tells the organizer what play waits for, if that has changed.
+    fn report_wait(&mut self) {
+        let now = self.now();
+        let has_limit = self.tournament.deadline(now).is_some();
+        let wait = self.tournament.wait().map(|wait| (wait, has_limit));
+        if wait != self.reported_wait
+            && let Some((wait, _)) = &wait
+        {
+            self.tell(status::event_for_wait(&self.tournament, wait, now));
+        }
+        self.reported_wait = wait;
+    }
+
+    fn tell_of_remote(&self, player: PlayerId, event: fn(String) -> Event) {
+        let entrant = &self.tournament.stored().definition[player];
+        if entrant.kind.is_remote() {
+            self.tell(event(entrant.name.clone()));
+        }
+    }
+
+    fn tell(&self, event: Event) {
+        let _ = self.events.send(event);
+    }
+
+    fn name_of(&self, player: PlayerId) -> &str {
+        self.tournament.stored().definition.name_of(player)
+    }
+
+    const fn is_finished(&self) -> bool {
+        self.tournament.stored().state.is_finished
+    }
+
+    fn now(&self) -> Instant {
+        self.context.clock.now()
+    }
+}
+
+async fn reserve_game_ids(context: &Context, count: usize) -> Result<Range<u64>, StoreError> {
+    retry_forever(|| context.store.counters().reserve(Counter::Games, count)).await
+}
+
+/// Tries until the database answers, as the journal does, since giving up would end the tournament.
+async fn retry_forever<T, F>(attempt: impl FnMut() -> F) -> Result<T, StoreError>
+where
+    F: Future<Output = Result<T, StoreError>>,
+{
+    let mut has_logged = false;
+    attempt
+        .retry(RETRY_FOREVER)
+        .when(StoreError::is_transient)
+        .notify(|error, _| {
+            if !has_logged {
+                has_logged = true;
+                tracing::error!("{error}; trying again");
+            }
+        })
+        .await
+}

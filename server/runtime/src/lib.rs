@@ -1,0 +1,36 @@
+//! A running server: its ports, its database, the players that it starts, and what it does when
+//! one of them fails.
+//!
+//! Make a [`Plan`] of each tournament, bind the [`Ports`], and start a [`Runtime`]. Then
+//! [`play_one`] hosts one tournament to its end, as `run` and `match` do, and [`serve`] hosts any
+//! number until it is stopped. Nothing here prints: an [`Observer`] is told of each tournament, and
+//! a callback gets each [`Notice`] about the server.
+//!
+//! This crate is internal to banqi and may change in any release.
+
+pub mod address;
+pub mod admin_token;
+mod built_in;
+mod error;
+mod hosted;
+mod local;
+mod notice;
+mod pending;
+mod plan;
+mod ports;
+mod runtime;
+mod service;
+mod single;
+mod standby;
+mod token;
+
+pub use built_in::BuiltInBot;
+pub use error::RuntimeError;
+pub use hosted::{Ending, Observer};
+pub use notice::Notice;
+pub use plan::{EngineFolders, Plan, PlanError, locate_engine};
+pub use ports::{HttpPort, PortSettings, Ports};
+pub use runtime::Runtime;
+pub use service::serve;
+pub use single::play_one;
+pub use token::new_token;

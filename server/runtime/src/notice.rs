@@ -1,0 +1,57 @@
+use std::fmt;
+use std::net::SocketAddr;
+use std::path::Path;
+
+/// News of the server as a whole, for whoever has started it.
+#[derive(Clone, Copy, Debug)]
+pub enum Notice<'a> {
+    /// `serve` takes players at this address.
+    Listening(SocketAddr),
+    ServingHttp {
+        address: SocketAddr,
+        has_tls: bool,
+        token_file: &'a Path,
+    },
+    StandingBy {
+        tournament: &'a str,
+        address: SocketAddr,
+    },
+    TakingOver {
+        tournament: &'a str,
+    },
+    LeasesLost,
+}
+
+impl fmt::Display for Notice<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Listening(address) => write!(f, "Listening on {address}"),
+            Self::ServingHttp {
+                address,
+                has_tls,
+                token_file,
+            } => {
+                let scheme = if has_tls { "https" } else { "http" };
+                let token_file = token_file.display();
+                write!(
+                    f,
+                    "Serving {scheme}://{address}; the admin token is in {token_file}"
+                )
+            }
+            Self::StandingBy {
+                tournament,
+                address,
+            } => {
+                write!(
+                    f,
+                    "Another server hosts {tournament}. Standing by on {address}"
+                )
+            }
+            Self::TakingOver { tournament } => write!(f, "Taking {tournament} over."),
+            Self::LeasesLost => f.write_str(
+                "This server has lost touch with the database, or was taken over. It lets its \
+                 players go, and stands by.",
+            ),
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! A server with its database and its ports.
+
+use std::collections::HashMap;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use backon::{ConstantBuilder, Retryable};
+use banqi_host::{Listener, Server, Setup};
+use banqi_store::{Access, Location, Store};
+use banqi_tournament::TokenHash;
+use banqi_web::{Creation, Website};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+use crate::address::Bound;
+use crate::admin_token;
+use crate::error::RuntimeError;
+use crate::hosted::HostedTournament;
+use crate::local::LocalLogin;
+use crate::notice::Notice;
+use crate::plan::Plan;
+use crate::ports::{PortSettings, Ports};
+use crate::token::new_token;
+
+/// A database that has failed must not keep Ctrl-C from ending the command.
+const LONGEST_CLOSING: Duration = Duration::from_secs(5);
+const REOPENING: ConstantBuilder = ConstantBuilder::new()
+    .with_delay(Duration::from_millis(500))
+    .without_max_times();
+
+#[derive(Debug)]
+pub struct Runtime {
+    pub(crate) server: Server,
+    pub(crate) store: Store,
+    pub(crate) notify: fn(Notice),
+    /// The ports wait here until their connections are taken.
+    unopened_ports: Option<Ports>,
+    port_settings: PortSettings,
+    /// Where the players that the server starts connect.
+    local_address: SocketAddr,
+    closing: CancellationToken,
+    tasks: JoinSet<()>,
+}
+
+impl Runtime {
+    /// Opens the database. `notify` is told whatever concerns the server as a whole.
+    pub async fn start(
+        db: &Location,
+        ports: Ports,
+        notify: fn(Notice),
+    ) -> Result<Self, RuntimeError> {
+        let store = Store::open(db, Access::Serve).await?;
+        Ok(Self::new(store, ports, notify))
+    }
+
+    fn new(store: Store, ports: Ports, notify: fn(Notice)) -> Self {
+        Self {
+            server: Server::new(store.clone(), ports.players.address),
+            store,
+            notify,
+            port_settings: ports.settings.clone(),
+            local_address: ports.local_address(),
+            unopened_ports: Some(ports),
+            closing: CancellationToken::new(),
+            tasks: JoinSet::new(),
+        }
+    }
+
+    /// Where remote players connect.
+    pub(crate) const fn address(&self) -> SocketAddr {
+        self.port_settings.players
+    }
+
+    /// Stores the tournament or takes it up, and lets its players in.
+    pub(crate) async fn prepare(&self, plan: Plan) -> Result<HostedTournament, RuntimeError> {
+        // Each local player has a token, so that nobody else can log in under its name.
+        let tokens: Vec<_> = plan.local_players.iter().map(|_| new_token()).collect();
+        let mut local_tokens = HashMap::new();
+        for (player, token) in plan.local_players.iter().zip(&tokens) {
+            local_tokens.insert(player.name.clone(), TokenHash::of(token));
+        }
+
+        let setup = Setup {
+            definition: plan.definition,
+            hosting: plan.hosting,
+            local_tokens,
+        };
+        let prepared = self.server.prepare(setup).await?;
+
+        let tournament = prepared.tournament();
+        let login = |(player, token)| LocalLogin {
+            player,
+            address: self.local_address,
+            tournament: tournament.stored().definition.name.clone(),
+            token,
+            max_games: tournament
+                .concurrency()
+                .local
+                .try_into()
+                .unwrap_or(u32::MAX),
+        };
+        let local_logins = plan
+            .local_players
+            .into_iter()
+            .zip(tokens)
+            .map(login)
+            .collect();
+        Ok(HostedTournament {
+            prepared,
+            local_logins,
+        })
+    }
+
+    /// Starts taking connections, unless it has already. New tournaments that come over HTTP go to
+    /// `creations`, and are refused without it.
+    ///
+    /// Prepare the tournaments first, or a returning player would be turned away for good.
+    pub async fn open_ports(
+        &mut self,
+        creations: Option<mpsc::Sender<Creation>>,
+    ) -> Result<(), RuntimeError> {
+        let Some(ports) = self.unopened_ports.take() else {
+            return Ok(());
+        };
+        if let Some(http) = ports.http {
+            self.serve_http(http, creations).await?;
+        }
+
+        let tls = self.port_settings.tls.clone();
+        self.serve_players(Listener::new(
+            ports.players.listener,
+            tls,
+            Server::MOST_STRANGERS,
+        ));
+        if let Some(plain) = ports.local_players {
+            self.serve_players(Listener::new(plain.listener, None, Server::MOST_STRANGERS));
+        }
+        Ok(())
+    }
+
+    fn serve_players(&mut self, listener: Listener) {
+        let server = self.server.clone();
+        self.tasks
+            .spawn(server.serve_players(listener, self.closing.clone()));
+    }
+
+    async fn serve_http(
+        &mut self,
+        port: Bound,
+        creations: Option<mpsc::Sender<Creation>>,
+    ) -> Result<(), RuntimeError> {
+        let PortSettings {
+            players,
+            tls,
+            token_file,
+            ..
+        } = &self.port_settings;
+        let has_tls = tls.is_some();
+        let site = Website {
+            server: self.server.clone(),
+            admin_token: TokenHash::of(&admin_token::read_or_make(token_file)?),
+            reader: Store::open(self.store.location(), Access::Read).await?,
+            creations,
+            players_port: (*players, has_tls),
+        };
+        (self.notify)(Notice::ServingHttp {
+            address: port.address,
+            has_tls,
+            token_file,
+        });
+
+        let listener = Listener::new(port.listener, tls.clone(), banqi_web::MOST_CONNECTIONS);
+        let closing = self.closing.clone();
+        self.tasks.spawn_blocking(|| {
+            if let Err(cause) = site.serve(listener, closing) {
+                tracing::error!("cannot serve HTTP: {cause}");
+            }
+        });
+        Ok(())
+    }
+
+    /// Keeps this server's leases alive. The token that it returns is cancelled when they are lost,
+    /// or when `stop` is.
+    pub(crate) fn hold_leases(&mut self, stop: &CancellationToken) -> CancellationToken {
+        let stop_hosting = stop.child_token();
+        let cancel_on_exit = stop_hosting.clone().drop_guard();
+        let store = self.store.clone();
+        let closing = self.closing.clone();
+        self.tasks.spawn(async move {
+            let _cancel_on_exit = cancel_on_exit;
+            closing.run_until_cancelled(store.leases().hold()).await;
+        });
+        stop_hosting
+    }
+
+    /// If the leases are lost, closes every connection, and starts anew on the same ports once the
+    /// database answers. It returns whether it did.
+    ///
+    /// Nothing of the old server is kept, so nothing stale can be written.
+    pub(crate) async fn restart_if_replaced(
+        &mut self,
+        stop: &CancellationToken,
+    ) -> Result<bool, RuntimeError> {
+        if !self.store.leases().are_lost() || stop.is_cancelled() {
+            return Ok(false);
+        }
+        (self.notify)(Notice::LeasesLost);
+        self.close().await;
+
+        let open = || Store::open(self.store.location(), Access::Serve);
+        let Some(store) = stop.run_until_cancelled(open.retry(REOPENING)).await else {
+            return Ok(false);
+        };
+        let ports = self.port_settings.clone().bind()?;
+        *self = Self::new(store?, ports, self.notify);
+        Ok(true)
+    }
+
+    /// Closes the ports and the database, and gives up the leases.
+    pub async fn close(&mut self) {
+        self.closing.cancel();
+        self.unopened_ports = None;
+        self.store.leases().release().await;
+
+        let tasks = std::mem::take(&mut self.tasks);
+        let closed = async { tokio::join!(tasks.join_all(), self.store.close()) };
+        let _ = tokio::time::timeout(LONGEST_CLOSING, closed).await;
+    }
+}

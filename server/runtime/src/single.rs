@@ -1,0 +1,52 @@
+//! Hosting one tournament to its end, as `run` and `match` do.
+
+use std::net::SocketAddr;
+
+use banqi_host::AtTheEnd;
+use banqi_tournament::Tournament;
+use tokio_util::sync::CancellationToken;
+
+use crate::error::RuntimeError;
+use crate::hosted::{Ending, Observer};
+use crate::plan::Plan;
+use crate::runtime::Runtime;
+use crate::standby::Standby;
+
+/// Hosts the tournament until it ends or `stop` is cancelled. The ports stay open afterwards.
+///
+/// While another server hosts it, this one stands by. Each time that play begins here, `observe` is
+/// given the tournament and the players' address.
+pub async fn play_one<O: Observer>(
+    runtime: &mut Runtime,
+    plan: &Plan,
+    stop: &CancellationToken,
+    mut observe: impl FnMut(&Tournament, SocketAddr) -> O,
+) -> Result<Ending, RuntimeError> {
+    loop {
+        let stop_hosting = runtime.hold_leases(stop);
+        let ending = claim_and_play(runtime, plan, stop_hosting, &mut observe).await;
+        let is_finished = matches!(ending, Ok(Ending::Finished));
+        if is_finished || !runtime.restart_if_replaced(stop).await? {
+            return ending;
+        }
+    }
+}
+
+async fn claim_and_play<O: Observer>(
+    runtime: &mut Runtime,
+    plan: &Plan,
+    stop: CancellationToken,
+    observe: &mut impl FnMut(&Tournament, SocketAddr) -> O,
+) -> Result<Ending, RuntimeError> {
+    let mut standby = Standby::new(plan.name());
+    let claim = Box::pin(standby.wait(runtime, plan.definition()));
+    match stop.run_until_cancelled(claim).await {
+        Some(claimed) => claimed?,
+        None => return Ok(Ending::Interrupted),
+    }
+
+    let hosted = runtime.prepare(plan.clone()).await?;
+    runtime.open_ports(None).await?;
+    let observer = observe(hosted.tournament(), runtime.address());
+    hosted.play(AtTheEnd::Stop, observer, stop).await
+}

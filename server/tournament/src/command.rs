@@ -1,0 +1,137 @@
+//! What can happen to a tournament, and why it may be refused.
+
+use std::ops::Range;
+
+use banqi_rules::{GameId, GameResult, Outcome};
+use serde::{Deserialize, Serialize};
+
+use crate::definition::{Definition, PlayerId, Profile};
+use crate::hosting::{Hosting, MissingToken};
+use crate::name::NameError;
+use crate::token::TokenHash;
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// Draws up the schedule of a tournament that is not stored yet.
+    Create,
+    /// A server takes a stored tournament up, with the settings that it has now been given.
+    TakeUp {
+        definition: Box<Definition>,
+        hosting: Hosting,
+    },
+    Login {
+        player: PlayerId,
+        /// The token that the player offered. The organizer may have changed the right one while
+        /// the login was under way.
+        token: Option<TokenHash>,
+        max_games: usize,
+    },
+    Logout(PlayerId),
+    /// A game has ended by its referee's word, and has stored that itself.
+    GameEnded {
+        game: GameId,
+        outcome: Outcome,
+    },
+    /// Does the next thing that needs nobody's word, such as starting a game or forfeiting one.
+    /// Send it after every other command and at each deadline, until it changes nothing.
+    Advance,
+    Act {
+        act: Act,
+        reason: Option<String>,
+    },
+    /// Hands over the game ids that [`Refusal::NeedsIds`] asked for.
+    SupplyIds(Range<u64>),
+}
+
+/// What an organizer may do. This is also the JSON body of the admin route.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "act", rename_all = "snake_case")]
+pub enum Act {
+    Start,
+    Pause,
+    Resume,
+    /// Enters a remote player, or takes a withdrawn one back.
+    Add {
+        player: String,
+        token_sha256: TokenHash,
+        #[serde(flatten)]
+        profile: Profile,
+    },
+    Withdraw {
+        player: String,
+    },
+    Token {
+        player: String,
+        token_sha256: TokenHash,
+    },
+    Adjudicate {
+        game: GameId,
+        result: GameResult,
+    },
+    Replay {
+        game: GameId,
+    },
+    ReplayForfeits {
+        player: String,
+    },
+    Playoff {
+        /// If no player is named, the play-off is for those who are level with the leader.
+        #[serde(default)]
+        players: Vec<String>,
+        clock: String,
+        cycles: Option<u32>,
+    },
+}
+
+impl Act {
+    pub const fn name(&self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Pause => "pause",
+            Self::Resume => "resume",
+            Self::Add { .. } => "add",
+            Self::Withdraw { .. } => "withdraw",
+            Self::Token { .. } => "token",
+            Self::Adjudicate { .. } => "adjudicate",
+            Self::Replay { .. } => "replay",
+            Self::ReplayForfeits { .. } => "replay_forfeits",
+            Self::Playoff { .. } => "playoff",
+        }
+    }
+}
+
+/// Why a command changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// The command makes this many games, and only the database can number them. Reserve the ids,
+    /// hand them over with [`Command::SupplyIds`], and send the command again.
+    #[error("{0} new games need ids")]
+    NeedsIds(usize),
+    /// There is no such player or game.
+    #[error("{0}")]
+    Unknown(String),
+    /// The act cannot be done as things stand.
+    #[error("{0}")]
+    Impossible(String),
+    #[error("the organizer has changed this player's token; log in with the new one")]
+    TokenChanged,
+    #[error("{0}; add the line that `banqi token` prints")]
+    MissingToken(#[from] MissingToken),
+    #[error(transparent)]
+    Name(#[from] NameError),
+    #[error(
+        "the stored tournament {name:?} has other settings:\n  {}\n\
+         Nothing was changed. Go back to those to continue it, or choose a new name to start anew",
+        differences.join("\n  ")
+    )]
+    SettingsChanged {
+        name: String,
+        differences: Vec<String>,
+    },
+}
+
+impl Refusal {
+    pub(crate) fn impossible(why: impl Into<String>) -> Self {
+        Self::Impossible(why.into())
+    }
+}

@@ -1,0 +1,251 @@
+//! Putting a change together.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::time::Instant;
+
+use banqi_rules::{GameId, Outcome, Secret};
+
+use crate::change::{Change, Note, Write};
+use crate::command::Refusal;
+use crate::dealer::Dealer;
+use crate::formats::{Batch, FormatRules, Pairing};
+use crate::schedule::{GameState, ScheduledGame};
+use crate::state::{Bye, StoredTournament};
+use crate::view::View;
+
+/// A change that is being decided. It borrows the tournament, and alters nothing in it.
+pub(crate) struct Draft<'a> {
+    /// The tournament as it is before this change.
+    pub(crate) before: View<'a>,
+    pub(crate) format: &'a dyn FormatRules,
+    pub(crate) now: Instant,
+    dealer: &'a Dealer,
+    /// The tournament's own row, as it will be once this change is committed.
+    stored: Cow<'a, StoredTournament>,
+    writes: Vec<Write>,
+    notes: Vec<Note>,
+    spare_ids: Range<u64>,
+    ids_taken: usize,
+    next_place: usize,
+    last_round: u32,
+}
+
+impl<'a> Draft<'a> {
+    pub(crate) fn new(
+        before: View<'a>,
+        format: &'a dyn FormatRules,
+        dealer: &'a Dealer,
+        spare_ids: Range<u64>,
+        now: Instant,
+    ) -> Self {
+        Self {
+            before,
+            format,
+            now,
+            dealer,
+            stored: Cow::Borrowed(before.stored),
+            writes: Vec::new(),
+            notes: Vec::new(),
+            spare_ids,
+            ids_taken: 0,
+            next_place: before.schedule.next_place(),
+            last_round: before.schedule.last_round(),
+        }
+    }
+
+    /// The tournament with its own row as it will be, and its games as they were.
+    pub(crate) fn view(&self) -> View<'_> {
+        View {
+            stored: &self.stored,
+            ..self.before
+        }
+    }
+
+    /// The tournament's own row, which from now on is written with this change.
+    pub(crate) fn stored_mut(&mut self) -> &mut StoredTournament {
+        self.stored.to_mut()
+    }
+
+    pub(crate) fn write(&mut self, write: Write) {
+        self.writes.push(write);
+    }
+
+    pub(crate) fn note(&mut self, note: Note) {
+        self.notes.push(note);
+    }
+
+    /// Puts a format's batch at the end of the schedule.
+    pub(crate) fn schedule_batch(&mut self, batch: Batch) {
+        let round = self.last_round + 1;
+        let bye = batch.bye.map(|player| Bye {
+            round,
+            player: self.stored.definition.name_of(player).into(),
+        });
+        if bye != self.stored.state.unclaimed_bye {
+            self.stored_mut().state.unclaimed_bye = bye;
+        }
+        for players in batch.rematches {
+            self.note(Note::Rematch { round, players });
+        }
+        self.schedule(&batch.pairings, 0);
+    }
+
+    /// Puts games at the end of the schedule, as games of that play-off or with 0 of the tournament
+    /// itself.
+    pub(crate) fn schedule(&mut self, pairings: &[Pairing], playoff: u32) {
+        let rounds_before = self.last_round;
+        let pairs_before = self.next_place / 2;
+        for pairing in pairings {
+            let place = self.next_place;
+            self.next_place += 1;
+            self.last_round = rounds_before + pairing.round;
+            let game = ScheduledGame {
+                id: self.take_id(),
+                place,
+                round: self.last_round,
+                playoff,
+                players: pairing.players,
+                secret: self.dealer.secret(place, pairs_before + pairing.pair),
+                state: GameState::Waiting,
+            };
+            self.write(Write::Schedule(game));
+        }
+        if !pairings.is_empty() {
+            self.expect_more_play();
+        }
+    }
+
+    /// Replaces the whole schedule of a tournament in which play has not begun.
+    pub(crate) fn redraw(&mut self) {
+        for game in self.before.schedule.games() {
+            self.write(Write::Cancel(game.id));
+        }
+        self.next_place = 0;
+        self.last_round = 0;
+        self.stored_mut().state.byes.clear();
+        self.schedule_batch(self.format.first_games(&self.stored.definition));
+    }
+
+    /// Ends a game that is open or still to start.
+    pub(crate) fn end(&mut self, game: &ScheduledGame, outcome: Outcome, note: Option<String>) {
+        self.write(Write::End {
+            game: game.clone(),
+            outcome,
+            note,
+        });
+    }
+
+    /// Gives a game that has ended another outcome, and returns the id of the corrected record.
+    pub(crate) fn overrule(
+        &mut self,
+        game: &ScheduledGame,
+        outcome: Outcome,
+        note: Option<String>,
+    ) -> GameId {
+        self.supersede(game, game.secret.clone(), GameState::Ended(outcome), note)
+    }
+
+    /// Has games dealt anew, and returns the ids under which those that had started will be played
+    /// again.
+    ///
+    /// A pair stays a pair. If the other game of a pair is still to start, it gets the new deal
+    /// too. If it has started and is not among `games`, the pair keeps its deal.
+    pub(crate) fn deal_anew(&mut self, games: &[&ScheduledGame]) -> Vec<GameId> {
+        let chosen: HashSet<_> = games.iter().map(|game| game.id).collect();
+        let mut renewed: HashMap<_, _> = games
+            .iter()
+            .map(|game| (&game.secret, self.dealer.renew(&game.secret)))
+            .collect();
+        for game in self.before.schedule.games() {
+            if game.state != GameState::Waiting && !chosen.contains(&game.id) {
+                renewed.remove(&game.secret);
+            }
+        }
+
+        for game in self.before.schedule.waiting() {
+            if let Some(secret) = renewed.get(&game.secret) {
+                self.write(Write::Redeal {
+                    game: game.id,
+                    secret: secret.clone(),
+                });
+            }
+        }
+
+        let mut successors = Vec::new();
+        for game in games.iter().filter(|game| game.state != GameState::Waiting) {
+            let secret = renewed.get(&game.secret).unwrap_or(&game.secret);
+            successors.push(self.supersede(game, secret.clone(), GameState::Waiting, None));
+        }
+        if !successors.is_empty() {
+            self.expect_more_play();
+        }
+        successors
+    }
+
+    /// Whether this change gives a finished tournament more to play.
+    pub(crate) fn reopens(&self) -> bool {
+        self.before.stored.state.is_finished && !self.stored.state.is_finished
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Change, Refusal> {
+        if self.ids_taken > 0 {
+            let first_unused = self.spare_ids.start + self.ids_taken as u64;
+            if first_unused > self.spare_ids.end {
+                return Err(Refusal::NeedsIds(self.ids_taken));
+            }
+            self.note(Note::SpareIds(first_unused..self.spare_ids.end));
+        }
+        if let Cow::Owned(stored) = self.stored {
+            self.writes.insert(0, Write::Tournament(Box::new(stored)));
+        }
+        Ok(Change {
+            now: self.now,
+            writes: self.writes,
+            notes: self.notes,
+        })
+    }
+
+    fn supersede(
+        &mut self,
+        game: &ScheduledGame,
+        secret: Secret,
+        state: GameState,
+        note: Option<String>,
+    ) -> GameId {
+        let id = self.take_id();
+        let successor = ScheduledGame {
+            id,
+            secret,
+            state,
+            ..*game
+        };
+        self.write(Write::Supersede {
+            game: Box::new(game.clone()),
+            successor: Box::new(successor),
+            note,
+        });
+        id
+    }
+
+    /// The ids may run past those that are spare. [`Draft::finish`] then refuses the change.
+    fn take_id(&mut self) -> GameId {
+        let id = GameId(self.spare_ids.start + self.ids_taken as u64);
+        self.ids_taken += 1;
+        id
+    }
+
+    /// Makes sure that the players of new games are waited for.
+    pub(crate) fn expect_more_play(&mut self) {
+        if self.stored.state.is_finished {
+            // Its players have left, so it waits for them as a new tournament does.
+            let state = &mut self.stored_mut().state;
+            state.is_finished = false;
+            state.is_started = false;
+        } else if self.stored.state.is_started {
+            // A player who had no game to come to must not be out of time already.
+            self.note(Note::WaitRestarted);
+        }
+    }
+}

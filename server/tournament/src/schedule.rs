@@ -1,0 +1,151 @@
+//! A tournament's games, and how far each has come.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use banqi_rules::{BySeat, GameId, GameResult, Outcome, Reason, Seat, Secret};
+
+use crate::definition::PlayerId;
+
+/// How an open game ends when it is to be played anew.
+pub const ABORTED: Outcome = Outcome {
+    result: GameResult::Unfinished,
+    reason: Reason::Aborted,
+};
+
+/// A game of a schedule. It holds the secret, and so is for the server's eyes only.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScheduledGame {
+    pub id: GameId,
+    /// Its position in the schedule. A game that is played again hands this on to its successor.
+    pub place: usize,
+    /// Rounds count from 1, and rise with the places.
+    pub round: u32,
+    /// The play-off that it belongs to, from 1, or 0 for a game of the tournament itself.
+    pub playoff: u32,
+    pub players: BySeat<PlayerId>,
+    pub secret: Secret,
+    pub state: GameState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameState {
+    Waiting,
+    Open,
+    Ended(Outcome),
+}
+
+impl ScheduledGame {
+    pub fn seat_of(&self, player: PlayerId) -> Option<Seat> {
+        Seat::ALL
+            .into_iter()
+            .find(|&seat| self.players[seat] == player)
+    }
+
+    pub const fn outcome(&self) -> Option<Outcome> {
+        match self.state {
+            GameState::Ended(outcome) => Some(outcome),
+            GameState::Waiting | GameState::Open => None,
+        }
+    }
+
+    /// Whether the game has ended because the player in `seat` did not play it.
+    pub(crate) fn is_forfeited_by(&self, seat: Seat) -> bool {
+        self.outcome().is_some_and(|outcome| {
+            outcome.reason == Reason::Forfeit && outcome.result.winner() != Some(seat)
+        })
+    }
+
+    /// The players who are known to have come to this game.
+    fn attendees(&self) -> impl Iterator<Item = PlayerId> {
+        Seat::ALL
+            .into_iter()
+            .filter(|&seat| self.state != GameState::Waiting && !self.is_forfeited_by(seat))
+            .map(|seat| self.players[seat])
+    }
+}
+
+/// One game for each place. Games that were superseded are not in it.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Schedule {
+    games: BTreeMap<usize, ScheduledGame>,
+    places: HashMap<GameId, usize>,
+    waiting: BTreeSet<usize>,
+    open: BTreeSet<usize>,
+    /// How many games each player has come to. A player who has come to none has no entry.
+    attendance: HashMap<PlayerId, usize>,
+}
+
+impl Schedule {
+    /// Every game, in the order of the schedule.
+    pub fn games(&self) -> impl DoubleEndedIterator<Item = &ScheduledGame> + ExactSizeIterator {
+        self.games.values()
+    }
+
+    pub fn waiting(&self) -> impl DoubleEndedIterator<Item = &ScheduledGame> + ExactSizeIterator {
+        self.waiting.iter().map(|&place| self.at(place))
+    }
+
+    pub fn open(&self) -> impl ExactSizeIterator<Item = &ScheduledGame> {
+        self.open.iter().map(|&place| self.at(place))
+    }
+
+    pub fn games_ended(&self) -> usize {
+        self.games.len() - self.games_left()
+    }
+
+    /// The number of games that are open or still to start.
+    pub(crate) fn games_left(&self) -> usize {
+        self.waiting.len() + self.open.len()
+    }
+
+    pub fn get(&self, id: GameId) -> Option<&ScheduledGame> {
+        self.places.get(&id).map(|&place| self.at(place))
+    }
+
+    pub(crate) fn at(&self, place: usize) -> &ScheduledGame {
+        &self.games[&place]
+    }
+
+    /// The place that the next game to be scheduled will get.
+    pub(crate) fn next_place(&self) -> usize {
+        self.games().next_back().map_or(0, |game| game.place + 1)
+    }
+
+    /// The last round that has been scheduled, or 0 if there is none.
+    pub(crate) fn last_round(&self) -> u32 {
+        self.games().next_back().map_or(0, |game| game.round)
+    }
+
+    /// Whether `player` has a game, open or ended, that it did not forfeit.
+    pub(crate) fn has_attended(&self, player: PlayerId) -> bool {
+        self.attendance.contains_key(&player)
+    }
+
+    /// Adds a game at a place that is free.
+    pub(crate) fn insert(&mut self, game: ScheduledGame) {
+        if game.state == GameState::Waiting {
+            self.waiting.insert(game.place);
+        } else if game.state == GameState::Open {
+            self.open.insert(game.place);
+        }
+        for player in game.attendees() {
+            *self.attendance.entry(player).or_default() += 1;
+        }
+        self.places.insert(game.id, game.place);
+        self.games.insert(game.place, game);
+    }
+
+    pub(crate) fn remove(&mut self, id: GameId) -> Option<ScheduledGame> {
+        let place = self.places.remove(&id)?;
+        let game = self.games.remove(&place)?;
+        self.waiting.remove(&place);
+        self.open.remove(&place);
+        for player in game.attendees() {
+            let others = self.attendance.remove(&player).unwrap_or(1) - 1;
+            if others > 0 {
+                self.attendance.insert(player, others);
+            }
+        }
+        Some(game)
+    }
+}

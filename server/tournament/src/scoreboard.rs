@@ -1,0 +1,242 @@
+//! Adding up results, and ranking the players by points and tie-breaks.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use banqi_rules::{BySeat, GameResult, Reason, Seat};
+
+use crate::row::{Criterion, Points, Row};
+use crate::schedule::ScheduledGame;
+use crate::state::StoredTournament;
+use crate::terms::Tiebreak;
+
+/// What a table needs to know of a game that has ended.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CountedGame<'a> {
+    pub(crate) players: BySeat<&'a str>,
+    pub(crate) result: GameResult,
+    pub(crate) reason: Option<Reason>,
+    /// The play-off that it belongs to, or 0 for a game of the tournament itself.
+    pub(crate) playoff: u32,
+}
+
+impl<'a> CountedGame<'a> {
+    /// Returns `None` for a game that has not ended.
+    pub(crate) fn of(tournament: &'a StoredTournament, game: &ScheduledGame) -> Option<Self> {
+        let outcome = game.outcome()?;
+        let name_of = |player| tournament.definition.name_of(player);
+        Some(Self {
+            players: game.players.map(name_of),
+            result: outcome.result,
+            reason: Some(outcome.reason),
+            playoff: game.playoff,
+        })
+    }
+
+    fn was_played_by(&self, seat: Seat) -> bool {
+        match self.reason {
+            _ if self.result == GameResult::BothLose => false,
+            Some(Reason::Forfeit) => false,
+            Some(Reason::Crash) => self.result.winner() == Some(seat),
+            _ => true,
+        }
+    }
+}
+
+/// A tied player's value by one criterion.
+#[derive(Clone, Copy)]
+struct Value {
+    points: Points,
+    /// What it could have been if the games that the criterion lacks had been played.
+    at_best: Points,
+}
+
+impl From<Points> for Value {
+    fn from(points: Points) -> Self {
+        Self {
+            points,
+            at_best: points,
+        }
+    }
+}
+
+/// The results so far. A forfeit counts as any other win or loss.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scoreboard {
+    rows: BTreeMap<String, Row>,
+    playoffs: BTreeMap<u32, Scoreboard>,
+}
+
+impl Scoreboard {
+    /// Every entrant of a tournament with its byes, before any game is counted.
+    pub(crate) fn of_entrants(tournament: &StoredTournament) -> Self {
+        let mut board = Self::default();
+        for entrant in &tournament.definition.entrants {
+            board.row(&entrant.name).is_withdrawn = entrant.is_withdrawn;
+        }
+        for bye in &tournament.state.byes {
+            board.add_bye(bye.round, &bye.player);
+        }
+        board
+    }
+
+    pub(crate) fn of_schedule<'a>(
+        tournament: &StoredTournament,
+        games: impl Iterator<Item = &'a ScheduledGame>,
+    ) -> Self {
+        let mut board = Self::of_entrants(tournament);
+        for game in games.filter_map(|game| CountedGame::of(tournament, game)) {
+            board.add(game);
+        }
+        board
+    }
+
+    pub(crate) fn add(&mut self, game: CountedGame) {
+        let board = match game.playoff {
+            0 => self,
+            number => self.playoffs.entry(number).or_default(),
+        };
+        for seat in Seat::ALL {
+            let points = Points::of_result(game.result, seat);
+            let opponent = game.players[!seat];
+            let row = board.row(game.players[seat]);
+            match points {
+                Points::WIN => row.wins += 1,
+                Points::DRAW => row.draws += 1,
+                _ => row.losses += 1,
+            }
+            row.points += points;
+            row.has_played |= game.was_played_by(seat);
+            *row.against.entry(opponent.into()).or_default() += points;
+            *row.games_against.entry(opponent.into()).or_default() += 1;
+        }
+    }
+
+    /// A bye counts for no tie-break of the player's own. Adding it again changes nothing.
+    pub(crate) fn add_bye(&mut self, round: u32, name: &str) {
+        let row = self.row(name);
+        if row.byes.insert(round) {
+            row.points += Points::BYE;
+        }
+    }
+
+    /// The rows, best first. Players who stay level share a rank, and are listed by name.
+    pub(crate) fn ranked(&self, tiebreaks: &[Tiebreak]) -> Vec<Row> {
+        let playoffs = self.playoffs.keys().copied().map(Criterion::Playoff);
+        let tiebreaks = tiebreaks.iter().copied().map(Criterion::Tiebreak);
+        let criteria: Vec<_> = playoffs.chain(tiebreaks).collect();
+
+        let mut rows: Vec<_> = self.rows.values().cloned().collect();
+        rows.sort_by_key(|row| Reverse(row.points));
+        let mut ranked = Vec::new();
+        for tied in rows.chunk_by(|a, b| a.points == b.points) {
+            self.break_ties(tied.to_vec(), &criteria, &mut ranked);
+        }
+        ranked
+    }
+
+    fn row(&mut self, name: &str) -> &mut Row {
+        self.rows.entry(name.into()).or_insert_with(|| Row {
+            name: name.into(),
+            ..Row::default()
+        })
+    }
+
+    /// Puts `tied` in order, and appends it to `ranked`.
+    fn break_ties(&self, mut tied: Vec<Row>, criteria: &[Criterion], ranked: &mut Vec<Row>) {
+        let Some((&criterion, later)) = criteria.split_first().filter(|_| tied.len() > 1) else {
+            let rank = ranked.len() + 1;
+            tied.sort_by(|a, b| a.name.cmp(&b.name));
+            ranked.extend(tied.into_iter().map(|row| Row { rank, ..row }));
+            return;
+        };
+        let Some(values) = self.values(criterion, &tied) else {
+            return self.break_ties(tied, later, ranked);
+        };
+
+        let lacks_games = values.iter().any(|value| value.at_best > value.points);
+        let groups = separate(tied.into_iter().zip(values).collect());
+        let is_applied = groups.len() > 1 || !lacks_games;
+        for group in groups {
+            let with_working = |(mut row, value): (Row, Value)| {
+                if is_applied {
+                    row.tiebreaks.push((criterion, value.points));
+                }
+                row
+            };
+            self.break_ties(group.into_iter().map(with_working).collect(), later, ranked);
+        }
+    }
+
+    /// The value of each tied player, or `None` if the criterion does not apply to them.
+    fn values(&self, criterion: Criterion, tied: &[Row]) -> Option<Vec<Value>> {
+        let of_each = |value: &dyn Fn(&Row) -> Points| {
+            Some(tied.iter().map(|row| value(row).into()).collect())
+        };
+        match criterion {
+            Criterion::Playoff(number) => self.playoffs[&number].playoff_points(tied),
+            Criterion::Tiebreak(Tiebreak::HeadToHead) => Some(head_to_head(tied)),
+            Criterion::Tiebreak(Tiebreak::SonnebornBerger) => {
+                of_each(&|row| self.sonneborn_berger(row))
+            }
+            Criterion::Tiebreak(Tiebreak::Wins) => of_each(&|row| Points::of_wins(row.wins.into())),
+        }
+    }
+
+    /// A play-off separates only players who all took part in it, or have withdrawn.
+    fn playoff_points(&self, tied: &[Row]) -> Option<Vec<Value>> {
+        let points = |row: &Row| match self.rows.get(&row.name) {
+            Some(in_playoff) => Some(in_playoff.points.into()),
+            None if row.is_withdrawn => Some(Points::default().into()),
+            None => None,
+        };
+        tied.iter().map(points).collect()
+    }
+
+    fn sonneborn_berger(&self, row: &Row) -> Points {
+        row.against
+            .iter()
+            .map(|(opponent, taken)| taken.times(self.rows[opponent].points))
+            .sum()
+    }
+}
+
+/// The points from the games between the tied players. Two of them who have met less often than
+/// two others lack games, and either of them could have won those.
+fn head_to_head(tied: &[Row]) -> Vec<Value> {
+    let games_between = |a: &Row, b: &Row| a.games_against.get(&b.name).copied().unwrap_or(0);
+    let most_games = tied
+        .iter()
+        .flat_map(|a| tied.iter().map(move |b| games_between(a, b)))
+        .fold(1, u64::max);
+
+    let value = |row: &Row| {
+        let mut value = Value::from(Points::default());
+        for other in tied.iter().filter(|other| other.name != row.name) {
+            let taken = row.against.get(&other.name).copied().unwrap_or_default();
+            let missing = most_games - games_between(row, other);
+            value.points += taken;
+            value.at_best += taken + Points::of_wins(missing);
+        }
+        value
+    };
+    tied.iter().map(value).collect()
+}
+
+/// Splits tied players into groups, best first. A group is placed above the rest only if none of
+/// the rest could have reached it.
+fn separate(mut players: Vec<(Row, Value)>) -> Vec<Vec<(Row, Value)>> {
+    players.sort_by_key(|(_, value)| value.points);
+
+    let mut groups: Vec<Vec<_>> = Vec::new();
+    let mut best_from_below = Points::default();
+    for (row, value) in players {
+        match groups.last_mut() {
+            Some(group) if value.points <= best_from_below => group.push((row, value)),
+            _ => groups.push(vec![(row, value)]),
+        }
+        best_from_below = best_from_below.max(value.at_best);
+    }
+    groups.reverse();
+    groups
+}

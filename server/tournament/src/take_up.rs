@@ -1,0 +1,125 @@
+//! Taking a stored tournament up again, after a restart or on another server.
+
+use crate::change::Write;
+use crate::command::Refusal;
+use crate::definition::{Definition, Entrant};
+use crate::draft::Draft;
+use crate::formats;
+use crate::hosting::Hosting;
+use crate::schedule::{GameState, ScheduledGame};
+use crate::terms::{Durability, Terms};
+use crate::time_text::{format_clock, format_duration};
+
+/// Checks that `given` may continue the `stored` tournament of its name.
+pub fn check_continues(given: &Definition, stored: &Definition) -> Result<(), Refusal> {
+    let mut differences = Vec::new();
+    for ((key, now), (_, then)) in settings(&given.terms).iter().zip(settings(&stored.terms)) {
+        if *now != then {
+            differences.push(format!("{key} is now {now}, but was {then}"));
+        }
+    }
+    differences.extend(formats::rules_of(stored.terms.format).differences(given, stored));
+    differences.extend(differences_of_field(given, stored));
+
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let name = given.name.clone();
+    Err(Refusal::SettingsChanged { name, differences })
+}
+
+pub(crate) fn take_up(
+    draft: &mut Draft,
+    given: &Definition,
+    hosting: &Hosting,
+) -> Result<(), Refusal> {
+    let before = draft.before;
+    check_continues(given, &before.stored.definition)?;
+
+    let length = draft.format.length_on_resuming(before, given.terms.cycles);
+    let stored = draft.stored_mut();
+    stored.hosting = hosting.clone().continuing(&before.stored.hosting);
+    stored.definition.terms.cycles = length.cycles;
+    for entrant in &mut stored.definition.entrants {
+        if let Some(corrected) = given.entrant(&entrant.name) {
+            entrant.profile = corrected.profile.clone();
+        }
+    }
+
+    // A seed promises the same deals every time, so a backup of a seeded tournament keeps them.
+    let terms = &before.stored.definition.terms;
+    let are_secrets_exposed = before.stored.hosting.is_copy && terms.seed.is_none();
+    let needs_new_deal = |game: &&ScheduledGame| match game.state {
+        GameState::Open => are_secrets_exposed || terms.durability == Durability::Game,
+        GameState::Waiting => are_secrets_exposed,
+        GameState::Ended(_) => false,
+    };
+    let games: Vec<_> = before.schedule.games().filter(needs_new_deal).collect();
+    draft.deal_anew(&games);
+
+    for game in length.surplus {
+        draft.write(Write::Cancel(game));
+    }
+    Ok(())
+}
+
+/// Each setting that no format lets change, under its key in the tournament file.
+fn settings(terms: &Terms) -> [(&'static str, String); 10] {
+    // Every field is named here, so that a new one cannot be forgotten.
+    let Terms {
+        format,
+        cycles: _,
+        sprt,
+        rules,
+        clock,
+        lag,
+        paired,
+        seed,
+        durability,
+        tiebreaks,
+    } = terms;
+    let not_set = || "not set".to_owned();
+    let deals = if *paired { "paired" } else { "independent" };
+    let tiebreaks: Vec<_> = tiebreaks.iter().map(|tiebreak| tiebreak.as_str()).collect();
+    [
+        ("format", format.to_string()),
+        ("sprt", sprt.map_or_else(not_set, |sprt| sprt.to_string())),
+        ("no_progress", rules.no_progress.to_string()),
+        ("repetition", rules.repetition.to_string()),
+        ("clock", format_clock(*clock)),
+        ("lag", format_duration(*lag)),
+        ("deals", deals.into()),
+        ("seed", seed.map_or_else(not_set, |seed| seed.to_string())),
+        ("durability", durability.as_str().into()),
+        ("tiebreaks", format!("{tiebreaks:?}")),
+    ]
+}
+
+fn differences_of_field(given: &Definition, stored: &Definition) -> Vec<String> {
+    let mut differences = Vec::new();
+    for now in &given.entrants {
+        let name = &now.name;
+        match stored.entrant(name) {
+            None => differences.push(format!("{name} is new, and was not entered")),
+            Some(then) if now.kind.is_same_as(&then.kind) && now.is_anchor == then.is_anchor => {}
+            Some(then) => differences.push(format!(
+                "{name} is now {}, but was {}",
+                describe(now),
+                describe(then)
+            )),
+        }
+    }
+
+    for then in &stored.entrants {
+        let belongs_in_file = !then.is_added && !then.is_withdrawn;
+        if belongs_in_file && given.entrant(&then.name).is_none() {
+            differences.push(format!("{} was entered, but is now missing", then.name));
+        }
+    }
+    differences
+}
+
+fn describe(entrant: &Entrant) -> String {
+    let role = if entrant.is_anchor { ", an anchor" } else { "" };
+    format!("{}{role}", entrant.kind)
+}

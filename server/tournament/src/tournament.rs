@@ -1,0 +1,319 @@
+//! The tournament as a state machine.
+
+use std::net::SocketAddr;
+use std::ops::Range;
+use std::time::Instant;
+
+use banqi_rules::{GameId, Secret};
+
+use crate::change::{Change, Effect, Note, Write};
+use crate::command::{Command, Refusal};
+use crate::dealer::Dealer;
+use crate::definition::PlayerId;
+use crate::draft::Draft;
+use crate::formats::{self, FormatRules};
+use crate::hosting::Concurrency;
+use crate::schedule::{GameState, Schedule, ScheduledGame};
+use crate::scheduler::Scheduler;
+use crate::standings::Standings;
+use crate::state::StoredTournament;
+use crate::token::TokenHash;
+use crate::view::View;
+use crate::{absence, acts, advance, take_up};
+
+/// What a tournament needs to know of the server that hosts it.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    /// Where players connect.
+    pub address: SocketAddr,
+    pub cores: usize,
+    /// Bytes from a cryptographic generator, from which new games are dealt.
+    pub entropy: Secret,
+}
+
+/// Why nothing is being played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// The organizer has yet to say `start`.
+    Start,
+    /// The organizer has yet to say `resume`.
+    Resume,
+    /// These remote players are absent.
+    Players(Vec<PlayerId>),
+}
+
+/// One tournament, with no socket, database or clock of its own.
+///
+/// Its host hands each [`Command`] to [`Tournament::decide`], commits the [`Change`] that comes
+/// back, hands that to [`Tournament::apply`], and carries out the [`Effect`]s. Nothing else may be
+/// applied between the deciding of a change and its applying.
+#[derive(Debug)]
+pub struct Tournament {
+    stored: StoredTournament,
+    schedule: Schedule,
+    scheduler: Scheduler,
+    format: Box<dyn FormatRules>,
+    dealer: Dealer,
+    environment: Environment,
+    spare_ids: Range<u64>,
+}
+
+impl Tournament {
+    /// The tournament as it is stored, with every player absent. The first command must be
+    /// [`Command::TakeUp`], or for one that is not stored yet [`Command::Create`].
+    pub fn load(
+        stored: StoredTournament,
+        games: Vec<ScheduledGame>,
+        environment: Environment,
+        now: Instant,
+    ) -> Self {
+        let terms = &stored.definition.terms;
+        let mut tournament = Self {
+            schedule: Schedule::default(),
+            scheduler: Scheduler::default(),
+            format: formats::rules_of(terms.format),
+            dealer: Dealer::new(terms, &environment.entropy),
+            spare_ids: 0..0,
+            environment,
+            stored,
+        };
+        let definition = &tournament.stored.definition;
+        tournament.scheduler.set_players(definition, now);
+        for game in games {
+            tournament.add_game(game);
+        }
+
+        // Version 0.1 could open the first game just before it stored that play had begun.
+        tournament.stored.state.is_started |= !tournament.scheduler.is_idle();
+        if tournament.stored.state.is_started {
+            tournament.scheduler.restart_wait(now);
+        }
+        tournament
+    }
+
+    /// Works out what `command` would change at the tournament's time `now`. It changes nothing.
+    pub fn decide(&self, command: &Command, now: Instant) -> Result<Change, Refusal> {
+        let spare_ids = self.spare_ids.clone();
+        let mut draft = Draft::new(self.view(), &*self.format, &self.dealer, spare_ids, now);
+        let address = self.environment.address;
+        match command {
+            Command::Create => {
+                self.stored.definition.check_new_names()?;
+                self.stored.hosting.check_tokens(address)?;
+                draft.redraw();
+            }
+            Command::TakeUp {
+                definition,
+                hosting,
+            } => {
+                take_up::take_up(&mut draft, definition, hosting)?;
+                draft.view().stored.hosting.check_tokens(address)?;
+            }
+            Command::Login {
+                player,
+                token,
+                max_games,
+            } => {
+                self.check_token(*player, token.as_ref())?;
+                draft.note(Note::Connected {
+                    player: *player,
+                    max_games: *max_games,
+                });
+            }
+            Command::Logout(player) => draft.note(Note::Disconnected(*player)),
+            &Command::GameEnded { game, outcome } => draft.note(Note::GameEnded { game, outcome }),
+            Command::Advance => advance::advance(&mut draft, self.concurrency()),
+            Command::Act { act, reason } => acts::decide(&mut draft, act, reason.as_deref())?,
+            Command::SupplyIds(ids) => draft.note(Note::SpareIds(ids.clone())),
+        }
+        draft.finish()
+    }
+
+    /// Takes over a change that has been committed, and returns what the host must now do.
+    #[must_use]
+    pub fn apply(&mut self, change: Change) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        for write in change.writes {
+            self.apply_write(write, change.now, &mut effects);
+        }
+        for note in change.notes {
+            self.apply_note(note, change.now, &mut effects);
+        }
+        effects
+    }
+
+    pub const fn stored(&self) -> &StoredTournament {
+        &self.stored
+    }
+
+    pub const fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    pub const fn scheduler(&self) -> &Scheduler {
+        &self.scheduler
+    }
+
+    /// How many games may run at once on this server.
+    pub fn concurrency(&self) -> Concurrency {
+        self.stored.hosting.concurrency_on(self.environment.cores)
+    }
+
+    pub fn standings(&self) -> Standings {
+        Standings::of_schedule(&self.stored, self.schedule.games())
+    }
+
+    /// The games that are open or still to start, with those of rounds that are yet to be paired.
+    pub fn games_left(&self) -> usize {
+        self.schedule.games_left() + self.format.games_to_come(self.view())
+    }
+
+    /// When [`Command::Advance`] is next due if nothing else happens.
+    pub fn deadline(&self, now: Instant) -> Option<Instant> {
+        absence::next_deadline(self.view(), &*self.format, now)
+    }
+
+    /// What play is waiting for, if anything.
+    pub fn wait(&self) -> Option<Wait> {
+        let state = &self.stored.state;
+        if state.is_paused {
+            return Some(Wait::Resume);
+        }
+        if state.is_finished || !self.scheduler.is_idle() {
+            return None;
+        }
+        if self.stored.is_held() {
+            return Some(Wait::Start);
+        }
+        let mut absent = absence::awaited_players(self.view());
+        absent.retain(|&player| self.stored.definition[player].kind.is_remote());
+        (!absent.is_empty()).then_some(Wait::Players(absent))
+    }
+
+    const fn view(&self) -> View<'_> {
+        View {
+            stored: &self.stored,
+            schedule: &self.schedule,
+            scheduler: &self.scheduler,
+        }
+    }
+
+    /// A player that the server starts has no stored token, since it gets a new one at each start.
+    fn check_token(&self, player: PlayerId, offered: Option<&TokenHash>) -> Result<(), Refusal> {
+        let name = self.stored.definition.name_of(player);
+        match self.stored.hosting.credentials.get(name) {
+            Some(credential) if !credential.admits(offered) => Err(Refusal::TokenChanged),
+            _ => Ok(()),
+        }
+    }
+
+    fn apply_write(&mut self, write: Write, now: Instant, effects: &mut Vec<Effect>) {
+        match write {
+            Write::Tournament(stored) => self.replace_stored(*stored, now, effects),
+            Write::Schedule(game) => self.add_game(game),
+            Write::Cancel(game) => self.remove_game(game, now),
+            Write::Redeal { game, secret } => self.update_game(game, now, |game| {
+                game.secret = secret;
+            }),
+            Write::End { game, outcome, .. } => {
+                self.update_game(game.id, now, |game| game.state = GameState::Ended(outcome));
+                effects.push(Effect::AnnounceEnd {
+                    game: game.id,
+                    place: game.place,
+                });
+            }
+            Write::Supersede {
+                game, successor, ..
+            } => {
+                self.remove_game(game.id, now);
+                self.add_game(*successor);
+                if game.state == GameState::Open {
+                    effects.push(Effect::AnnounceEnd {
+                        game: game.id,
+                        place: game.place,
+                    });
+                }
+            }
+            Write::LogAct { .. } => {}
+        }
+    }
+
+    fn apply_note(&mut self, note: Note, now: Instant, effects: &mut Vec<Effect>) {
+        let state = &self.stored.state;
+        match note {
+            Note::Connected { player, .. } if state.is_finished => {
+                effects.push(Effect::Dismiss(vec![player]));
+            }
+            Note::Connected { player, max_games } => {
+                self.scheduler.connect(player, max_games);
+                let is_first = !state.is_started && self.scheduler.idle_since().is_none();
+                if is_first && !self.stored.is_held() {
+                    self.scheduler.restart_wait(now);
+                }
+            }
+            Note::Disconnected(player) => self.scheduler.disconnect(player, now),
+            Note::GameStarted(game) => {
+                self.update_game(game, now, |game| game.state = GameState::Open);
+                effects.extend(self.schedule.get(game).cloned().map(Effect::StartGame));
+            }
+            Note::GameEnded { game, outcome } => {
+                self.update_game(game, now, |game| game.state = GameState::Ended(outcome));
+            }
+            Note::WaitRestarted => self.scheduler.restart_wait(now),
+            Note::SpareIds(ids) => self.spare_ids = ids,
+            Note::Rematch { round, players } => {
+                effects.push(Effect::AnnounceRematch { round, players });
+            }
+        }
+    }
+
+    /// Takes over the tournament's new row. What differs from the old row gives the effects.
+    fn replace_stored(&mut self, new: StoredTournament, now: Instant, effects: &mut Vec<Effect>) {
+        let old = std::mem::replace(&mut self.stored, new);
+        let new = &self.stored;
+        self.scheduler.set_players(&new.definition, now);
+
+        for player in new.definition.players() {
+            let name = new.definition.name_of(player);
+            if new.hosting.credentials.get(name) != old.hosting.credentials.get(name) {
+                self.scheduler.disconnect(player, now);
+                effects.push(Effect::Admit(player));
+            }
+        }
+        if new.state.is_paused != old.state.is_paused {
+            effects.push(Effect::SetPaused(new.state.is_paused));
+        }
+        if new.state.is_finished && !old.state.is_finished {
+            let mut connected: Vec<_> = new.definition.players().collect();
+            connected.retain(|&player| self.scheduler.is_connected(player));
+            for &player in &connected {
+                self.scheduler.disconnect(player, now);
+            }
+            effects.extend([Effect::Finished, Effect::Dismiss(connected)]);
+        }
+        if old.state.is_finished && !new.state.is_finished {
+            self.scheduler.stop_waiting();
+            effects.push(Effect::Reopened);
+        }
+    }
+
+    fn add_game(&mut self, game: ScheduledGame) {
+        self.format.count_game(&game);
+        self.scheduler.add_game(&game);
+        self.schedule.insert(game);
+    }
+
+    fn remove_game(&mut self, id: GameId, now: Instant) {
+        if let Some(game) = self.schedule.remove(id) {
+            self.scheduler.remove_game(&game, now);
+        }
+    }
+
+    fn update_game(&mut self, id: GameId, now: Instant, change: impl FnOnce(&mut ScheduledGame)) {
+        if let Some(mut game) = self.schedule.get(id).cloned() {
+            self.remove_game(id, now);
+            change(&mut game);
+            self.add_game(game);
+        }
+    }
+}

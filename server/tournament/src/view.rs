@@ -1,0 +1,28 @@
+//! What a decision may look at.
+
+use crate::definition::PlayerId;
+use crate::schedule::Schedule;
+use crate::scheduler::Scheduler;
+use crate::state::StoredTournament;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View<'a> {
+    pub(crate) stored: &'a StoredTournament,
+    pub(crate) schedule: &'a Schedule,
+    pub(crate) scheduler: &'a Scheduler,
+}
+
+impl View<'_> {
+    /// Whether `player` is connected, or has come to a game before. Only such a player gets points
+    /// for nothing, by a bye or by an opponent's withdrawal.
+    pub(crate) fn has_shown_up(&self, player: PlayerId) -> bool {
+        self.scheduler.is_connected(player) || self.schedule.has_attended(player)
+    }
+
+    /// Whether play has not begun and no game has a result, so that the field may still change
+    /// without leaving a trace.
+    pub(crate) fn is_before_play(&self) -> bool {
+        let all_wait = self.schedule.waiting().len() == self.schedule.games().len();
+        !self.stored.state.is_started && all_wait
+    }
+}
