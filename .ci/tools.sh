@@ -6,10 +6,12 @@ deny_version=0.19.0
 semver_checks_version=0.51.0
 cache="${BANQI_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/banqi-ci}"
 
-# An optimized build would take many minutes longer, and save only seconds.
+# An optimized build would take many minutes longer, and save only seconds. The manifest of
+# cargo-semver-checks optimizes its dependencies even with --debug, so that is turned off too.
 build_tool() {
     env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0 \
-        cargo install --locked --debug --root "$cache/$1-$2" "$1@$2"
+        cargo install --locked --debug --config 'profile.dev.package."*".opt-level=0' \
+        --root "$cache/$1-$2" "$1@$2"
 }
 
 deny_home="$cache/cargo-deny-$deny_version"
