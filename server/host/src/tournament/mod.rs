@@ -6,6 +6,7 @@ mod games;
 mod handle;
 mod load;
 mod prepared;
+mod retry;
 mod sessions;
 mod status;
 mod task;

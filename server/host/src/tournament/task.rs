@@ -1,12 +1,10 @@
 //! A tournament's task. For each message it decides, commits, applies, and carries out the effects.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use backon::{ConstantBuilder, Retryable};
 use banqi_formats::Record;
 use banqi_rules::{GameId, Reason, Seat};
 use banqi_store::{Counter, StoreError, StoredAct};
@@ -20,6 +18,7 @@ use super::commit::{Commit, supply_ids};
 use super::event::Event;
 use super::games::{EndedGame, GameTasks};
 use super::handle::TournamentHandle;
+use super::retry::retry_forever;
 use super::sessions::Sessions;
 use super::status;
 use crate::admin::AdminError;
@@ -29,10 +28,6 @@ use crate::error::HostError;
 use crate::mailbox::{Login, Message};
 use crate::net::logins::Logins;
 use crate::wire;
-
-const RETRY_FOREVER: ConstantBuilder = ConstantBuilder::new()
-    .with_delay(Duration::from_millis(250))
-    .without_max_times();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AtTheEnd {
@@ -230,7 +225,8 @@ impl TournamentTask {
         loop {
             let change = match self.tournament.decide(command, self.now()) {
                 Err(Refusal::NeedsIds(count)) => {
-                    let ids = reserve_game_ids(&self.context, count).await?;
+                    let counters = self.context.store.counters();
+                    let ids = retry_forever(|| counters.reserve(Counter::Games, count)).await?;
                     supply_ids(&mut self.tournament, ids, self.context.clock.now())?;
                     continue;
                 }
@@ -402,26 +398,4 @@ impl TournamentTask {
     fn now(&self) -> Instant {
         self.context.clock.now()
     }
-}
-
-async fn reserve_game_ids(context: &Context, count: usize) -> Result<Range<u64>, StoreError> {
-    retry_forever(|| context.store.counters().reserve(Counter::Games, count)).await
-}
-
-/// Tries until the database answers, as the journal does, since giving up would end the tournament.
-async fn retry_forever<T, F>(attempt: impl FnMut() -> F) -> Result<T, StoreError>
-where
-    F: Future<Output = Result<T, StoreError>>,
-{
-    let mut has_logged = false;
-    attempt
-        .retry(RETRY_FOREVER)
-        .when(StoreError::is_transient)
-        .notify(|error, _| {
-            if !has_logged {
-                has_logged = true;
-                tracing::error!("{error}; trying again");
-            }
-        })
-        .await
 }

@@ -1,90 +1,16 @@
-//! One game's referee: a state machine with no socket and no clock of its own.
+//! The referee's states, and how each input moves it on.
 
 use std::time::{Duration, Instant};
 
 use banqi_rules::{
-    Action, BySeat, Deal, DealMode, Game, GameResult, IllegalPly, Nonce, Outcome, Ply, Reason,
-    Rules, Seat, Secret, TimeControl,
+    Action, BySeat, Deal, DealMode, Game, Nonce, Outcome, Ply, Reason, Seat, Secret,
 };
+
+use super::gathering::{Answer, both_forfeit, unplayed};
+use super::messages::{Ending, GameTerms, Input, Progress, ResumeError, Ruling};
 
 /// How long a mover who has come back to a stopped clock may take to say `ready`.
 const WARM_UP: Duration = Duration::from_secs(30);
-
-/// All that a referee needs to know of its tournament.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GameTerms {
-    pub rules: Rules,
-    pub clock: TimeControl,
-    pub lag: Duration,
-    pub deals: DealMode,
-    /// How long a player may take to get ready, or to come back after a restart.
-    pub no_show: Duration,
-    /// Whether no time runs for a player who is not connected.
-    pub waits_for_absent_players: bool,
-}
-
-/// Something that a player did, or the passing of time.
-#[derive(Clone, Debug)]
-pub enum Input<'a> {
-    Login(Seat),
-    Logout(Seat),
-    Ready(Seat, Nonce),
-    Move {
-        seat: Seat,
-        ply: usize,
-        action: &'a str,
-    },
-    Resign {
-        seat: Seat,
-        crashed: bool,
-        note: Option<String>,
-    },
-    Tick,
-}
-
-/// What an input led to. The caller stores it, and then announces it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[must_use]
-pub enum Ruling {
-    Nothing,
-    /// A move is refused and changes nothing. The text says why.
-    NotYourTurn(String),
-    /// The deal is fixed. No clock runs until [`Referee::open_turn`].
-    Begun(BySeat<Nonce>),
-    /// A ply stands. Unless it ends the game, no clock runs until [`Referee::open_turn`].
-    Played {
-        ply: Ply,
-        clock: Duration,
-        ending: Option<Ending>,
-    },
-    /// The game is over, with no further ply.
-    Ended(Ending),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ending {
-    pub outcome: Outcome,
-    pub note: Option<String>,
-}
-
-/// What was stored of a game that had begun.
-#[derive(Clone, Debug)]
-pub struct Progress {
-    pub nonces: BySeat<Nonce>,
-    /// Each ply with its mover's clock after it.
-    pub plies: Vec<(Ply, Duration)>,
-}
-
-/// Stored plies that this referee cannot have accepted.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ResumeError {
-    #[error("its ply {0} is illegal: {1}")]
-    Illegal(usize, IllegalPly),
-    #[error("its ply {0} does not match the deal")]
-    WrongFlip(usize),
-    #[error("it is over, but has no result")]
-    Over,
-}
 
 #[derive(Debug)]
 enum Phase {
@@ -99,14 +25,6 @@ enum Phase {
         turn: Turn,
     },
     Over,
-}
-
-/// What a player has said before the game begins.
-#[derive(Debug)]
-enum Answer {
-    Ready(Nonce),
-    /// The player has resigned or crashed. Its opponent wins only by getting ready.
-    GaveUp(Ending),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -433,43 +351,5 @@ fn make_ply(game: &mut Game, deal: &Deal, action: &str) -> Result<Ply, String> {
     match game.play(ply) {
         Ok(()) => Ok(ply),
         Err(cause) => Err(format!("{action} is illegal: {cause}")),
-    }
-}
-
-/// The ending of a game that never began. Only a player who was ready can win it.
-fn unplayed(answers: &BySeat<Option<Answer>>) -> Ending {
-    match (&answers.first, &answers.second) {
-        (Some(Answer::Ready(_)), Some(Answer::GaveUp(ending)))
-        | (Some(Answer::GaveUp(ending)), Some(Answer::Ready(_))) => ending.clone(),
-        (Some(Answer::GaveUp(first)), Some(Answer::GaveUp(second))) => {
-            let mut notes: Vec<_> = first.note.iter().chain(&second.note).cloned().collect();
-            notes.dedup();
-            let note = (!notes.is_empty()).then(|| notes.join("; "));
-            both_forfeit(note)
-        }
-        (Some(Answer::GaveUp(ending)), None) | (None, Some(Answer::GaveUp(ending))) => {
-            both_forfeit(ending.note.clone())
-        }
-        (None, None) => both_forfeit(None),
-        (first, _) => {
-            let absentee = if first.is_none() {
-                Seat::First
-            } else {
-                Seat::Second
-            };
-            Ending {
-                outcome: Outcome::loss(absentee, Reason::Forfeit),
-                note: None,
-            }
-        }
-    }
-}
-
-const fn both_forfeit(note: Option<String>) -> Ending {
-    let result = GameResult::BothLose;
-    let reason = Reason::Forfeit;
-    Ending {
-        outcome: Outcome { result, reason },
-        note,
     }
 }
