@@ -137,6 +137,25 @@ fn a_table_of_chosen_games_has_no_medals_and_no_empty_rows() {
 }
 
 #[test]
+fn exports_from_before_and_after_a_correction_are_not_added_up_silently() {
+    let sandbox = Sandbox::with_tournament(THREE_BOTS);
+    sandbox.run("run").ok();
+    sandbox.run("export --output before.cdc").ok();
+    let server = sandbox.serve_many("tournament.toml");
+    server.admin(&sandbox, "adjudicate 1 0-0").ok();
+    sandbox.run("export --output after.cdc").ok();
+
+    for files in ["before.cdc after.cdc", "after.cdc before.cdc"] {
+        let ran = sandbox.run(&format!("standings {files}"));
+        ran.assert_fails(
+            1,
+            "leave out the export that was made before the correction",
+        );
+    }
+    sandbox.run("standings after.cdc after.cdc").ok();
+}
+
+#[test]
 fn a_match_is_not_resumed_from_the_other_side() {
     let sandbox = Sandbox::new();
     let flags = "--tournament M --games 2 --no-progress 10";
@@ -256,5 +275,15 @@ fn six_players_have_no_rematch_in_four_rounds() {
 #[ignore = "needs ../shared"]
 fn head_to_head_does_not_part_players_who_have_not_all_met() {
     let (sandbox, table) = play_awkward_swiss("swiss-head-to-head-not-all-met");
-    panic!("{table:#} {:?}", meetings(&sandbox));
+    assert!(!meetings(&sandbox).contains(&["P2", "P5"].map(String::from)));
+
+    // P7 has met both of the others, which must not count in its favour.
+    let leaders = json!(table["standings"].items()[..3]);
+    assert_eq!(leaders.each("name"), ["P2", "P7", "P5"]);
+    assert_eq!(leaders.each("points"), [7, 7, 7]);
+    let only_sonneborn_berger = |value: f64| json!([{"name": "sonneborn_berger", "value": value}]);
+    assert_eq!(
+        leaders.each("tiebreaks"),
+        [32.0, 26.5, 26.0].map(only_sonneborn_berger)
+    );
 }

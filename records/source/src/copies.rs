@@ -58,7 +58,18 @@ pub struct EachOnce {
     file_number: usize,
     /// The ids of the different games of each likeness in the current file.
     in_this_file: HashMap<Likeness, Vec<Option<GameId>>>,
+    /// Whether the first record of each game said that it is superseded.
+    is_superseded: HashMap<(GameId, Fingerprint), bool>,
 }
+
+/// One file is from before an organizer corrected a game, and another from after. Counting both
+/// would score the game and its replacement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "this game counts in one file and is superseded in another; leave out the export that was made \
+     before the correction"
+)]
+pub struct StaleCopy;
 
 /// What all the records of one game have in common. The id is not part of it, because an import may
 /// change that.
@@ -80,6 +91,25 @@ impl EachOnce {
             admitted: HashMap::new(),
             file_number: 0,
             in_this_file: HashMap::new(),
+            is_superseded: HashMap::new(),
+        }
+    }
+
+    /// Fails if an earlier record of this game disagrees on whether it still counts.
+    pub fn check_agrees(&mut self, found: &mut Found) -> Result<(), StaleCopy> {
+        let is_from_a_file = found.origin.is_some();
+        let Some(id) = found.record.id.filter(|_| is_from_a_file) else {
+            return Ok(());
+        };
+        let now = found.record.superseded_by.is_some();
+        let earlier = *self
+            .is_superseded
+            .entry((id, found.fingerprint()))
+            .or_insert(now);
+        if now == earlier {
+            Ok(())
+        } else {
+            Err(StaleCopy)
         }
     }
 

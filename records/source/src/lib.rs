@@ -19,7 +19,7 @@ mod tests;
 mod time_span;
 mod unpack;
 
-pub use copies::{EachOnce, FinishedOnce, Tables};
+pub use copies::{EachOnce, FinishedOnce, StaleCopy, Tables};
 pub use error::{FileError, FirstGameError, ListError, OpenError};
 pub use file::{ReadOptions, first_game};
 pub use files::{Files, Item, OtherFile};

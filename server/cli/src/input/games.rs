@@ -205,6 +205,12 @@ impl Games {
             self.report(format_args!("{}: {cause}", found.label()));
             return false;
         }
+        if let Copies::EachOnce(once) = &mut self.copies
+            && let Err(cause) = once.check_agrees(found)
+        {
+            self.report(format_args!("{}: {cause}", found.label()));
+            return false;
+        }
 
         match &mut self.copies {
             Copies::Kept => true,
