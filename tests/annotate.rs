@@ -132,6 +132,7 @@ fn a_built_in_bot_is_an_mgtp_engine() {
     let requests = std::fs::File::open(sandbox.path("requests")).unwrap();
     let output = sandbox
         .command("bot greedy --mgtp")
+        .env("BANQI_TOKEN", "for another command")
         .stdin(requests)
         .output();
     let replies = String::from_utf8(output.unwrap().stdout).unwrap();

@@ -181,7 +181,8 @@ fn the_bridge_outlasts_a_restart_of_the_server() {
         let mut command = sandbox.command(&format!("connect {} --name e", server.address));
         command
             .args(["--", "./mock", "mgtp", "stall=ply30"])
-            .env("BANQI_TOKEN", "not for the engine");
+            .env("BANQI_TOKEN", "not for the engine")
+            .env("BANQI_ADMIN_TOKEN", "nor is this");
         let bridge = Process::spawn(&mut command);
         sandbox.wait_for_file("stalled");
         server.process.kill();

@@ -45,8 +45,8 @@ impl Quirks {
 
     fn start_up(&self) {
         assert!(
-            std::env::var_os("BANQI_TOKEN").is_none(),
-            "the engine was given the token"
+            ["BANQI_TOKEN", "BANQI_ADMIN_TOKEN"].map(std::env::var_os) == [None, None],
+            "the engine was given a token"
         );
         if let Some(path) = self.get("needs") {
             std::fs::read(path).unwrap();

@@ -49,7 +49,15 @@ impl Process {
             .args(&engine.args)
             .args(more_args)
             .current_dir(&engine.dir);
-        command.env_remove("BANQI_TOKEN").env_remove("BANQI_DB");
+        // These hold banqi's own secrets and settings, which are none of the engine's business.
+        for variable in [
+            "BANQI_TOKEN",
+            "BANQI_ADMIN_TOKEN",
+            "BANQI_DB",
+            "BANQI_TLS_CA",
+        ] {
+            command.env_remove(variable);
+        }
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

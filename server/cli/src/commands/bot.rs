@@ -7,7 +7,7 @@ use super::login::Login;
 use crate::mgtp::{Engine, PLATFORM_NO_PROGRESS};
 
 #[derive(clap::Args)]
-#[command(mut_arg("name", |name| name.required(false).required_unless_present("mgtp")))]
+#[command(mut_arg("name", optional_with_mgtp))]
 pub(crate) struct Args {
     /// random, greedy, alphabeta or mcts; options as alphabeta:level=strong
     #[arg(value_name = "KIND")]
@@ -35,6 +35,14 @@ pub(crate) struct Args {
         conflicts_with = "name"
     )]
     repetition: Repetition,
+}
+
+/// An engine for the platform has no name. It gets an empty one, since a token in the environment
+/// would otherwise make the name required.
+fn optional_with_mgtp(name: clap::Arg) -> clap::Arg {
+    name.required(false)
+        .required_unless_present("mgtp")
+        .default_value_if("mgtp", "true", "")
 }
 
 impl Args {
