@@ -5,7 +5,9 @@ use std::time::Duration;
 use banqi_rules::Seat;
 use serde_json::{Value, json};
 
-use crate::support::{Duel, Json, Peer, Ran, Sandbox, Server, on_both_databases, two_remotes};
+use crate::support::{
+    Duel, Json, Peer, Process, Ran, Sandbox, Server, on_both_databases, two_remotes,
+};
 
 on_both_databases!(
     an_event_is_corrected_after_its_end,
@@ -55,6 +57,15 @@ fn no_admin_route_answers_without_the_token() {
     duel.sandbox.write("other-token", "x".repeat(40));
     duel.admin("pause --admin-token-file other-token")
         .assert_fails(1, "missing or wrong");
+
+    let flags = format!(
+        "--server {} --admin-token-file banqi.db.admin-token",
+        duel.server.http
+    );
+    let mut with_old_token = duel.sandbox.command(&format!("admin status {flags}"));
+    Process::spawn(with_old_token.env("BANQI_ADMIN_TOKEN", "old"))
+        .wait()
+        .ok();
 }
 
 #[cfg(unix)]

@@ -67,7 +67,18 @@ impl PortArgs {
 }
 
 impl TokenFileArgs {
-    pub(crate) fn path(&self, db: &Location) -> PathBuf {
+    /// Reads the token from the file that is named, or else from the environment, or else from the
+    /// usual file.
+    pub(crate) fn token(&self, db: &Location) -> Result<String> {
+        if self.admin_token_file.is_none()
+            && let Ok(token) = std::env::var("BANQI_ADMIN_TOKEN")
+        {
+            return Ok(token);
+        }
+        Ok(admin_token::read(&self.path(db))?)
+    }
+
+    fn path(&self, db: &Location) -> PathBuf {
         let given = self.admin_token_file.clone();
         given.unwrap_or_else(|| admin_token::default_path(db))
     }

@@ -1,4 +1,7 @@
-//! The one writer. It commits whatever all games have queued, together.
+//! The writer of all changes to hosted games and tournaments. It commits together whatever they have
+//! queued.
+//!
+//! Plies go to the table `journal`. To fold the journal is to move them on to the table `plies`.
 
 use std::time::Duration;
 

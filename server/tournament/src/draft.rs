@@ -92,11 +92,17 @@ impl<'a> Draft<'a> {
         self.schedule(&batch.pairings, 0);
     }
 
-    /// Puts games at the end of the schedule, as games of that play-off or with 0 of the tournament
-    /// itself.
+    /// Puts games at the end of the schedule. `playoff` is the number of their play-off, or 0 for
+    /// ordinary games.
     pub(crate) fn schedule(&mut self, pairings: &[Pairing], playoff: u32) {
         let rounds_before = self.last_round;
         let pairs_before = self.next_place / 2;
+        debug_assert!(
+            pairings
+                .iter()
+                .all(|pairing| pairing.pair < pairings.len() / 2),
+            "every game needs its return game in the same batch, or a later batch repeats a deal"
+        );
         for pairing in pairings {
             let place = self.next_place;
             self.next_place += 1;

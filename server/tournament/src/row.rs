@@ -132,7 +132,7 @@ pub struct Row {
     pub tiebreaks: Vec<(Criterion, Points)>,
     pub medal: Option<Medal>,
     pub is_withdrawn: bool,
-    /// Whether the player has had a game that was more than a forfeit or its own crash.
+    /// Whether the player has had a game that was more than a forfeit, its own crash or an adjudicated loss.
     pub(crate) has_played: bool,
     /// The number of games that have ended against each opponent.
     pub(crate) games_against: BTreeMap<String, u64>,

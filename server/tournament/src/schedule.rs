@@ -55,11 +55,19 @@ impl ScheduledGame {
         })
     }
 
-    /// The players who are known to have come to this game.
+    /// The players who are known to have come to this game. An adjudication shows nothing, since the
+    /// organizer may set the result of a game that never started.
     fn attendees(&self) -> impl Iterator<Item = PlayerId> {
+        let has_come = |seat| match self.state {
+            GameState::Waiting => false,
+            GameState::Open => true,
+            GameState::Ended(outcome) => {
+                outcome.reason != Reason::Adjudication && !self.is_forfeited_by(seat)
+            }
+        };
         Seat::ALL
             .into_iter()
-            .filter(|&seat| self.state != GameState::Waiting && !self.is_forfeited_by(seat))
+            .filter(move |&seat| has_come(seat))
             .map(|seat| self.players[seat])
     }
 }
@@ -116,7 +124,7 @@ impl Schedule {
         self.games().next_back().map_or(0, |game| game.round)
     }
 
-    /// Whether `player` has a game, open or ended, that it did not forfeit.
+    /// Whether `player` is known to have come to a game.
     pub(crate) fn has_attended(&self, player: PlayerId) -> bool {
         self.attendance.contains_key(&player)
     }

@@ -37,6 +37,8 @@ impl<'a> CountedGame<'a> {
         match self.reason {
             _ if self.result == GameResult::BothLose => false,
             Some(Reason::Forfeit) => false,
+            // The loser of an adjudication may never have come.
+            Some(Reason::Adjudication) => self.result.winner() != Some(!seat),
             Some(Reason::Crash) => self.result.winner() == Some(seat),
             _ => true,
         }

@@ -95,8 +95,10 @@ impl Feeds {
                 games: games.into_iter().flatten().map(Board::from).collect(),
             };
 
-            let is_old = |last| snapshot.differs_only_in_clocks(last);
-            if tick.is_multiple_of(TICKS_PER_REFRESH) || !last_sent.as_ref().is_some_and(is_old) {
+            let is_unchanged = |last| snapshot.differs_only_in_clocks(last);
+            if tick.is_multiple_of(TICKS_PER_REFRESH)
+                || !last_sent.as_ref().is_some_and(is_unchanged)
+            {
                 sender.send_replace(serde_json::to_string(&snapshot).ok().map(Arc::from));
                 last_sent = Some(snapshot);
             }

@@ -9,7 +9,6 @@ mod check_engine;
 mod connect;
 mod export;
 mod games;
-mod head_to_head;
 mod import;
 mod init;
 mod login;
@@ -21,6 +20,7 @@ mod serve;
 mod standings;
 mod stats;
 mod token;
+mod two_player_match;
 mod verify;
 
 use anyhow::Result;
@@ -67,7 +67,7 @@ pub(crate) enum Command {
     /// Move the database, as from SQLite to PostgreSQL, so that its open games go on there
     Move(backup::Args),
     /// Measure one player against another: Elo, or a sequential test
-    Match(Box<head_to_head::Args>),
+    Match(Box<two_player_match::Args>),
     /// Play an existing engine on any server
     Connect(connect::Args),
     /// Test an engine or a network bot, step by step

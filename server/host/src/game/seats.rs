@@ -88,14 +88,14 @@ impl Seats {
         Some(ServerMessage::YourTurn(turn))
     }
 
-    /// Sends `news` to both players, in one write each. The mover gets its `your_turn` with it, and
-    /// is written to first, since its clock is running.
+    /// Sends `news` to both players, in one write each. The player who is now on turn gets its
+    /// `your_turn` with it, and is written to first, since its clock is running.
     pub(super) fn announce(&mut self, news: &ServerMessage, referee: &Referee, now: Instant) {
         self.line.clear();
         news.write_line(&mut self.line);
 
-        let mover = referee.game().seat_to_move();
-        for seat in [mover, !mover] {
+        let on_turn = referee.game().seat_to_move();
+        for seat in [on_turn, !on_turn] {
             let Some(SeatedSession { session, .. }) = &self.seated[seat] else {
                 continue;
             };

@@ -18,8 +18,9 @@ use crate::wire;
 
 /// A client that asks for more games at once gets this many.
 const MOST_GAMES: usize = 10_000;
-/// How many of a connection's messages may wait for their games, beyond one for each game.
-const SPARE_CREDIT: usize = 16;
+/// Each message that waits in a game's inbox holds one of its connection's permits. A connection has
+/// one for each game, and this many more.
+const SPARE_PERMITS: usize = 16;
 
 /// What a player does in a game.
 #[derive(Debug)]
@@ -42,7 +43,7 @@ pub(crate) struct Delivery {
     /// When the line was read, which is all that the clock goes by.
     pub(crate) at: Instant,
     /// The session gets this back once the game has dealt with the request.
-    _credit: Option<OwnedSemaphorePermit>,
+    _permit: Option<OwnedSemaphorePermit>,
 }
 
 #[derive(Debug)]
@@ -72,7 +73,7 @@ pub(crate) struct Session {
     pub(crate) max_games: usize,
     games: Mutex<HashMap<GameId, SeatInGame>>,
     /// The bound is on the sender and not on the inbox, so that a flood never delays the opponent.
-    credit: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     /// How many answers the client owes. It may send those as fast as it likes.
     answers_owed: AtomicUsize,
 }
@@ -94,7 +95,7 @@ impl Session {
             wants_legal: hello.legal,
             max_games,
             games: Mutex::default(),
-            credit: Arc::new(Semaphore::new(max_games + SPARE_CREDIT)),
+            permits: Arc::new(Semaphore::new(max_games + SPARE_PERMITS)),
             answers_owed: AtomicUsize::new(0),
         }
     }
@@ -132,8 +133,8 @@ impl Session {
 
     /// Hands `request` to its game, or tells the client that it has no such game.
     pub(crate) async fn request(self: &Arc<Self>, game: GameId, request: Request, at: Instant) {
-        let credit = Arc::clone(&self.credit).acquire_owned().await.ok();
-        if !self.deliver(game, request, at, credit) {
+        let permit = Arc::clone(&self.permits).acquire_owned().await.ok();
+        if !self.deliver(game, request, at, permit) {
             self.outbox.send(&wire::not_playing(game));
         }
     }
@@ -144,7 +145,7 @@ impl Session {
         game: GameId,
         request: Request,
         at: Instant,
-        credit: Option<OwnedSemaphorePermit>,
+        permit: Option<OwnedSemaphorePermit>,
     ) -> bool {
         let mut games = lock(&self.games);
         let Some(SeatInGame { seat, inbox }) = games.get(&game) else {
@@ -156,7 +157,7 @@ impl Session {
             seat: *seat,
             session: Arc::clone(self),
             at,
-            _credit: credit,
+            _permit: permit,
         };
         let is_delivered = inbox.send(GameMessage::Player(Box::new(delivery))).is_ok();
         if !is_delivered {

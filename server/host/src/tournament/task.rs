@@ -153,7 +153,7 @@ impl TournamentTask {
                     &self.context,
                 ));
             }
-            // Whoever asked has been told that there was no answer, and may have asked again.
+            // The organizer's request has timed out. It is skipped, since it may have been sent again.
             Message::Act { reply, .. } if reply.is_closed() => {}
             Message::Act { act, reason, reply } => {
                 let answer = self.act(*act, reason).await?;

@@ -1,5 +1,6 @@
-//! The acts that set a result or have a game played again. No record is ever overwritten: it is
-//! marked as superseded.
+//! The acts that set a result or have a game played again. No result is ever overwritten. A game that
+//! has one is superseded by a game with a new id, and so is an open game that is replayed. An open or
+//! waiting game that is adjudicated keeps its id.
 
 use banqi_rules::{GameId, GameResult, Outcome, Reason, Seat};
 

@@ -1,20 +1,20 @@
-//! The formats. All that differs between them is behind [`FormatRules`], with a file for each.
+//! The formats. Each has a file, in which its [`FormatRules`] say who plays whom, and when.
 
 mod gauntlet;
-mod head_to_head;
 mod pairing;
 mod round_robin;
 mod rules;
 mod swiss;
 mod swiss_lookahead;
 mod swiss_pairing;
+mod two_player_match;
 
-pub use self::head_to_head::MatchScore;
 pub(crate) use self::pairing::Pairing;
 pub(crate) use self::round_robin::double_round_robin;
 pub(crate) use self::rules::{Batch, FormatRules};
 #[cfg(test)]
 pub(crate) use self::swiss_pairing::History;
+pub use self::two_player_match::MatchScore;
 use crate::definition::Definition;
 use crate::terms::Format;
 
@@ -23,7 +23,7 @@ pub(crate) fn rules_of(format: Format) -> Box<dyn FormatRules> {
         Format::DoubleRoundRobin => Box::new(round_robin::RoundRobin),
         Format::Gauntlet => Box::new(gauntlet::Gauntlet),
         Format::Swiss { rounds } => Box::new(swiss::Swiss { rounds }),
-        Format::Match => Box::new(head_to_head::Match::default()),
+        Format::Match => Box::new(two_player_match::Match::default()),
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) struct Pairing {
     pub(crate) round: u32,
     pub(crate) players: BySeat<PlayerId>,
     /// A number that this game shares only with its return game, in which the seats are swapped.
-    /// It counts from 0 within its batch.
+    /// It counts from 0 within its batch, and the return game must be in that batch too.
     pub(crate) pair: usize,
 }
 

@@ -58,7 +58,8 @@ pub(crate) trait FormatRules: Debug + Send + Sync {
     }
 
     /// Hears of each game as it is loaded, scheduled, started or ended, for a format that keeps a
-    /// running score.
+    /// running score. A corrected game is heard of again at the same place, and a cancelled one is
+    /// not reported.
     fn count_game(&mut self, _game: &ScheduledGame) {}
 
     /// Whether the first three get medals.
@@ -77,7 +78,8 @@ pub(crate) trait FormatRules: Debug + Send + Sync {
         Ok(())
     }
 
-    /// Refuses if it is too late to add a player.
+    /// Refuses if it is too late to add a player. It is not asked about a withdrawn player who is
+    /// taken back.
     fn check_takes_newcomers(&self, _view: View) -> Result<(), Refusal> {
         Ok(())
     }

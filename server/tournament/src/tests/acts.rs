@@ -65,6 +65,26 @@ fn a_player_who_never_comes_gains_nothing_by_a_withdrawal() {
 }
 
 #[test]
+fn an_adjudicated_loss_does_not_show_that_a_player_has_come() {
+    let mut host = round_robin("ABG");
+    host.log_in("AB");
+    host.act(Act::Start).unwrap();
+    let against_ghost = BySeat::new(host.id("A"), host.id("G"));
+    let game = host
+        .tournament
+        .schedule()
+        .games()
+        .find(|game| game.players == against_ghost);
+    let game = game.unwrap().id;
+
+    let result = GameResult::FirstWins;
+    host.act(Act::Adjudicate { game, result }).unwrap();
+    host.act(withdraw("B")).unwrap();
+    host.play_out(alphabet_wins);
+    assert_eq!(host.table(), "A 4 gold, B 0, G 0");
+}
+
+#[test]
 fn taking_a_player_back_closes_the_connection_of_its_old_token() {
     let mut host = round_robin("ABC");
     host.log_in("A");

@@ -2,7 +2,6 @@ mod acts;
 mod definition;
 mod fake_database;
 mod fake_host;
-mod head_to_head;
 mod medals_and_byes;
 mod pairing;
 mod referee;
@@ -11,6 +10,7 @@ mod simulation;
 mod standings;
 mod swiss;
 mod timeline;
+mod two_player_match;
 
 use proptest::test_runner::{Config, RngSeed};
 

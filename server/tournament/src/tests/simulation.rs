@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
-use banqi_rules::{GameId, GameResult, Reason, Seat};
+use banqi_rules::{GameId, GameResult, Reason};
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
@@ -416,17 +416,16 @@ fn check_nothing_is_unearned(host: &FakeHost) {
         let is_real = |game: &ScheduledGame| game.outcome().unwrap().reason != Reason::Forfeit;
         assert!(row.medal.is_none() || (!row.is_withdrawn && own.any(is_real)));
 
-        let was_awarded = host.tournament.schedule().games().any(|game| {
-            let reason = game.outcome().unwrap().reason;
-            reason == Reason::Adjudication
-                && Seat::ALL.iter().any(|&seat| game.players[seat] == player)
-        });
-        let has_excuse = was_awarded || host.has_logged_in.contains(&player);
-        assert!(
-            has_excuse || row.points == Points::default(),
-            "{} never came",
-            row.name
-        );
+        let awarded = |game: &ScheduledGame| {
+            let outcome = game
+                .outcome()
+                .filter(|outcome| outcome.reason == Reason::Adjudication)?;
+            Some(Points::of_result(outcome.result, game.seat_of(player)?))
+        };
+        let games = host.tournament.schedule().games();
+        let awarded: Points = games.filter_map(awarded).sum();
+        let has_come = host.has_logged_in.contains(&player);
+        assert!(has_come || row.points <= awarded, "{} never came", row.name);
     }
     let medals: Vec<_> = rows.iter().filter_map(|row| row.medal).collect();
     assert!(medals.first().is_none_or(|best| best.as_str() == "gold"));

@@ -26,7 +26,7 @@ pub(crate) struct Args {
     /// The tournament, if the server hosts several
     #[arg(long, global = true, value_name = "NAME")]
     tournament: Option<String>,
-    /// Why; it is stored with the act
+    /// Why; it is stored with the act, and for `adjudicate` published as the game's note
     #[arg(long, global = true, value_name = "TEXT")]
     reason: Option<String>,
     /// Print JSON

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use banqi_client::Trust;
-use banqi_runtime::admin_token;
 use banqi_store::Location;
 use banqi_web::ErrorBody;
 use http::Uri;
@@ -49,8 +48,7 @@ impl Remote {
         route: &str,
         body: Option<(&str, Vec<u8>)>,
     ) -> Result<T> {
-        let token = std::env::var("BANQI_ADMIN_TOKEN")
-            .or_else(|_| admin_token::read(&self.token_file.path(db)))?;
+        let token = self.token_file.token(db)?;
         let trust = self.trust()?;
         let address = self.address()?;
         let scheme = if trust.is_some() { "https" } else { "http" };
