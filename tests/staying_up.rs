@@ -135,7 +135,7 @@ fn exit_code_without_a_reader(command: &mut Command) -> Option<i32> {
 
 fn ten_quick_games() -> Sandbox {
     Sandbox::with_tournament(
-        "name = 'T'\ncycles = 5\nrules.no_progress = 5
+        "name = 'T'\nseed = 1\ncycles = 5\nrules.no_progress = 5
         player = [{name = 'a', bot = 'random'}, {name = 'b', bot = 'random'}]",
     )
 }
@@ -154,7 +154,7 @@ fn a_tournament_is_played_to_its_end_though_nobody_reads_the_results() {
 fn verify_tells_of_a_fault_though_nobody_reads_its_output() {
     let sandbox = ten_quick_games();
     sandbox.run("run").ok();
-    sandbox.run_sql("UPDATE games SET record = replace(record, 'a1(', 'b1(') WHERE id = 10");
+    sandbox.run_sql("UPDATE games SET record = replace(record, '(P)', '(K)') WHERE id = 10");
 
     for command in ["verify", "verify --verbose", "verify --json"] {
         assert_eq!(

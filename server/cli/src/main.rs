@@ -13,6 +13,7 @@ mod stop;
 mod stored;
 mod tournament_file;
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -24,29 +25,26 @@ use crate::output::ClosedPipe;
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let is_service = matches!(cli.command, Command::Serve(_));
-    let log = cli.logging.start(if is_service {
+    let _log = cli.logging.start(if is_service {
         LevelFilter::INFO
     } else {
         LevelFilter::WARN
     });
     banqi_host::raise_file_limit();
 
-    let outcome = tokio::runtime::Runtime::new()
-        .map_err(anyhow::Error::from)
-        .and_then(|runtime| {
-            let outcome = runtime.block_on(cli.command.run(&cli.db));
-            // A bot may still be thinking about a game that is over.
-            runtime.shutdown_background();
-            outcome
-        });
-    let code = match outcome {
+    match run(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<ClosedPipe>() => ExitCode::SUCCESS,
         Err(error) => {
             output::print_error(&error);
             ExitCode::FAILURE
         }
-    };
-    drop(log);
-    code
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    // The runtime's threads end with the process. Waiting for them would mean waiting for a bot that
+    // is still thinking, and detaching them while they exit can crash in glibc's `pthread_detach`.
+    let runtime = ManuallyDrop::new(tokio::runtime::Runtime::new()?);
+    runtime.block_on(cli.command.run(&cli.db))
 }
