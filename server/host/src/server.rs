@@ -81,6 +81,7 @@ impl Server {
         lock(&self.logins.unhosted.standing_by).remove(tournament);
         for failed in lock(&self.hosted).extract_if(.., |hosted| hosted.name() == tournament) {
             self.logins.revoke_all(failed.id());
+            failed.set_aside.cancel();
         }
     }
 
@@ -133,7 +134,12 @@ impl Server {
             .iter()
             .filter(|hosted| is_meant(hosted.name()))
         {
-            statuses.push(hosted.status().await?);
+            match hosted.status().await {
+                Ok(status) => statuses.push(status),
+                // It is listed below, with its cause.
+                Err(_) if hosted.has_failed().await => {}
+                Err(error) => return Err(error),
+            }
         }
         for (failed, cause) in &*lock(&self.logins.unhosted.set_aside) {
             if is_meant(failed) {

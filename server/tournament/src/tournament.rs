@@ -168,7 +168,8 @@ impl Tournament {
         self.schedule.games_left() + self.format.games_to_come(self.view())
     }
 
-    /// When [`Command::Advance`] is next due if nothing else happens.
+    /// When [`Command::Advance`] is next due if nothing else happens. Deadlines up to `now` are
+    /// taken to have been dealt with, so `now` must not be later than the last such command.
     pub fn deadline(&self, now: Instant) -> Option<Instant> {
         absence::next_deadline(self.view(), &*self.format, now)
     }

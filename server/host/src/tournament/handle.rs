@@ -1,12 +1,15 @@
 //! One hosted tournament, as the rest of the program holds it.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use banqi_rules::GameId;
 use banqi_store::StoredAct;
 use banqi_tournament::{Act, Credential, PlayerId, TournamentId};
 use tokio::sync::oneshot;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 
 use crate::admin::{AdminError, Status};
 use crate::context::Context;
@@ -22,6 +25,8 @@ const PATIENCE: Duration = Duration::from_secs(20);
 pub struct TournamentHandle {
     pub(crate) context: Arc<Context>,
     pub(super) mailbox: Mailbox,
+    /// It is cancelled once the server has set the tournament aside.
+    pub(crate) set_aside: CancellationToken,
 }
 
 impl TournamentHandle {
@@ -52,6 +57,14 @@ impl TournamentHandle {
         self.ask(Message::Status).await
     }
 
+    /// Whether the tournament has failed. If its task has just stopped, this waits until the server
+    /// has been told the cause.
+    pub(crate) async fn has_failed(&self) -> bool {
+        let may_have_failed =
+            self.mailbox.is_closed() && !self.context.is_finished.load(Ordering::Relaxed);
+        may_have_failed && timeout(PATIENCE, self.set_aside.cancelled()).await.is_ok()
+    }
+
     /// Carries out an organizer's act, and returns once it is stored.
     pub async fn act(&self, act: Act, reason: Option<String>) -> Result<StoredAct, AdminError> {
         let act = Box::new(act);
@@ -80,7 +93,7 @@ impl TournamentHandle {
     ) -> Result<T, AdminError> {
         let (reply, answer) = oneshot::channel();
         let _ = self.mailbox.send(message(reply));
-        match tokio::time::timeout(PATIENCE, answer).await {
+        match timeout(PATIENCE, answer).await {
             Ok(Ok(answer)) => Ok(answer),
             Ok(Err(_)) => Err(AdminError::Unavailable("the tournament has stopped".into())),
             Err(_) => Err(AdminError::Unavailable(

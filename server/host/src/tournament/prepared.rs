@@ -7,6 +7,7 @@ use std::sync::Arc;
 use banqi_store::{Journal, Store};
 use banqi_tournament::{Credential, Definition, Hosting, PauseCause, TokenHash, Tournament};
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use super::event::Event;
@@ -68,6 +69,7 @@ impl PreparedTournament {
         let handle = TournamentHandle {
             context: Arc::new(context),
             mailbox,
+            set_aside: CancellationToken::new(),
         };
 
         for player in stored.definition.players() {

@@ -83,6 +83,8 @@ impl TournamentTask {
         }
 
         loop {
+            // The time is read first, so that a deadline which passes during `advance` is not lost.
+            let before_advance = self.now();
             self.advance().await?;
             if self.is_finished() && at_the_end == AtTheEnd::Stop {
                 break;
@@ -92,7 +94,7 @@ impl TournamentTask {
             let clock = &self.context.clock;
             let deadline = self
                 .tournament
-                .deadline(clock.now())
+                .deadline(before_advance)
                 .filter(|_| !clock.is_paused());
             tokio::select! {
                 Some(message) = messages.recv() => self.receive(message).await?,
