@@ -49,11 +49,6 @@ impl GameQuery {
         *self != whole_tournaments
     }
 
-    /// Returns the players who must be in every game.
-    pub fn named_players(&self) -> &[String] {
-        &self.players
-    }
-
     /// Returns the seats that the first of `players` may have.
     pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
         let wanted = self.seat;

@@ -27,9 +27,8 @@ pub(super) fn date(line: &str) -> Option<Timestamp> {
 
     let (minute, half) = minute.split_at_checked(minute.len().checked_sub(2)?)?;
     let hour = hour.parse::<i8>().ok()? % 12 + if half == "pm" { 12 } else { 0 };
-    let (month, _) = (1..)
-        .zip(MONTHS)
-        .find(|(_, name)| month.starts_with(name))?;
+    let months_before = MONTHS.iter().position(|name| month.starts_with(name))?;
+    let month = i8::try_from(months_before + 1).ok()?;
     let civil = DateTime::new(
         year.parse().ok()?,
         month,
