@@ -22,6 +22,7 @@ mod fair_results;
 mod formats;
 mod known_answers;
 mod library;
+mod login_storms;
 mod matches;
 mod reading;
 mod release;

@@ -13,6 +13,7 @@ mod clock;
 mod context;
 mod error;
 mod game;
+mod listed_games;
 mod lock;
 mod mailbox;
 mod metrics;

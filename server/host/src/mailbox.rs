@@ -1,18 +1,17 @@
 //! What other tasks send to a tournament's task.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use banqi_protocol::ServerMessage;
-use banqi_rules::GameId;
 use banqi_store::StoredAct;
 use banqi_tournament::{Act, TokenHash};
 use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
 
 use crate::admin::{AdminError, Status};
+use crate::listed_games::ListedGames;
 use crate::net::session::Session;
 
-/// The number of connections bounds this queue, since each sender waits for its answer.
+/// This queue stays short, since each sender waits for its answer and logins are paced.
 pub(crate) type Mailbox = mpsc::UnboundedSender<Message>;
 
 #[derive(Debug)]
@@ -33,10 +32,9 @@ pub(crate) struct Login {
     pub(crate) session: Arc<Session>,
     /// The token that the client offered.
     pub(crate) token: Option<TokenHash>,
-    /// The games that were still open a moment ago.
-    pub(crate) open: BTreeSet<GameId>,
-    /// The `game_end` of each of the others.
-    pub(crate) endings: Vec<ServerMessage>,
+    pub(crate) listed: ListedGames,
+    /// This is cancelled when a newer login of that player comes.
+    pub(crate) replaced: CancellationToken,
     /// This is answered once the session has been seated at its games.
     pub(crate) seated: oneshot::Sender<()>,
 }

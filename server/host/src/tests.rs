@@ -1,13 +1,19 @@
 use std::net::IpAddr;
+use std::sync::Weak;
 use std::time::Duration;
 
 use banqi_protocol::ServerMessage;
 use banqi_tournament::PauseCause;
 use futures_util::FutureExt;
+use futures_util::future::join_all;
+use governor::Quota;
+use nonzero_ext::nonzero;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::clock::{TournamentClock, real_now};
 use crate::net::limiter::ConnectionLimiter;
+use crate::net::login_queue::LoginQueue;
 use crate::net::outbox::Outbox;
 
 #[test]
@@ -27,12 +33,34 @@ fn the_oldest_stranger_of_the_busiest_network_makes_room() {
     assert_eq!(evicted(), [true, true, false, false]);
 }
 
+#[tokio::test]
+async fn of_the_logins_that_wait_only_the_newest_is_done() {
+    let queue = LoginQueue::new(Quota::per_second(nonzero!(1000_u32)).allow_burst(nonzero!(1_u32)));
+    // No login can be done before all have come, as if the tournament were busy.
+    let all_have_come = CancellationToken::new();
+    let login = &async |number| {
+        if number == 6000 {
+            all_have_come.cancel();
+        }
+        all_have_come.cancelled().await;
+        number
+    };
+
+    let run = |number| queue.run(Instant::now(), Weak::new(), move |_| login(number));
+    let outcomes = join_all((1..=6000).map(run)).await;
+    assert_eq!(outcomes.into_iter().flatten().collect::<Vec<_>>(), [6000]);
+}
+
 #[test]
 fn a_client_that_never_reads_is_dropped_at_its_limit() {
-    for (is_logged_in, limit) in [(false, 32 << 10), (true, 8 << 20)] {
+    for (asked_for, limit) in [
+        (None, 32 << 10),
+        (Some(0), 8 << 20),
+        (Some(1 << 20), 9 << 20),
+    ] {
         let outbox = Outbox::new(CancellationToken::new());
-        if is_logged_in {
-            outbox.enlarge();
+        if let Some(asked_for) = asked_for {
+            outbox.enlarge(asked_for);
         }
         let send = |_: &usize| {
             outbox.send(&ServerMessage::Ping);

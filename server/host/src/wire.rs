@@ -59,6 +59,11 @@ pub(crate) fn token_changed() -> ServerMessage {
     error(ErrorCode::Unauthorized, Refusal::TokenChanged.to_string())
 }
 
+pub(crate) fn replaced() -> ServerMessage {
+    let message = "this player has logged in again, and the new connection takes over";
+    error(ErrorCode::Replaced, message)
+}
+
 pub(crate) fn database_failed() -> ServerMessage {
     error(ErrorCode::Busy, "the database failed; log in again")
 }

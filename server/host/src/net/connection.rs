@@ -30,7 +30,8 @@ pub(crate) async fn serve(
     closing: CancellationToken,
 ) {
     let peer = incoming.address;
-    let login_deadline = Instant::now() + TIME_TO_LOG_IN;
+    let accepted_at = incoming.accepted_at;
+    let login_deadline = accepted_at + TIME_TO_LOG_IN;
     let message = "this server takes only TLS; put tls:// before its address";
     let without_tls = wire::line(&wire::error(ErrorCode::UnsupportedProtocol, message));
     let evicted = ticket.evicted();
@@ -46,7 +47,7 @@ pub(crate) async fn serve(
 
     let connection = Connection {
         peer,
-        login_deadline,
+        accepted_at,
         ticket,
         logins,
         closing,
@@ -60,7 +61,7 @@ pub(crate) async fn serve(
 
 struct Connection {
     peer: SocketAddr,
-    login_deadline: Instant,
+    accepted_at: Instant,
     ticket: Ticket,
     logins: Arc<Logins>,
     closing: CancellationToken,
@@ -73,7 +74,7 @@ impl Connection {
     ) {
         let Self {
             peer,
-            login_deadline,
+            accepted_at,
             ticket,
             logins,
             closing,
@@ -85,7 +86,7 @@ impl Connection {
         let mut conversation = Conversation::new(reader, Arc::clone(&outbox), peer, ticket);
 
         let read = async {
-            conversation.run(&logins, login_deadline).await;
+            conversation.run(&logins, accepted_at).await;
             outbox.close();
             // A client that has logged out counts as a stranger again.
             let _ticket = conversation.take_ticket().unwrap_or_else(renew_ticket);

@@ -1,7 +1,6 @@
 //! What one client says: its login, and then its messages, which are stamped and handed to their
 //! games.
 
-use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,8 +8,6 @@ use std::time::Duration;
 use banqi_protocol::{
     ClientMessage, DecodeError, ErrorCode, Hello, LineCodec, LineError, ServerMessage,
 };
-use banqi_rules::GameId;
-use banqi_store::StoreError;
 use banqi_tournament::TokenHash;
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
@@ -20,12 +17,13 @@ use tokio::io::AsyncRead;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::codec::FramedRead;
+use tokio_util::sync::CancellationToken;
 
 use super::limiter::Ticket;
-use super::logins::Logins;
+use super::logins::{Admission, Logins};
 use super::outbox::Outbox;
 use super::session::{Request, Session};
-use crate::context::Context;
+use crate::listed_games::ListedGames;
 use crate::mailbox::{Login, Mailbox, Message};
 use crate::wire;
 
@@ -80,13 +78,6 @@ impl Drop for LoggedIn {
     }
 }
 
-/// What has become of the games that a client lists in `hello.open`.
-#[derive(Default)]
-struct ListedGames {
-    open: BTreeSet<GameId>,
-    endings: Vec<ServerMessage>,
-}
-
 impl<R: AsyncRead + Unpin> Conversation<R> {
     pub(super) fn new(reader: R, outbox: Arc<Outbox>, peer: SocketAddr, ticket: Ticket) -> Self {
         Self {
@@ -99,7 +90,8 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
         }
     }
 
-    pub(super) async fn run(&mut self, logins: &Logins, login_deadline: Instant) -> Option<()> {
+    pub(super) async fn run(&mut self, logins: &Logins, accepted_at: Instant) -> Option<()> {
+        let login_deadline = accepted_at + TIME_TO_LOG_IN;
         let outbox = Arc::clone(&self.outbox);
         let Ok(hello) = timeout_at(login_deadline, outbox.while_open(self.hello())).await else {
             let seconds = TIME_TO_LOG_IN.as_secs();
@@ -109,12 +101,15 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
             );
         };
 
-        let logged_in = Box::pin(self.log_in(logins, hello.flatten()?)).await?;
+        let logged_in = Box::pin(self.log_in(logins, hello.flatten()?, accepted_at)).await?;
         tokio::select! {
             biased;
-            ended = self.play(&logged_in.session) => ended,
-            () = only_when_woken(outbox.while_open(outbox.keep_alive())) => None,
+            _ = self.play(&logged_in.session) => {}
+            () = only_when_woken(outbox.while_open(outbox.keep_alive())) => {}
         }
+        // Whoever hears of the logout must find that this connection no longer holds the place.
+        outbox.close();
+        None
     }
 
     pub(super) const fn take_ticket(&mut self) -> Option<Ticket> {
@@ -136,62 +131,62 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
         }
     }
 
-    async fn log_in(&mut self, logins: &Logins, hello: Hello) -> Option<LoggedIn> {
+    async fn log_in(
+        &mut self,
+        logins: &Logins,
+        hello: Hello,
+        accepted_at: Instant,
+    ) -> Option<LoggedIn> {
         // The token is hashed first, so that an unknown name takes as long as a wrong token.
         let token = hello.token.as_deref().map(TokenHash::of);
         let admission = match logins.identify(&hello, token.as_ref(), self.peer).await {
             Ok(admission) => admission,
             Err(refusal) => return self.refuse(refusal.code, refusal.message),
         };
-        let Ok(listed) = self.look_up_games(&admission.context, &hello).await else {
+
+        let outbox = Arc::downgrade(&self.outbox);
+        let enter = |replaced| self.enter(&admission, &hello, token, replaced);
+        let Some(entered) = admission.logins.run(accepted_at, outbox, enter).await else {
+            self.outbox.close_with(&wire::replaced());
+            return None;
+        };
+        entered
+    }
+
+    /// Gives the player's tournament a session for this connection.
+    async fn enter(
+        &mut self,
+        admission: &Admission,
+        hello: &Hello,
+        token: Option<TokenHash>,
+        replaced: CancellationToken,
+    ) -> Option<LoggedIn> {
+        // This runs in the connection's task, so that a long list costs only its sender's time.
+        let looking_up = ListedGames::look_up(&admission.context, &hello.name, &hello.open);
+        let Ok(listed) = looking_up.await else {
             self.outbox.close_with(&wire::database_failed());
             return None;
         };
 
         self.ticket = None;
-        self.outbox.enlarge();
+        self.outbox.enlarge(listed.endings.len());
         let context = Arc::clone(&admission.context);
         let outbox = Arc::clone(&self.outbox);
-        let session = Session::new(context, admission.player, &hello, self.peer, outbox);
+        let session = Session::new(context, admission.player, hello, self.peer, outbox);
         let logged_in = LoggedIn::new(session, admission.mailbox.clone());
 
         let (seated, is_seated) = oneshot::channel();
         let login = Login {
             session: Arc::clone(&logged_in.session),
             token,
-            open: listed.open,
-            endings: listed.endings,
+            listed,
+            replaced,
             seated,
         };
         logged_in.mailbox.send(Message::Login(login)).ok()?;
         // The next lines may be for open games, which the session must know first.
         is_seated.await.ok()?;
         Some(logged_in)
-    }
-
-    /// This runs in the connection's task, so that a long list costs only its sender's time.
-    async fn look_up_games(
-        &mut self,
-        context: &Context,
-        hello: &Hello,
-    ) -> Result<ListedGames, StoreError> {
-        let mut listed = ListedGames::default();
-        for game in hello.open.iter().copied().collect::<BTreeSet<_>>() {
-            if context.live_games.is_playing(game, &hello.name) {
-                listed.open.insert(game);
-                continue;
-            }
-
-            self.slow_down().await;
-            let record = context.own_record(game, &hello.name).await?;
-            // A game can be open without being live, while its tournament is being taken up.
-            if record.id.is_some() && record.reason.is_none() {
-                listed.open.insert(game);
-            } else {
-                listed.endings.push(wire::game_end(game, &record));
-            }
-        }
-        Ok(listed)
     }
 
     async fn play(&mut self, session: &Arc<Session>) -> Option<()> {

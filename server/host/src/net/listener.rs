@@ -8,6 +8,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
+use tokio::time::Instant;
 use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
@@ -35,6 +36,7 @@ pub struct Listener {
 #[derive(Debug)]
 pub struct Incoming {
     pub address: SocketAddr,
+    pub(super) accepted_at: Instant,
     socket: TcpStream,
     tls: Option<Tls>,
 }
@@ -78,6 +80,7 @@ impl Listener {
         (
             Incoming {
                 address,
+                accepted_at: Instant::now(),
                 socket,
                 tls,
             },

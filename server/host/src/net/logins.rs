@@ -9,10 +9,11 @@ use std::time::Duration;
 use banqi_protocol::{ErrorCode, ErrorReply, Hello, clean_text};
 use banqi_store::Store;
 use banqi_tournament::{Credential, PlayerId, TokenHash, TournamentId};
-use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use nonzero_ext::nonzero;
 
 use super::limiter::network_of;
+use super::login_queue::LoginQueue;
 use super::unhosted::UnhostedTournaments;
 use crate::context::Context;
 use crate::lock::lock;
@@ -34,7 +35,7 @@ pub(crate) struct Admission {
     pub(crate) mailbox: Mailbox,
     pub(crate) player: PlayerId,
     credential: Credential,
-    logins: DefaultDirectRateLimiter,
+    pub(crate) logins: LoginQueue,
 }
 
 impl Admission {
@@ -49,7 +50,7 @@ impl Admission {
             mailbox,
             player,
             credential,
-            logins: RateLimiter::direct(LOGINS),
+            logins: LoginQueue::new(LOGINS),
         }
     }
 
@@ -101,7 +102,6 @@ impl Logins {
         peer: SocketAddr,
     ) -> Result<Arc<Admission>, ErrorReply> {
         if let Some(admission) = self.find(hello, token)? {
-            admission.logins.until_ready().await;
             return Ok(admission);
         }
         if self.unhosted.may_admit(hello, token).await {

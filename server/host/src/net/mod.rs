@@ -4,6 +4,7 @@ pub(crate) mod connection;
 mod conversation;
 pub(crate) mod limiter;
 pub(crate) mod listener;
+pub(crate) mod login_queue;
 pub(crate) mod logins;
 pub(crate) mod outbox;
 pub(crate) mod session;

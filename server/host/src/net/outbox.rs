@@ -40,7 +40,8 @@ struct Queue {
     is_backed_up: bool,
     /// Whether anything was sent since the last check for silence.
     was_used: bool,
-    is_logged_in: bool,
+    /// How many bytes may wait, once the client has logged in.
+    room: Option<usize>,
 }
 
 impl std::fmt::Debug for Queue {
@@ -50,13 +51,8 @@ impl std::fmt::Debug for Queue {
 }
 
 impl Queue {
-    const fn is_overfull(&self) -> bool {
-        let most = if self.is_logged_in {
-            MOST_QUEUED
-        } else {
-            MOST_QUEUED_BEFORE_LOGIN
-        };
-        self.bytes.len() - self.sent > most
+    fn is_overfull(&self) -> bool {
+        self.bytes.len() - self.sent > self.room.unwrap_or(MOST_QUEUED_BEFORE_LOGIN)
     }
 
     /// Writes as much as the socket takes without waiting. Returns whether that was all.
@@ -108,9 +104,10 @@ impl Outbox {
         }
     }
 
-    /// Gives a client that has logged in its full room.
-    pub(crate) fn enlarge(&self) {
-        self.queue().is_logged_in = true;
+    /// Gives a client that has logged in its full room, beyond the `asked_for` bytes with which its
+    /// login is answered.
+    pub(crate) fn enlarge(&self, asked_for: usize) {
+        self.queue().room = Some(MOST_QUEUED + asked_for);
     }
 
     pub(crate) fn send(&self, message: &ServerMessage) {

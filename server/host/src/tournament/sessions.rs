@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use banqi_protocol::{ErrorCode, ServerMessage, Welcome};
+use banqi_protocol::{ServerMessage, Welcome};
 use banqi_tournament::PlayerId;
 
 use super::games::GameTasks;
+use crate::listed_games::{ListedGames, read_own_records};
 use crate::mailbox::Login;
 use crate::net::outbox::HEARTBEAT;
 use crate::net::session::Session;
@@ -25,25 +26,22 @@ impl Sessions {
     pub(super) async fn welcome(&mut self, login: Login, name: &str, games: &GameTasks) {
         let Login {
             session,
-            mut open,
-            endings,
+            listed: ListedGames { mut open, endings },
             seated,
             ..
         } = login;
         if let Some(older) = self.0.insert(session.player, Arc::clone(&session)) {
-            let message = "this player has logged in again, and the new connection takes over";
-            older
-                .outbox
-                .close_with(&wire::error(ErrorCode::Replaced, message));
+            older.outbox.close_with(&wire::replaced());
         }
 
         let server = concat!("banqi ", env!("CARGO_PKG_VERSION")).to_owned();
         let tournament = session.context.name.clone();
         let welcome = Welcome::new(server, tournament, wire::milliseconds(HEARTBEAT));
         let welcome = ServerMessage::Welcome(welcome);
-        session
-            .outbox
-            .send_all([&welcome].into_iter().chain(&endings));
+        session.outbox.send_with(|bytes| {
+            welcome.write_line(bytes);
+            bytes.extend_from_slice(&endings);
+        });
 
         for (&game, seat) in games.seats_of(session.player) {
             if session.sit(game, seat.clone()) {
@@ -51,11 +49,11 @@ impl Sessions {
             }
         }
         // These have ended since the connection's task looked them up.
-        for game in open {
-            match session.context.own_record(game, name).await {
-                Ok(record) => session.outbox.send(&wire::game_end(game, &record)),
-                Err(_) => session.outbox.close_with(&wire::database_failed()),
-            }
+        let read = read_own_records(&session.context, name, &open, |game, record| {
+            session.outbox.send(&wire::game_end(game, record));
+        });
+        if read.await.is_err() {
+            session.outbox.close_with(&wire::database_failed());
         }
         let _ = seated.send(());
     }

@@ -140,6 +140,7 @@ impl TournamentTask {
 
     async fn receive(&mut self, message: Message) -> Result<(), HostError> {
         match message {
+            Message::Login(login) if login.replaced.is_cancelled() => {}
             Message::Login(login) => self.log_in(login).await?,
             Message::Logout(session) => {
                 if self.sessions.remove(&session) {

@@ -49,6 +49,30 @@ impl<'a> Records<'a> {
         self.db.run(read).await
     }
 
+    /// Returns those of the games with these ids that `player` has started in this tournament.
+    pub async fn played_by(
+        self,
+        tournament: TournamentId,
+        player: &str,
+        ids: &[GameId],
+    ) -> Result<Vec<Record>, StoreError> {
+        let ids: Vec<_> = ids.iter().map(|id| signed(id.0).to_string()).collect();
+        // Without `+ 0`, SQLite would go through all the games of the tournament.
+        let clauses = format!(
+            "WHERE id IN ({}) AND state <> 'scheduled'
+               AND tournament_id + 0 = $1 AND $2 IN (first_player, second_player)",
+            ids.join(",")
+        );
+        let read = async {
+            if ids.is_empty() {
+                return Ok(Vec::new());
+            }
+            let games = public::fetch(self.db, &clauses, values![tournament.0, player]).await?;
+            games.into_iter().map(|game| game.record).collect()
+        };
+        self.db.run(read).await
+    }
+
     /// Reads all the games that match and have started, oldest first.
     pub fn cursor(self, query: GameQuery) -> RecordCursor {
         RecordCursor::new(self.db, query, None)
