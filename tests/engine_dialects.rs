@@ -74,6 +74,47 @@ fn debug_text_odd_line_ends_and_a_gigabyte_do_no_harm() {
 }
 
 #[test]
+fn a_byte_order_mark_before_an_answer_is_skipped() {
+    for protocol in PROTOCOLS {
+        let sandbox = Sandbox::with_mock();
+        let ran = sandbox.try_mock(protocol, "byte-order-mark", "--no-progress 4");
+        assert_eq!(sandbox.reasons(), ["board"; 2], "{ran:#?}");
+    }
+}
+
+#[test]
+fn an_engine_inherits_no_secret() {
+    let private = [
+        "BANQI_ADMIN_TOKEN",
+        "BANQI_DB",
+        "BANQI_TOKEN",
+        "PGHOST",
+        "PGPASSFILE",
+        "PGPASSWORD",
+        "PGSERVICEFILE",
+        "PGSSLKEY",
+        "PGUSER",
+    ];
+    let own = ["PGN_BOOK", "OMP_NUM_THREADS"];
+
+    let sandbox = Sandbox::with_mock();
+    let mut command = sandbox.command("match --games 2 --concurrency 1 --db games.db");
+    command.args([
+        "mgtp:./mock mgtp resign list-environment=seen",
+        "bot:random",
+    ]);
+    for name in private.iter().chain(&own) {
+        command.env(name, "1");
+    }
+    Process::spawn(&mut command).wait().ok();
+
+    let seen = sandbox.read_text("seen");
+    let is_seen = |name: &str| seen.lines().any(|line| line == name);
+    assert!(!private.into_iter().any(is_seen), "{seen}");
+    assert!(own.into_iter().all(is_seen), "{seen}");
+}
+
+#[test]
 fn an_engine_is_told_to_quit_and_may_then_exit_with_any_status() {
     let sandbox = Sandbox::with_mock();
     let mut server = ScriptedServer::with_bridge(&sandbox, "mgtp", "chatty");

@@ -30,6 +30,7 @@ mod resuming;
 mod secrecy;
 mod standby;
 mod staying_up;
+mod stopping;
 mod support;
 mod tournament;
 mod web;

@@ -42,5 +42,5 @@ pub(crate) fn serve(engine: &mut Engine) {
         board,
         "another game shares the folder"
     );
-    fs::write("move.txt", answer).unwrap();
+    fs::write("move.txt", engine.quirks.mark().to_owned() + &answer).unwrap();
 }

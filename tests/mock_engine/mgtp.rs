@@ -43,6 +43,7 @@ pub(crate) fn serve(engine: &mut Engine) {
             reply.extend(b"  \r");
         }
         reply.push(b'\n');
+        print!("{}", engine.quirks.mark());
         stdout().write_all(&reply).unwrap();
 
         if let Some(path) = engine.quirks.get("list-answered") {

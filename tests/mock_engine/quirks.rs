@@ -43,11 +43,24 @@ impl Quirks {
         self.0.contains_key(name)
     }
 
+    /// What each answer begins with.
+    pub(crate) fn mark(&self) -> &'static str {
+        if self.has("byte-order-mark") {
+            "\u{feff}"
+        } else {
+            ""
+        }
+    }
+
     fn start_up(&self) {
-        assert!(
-            ["BANQI_TOKEN", "BANQI_ADMIN_TOKEN"].map(std::env::var_os) == [None, None],
-            "the engine was given a token"
-        );
+        if let Some(path) = self.get("list-environment") {
+            for (name, _) in std::env::vars_os() {
+                append_line(path, &name.to_string_lossy());
+            }
+        }
+        if let Some(path) = self.get("pid") {
+            std::fs::write(path, std::process::id().to_string()).unwrap();
+        }
         if let Some(path) = self.get("needs") {
             std::fs::read(path).unwrap();
         }

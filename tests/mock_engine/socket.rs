@@ -13,6 +13,7 @@ const BY_NUMBER: &str = "-KGMRNCPXkgmrncp";
 struct Connection {
     stream: TcpStream,
     is_text: bool,
+    mark: &'static str,
 }
 
 pub(crate) fn serve(engine: &mut Engine, args: &[String]) {
@@ -24,6 +25,7 @@ pub(crate) fn serve(engine: &mut Engine, args: &[String]) {
     let mut connection = Connection {
         stream,
         is_text: protocol == "socket-text",
+        mark: engine.quirks.mark(),
     };
     let start = connection.receive();
     connection.set_up(engine, start.strip_prefix("/start ").unwrap());
@@ -71,6 +73,7 @@ impl Connection {
     }
 
     fn send(&mut self, text: &str) {
+        let text = self.mark.to_owned() + text;
         self.stream
             .write_all(&[text.len().try_into().unwrap(), 0])
             .unwrap();

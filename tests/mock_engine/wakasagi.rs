@@ -27,6 +27,7 @@ pub(crate) fn serve(engine: &mut Engine) {
         assert!(red_ms.parse::<u32>().is_ok() && black_ms.parse::<u32>().is_ok());
         let name = |at: Square| format!("{}{}", char::from(b'A' + at.rank()), at.file() + 1);
         println!("MOVES searched in {rows}");
+        print!("{}", engine.quirks.mark());
         match engine.choose() {
             Some(Action::Flip(at)) => println!("FLIP {}", name(at)),
             Some(Action::Move(from, to)) => println!("MOVE {} {}", name(from), name(to)),

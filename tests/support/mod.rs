@@ -28,6 +28,8 @@ pub(crate) use json::Json;
 pub(crate) use peer::Peer;
 pub(crate) use player::{Then, play_on};
 pub(crate) use process::Process;
+#[cfg(unix)]
+pub(crate) use process::send_signal;
 pub(crate) use sandbox::{Ran, Sandbox};
 pub(crate) use scripted_server::ScriptedServer;
 pub(crate) use server::Server;

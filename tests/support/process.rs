@@ -96,9 +96,7 @@ impl Process {
 
     #[cfg(unix)]
     pub(crate) fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.id());
-        let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
-        assert!(status.success());
+        send_signal(name, self.id());
     }
 
     /// The next line on stderr, or `None` once that is closed.
@@ -113,6 +111,13 @@ impl Process {
             Err(RecvTimeoutError::Timeout) => panic!("it hangs, after:\n{}", self.heard),
         }
     }
+}
+
+#[cfg(unix)]
+pub(crate) fn send_signal(name: &str, process: u32) {
+    let kill = format!("kill -{name} {process}");
+    let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+    assert!(status.success());
 }
 
 /// Reads a pipe on a thread of its own, so that the program never waits for the test.

@@ -39,7 +39,31 @@ impl Fault {
             )
     }
 
+    pub(crate) fn is_stop_signal(&self) -> bool {
+        matches!(self, &(Self::Ended(status) | Self::NoMoveFile(status)) if is_stop_signal(status))
+    }
+
     pub(crate) fn io(what: &'static str) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io(what, cause)
     }
+}
+
+/// Whether a process has ended by one of the signals that ask it to stop.
+#[cfg(unix)]
+pub(crate) fn is_stop_signal(status: ExitStatus) -> bool {
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::Signal;
+
+    // A shell or a Java program that a signal ends exits with 128 plus its number.
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    [Signal::HUP, Signal::INT, Signal::TERM]
+        .into_iter()
+        .any(|stop| signal == Some(stop.as_raw()))
+}
+
+/// Whether a process has ended by Ctrl-Break, or with its console.
+#[cfg(windows)]
+pub(crate) fn is_stop_signal(status: ExitStatus) -> bool {
+    status.code() == Some(windows::Win32::Foundation::STATUS_CONTROL_C_EXIT.0)
 }

@@ -16,6 +16,7 @@ use crate::dialects::socket::Socket;
 use crate::dialects::wakasagi::Wakasagi;
 use crate::dialects::{Answer, Dialect, Launch, View};
 use crate::fault::Fault;
+use crate::grace;
 use crate::logs::LogPair;
 use crate::protocol::Protocol;
 use crate::report::{Activity, Loss, Progress, Report, Reports, silence_hint};
@@ -47,6 +48,7 @@ pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Play
         launch: &launch,
         reports: &reports,
         progress: Progress::default(),
+        clock: None,
     };
     let fault = match launch.engine.protocol {
         Protocol::Mgtp => session.run::<Mgtp>().await,
@@ -61,7 +63,7 @@ pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Play
         }
         Some(fault) => {
             transcript.remark(&fault.to_string());
-            session.table.crash(&fault.to_string());
+            session.give_up(&fault).await;
             Some(fault)
         }
         None => None,
@@ -114,6 +116,15 @@ struct Session<'a> {
     launch: &'a Launch,
     reports: &'a Reports,
     progress: Progress,
+    /// This is `None` until the first ply or turn.
+    clock: Option<ClockReading>,
+}
+
+/// The engine's clock, as the server last gave it.
+#[derive(Clone, Copy)]
+struct ClockReading {
+    time_left: Duration,
+    at: Instant,
 }
 
 impl Session<'_> {
@@ -135,6 +146,17 @@ impl Session<'_> {
         }
         engine.stop().await;
         outcome.err()
+    }
+
+    /// Gives the game up as crashed, unless the bridge is stopped or the game ends first.
+    async fn give_up(&self, fault: &Fault) {
+        let least_time_left = self.clock.map_or(Duration::MAX, |clock| {
+            clock.time_left.saturating_sub(clock.at.elapsed())
+        });
+        let grace = grace::before_reporting(fault, least_time_left);
+        if timeout(grace, self.table.ending()).await.is_err() {
+            self.table.crash(&fault.to_string());
+        }
     }
 
     /// Starts the engine up. Returns whether it got ready before the game was over.
@@ -174,6 +196,7 @@ impl Session<'_> {
         clocks: BySeat<Duration>,
     ) -> Result<ControlFlow<()>, Fault> {
         self.progress.activity = Activity::Listening;
+        self.note_clock(clocks);
         let ending = self.table.ending();
         let too_late = async {
             ending.await;
@@ -194,6 +217,7 @@ impl Session<'_> {
         clocks: BySeat<Duration>,
     ) -> Result<ControlFlow<()>, Fault> {
         self.progress.activity = Activity::Thinking;
+        self.note_clock(clocks);
         let asked = Instant::now();
         let silence = self.report_silence(SLOW_FIRST_MOVE, "has not made its first move");
 
@@ -210,6 +234,13 @@ impl Session<'_> {
         };
         self.send_answer(answer);
         Ok(ControlFlow::Continue(()))
+    }
+
+    fn note_clock(&mut self, clocks: BySeat<Duration>) {
+        self.clock = Some(ClockReading {
+            time_left: clocks[self.launch.start.seat],
+            at: Instant::now(),
+        });
     }
 
     fn view(&self, clocks: BySeat<Duration>) -> View<'_> {

@@ -9,6 +9,7 @@ mod engine;
 mod fault;
 mod file_limit;
 mod game;
+mod grace;
 mod logs;
 mod pin;
 mod process;

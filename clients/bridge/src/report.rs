@@ -125,8 +125,9 @@ fn explain(
             )
         }
         Reason::IllegalMove => (note, Some(illegal_move_hint(launch))),
-        // An engine that crashes before its game begins forfeits it if the opponent does too.
-        Reason::Forfeit if let Some(fault) = fault => {
+        // An engine that crashes before its game begins forfeits it if the opponent does too. Its
+        // time may also run out before the server hears of the crash.
+        Reason::Forfeit | Reason::Timeout if let Some(fault) = fault => {
             (fault.to_string(), crash_hint(fault, progress))
         }
         Reason::Forfeit => ("it never got ready".into(), Some(silence_hint(protocol))),

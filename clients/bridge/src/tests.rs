@@ -7,11 +7,13 @@ use crate::check::opponent;
 use crate::check::steps::{Checklist, Step};
 use crate::dialects::file::BoardFile;
 use crate::dialects::socket_messages::Notation;
-use crate::dialects::{Answer, View, mgtp, wakasagi};
+use crate::dialects::{Answer, View, file, mgtp, wakasagi};
 use crate::file_limit::games_within;
 use crate::logs::{CappedFile, KEPT_AT_EACH_END};
 use crate::transcript::quote;
 use crate::{Logs, Protocol};
+#[cfg(unix)]
+use crate::{fault::Fault, grace};
 
 /// A black cannon has taken the red guard on c1, and red is to move.
 fn game() -> Game {
@@ -162,6 +164,47 @@ fn the_games_that_fit_depend_on_the_files_the_dialects_and_the_threads() {
 fn a_quote_is_short_and_cannot_steer_a_terminal() {
     assert_eq!(quote(b" \x1b[2J\xff\xe5\xb8\xa5\r\n"), "\\u{1b}[2J\\xff帥");
     assert_eq!(quote(&[b'x'; 5000]).chars().count(), 201);
+}
+
+#[test]
+fn a_quote_shows_what_a_terminal_would_hide() {
+    let quoted = quote("\u{200b}=1\u{a0}Zoé \u{feff}".as_bytes());
+    assert_eq!(quoted, r"\u{200b}=1\u{a0}Zoé \u{feff}");
+}
+
+#[test]
+fn move_txt_may_be_saved_as_windows_saves_text() {
+    let text = "\u{feff}0\r\na1\r\na2\r\n";
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        assert_eq!(
+            file::parse_answer(bytes),
+            Some(Answer::Action(action("a1-a2")))
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_crash_is_held_back_longest_after_a_stop_signal_and_never_until_the_flag_falls() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::ExitStatus;
+
+    let by_signal = |signal| Fault::Ended(ExitStatus::from_raw(signal));
+    let with_code = |code: i32| Fault::Ended(ExitStatus::from_raw(code << 8));
+    for (fault, seconds_left, milliseconds) in [
+        (by_signal(15), 900, 2000),
+        (by_signal(2), 900, 2000),
+        (with_code(143), 900, 2000),
+        (by_signal(11), 900, 500),
+        (with_code(15), 900, 500),
+        (with_code(0), 900, 500),
+        (by_signal(15), 3, 1500),
+        (by_signal(11), 0, 0),
+    ] {
+        let grace = grace::before_reporting(&fault, Duration::from_secs(seconds_left));
+        assert_eq!(grace.as_millis(), milliseconds, "{fault}");
+    }
 }
 
 #[test]

@@ -6,6 +6,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use icu_properties::CodePointSetData;
+use icu_properties::props::DefaultIgnorableCodePoint;
+
 use crate::logs::{CappedFile, LogPair};
 
 const RECENT_LINES: usize = 12;
@@ -164,13 +167,13 @@ impl State {
     }
 }
 
-/// An engine's bytes as one short line, with all that is not text spelled out.
+/// An engine's bytes as one short line, with all that is not visible text spelled out.
 pub(crate) fn quote(bytes: &[u8]) -> String {
     let bytes = bytes.trim_ascii();
     let mut text = String::new();
     for chunk in bytes[..bytes.len().min(LONGEST_QUOTE)].utf8_chunks() {
         for character in chunk.valid().chars() {
-            if character.is_control() {
+            if is_hard_to_see(character) {
                 text.extend(character.escape_default());
             } else {
                 text.push(character);
@@ -183,4 +186,11 @@ pub(crate) fn quote(bytes: &[u8]) -> String {
         text.push('…');
     }
     text
+}
+
+/// With one of these, a wrong answer would look like a right one.
+fn is_hard_to_see(character: char) -> bool {
+    character.is_control()
+        || character.is_whitespace() && character != ' '
+        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
 }

@@ -78,7 +78,10 @@ impl Engine {
             }
 
             let text = String::from_utf8_lossy(&line);
-            let words: Vec<_> = text.split_whitespace().collect();
+            let words: Vec<_> = text
+                .trim_start_matches('\u{feff}')
+                .split_whitespace()
+                .collect();
             let (id, request) = match &words[..] {
                 [] => continue,
                 [id, request @ ..] if id.bytes().all(|byte| byte.is_ascii_digit()) => {

@@ -57,7 +57,9 @@ impl HostedTournament {
         // These run in tasks of their own, so that a slow terminal never delays a game.
         let mut tournament = JoinSet::new();
         let mut players = JoinSet::new();
-        tournament.spawn(self.prepared.run(at_the_end, event_sender));
+        let run = self.prepared.run(at_the_end, event_sender);
+        // A stop may have ended the engines too, so it must not wait for that terminal either.
+        tournament.spawn(stop.clone().run_until_cancelled_owned(run));
 
         let supervise = async {
             loop {
@@ -73,7 +75,10 @@ impl HostedTournament {
                         observer.event(&event);
                     }
                     Some(report) = reports.recv() => observer.report(&report),
-                    Some(ended) = tournament.join_next() => break ended??,
+                    Some(ended) = tournament.join_next() => match ended? {
+                        Some(played) => break played?,
+                        None => return Ok(Ending::Interrupted),
+                    },
                     Some(left) = players.join_next() => left??,
                 }
             }

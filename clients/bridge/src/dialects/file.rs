@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::dialect::{Answer, Dialect, Launch, View, color_number, words};
 use super::folder;
 use crate::engine::Engine;
-use crate::fault::Fault;
+use crate::fault::{Fault, is_stop_signal};
 use crate::process::Process;
 use crate::transcript::{Transcript, quote};
 
@@ -109,7 +109,12 @@ impl Dialect for Files {
         let written = format!("{MOVE}: {}", quote(&bytes));
         self.transcript.heard(written.as_bytes());
         self.transcript.answered(written.as_bytes());
-        Ok(parse_answer(&bytes).unwrap_or(Answer::Malformed(written)))
+        match parse_answer(&bytes) {
+            Some(answer) => Ok(answer),
+            // The signal has cut the file short.
+            None if is_stop_signal(status) => Err(Fault::Ended(status)),
+            None => Ok(Answer::Malformed(written)),
+        }
     }
 
     async fn stop(&mut self) {
@@ -145,7 +150,9 @@ impl BoardFile {
 }
 
 pub(crate) fn parse_answer(bytes: &[u8]) -> Option<Answer> {
-    let words = words(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    // A byte-order mark chooses the encoding. PowerShell's `>` writes UTF-16 with one.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let words = words(text.as_bytes());
     let square = |line: usize| words.get(line)?.parse().ok();
     match words.first()?.as_str() {
         "0" => Some(Answer::Action(Action::Move(square(1)?, square(2)?))),

@@ -10,7 +10,7 @@ use tokio::net::{TcpListener, TcpStream};
 use super::dialect::{Answer, Dialect, Launch, View};
 use super::socket_messages::Notation;
 use crate::fault::Fault;
-use crate::process::Process;
+use crate::process::{Process, without_byte_order_mark};
 use crate::protocol::Protocol;
 use crate::transcript::{Transcript, quote};
 
@@ -52,8 +52,9 @@ impl Socket {
             return Err(self.process.why_closed("socket").await);
         };
         self.transcript.heard(&frame);
-        self.transcript.answered(&frame);
-        Ok(frame)
+        let text = without_byte_order_mark(&frame);
+        self.transcript.answered(text);
+        Ok(text.to_vec())
     }
 
     async fn exchange(&mut self, message: &str, wanted: &'static str) -> Result<(), Fault> {

@@ -1,5 +1,6 @@
 //! An engine's process and its pipes. Dropping it kills all that the engine has started.
 
+mod environment;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod tree;
@@ -49,15 +50,7 @@ impl Process {
             .args(&engine.args)
             .args(more_args)
             .current_dir(&engine.dir);
-        // These hold banqi's own secrets and settings, which are none of the engine's business.
-        for variable in [
-            "BANQI_TOKEN",
-            "BANQI_ADMIN_TOKEN",
-            "BANQI_DB",
-            "BANQI_TLS_CA",
-        ] {
-            command.env_remove(variable);
-        }
+        environment::remove_private(&mut command);
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -170,6 +163,11 @@ impl Process {
     }
 }
 
+/// Some languages, such as C#, begin a stream of UTF-8 with this mark, or even each piece of one.
+pub(crate) fn without_byte_order_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
 async fn read_stdout(
     stdout: ChildStdout,
     is_answer: AnswerFilter,
@@ -185,9 +183,10 @@ async fn read_stdout(
         .await
     {
         transcript.heard(&line);
-        if starts_line && is_answer(line.trim_ascii()) {
-            transcript.answered(&line);
-            let _ = answers.send(line.trim_ascii().to_vec()).await;
+        let text = without_byte_order_mark(&line).trim_ascii();
+        if starts_line && is_answer(text) {
+            transcript.answered(text);
+            let _ = answers.send(text.to_vec()).await;
         }
         starts_line = line.ends_with(b"\n");
         line.clear();

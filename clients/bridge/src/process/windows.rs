@@ -4,15 +4,18 @@
 use std::io;
 use std::process::ExitStatus;
 
-use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
+use process_wrap::tokio::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use windows::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 #[derive(Debug)]
 pub(super) struct ProcessTree(Box<dyn ChildWrapper>);
 
 impl ProcessTree {
     pub(super) fn spawn(command: Command) -> io::Result<Self> {
+        // Ctrl-C reaches every process of a console, except those in a group of their own.
         CommandWrap::from(command)
+            .wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP))
             .wrap(KillOnDrop)
             .wrap(JobObject)
             .spawn()

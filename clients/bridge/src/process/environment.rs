@@ -1,0 +1,46 @@
+//! The variables that no engine inherits.
+
+use std::ffi::OsStr;
+
+use tokio::process::Command;
+
+/// These hold banqi's secrets, or say where they are.
+const PRIVATE: [&str; 5] = [
+    "BANQI_ADMIN_TOKEN",
+    "BANQI_DB",
+    "BANQI_SERVER",
+    "BANQI_TLS_CA",
+    "BANQI_TOKEN",
+];
+
+/// How the variables begin that tell PostgreSQL's clients where and how to log in. `PG` alone would
+/// also take a variable like `PGN_BOOK`.
+const POSTGRES_PREFIXES: [&str; 14] = [
+    "PGAPPNAME",
+    "PGCHANNELBINDING",
+    "PGDATABASE",
+    "PGGSS",
+    "PGHOST",
+    "PGKRB",
+    "PGOAUTH",
+    "PGOPTIONS",
+    "PGPASS",
+    "PGPORT",
+    "PGREQUIRE",
+    "PGSERVICE",
+    "PGSSL",
+    "PGUSER",
+];
+
+pub(super) fn remove_private(command: &mut Command) {
+    for (name, _) in std::env::vars_os().filter(|(name, _)| is_private(name)) {
+        command.env_remove(name);
+    }
+}
+
+fn is_private(name: &OsStr) -> bool {
+    // Windows finds a variable in any case.
+    let name = name.to_string_lossy().to_ascii_uppercase();
+    let begins_with = |prefix: &&str| name.starts_with(prefix);
+    PRIVATE.contains(&&*name) || POSTGRES_PREFIXES.iter().any(begins_with)
+}
