@@ -68,6 +68,29 @@ fn no_admin_route_answers_without_the_token() {
         .ok();
 }
 
+#[test]
+fn the_scheme_of_the_admin_token_may_be_in_any_case() {
+    let sandbox = two_remotes("");
+    let server = sandbox.serve();
+    let token = sandbox.admin_token();
+
+    for (header, status) in [
+        (format!("bearer {token}"), 200),
+        (format!("BEARER   {token}"), 200),
+        (format!("Bearer{token}"), 401),
+        (format!("Basic {token}"), 401),
+        (format!("bearer {token}0"), 401),
+    ] {
+        let request = ureq::http::Request::get(format!("http://{}/api/admin/status", server.http));
+        let request = request.header("authorization", &header).body(()).unwrap();
+        assert_eq!(
+            crate::support::http::send(request).status(),
+            status,
+            "{header}"
+        );
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn the_admin_token_is_its_owners_alone() {

@@ -1,70 +1,10 @@
-//! TLS, the limits on connections, and load.
+//! The limits on connections, and load.
 
 use std::net::TcpStream;
 
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use serde_json::json;
 
 use crate::support::{Duel, Peer, Process, Sandbox, Server, besieged_tournament};
-
-/// Writes `NAME.pem`, an authority, and `NAME-leaf.pem` which it has signed, each with its key.
-fn write_certificates(sandbox: &Sandbox, name: &str) {
-    let for_loopback = || CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
-    let mut params = for_loopback();
-    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    let authority = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
-    let key = KeyPair::generate().unwrap();
-    sandbox.write(&format!("{name}.pem"), authority.pem());
-    sandbox.write(&format!("{name}.key"), authority.key().serialize_pem());
-    sandbox.write(
-        &format!("{name}-leaf.pem"),
-        for_loopback().signed_by(&key, &authority).unwrap().pem(),
-    );
-    sandbox.write(&format!("{name}-leaf.key"), key.serialize_pem());
-}
-
-#[test]
-fn both_ports_take_tls_and_clients_check_the_certificate() {
-    for certificate in ["own", "own-leaf"] {
-        let sandbox = Sandbox::with_mock();
-        sandbox.write(
-            "t.toml",
-            "name = 'T'
-            rules.no_progress = 4
-            player = [{name = 'b'}, {name = 'e'}, {name = 'r', bot = 'random'}]",
-        );
-        write_certificates(&sandbox, "own");
-        write_certificates(&sandbox, "other");
-        sandbox
-            .run("serve --tls-cert own.pem --tls-key other.key")
-            .assert_fails(1, "does not fit");
-        sandbox
-            .run("serve --tls-cert t.toml --tls-key own.key")
-            .assert_fails(1, "cannot read a certificate");
-        let server = sandbox.serve_many(&format!(
-            "t.toml --tls-cert {certificate}.pem --tls-key {certificate}.key"
-        ));
-        let address = &server.address;
-        let bot = |flags: &str| sandbox.run(&format!("bot greedy --name b --connect {flags}"));
-        bot(address).assert_fails(1, "put tls:// before");
-        bot(&format!("tls://{address}")).assert_fails(1, "--tls-ca");
-        bot(&format!("{address} --tls-ca other.pem")).assert_fails(1, "invalid peer certificate");
-        server
-            .admin(&sandbox, "status")
-            .assert_fails(1, "put https:// before");
-        server
-            .admin(&sandbox, "status --tls-ca other.pem")
-            .assert_fails(1, "invalid peer certificate");
-        server.admin(&sandbox, "status --tls-ca own.pem").ok();
-
-        let engine = sandbox.spawn(&format!(
-            "connect tls://{address} --tls-ca own.pem --name e -- ./mock mgtp"
-        ));
-        bot(&format!("tls://{address} --tls-ca own.pem")).ok();
-        engine.wait().ok();
-        assert_eq!(sandbox.reasons(), ["board"; 6]);
-    }
-}
 
 #[test]
 fn honest_bots_play_all_their_games_during_a_siege() {

@@ -32,5 +32,6 @@ mod standby;
 mod staying_up;
 mod stopping;
 mod support;
+mod tls;
 mod tournament;
 mod web;

@@ -13,7 +13,7 @@ use tokio_rustls::rustls::client::danger::{
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use tokio_rustls::rustls::{
-    self, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
+    self, CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
 };
 
 use crate::error::Error;
@@ -52,8 +52,11 @@ impl Trust {
                 "{path}: {cause}; give a PEM file with BEGIN CERTIFICATE"
             ))
         };
-        let listed: Vec<_> = CertificateDer::pem_file_iter(&path)
-            .and_then(Iterator::collect)
+        let file = std::fs::read(&path).map_err(|cause| fault(&cause))?;
+        // A byte-order mark would hide the first certificate.
+        let text = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file);
+        let listed: Vec<_> = CertificateDer::pem_slice_iter(text)
+            .collect::<Result<_, _>>()
             .map_err(|cause| fault(&cause))?;
         Self::of(listed.clone(), listed).ok_or_else(|| fault(&"it holds no certificate"))
     }
@@ -92,6 +95,25 @@ impl Trust {
         ClientConfig::clone(self.0.config())
     }
 
+    /// Says what to do about a handshake that has failed. This is for banqi's own commands, and is
+    /// not a stable interface.
+    #[doc(hidden)]
+    pub const fn advice_on(error: &rustls::Error) -> &'static str {
+        let rustls::Error::InvalidCertificate(fault) = error else {
+            return "check that the server uses TLS";
+        };
+        match fault {
+            CertificateError::ExpiredContext { .. }
+            | CertificateError::NotValidYetContext { .. } => {
+                "check this machine's clock, or ask the organizer to renew the certificate"
+            }
+            CertificateError::NotValidForNameContext { .. } => {
+                "connect by a name that the certificate has, or ask the organizer to add this one"
+            }
+            _ => "if the organizer has given you the server's certificate, name it with --tls-ca",
+        }
+    }
+
     /// Starts TLS on `socket`. It fails with [`io::ErrorKind::InvalidData`] if the server is not
     /// accepted or does not use TLS.
     pub(crate) async fn secure(
@@ -105,13 +127,10 @@ impl Trust {
             .trim_matches(['[', ']']);
         let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
         self.0.connect(name, socket).await.map_err(|cause| {
-            let mend = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
-                Some(rustls::Error::InvalidCertificate(_)) => {
-                    "if the organizer has given you the server's certificate, name it with --tls-ca"
-                }
-                Some(_) => "check that the server uses TLS",
-                None => return cause,
+            let Some(refusal) = cause.get_ref().and_then(|inner| inner.downcast_ref()) else {
+                return cause;
             };
+            let mend = Self::advice_on(refusal);
             io::Error::new(io::ErrorKind::InvalidData, format!("{cause}; {mend}"))
         })
     }

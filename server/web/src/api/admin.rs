@@ -59,9 +59,11 @@ async fn check_token(State(token): State<TokenHash>, request: Request, next: Nex
     ([(WWW_AUTHENTICATE, "Bearer")], error).into_response()
 }
 
+/// HTTP lets the scheme be written in any case, with any number of spaces after it.
 fn bearer_token(request: &Request) -> Option<&str> {
     let header = request.headers().get(AUTHORIZATION)?;
-    header.to_str().ok()?.strip_prefix("Bearer ")
+    let (scheme, token) = header.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("Bearer").then(|| token.trim())
 }
 
 /// Gives the status of the named tournament, or else of all that are hosted or set aside.

@@ -145,10 +145,7 @@ fn explain(error: &reqwest::Error) -> String {
 
     let cause = root_cause(error);
     match cause.downcast_ref() {
-        Some(rustls::Error::InvalidCertificate(_)) => format!(
-            "{cause}; if the organizer has given you the server's certificate, name it with --tls-ca"
-        ),
-        Some(_) => format!("{cause}; check that the server uses TLS"),
+        Some(refusal) => format!("{cause}; {}", Trust::advice_on(refusal)),
         None => cause.to_string(),
     }
 }
