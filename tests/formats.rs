@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::support::{Json, Peer, Sandbox};
+use crate::support::{Json, Peer, Sandbox, shared_data};
 
 /// How often each two players have met, under the first's name followed by the second's.
 fn meetings(sandbox: &Sandbox) -> BTreeMap<String, usize> {
@@ -94,9 +94,60 @@ fn names_stay_text_in_every_format_and_no_rating_is_infinite() {
     let html = standings("--format html");
     assert!(html.contains("<h1>&lt;script&gt;T</h1>"), "{html}");
     assert!(!html.contains("<b>"), "{html}");
-    assert!(standings("").contains("No finite Elo fits"));
+    assert!(standings("").contains("No finite Elo fits, since no players have taken points"));
     assert_eq!(
         serde_json::from_str::<Value>(&standings("--json")).unwrap()["standings"][0].get("elo"),
         Some(&Value::Null)
     );
+}
+
+#[test]
+fn the_table_says_why_each_unrated_player_has_no_elo() {
+    let wins = [
+        ("Ash", "Beech", "resignation"),
+        ("Beech", "Birch", "resignation"),
+        ("Birch", "Ash", "resignation"),
+        ("Cedar", "Elm", "resignation"),
+        ("Elm", "Cedar", "resignation"),
+        ("Alder", "Ash", "resignation"),
+        ("Oak", "Beech", "resignation"),
+        ("Ash", "Acer", "resignation"),
+        ("Ash", "Pine", "resignation"),
+        ("Pine", "Willow", "resignation"),
+        ("Ash", "Yew", "forfeit"),
+    ];
+    let record = |(winner, loser, reason)| {
+        format!("[First \"{winner}\"]\n[Second \"{loser}\"]\n[Reason \"{reason}\"]\n\n1-0\n\n")
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("games.cdc", wins.map(record).concat());
+
+    let table = sandbox.run("standings --ratings games.cdc").ok();
+    let notes: Vec<_> = table
+        .lines()
+        .filter(|line| line.starts_with("No "))
+        .collect();
+    assert_eq!(
+        notes,
+        [
+            "No finite Elo fits one who won every game with those rated: Alder, Oak",
+            "No finite Elo fits one who lost every game with those rated: Pine, Acer",
+            "No Elo, since no game links them to those rated: Cedar, Elm, Willow, Yew",
+        ]
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_second_of_two_groups_is_not_said_to_have_met_the_first() {
+    let sandbox = Sandbox::new();
+    let games = shared_data("awkward/ratings-two-unconnected-groups.cdc");
+    sandbox.write("games.cdc", games);
+
+    let table = sandbox.run("standings --ratings games.cdc").ok();
+    assert!(
+        table.contains("no game links them to those rated: Cedar, Elm"),
+        "{table}"
+    );
+    assert!(!table.contains("every game"), "{table}");
 }

@@ -12,5 +12,5 @@ mod tests;
 
 pub use elo::{Estimate, Gap, ResultCounts, Z_95};
 pub use matrix::invert;
-pub use ratings::{Rating, Ratings};
+pub use ratings::{Rating, Ratings, Sweep};
 pub use sprt::{Sprt, Verdict};

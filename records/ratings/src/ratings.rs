@@ -35,6 +35,13 @@ pub struct Rating {
     pub error: Option<f64>,
 }
 
+/// Why a player who has met some of those who are rated has no rating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sweep {
+    WonAll,
+    LostAll,
+}
+
 /// The results of player number `a` against player number `b`.
 #[derive(Clone, Copy)]
 struct Meeting {
@@ -124,6 +131,30 @@ impl Ratings {
             .enumerate()
             .map(|(player, &name)| (name.to_owned(), fit.rating(player, &meetings)))
             .collect()
+    }
+
+    /// The players whom [`Ratings::fit`] leaves out although they have met someone that it rates.
+    /// The others that it leaves out have no game with anyone who is rated.
+    pub fn sweeps(&self) -> BTreeMap<String, Sweep> {
+        let rated = self.largest_group();
+        let is_rated = |name: &String| rated.binary_search(&name.as_str()).is_ok();
+
+        let mut sweeps = BTreeMap::new();
+        for ((a, b), results) in &self.results {
+            let (outsider, wins) = match (is_rated(a), is_rated(b)) {
+                (false, true) => (a, results.wins),
+                (true, false) => (b, results.losses),
+                _ => continue,
+            };
+            // One who had both taken and given points would be in the group.
+            let sweep = if wins > 0 {
+                Sweep::WonAll
+            } else {
+                Sweep::LostAll
+            };
+            sweeps.insert(outsider.clone(), sweep);
+        }
+        sweeps
     }
 
     fn largest_group(&self) -> Vec<&str> {

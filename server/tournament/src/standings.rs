@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use banqi_formats::Record;
-use banqi_ratings::{Rating, Ratings};
+use banqi_ratings::{Rating, Ratings, Sweep};
 use banqi_rules::{BySeat, GameResult};
 
 use crate::definition::{Definition, Entrant, Profile};
@@ -154,6 +154,11 @@ impl Standings {
 
     pub fn ratings(&self) -> BTreeMap<String, Rating> {
         self.ratings.fit()
+    }
+
+    /// The players who have no rating since they won, or lost, every game with those who have one.
+    pub fn sweeps(&self) -> BTreeMap<String, Sweep> {
+        self.ratings.sweeps()
     }
 
     /// Each different setting that the added records were played under, in words.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use banqi_ratings::Rating;
+use banqi_ratings::{Rating, Sweep};
 use banqi_tournament::{Medal, Points, Profile, Row, Standings};
 
 use super::sheet::{Column, Grid, Heading, Sheet};
@@ -178,12 +178,38 @@ impl<'a> Layout<'a> {
         let withdrawn = self.rows.iter().filter(|row| row.is_withdrawn);
         notes.extend(list("Withdrawn", withdrawn.map(|row| row.name.clone())));
 
-        if self.ratings.is_some() {
-            notes.push("Elo has a mean of 0, with 95% errors; forfeits are left out".into());
-            let unrated = self.rows.iter().filter(|row| self.rating(row).is_none());
-            let lead =
-                "No finite Elo fits one who won, lost or forfeited every game with those rated";
-            notes.extend(list(lead, unrated.map(|row| row.name.clone())));
+        if let Some(ratings) = &self.ratings {
+            notes.extend(self.rating_notes(ratings));
+        }
+        notes
+    }
+
+    /// Says how to read the ratings, and why a player has none.
+    fn rating_notes(&self, ratings: &BTreeMap<String, Rating>) -> Vec<String> {
+        if ratings.is_empty() {
+            let note = "No finite Elo fits, since no players have taken points from each other; \
+                        forfeits are left out";
+            return vec![note.into()];
+        }
+
+        let causes = [
+            (
+                Some(Sweep::WonAll),
+                "No finite Elo fits one who won every game with those rated",
+            ),
+            (
+                Some(Sweep::LostAll),
+                "No finite Elo fits one who lost every game with those rated",
+            ),
+            (None, "No Elo, since no game links them to those rated"),
+        ];
+        let sweeps = self.standings.sweeps();
+        let mut notes = vec!["Elo has a mean of 0, with 95% errors; forfeits are left out".into()];
+        for (cause, lead) in causes {
+            let names = self.rows.iter().map(|row| &row.name);
+            let unrated = names.filter(|&name| !ratings.contains_key(name));
+            let with_cause = unrated.filter(|&name| sweeps.get(name).copied() == cause);
+            notes.extend(list(lead, with_cause.cloned()));
         }
         notes
     }
