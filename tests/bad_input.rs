@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use sqlx::{Connection, Executor};
 
-use crate::support::{Sandbox, two_remotes};
+use crate::support::{Sandbox, shared_data, two_remotes};
 
 const BOTS: &str =
     "name = 'T'\nplayer = [{name = 'a', bot = 'greedy'}, {name = 'b', bot = 'random'}]\n";
@@ -141,4 +141,24 @@ fn wrong_usage_exits_with_2() {
     ] {
         sandbox.run(arguments).assert_fails(2, message);
     }
+}
+
+#[test]
+fn a_backslash_that_became_a_line_break_in_an_argument_is_pointed_out() {
+    let players = r#"[{name = 'e', command = ['./absent', "books\new"]}, {name = 'r'}]"#;
+    let sandbox = Sandbox::with_tournament(&format!("name = 'T'\nplayer = {players}"));
+    let warning = r#"warning: tournament.toml:2: command: a backslash in "books\new" stands for"#;
+    sandbox.run("run").assert_fails(1, warning);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_windows_path_in_double_quotes_is_given_its_mend() {
+    let sandbox = Sandbox::new();
+    let file = shared_data("awkward/toml-windows-path-backslashes.toml");
+    sandbox.write("tournament.toml", file);
+
+    let ran = sandbox.run("run");
+    ran.assert_fails(1, "tournament.toml:5: ");
+    ran.assert_fails(1, "double each backslash, or put a path in single quotes");
 }

@@ -10,6 +10,7 @@ use banqi_runtime::{EngineFolders, Plan};
 use banqi_store::Location;
 
 use crate::engines::{RulesSource, advise_on_rules};
+use crate::output::note;
 
 pub(crate) const DEFAULT_FILE: &str = "tournament.toml";
 
@@ -30,6 +31,10 @@ impl LoadedFile {
         };
         let contents = TournamentFile::parse(&bytes)
             .map_err(|fault| anyhow!("{shown}:{}: {}", fault.line, fault.message))?;
+        for warning in &contents.warnings {
+            note!("warning: {shown}:{}: {}", warning.line, warning.message);
+        }
+
         Ok(Self {
             path: path.into(),
             bytes,
@@ -44,6 +49,7 @@ impl LoadedFile {
             hosting,
             chosen,
             player_lines,
+            ..
         } = self.contents;
         let shown = self.path.display();
 

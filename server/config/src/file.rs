@@ -22,6 +22,8 @@ pub struct TournamentFile {
     pub chosen: ChosenRules,
     /// For each entrant, the line to name if it cannot be hosted.
     pub player_lines: Vec<usize>,
+    /// What the file may say, but probably does not mean.
+    pub warnings: Vec<FileError>,
 }
 
 impl TournamentFile {
@@ -63,6 +65,7 @@ impl TournamentFile {
             hosting,
             chosen: terms::chosen_rules(top)?,
             player_lines: players.lines,
+            warnings: players.warnings,
         })
     }
 }

@@ -3,6 +3,7 @@
 //! Start at [`TournamentFile::parse`]. This crate is internal to banqi and may change in any
 //! release.
 
+mod backslashes;
 mod error;
 mod file;
 mod keys;

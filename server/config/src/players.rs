@@ -20,6 +20,7 @@ pub(crate) struct Players {
     pub(crate) credentials: BTreeMap<String, Credential>,
     /// For each entrant, the line of its `command`, or else the line where it begins.
     pub(crate) lines: Vec<usize>,
+    pub(crate) warnings: Vec<FileError>,
 }
 
 pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Players, FileError> {
@@ -31,7 +32,7 @@ pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Players, FileErro
         let section = table.section(FORM)?;
         keys::PLAYER.check(&section)?;
         let name = unique_name(&section, &mut names_entered)?;
-        let kind = kind(&section)?;
+        let kind = kind(&section, &mut players.warnings)?;
         if kind.is_remote() {
             let credential = Credential::new(token(&section)?);
             players.credentials.insert(name.clone(), credential);
@@ -101,7 +102,7 @@ fn is_anchor(section: &Section, is_gauntlet: bool) -> Result<bool, FileError> {
     Ok(is_anchor)
 }
 
-fn kind(section: &Section) -> Result<PlayerKind, FileError> {
+fn kind(section: &Section, warnings: &mut Vec<FileError>) -> Result<PlayerKind, FileError> {
     let mut ways = ["bot", "command", "token", "token_sha256"]
         .into_iter()
         .filter(|key| section.get(key).is_some());
@@ -113,7 +114,7 @@ fn kind(section: &Section) -> Result<PlayerKind, FileError> {
     }
 
     if let Some(command) = section.get("command") {
-        return engine(section, &command).map(PlayerKind::Engine);
+        return engine(section, &command, warnings).map(PlayerKind::Engine);
     }
     if let Some(stray) = section.get("protocol").or_else(|| section.get("dir")) {
         return Err(stray.error("this is for an engine; add a line like command = [\"./engine\"]"));
@@ -137,7 +138,11 @@ fn token(section: &Section) -> Result<Option<TokenHash>, FileError> {
     Ok(plain.or(hashed))
 }
 
-fn engine(section: &Section, command: &Value) -> Result<EngineCommand, FileError> {
+fn engine(
+    section: &Section,
+    command: &Value,
+    warnings: &mut Vec<FileError>,
+) -> Result<EngineCommand, FileError> {
     let words = command.list("a list, such as [\"./engine\", \"--fast\"]")?;
     let protocols = Protocol::ALL.map(|protocol| (protocol.as_str(), protocol));
     let protocol = section.read("protocol", |value| value.choice(&protocols))?;
@@ -146,11 +151,17 @@ fn engine(section: &Section, command: &Value) -> Result<EngineCommand, FileError
         .map(|word| word.string().map(String::from))
         .collect::<Result<_, _>>()?;
 
+    if let Some((program, arguments)) = words.split_first() {
+        program.path()?;
+        // An argument need not be a path, so its control characters may be meant.
+        warnings.extend(arguments.iter().filter_map(|word| word.path().err()));
+    }
+
     Ok(EngineCommand {
         protocol: protocol.unwrap_or_default().to_string(),
         command,
         sha256: None,
-        dir: section.read("dir", Value::string)?.map(Into::into),
+        dir: section.read("dir", Value::path)?.map(Into::into),
     })
 }
 

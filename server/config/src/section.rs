@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::backslashes;
 use crate::error::FileError;
 
 /// The number of the line that holds the byte at `offset`.
@@ -45,6 +46,8 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> FileError {
     let faulty_line = text.lines().nth(line - 1).unwrap_or_default();
     if faulty_line.contains(['“', '”', '‘', '’']) {
         message += "; use straight quotes (\")";
+    } else if backslashes::has_single(faulty_line) {
+        message = format!("{message}; {}", backslashes::MEND);
     }
     FileError { line, message }
 }
@@ -146,6 +149,15 @@ impl<'a> Value<'a> {
             .get_ref()
             .as_str()
             .ok_or_else(|| self.error("write this as text in quotes"))
+    }
+
+    /// A string in which no backslash has become a control character.
+    pub(crate) fn path(&self) -> Result<&'a str, FileError> {
+        let path = self.string()?;
+        match backslashes::misreading(&self.text[self.node.span()], path) {
+            Some(cause) => Err(self.error(cause)),
+            None => Ok(path),
+        }
     }
 
     /// A string that `parse` accepts. `example` shows one that it would.

@@ -228,3 +228,49 @@ fn a_fault_is_given_with_its_line_and_its_mend() {
             .contains("needs two players")
     );
 }
+
+#[test]
+fn a_windows_path_in_double_quotes_is_refused_with_its_mend() {
+    for (keys, cause) in [
+        (r#"command = ["C:\Users\a\e.exe"]"#, "this is not TOML"),
+        (r#"command = ["C:\Games\a.exe"]"#, "this is not TOML"),
+        (r#"command = ["a", "\\nas\share"]"#, "this is not TOML"),
+        (r#"dir = "C:\temp\""#, "this is not TOML"),
+        // These are TOML, but not what was meant.
+        (r#"command = ["C:\temp\bot.exe"]"#, r"character '\t'"),
+        (r#"command = ["bin\engine.exe"]"#, r"character '\u{1b}'"),
+        ("dir = \".\\new\"\ncommand = ['e']", r"character '\n'"),
+    ] {
+        let error = parse("", keys).unwrap_err();
+        assert!(error.starts_with("line 8: "), "{error}");
+        assert!(error.contains(cause), "{error}");
+        assert!(error.contains("double each backslash"), "{error}");
+    }
+
+    let unrelated = parse("", r#"command = ["C:\\bot.exe" 'a']"#).unwrap_err();
+    assert!(!unrelated.contains("backslash"), "{unrelated}");
+}
+
+#[test]
+fn both_mends_of_a_windows_path_work() {
+    let doubled = parse("", r#"command = ["C:\\temp\\bot.exe", "C:\\new"]"#).unwrap();
+    let quoted = parse("", r"command = ['C:\temp\bot.exe', 'C:\new']").unwrap();
+    assert_eq!(doubled, quoted);
+    assert_eq!(quoted.warnings, []);
+}
+
+#[test]
+fn an_argument_keeps_its_escapes_but_draws_a_warning() {
+    let file = parse("", r#"command = ["e", "--book", "data\new.bin"]"#).unwrap();
+    let engine = file.definition.entrants[1].kind.to_string();
+    assert!(engine.contains(r#""data\new.bin""#), "{engine}");
+    assert_eq!(file.warnings.len(), 1);
+    let warning = file.warnings[0].to_string();
+    assert!(
+        warning.starts_with(r#"line 8: command: a backslash in "data\new.bin" stands for"#),
+        "{warning}"
+    );
+
+    let script = parse("", r#"command = ["sh", "-c", """cd a\n./e"""]"#).unwrap();
+    assert_eq!(script.warnings, []);
+}
