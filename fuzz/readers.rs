@@ -1,9 +1,9 @@
-//! A file's bytes through every reader, and what was read through every writer.
+//! A file's bytes through unpacking and every reader, and what was read through every writer.
 
 #![no_main]
 
 use banqi_analysis::other_games::{OtherFormat, least_image};
-use banqi_formats::{Format, Reader, Record};
+use banqi_formats::{Decoder, Format, Reader, Record};
 
 const FORMATS: [Format; 4] = [
     Format::Cdc,
@@ -15,9 +15,11 @@ const FORMATS: [Format; 4] = [
 /// The platform's reader takes the ending of a game from the name of its file.
 const PATH: &str = "folder/a-LongCatch_Draws.txt";
 const MOST_RECORDS: usize = 4;
+const MOST_UNPACKED_BYTES: usize = 1 << 20;
 
 // A result that is ignored here may be an error. It only must not be a panic.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = banqi_source::first_game(bytes.to_vec(), MOST_UNPACKED_BYTES);
     read_as_other_games(bytes);
 
     let records = Reader::new(bytes).path(PATH).flatten();
@@ -32,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn read_as_other_games(bytes: &[u8]) {
     let _ = OtherFormat::detect(bytes);
     for format in [OtherFormat::Sgf, OtherFormat::Pgn, OtherFormat::Lines] {
-        let _ = format.read(bytes, |game| {
+        let _ = format.read(&mut Decoder::new(bytes, None), |game| {
             if let Ok(game) = game {
                 let _ = least_image(game.moves());
             }

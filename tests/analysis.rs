@@ -95,7 +95,9 @@ fn every_sample_of_chess_and_go_gives_its_main_lines() {
             read.push(json!({"moves": moves, "setup": game.has_setup}));
         };
         let format = OtherFormat::detect(&bytes).unwrap();
-        format.read(&bytes[..], keep).unwrap();
+        format
+            .read(&mut banqi_formats::Decoder::new(&bytes[..], None), keep)
+            .unwrap();
 
         let expected: Vec<_> = sample["games"]
             .items()

@@ -19,6 +19,7 @@ mod endings;
 mod engine_dialects;
 mod engine_faults;
 mod fair_results;
+mod files;
 mod formats;
 mod known_answers;
 mod library;

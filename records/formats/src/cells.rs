@@ -2,7 +2,11 @@
 
 use csv_core::{QuoteStyle, ReadFieldResult, Reader, ReaderBuilder, WriterBuilder};
 
+/// As many as a spreadsheet has.
+pub(crate) const MOST_COLUMNS: usize = 16_384;
+
 pub(crate) struct Row {
+    /// The cells, up to one more than [`MOST_COLUMNS`].
     pub(crate) cells: Vec<String>,
     /// Whether the text ended inside the last cell's quotes.
     pub(crate) has_open_quote: bool,
@@ -39,7 +43,7 @@ impl Splitter {
             // The last byte read is the delimiter. Spaces just before it are outside any quotes.
             let padding = count_spaces(rest[..read].iter().rev().skip(1));
             cells.push(String::from_utf8_lossy(&buffer[..written - padding]).into_owned());
-            if record_end {
+            if record_end || cells.len() > MOST_COLUMNS {
                 return Row {
                     cells,
                     has_open_quote: false,

@@ -68,7 +68,7 @@ impl Format {
     /// assert_eq!(Format::detect(b"1. e4 e5"), None);
     /// ```
     pub fn detect(head: &[u8]) -> Option<Self> {
-        let mut lines = Lines::new(head, None).ok()?;
+        let mut lines = Lines::new(head, None);
         sniff(&mut lines).ok()?.format
     }
 

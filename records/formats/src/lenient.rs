@@ -68,13 +68,6 @@ pub(crate) fn has_flip(line: &str) -> bool {
         .any(|(at, _)| line.get(at.saturating_sub(2)..at + 3).is_some_and(is_flip))
 }
 
-pub(crate) fn has_chinese_flip(text: &str) -> bool {
-    let characters: Vec<_> = text.chars().collect();
-    characters.windows(3).any(
-        |three| matches!(three, ['(' | '（', name, ')' | '）'] if piece_letter(*name).is_some()),
-    )
-}
-
 /// `word` without a leading move number such as `12.` or `12...`.
 pub(crate) fn without_number(word: &str) -> &str {
     const STOPS: [char; 3] = ['.', '．', '。'];

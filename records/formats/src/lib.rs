@@ -15,27 +15,32 @@
 
 mod cdc;
 mod cells;
+mod decoder;
 mod encoding;
 mod error;
 mod format;
 mod identity;
 mod jsonl;
 mod lenient;
+mod limits;
 mod lines;
 mod parsed;
 mod platform;
 mod reader;
 mod record;
+mod spreadsheet;
+mod start;
 mod table;
 #[cfg(test)]
 mod tests;
 mod verify;
 
+pub use decoder::Decoder;
 pub use encoding::{Encoding, UnknownEncoding};
 pub use error::{ReadError, ReadErrorKind};
 pub use format::Format;
 pub use identity::Fingerprint;
 pub use reader::Reader;
 pub use record::{Record, RecordedPly};
-pub use table::spreadsheet_text;
+pub use spreadsheet::spreadsheet_text;
 pub use verify::{Verified, VerifyError};

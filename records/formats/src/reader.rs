@@ -7,24 +7,30 @@ use crate::encoding::Encoding;
 use crate::error::{ReadError, ReadErrorKind};
 use crate::format::{Format, Sniffed, sniff};
 use crate::lines::{Line, Lines};
-use crate::parsed::Parsed;
+use crate::parsed::{Parsed, ParsedGame};
 use crate::record::Record;
 use crate::{cdc, jsonl, platform, table};
 
 /// Reads records one by one.
 ///
-/// The encoding is that of a byte-order mark, or else UTF-8, or else a guess that favours Big5 and
-/// GBK. A damaged game is an `Err`, and the games after it are still read.
+/// A [`Decoder`](crate::Decoder) chooses the encoding. Names come out in Unicode's composed form,
+/// NFC. A damaged game is an `Err`, and the games after it are still read.
 pub struct Reader<R> {
     /// The input, until the first record is asked for.
     input: Option<R>,
-    /// The input and its parser, from then until reading ends.
-    open: Option<(Lines<R>, Parser)>,
+    /// The input, from then on.
+    lines: Option<Lines<R>>,
+    /// It is there from when the format is known until reading ends.
+    parser: Option<Parser>,
+    /// Lines that the parser has yet to read, and how much of the first it has read.
+    waiting: VecDeque<Line>,
+    read_of_first: usize,
     format: Option<Format>,
     encoding: Option<Encoding>,
     path: Option<PathBuf>,
     parsed: VecDeque<Parsed>,
     line: usize,
+    warnings: Vec<String>,
 }
 
 enum Parser {
@@ -45,12 +51,16 @@ impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
         Self {
             input: Some(input),
-            open: None,
+            lines: None,
+            parser: None,
+            waiting: VecDeque::new(),
+            read_of_first: 0,
             format: None,
             encoding: None,
             path: None,
             parsed: VecDeque::new(),
             line: 0,
+            warnings: Vec::new(),
         }
     }
 
@@ -71,7 +81,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Reads text that has no byte-order mark in this encoding, instead of guessing.
+    /// Reads text that has no byte-order mark in this encoding, instead of detecting one.
     ///
     /// ```
     /// use banqi_formats::{Encoding, Reader};
@@ -104,56 +114,93 @@ impl<R: Read> Reader<R> {
         self.line
     }
 
-    fn start(&mut self, input: R) -> Result<(), ReadError> {
-        let mut lines = Lines::new(input, self.encoding).map_err(|cause| ReadError {
-            line: 1,
-            kind: cause.into(),
-        })?;
+    /// What was not understood in the last record read, such as a date whose day and month cannot
+    /// be told apart.
+    ///
+    /// ```
+    /// let mut reader = banqi_formats::Reader::new(&b"date,plies\n3/4/2026,d1(g)"[..]);
+    /// assert_eq!(reader.next().unwrap()?.started, None);
+    /// assert!(reader.warnings()[0].contains("`3/4/2026` could be"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
 
+    /// The encoding of the text so far, unless it is UTF-8 or the one that was named.
+    pub fn encoding_taken(&self) -> Option<Encoding> {
+        self.lines.as_ref()?.encoding_taken()
+    }
+
+    fn start(&mut self, input: R) -> Result<(), ReadError> {
+        let lines = self.lines.insert(Lines::new(input, self.encoding));
         let sniffed = match self.format {
             Some(format) => Sniffed {
                 format: Some(format),
                 lines: Vec::new(),
             },
-            None => sniff(&mut lines)?,
+            None => sniff(lines)?,
         };
         let Some(format) = sniffed.format else {
+            let has_nul = sniffed.lines.iter().any(|line| line.text.contains('\0'));
+            let kind = if has_nul {
+                ReadErrorKind::NotText
+            } else {
+                ReadErrorKind::UnknownFormat
+            };
             return match sniffed.lines.first() {
                 Some(first) => Err(ReadError {
                     line: first.number,
-                    kind: ReadErrorKind::UnknownFormat,
+                    kind,
                 }),
                 None => Ok(()),
             };
         };
 
         // What stands above the first game of JSON Lines is a title.
-        let is_title = |line: &&Line| format == Format::JsonLines && !line.text.contains('{');
-        let mut parser = Parser::new(format, self.path.as_deref());
-        for line in sniffed.lines.iter().skip_while(is_title) {
-            parser.feed(line, &mut self.parsed);
-        }
-
-        self.open = Some((lines, parser));
+        let is_title = |line: &Line| format == Format::JsonLines && !line.text.contains('{');
+        self.waiting = sniffed.lines.into_iter().skip_while(is_title).collect();
+        self.parser = Some(Parser::new(format, self.path.as_deref()));
         Ok(())
     }
 
-    /// Reads one more line, which may complete any number of games.
+    /// Reads one more line, or as much of it as completes a game.
     fn advance(&mut self) -> Result<(), ReadError> {
         if let Some(input) = self.input.take() {
             return self.start(input);
         }
 
-        let Some((lines, parser)) = &mut self.open else {
+        let (Some(lines), Some(parser)) = (&mut self.lines, &mut self.parser) else {
             return Ok(());
         };
         let is_done = matches!(parser, Parser::Platform(platform) if platform.is_done);
-        let line = if is_done { None } else { lines.next()? };
+        let line = match self.waiting.pop_front() {
+            _ if is_done => None,
+            Some(line) => Some(line),
+            None => lines.next()?,
+        };
+
         if let Some(line) = line {
-            parser.feed(&line, &mut self.parsed);
+            let from = std::mem::take(&mut self.read_of_first);
+            if let Some(read) = parser.feed(&line, from, &mut self.parsed) {
+                self.read_of_first = read;
+                self.waiting.push_front(line);
+            }
         } else {
             parser.finish(&mut self.parsed);
-            self.open = None;
+            self.parser = None;
+        }
+        if is_done
+            && let Some(Ok(game)) = self.parsed.back_mut()
+            && let Some(line) = lines.skip_to(platform::recognizes)
+        {
+            game.warnings.push(format!(
+                "line {line} may begin another game, but is skipped as the engine's output; give \
+                 the platform's files one by one, or as a folder or an archive"
+            ));
+        }
+        if !self.parsed.is_empty() {
+            lines.end_game();
         }
         Ok(())
     }
@@ -168,13 +215,17 @@ impl Parser {
             Format::Csv => Self::Table(table::Parser::default()),
         }
     }
-    fn feed(&mut self, line: &Line, parsed: &mut VecDeque<Parsed>) {
+
+    /// Reads `line` from the byte `from`. Returns where to go on, unless all of it has been read.
+    fn feed(&mut self, line: &Line, from: usize, parsed: &mut VecDeque<Parsed>) -> Option<usize> {
         match self {
-            Self::Cdc(parser) => parser.feed(line, parsed),
+            Self::Cdc(parser) => return parser.feed(line, from, parsed),
+            Self::JsonLines if line.is_code_fence() => {}
             Self::JsonLines => parsed.push_back(jsonl::read(line)),
             Self::Platform(parser) => parser.feed(line, parsed),
             Self::Table(parser) => parser.feed(line, parsed),
         }
+        None
     }
 
     fn finish(&mut self, parsed: &mut VecDeque<Parsed>) {
@@ -191,15 +242,17 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.parsed.is_empty() && (self.input.is_some() || self.open.is_some()) {
+        self.warnings.clear();
+        while self.parsed.is_empty() && (self.input.is_some() || self.parser.is_some()) {
             if let Err(fatal) = self.advance() {
-                self.open = None;
+                self.parser = None;
                 return Some(Err(fatal));
             }
         }
 
         let parsed = self.parsed.pop_front()?;
-        Some(parsed.map(|game| {
+        Some(parsed.and_then(ParsedGame::completed).map(|game| {
+            self.warnings = game.warnings;
             self.line = game.line;
             game.record
         }))

@@ -7,7 +7,7 @@ use banqi_rules::{
 };
 use jiff::Timestamp;
 
-use crate::lenient;
+use crate::{lenient, limits};
 
 /// One game. Everything but the plies may be unknown.
 ///
@@ -78,16 +78,11 @@ impl From<Ply> for RecordedPly {
     }
 }
 
-/// This is more than the longest game that the largest no-progress limit allows.
-const MOST_PLIES: usize = 1_000_000;
-
 impl Record {
     /// Adds a ply as a file writes it.
     pub(crate) fn push_word(&mut self, word: &str) -> Result<(), String> {
         let number = self.plies.len() + 1;
-        if number > MOST_PLIES {
-            return Err(format!("the game has over {MOST_PLIES} plies"));
-        }
+        limits::check_plies(number)?;
         let ply = lenient::ply(word).map_err(|cause| format!("ply {number}: {cause}"))?;
         self.plies.push(ply.into());
         Ok(())

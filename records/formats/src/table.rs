@@ -1,16 +1,16 @@
 //! A table with a game a row: CSV, or the same with tabs or semicolons.
 
-use std::borrow::Cow;
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use crate::cdc::tags;
-use crate::cells::{self, Splitter};
+use crate::cells::{self, MOST_COLUMNS, Splitter};
 use crate::error::ReadError;
-use crate::lenient;
-use crate::lines::Line;
+use crate::lines::{GARBLED, Line};
 use crate::parsed::{Parsed, ParsedGame};
 use crate::record::Record;
+use crate::spreadsheet::{self, spreadsheet_text};
+use crate::{lenient, start};
 
 /// The columns that hold a tag. `plies` and `clocks_ms` follow them.
 const COLUMNS: [(&str, &str); 20] = [
@@ -35,33 +35,24 @@ const COLUMNS: [(&str, &str); 20] = [
     ("first_nonce", "FirstNonce"),
     ("second_nonce", "SecondNonce"),
 ];
+/// The columns whose values a spreadsheet may write in another way. The others are taken as they are.
+const NOT_TEXT: [&str; 12] = [
+    "id",
+    "round",
+    "result",
+    "reason",
+    "date",
+    "time",
+    "time_control",
+    "no_progress",
+    "repetition",
+    "superseded_by",
+    "playoff",
+    "secret",
+];
 const DELIMITERS: [u8; 3] = *b"\t,;";
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
-const LONGEST_ROW: usize = 64 << 20;
 /// A quote that is still open after this many lines is taken for a mistake.
 const MOST_LINES_IN_A_ROW: usize = 100;
-const UNCLOSED_QUOTE: &str = "a quote in this row is never closed";
-
-/// Puts a `'` before `text` if a spreadsheet would otherwise take it for a formula.
-///
-/// ```
-/// use banqi_formats::spreadsheet_text;
-///
-/// assert_eq!(spreadsheet_text("=1+1"), "'=1+1");
-/// assert_eq!(spreadsheet_text("-1.5"), "-1.5");
-/// ```
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    if is_formula(text) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
-
-/// Text such as `'=1` counts too. It gets a second `'`, so that reading can always take one away.
-fn is_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err()
-}
 
 pub(crate) fn header() -> String {
     COLUMNS
@@ -101,24 +92,37 @@ pub(crate) fn recognizes(line: &str) -> bool {
 /// The line that names the columns.
 struct Header {
     splitter: Splitter,
-    /// The names, in lower case.
-    columns: Vec<String>,
+    width: usize,
+    /// Where each of the columns that banqi knows is.
+    places: HashMap<&'static str, usize>,
 }
 
 impl Header {
     /// Finds the delimiter with which `line` names a column `plies`.
     fn parse(line: &str) -> Option<Self> {
-        let line = line.to_lowercase();
-        if line.starts_with(['{', '[']) || !line.contains("plies") {
+        let names_plies = line.to_ascii_lowercase().contains("plies");
+        if !names_plies || line.starts_with(['{', '[']) || lenient::has_flip(line) {
             return None;
         }
 
         DELIMITERS.into_iter().find_map(|delimiter| {
             let mut splitter = Splitter::new(delimiter);
-            let cells = splitter.split(&line).cells;
-            let columns: Vec<_> = cells.iter().map(|cell| cell.trim().to_owned()).collect();
-            let has_plies = columns.iter().any(|column| column == "plies");
-            has_plies.then_some(Self { splitter, columns })
+            let headings = splitter.split(line).cells;
+            let place = |column| {
+                let is_column = |heading: &String| spreadsheet::is_same_heading(heading, column);
+                Some((column, headings.iter().position(is_column)?))
+            };
+
+            let columns = COLUMNS.iter().map(|(column, _)| *column);
+            let places: HashMap<_, _> = columns
+                .chain(["plies", "clocks_ms"])
+                .filter_map(place)
+                .collect();
+            places.contains_key("plies").then_some(Self {
+                splitter,
+                width: headings.len(),
+                places,
+            })
         })
     }
 }
@@ -132,20 +136,34 @@ pub(crate) struct Parser {
 
 struct RowText {
     first_line: usize,
+    last_line: usize,
     text: String,
+    is_garbled: bool,
+}
+
+impl RowText {
+    fn unclosed_quote(&self) -> ReadError {
+        let cause = format!(
+            "a quote in this row is never closed, so nothing is read up to line {}",
+            self.last_line
+        );
+        ReadError::damaged(self.first_line, cause)
+    }
 }
 
 impl Parser {
     pub(crate) fn feed(&mut self, line: &Line, parsed: &mut VecDeque<Parsed>) {
         let text = "\t".repeat(line.tabs) + &line.text;
 
-        // Files joined end to end repeat the header. A line with a flip is never one.
-        if self.unfinished.is_none()
-            && !text.contains('(')
-            && let Some(header) = Header::parse(&text)
-        {
-            self.header = Some(header);
-            return;
+        if self.unfinished.is_none() {
+            if line.is_code_fence() {
+                return;
+            }
+            // Files joined end to end repeat the header.
+            if let Some(header) = Header::parse(&text) {
+                self.header = Some(header);
+                return;
+            }
         }
         let Some(header) = &mut self.header else {
             return;
@@ -154,12 +172,15 @@ impl Parser {
         let row = match self.unfinished.take() {
             None => RowText {
                 first_line: line.number,
+                last_line: line.number,
                 text,
+                is_garbled: line.garbled,
             },
             Some(mut row) => {
-                let stays_open = !text.contains('"') && row.text.len() < LONGEST_ROW;
+                row.last_line = line.number;
                 row.text.extend(["\n", &text]);
-                if stays_open {
+                row.is_garbled |= line.garbled;
+                if !text.contains('"') {
                     self.unfinished = Some(row);
                     return;
                 }
@@ -171,15 +192,19 @@ impl Parser {
         if split.has_open_quote && row.text.lines().count() < MOST_LINES_IN_A_ROW {
             self.unfinished = Some(row);
         } else if split.has_open_quote {
-            parsed.push_back(Err(ReadError::damaged(row.first_line, UNCLOSED_QUOTE)));
+            parsed.push_back(Err(row.unclosed_quote()));
+        } else if row.is_garbled {
+            parsed.push_back(Err(ReadError::damaged(row.first_line, GARBLED)));
+        } else if split.cells.len() > MOST_COLUMNS {
+            let cause = format!("the row has over {MOST_COLUMNS} cells");
+            parsed.push_back(Err(ReadError::damaged(row.first_line, cause)));
         } else if split.cells.iter().any(|cell| !cell.is_empty()) {
-            let record = line
-                .check_encoding()
-                .and_then(|()| read_record(&header.columns, &split.cells));
-            parsed.push_back(match record {
+            let mut warnings = Vec::new();
+            parsed.push_back(match read_record(header, &split.cells, &mut warnings) {
                 Ok(record) => Ok(ParsedGame {
                     line: row.first_line,
                     record,
+                    warnings,
                 }),
                 Err(cause) => Err(ReadError::damaged(row.first_line, cause)),
             });
@@ -188,60 +213,59 @@ impl Parser {
 
     pub(crate) fn finish(&mut self, parsed: &mut VecDeque<Parsed>) {
         if let Some(row) = self.unfinished.take() {
-            parsed.push_back(Err(ReadError::damaged(row.first_line, UNCLOSED_QUOTE)));
+            parsed.push_back(Err(row.unclosed_quote()));
         } else if self.header.is_none() {
             parsed.push_back(Err(ReadError::damaged(1, "no line names a column `plies`")));
         }
     }
 }
 
-/// The text in `column`, without the `'` that [`spreadsheet_text`] adds. It is empty if the row
-/// has no such cell.
-fn cell_text<'a>(columns: &[String], cells: &'a [String], column: &str) -> &'a str {
-    let index = columns.iter().position(|name| name == column);
-    let text = index
-        .and_then(|index| cells.get(index))
-        .map_or("", String::as_str);
-    text.strip_prefix('\'')
-        .filter(|rest| is_formula(rest))
-        .unwrap_or(text)
-}
-
-fn read_record(columns: &[String], cells: &[String]) -> Result<Record, String> {
-    let mut extra_cells = cells.iter().skip(columns.len());
+fn read_record(
+    header: &Header,
+    cells: &[String],
+    warnings: &mut Vec<String>,
+) -> Result<Record, String> {
+    let mut extra_cells = cells.iter().skip(header.width);
     if extra_cells.any(|cell| !cell.is_empty()) {
         return Err(format!(
             "the row has {} cells for {} columns",
             cells.len(),
-            columns.len()
+            header.width
         ));
     }
-    let cell = |column| cell_text(columns, cells, column);
+    let cell = |column| {
+        let text = header
+            .places
+            .get(column)
+            .and_then(|&place| cells.get(place));
+        text.map_or("", |text| spreadsheet::plain_text(text))
+    };
+    if ["first", "second", "result", "plies"]
+        .into_iter()
+        .all(|column| cell(column).is_empty())
+    {
+        return Err("this row is no game, since it has no players, result or plies".into());
+    }
 
     let mut record = Record::default();
     for (column, tag) in COLUMNS {
-        let text = cell(column);
-        let is_unknown = text.is_empty() || (column == "reason" && text == "-");
-        if !is_unknown {
-            tags::apply(&mut record, tag, text.into())
-                .map_err(|cause| format!("column {column}: {cause}"))?;
+        let in_column = |cause| format!("column {column}: {cause}");
+        if let Some(value) = tag_value(column, cell(column), warnings).map_err(in_column)? {
+            tags::apply(&mut record, tag, value).map_err(in_column)?;
         }
     }
-    record.started = tags::take_start(&mut record.tags);
+    record.started = start::take(&mut record.tags, warnings);
 
-    let words = cell("plies")
+    let words = spreadsheet::value(cell("plies"))
+        .unwrap_or_default()
         .split_whitespace()
         .map(lenient::without_number);
     for word in words.filter(|word| !word.is_empty()) {
         record.push_word(word)?;
     }
 
-    let clocks = cell("clocks_ms").split_whitespace();
-    for (ply, clock) in record.plies.iter_mut().zip(clocks) {
-        let milliseconds = clock
-            .parse()
-            .map_err(|_| format!("column clocks_ms: `{clock}` is no number"))?;
-        ply.clock = Some(Duration::from_millis(milliseconds));
+    if let Some(clocks) = spreadsheet::value(cell("clocks_ms")) {
+        apply_clocks(clocks, &mut record, warnings)?;
     }
 
     if let Some(secret) = record.secret.take() {
@@ -252,4 +276,57 @@ fn read_record(columns: &[String], cells: &[String]) -> Result<Record, String> {
         record.reveal(secret);
     }
     Ok(record)
+}
+
+/// The text of a cell as a tag would hold it, or `None` if the cell is empty.
+fn tag_value(
+    column: &str,
+    cell: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Option<String>, String> {
+    if !NOT_TEXT.contains(&column) {
+        return Ok((!cell.is_empty()).then(|| cell.into()));
+    }
+    let Some(value) = spreadsheet::value(cell) else {
+        return Ok(None);
+    };
+    let number = || spreadsheet::whole_number(value).map(|number| number.to_string());
+
+    Ok(Some(match column {
+        "result" => {
+            spreadsheet::check_result(value)?;
+            value.into()
+        }
+        "reason" | "repetition" => spreadsheet::keyword(value),
+        "id" | "round" | "playoff" => number().unwrap_or_else(|| {
+            // PGN's `?` stands for an unknown round.
+            if value != "?" {
+                warnings.push(format!("column {column}: `{value}` is not a whole number"));
+            }
+            value.into()
+        }),
+        "no_progress" | "superseded_by" => number().unwrap_or_else(|| value.into()),
+        // Seconds may have a fraction, so a point there does not part thousands.
+        "time_control" if value.contains('.') && !value.contains(['e', 'E']) => value.into(),
+        "time_control" => number().unwrap_or_else(|| value.replace(',', ".")),
+        _ => value.into(),
+    }))
+}
+
+fn apply_clocks(text: &str, record: &mut Record, warnings: &mut Vec<String>) -> Result<(), String> {
+    let plies = record.plies.len();
+    let clocks = text.split_whitespace();
+    let count = clocks.clone().count();
+    if count != plies {
+        warnings.push(format!(
+            "column clocks_ms: there are {count} clocks for {plies} plies"
+        ));
+    }
+
+    for (ply, clock) in record.plies.iter_mut().zip(clocks) {
+        let milliseconds = spreadsheet::whole_number(clock)
+            .ok_or_else(|| format!("column clocks_ms: `{clock}` is not a whole number"))?;
+        ply.clock = Some(Duration::from_millis(milliseconds));
+    }
+    Ok(())
 }

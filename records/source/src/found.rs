@@ -57,6 +57,18 @@ impl Found {
         }
     }
 
+    /// About how many bytes the record takes, by which a batch of games can be kept small.
+    pub fn size(&self) -> usize {
+        let record = &self.record;
+        let infos = record.plies.iter().filter_map(|ply| ply.info.as_deref());
+        let texts = infos
+            .filter_map(|info| info.comment.as_ref())
+            .chain(record.tags.iter().flat_map(<[_; 2]>::from))
+            .chain(&record.note)
+            .chain(&record.source);
+        size_of_val(&record.plies[..]) + texts.map(String::len).sum::<usize>()
+    }
+
     /// Checks the game against the rules, and gives the record the ending that its board shows.
     /// Only the first call does the work.
     ///

@@ -7,13 +7,21 @@
 //!
 //! This crate is internal to banqi and may change in any release.
 
+mod allowance;
 mod copies;
+mod decompress;
 mod error;
 mod file;
 mod files;
 mod found;
+mod notes;
+mod other_file;
 mod paths;
+mod producer;
 mod query;
+mod signature;
+mod skip;
+mod spellings;
 #[cfg(test)]
 mod tests;
 mod time_span;
@@ -22,8 +30,12 @@ mod unpack;
 pub use copies::{EachOnce, FinishedOnce, StaleCopy, Tables};
 pub use error::{FileError, FirstGameError, ListError, OpenError};
 pub use file::{ReadOptions, first_game};
-pub use files::{Files, Item, OtherFile};
+pub use files::Files;
 pub use found::{Found, Origin};
+pub use notes::{Note, Notes};
+pub use other_file::OtherFile;
 pub use paths::InputFile;
-pub use query::GameQuery;
+pub use producer::Item;
+pub use query::{GameQuery, unicode_forms};
+pub use skip::Skip;
 pub use time_span::{TimeSpan, TimeSpanError};

@@ -1,8 +1,11 @@
 //! A choice of games.
 
+use std::collections::BTreeSet;
+
 use banqi_formats::Record;
 use banqi_rules::{GameId, GameResult, Reason, Seat};
 use jiff::Timestamp;
+use unicode_normalization::UnicodeNormalization;
 
 /// Which games are wanted. A game must meet every condition that is set, so the default takes all.
 ///
@@ -58,12 +61,15 @@ impl GameQuery {
     }
 
     fn matches_tournament(&self, record: &Record) -> bool {
-        let is_listed = |name| self.tournaments.contains(name);
+        let is_listed = |name: &String| self.tournaments.iter().any(|listed| is_same(listed, name));
         self.tournaments.is_empty() || record.tournament.as_ref().is_some_and(is_listed)
     }
 
     fn matches_players(&self, record: &Record) -> bool {
-        let sits = |name: &String, seat: Seat| record.players[seat].as_ref() == Some(name);
+        let sits = |name: &String, seat: Seat| {
+            let player = record.players[seat].as_ref();
+            player.is_some_and(|player| is_same(player, name))
+        };
         match &self.players[..] {
             [] => true,
             [player] => self.seats().any(|seat| sits(player, seat)),
@@ -85,4 +91,14 @@ impl GameQuery {
                 .until
                 .is_none_or(|until| started <= until.as_millisecond())
     }
+}
+
+/// `name` as it is, composed and decomposed, each once. A database may hold any of them.
+pub fn unicode_forms(name: &str) -> BTreeSet<String> {
+    [name.into(), name.nfc().collect(), name.nfd().collect()].into()
+}
+
+/// Whether two names differ at most in their Unicode form.
+fn is_same(one: &str, other: &str) -> bool {
+    one == other || (!one.is_ascii() && one.nfc().eq(other.nfc()))
 }

@@ -1,6 +1,7 @@
 //! Results to stdout and remarks to stderr, without the panic of `println!` on a closed pipe.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -23,6 +24,30 @@ pub(crate) fn write_error(cause: io::Error) -> anyhow::Error {
         io::ErrorKind::BrokenPipe => ClosedPipe.into(),
         _ => anyhow::Error::from(cause).context("cannot write the output"),
     }
+}
+
+/// What CSV starts with in `file`, or else on stdout.
+///
+/// A spreadsheet needs a byte-order mark to take a file as UTF-8. A program at the other end of a
+/// pipe would take the mark for a part of the first heading, so only an empty file gets one.
+pub(crate) fn csv_mark(file: Option<&File>) -> &'static str {
+    let metadata = match file {
+        Some(file) => file.metadata(),
+        None => stdout_as_file().and_then(|file| file.metadata()),
+    };
+    if metadata.is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0) {
+        "\u{feff}"
+    } else {
+        ""
+    }
+}
+
+fn stdout_as_file() -> io::Result<File> {
+    #[cfg(unix)]
+    let copy = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let copy = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    copy.map(File::from)
 }
 
 static STOPS_WHEN_UNREAD: AtomicBool = AtomicBool::new(false);

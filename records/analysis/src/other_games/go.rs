@@ -1,6 +1,6 @@
 //! What Xu, Li and Zhou do to Go games before growing their tree.
 
-use super::game::OtherGame;
+use super::game::{OtherGame, shown};
 
 const FEWEST_MOVES: usize = 30;
 const PASS: [u8; 2] = *b"tt";
@@ -9,6 +9,7 @@ const PASS: [u8; 2] = *b"tt";
 pub enum GoExclusion {
     Handicap,
     OtherBoard,
+    OutOfTurn,
     Short,
 }
 
@@ -18,6 +19,8 @@ pub fn go_exclusion(game: &OtherGame) -> Option<GoExclusion> {
         Some(GoExclusion::OtherBoard)
     } else if game.has_setup {
         Some(GoExclusion::Handicap)
+    } else if game.has_move_out_of_turn {
+        Some(GoExclusion::OutOfTurn)
     } else if game.count < FEWEST_MOVES {
         Some(GoExclusion::Short)
     } else {
@@ -32,7 +35,7 @@ pub fn least_image<'a>(moves: impl Iterator<Item = &'a [u8]>) -> Result<Vec<[u8;
         _ => Err(format!(
             "move {}: `{}` is not a point from aa to ss, or the pass tt",
             index + 1,
-            word[..word.len().min(20)].escape_ascii()
+            shown(&String::from_utf8_lossy(word))
         )),
     };
     let points = moves

@@ -1,53 +1,45 @@
-//! Lines of bytes, ended by LF, CRLF or a lone CR.
+//! Lines of text, ended by LF, CRLF or a lone CR.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
-const LONGEST_LINE: u64 = 1 << 20;
+use super::limits::LONGEST_LINE;
 
-pub(super) fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
-}
-
-/// Calls `each` with the number and the trimmed text of every line.
+/// Calls `each` with the number and the untrimmed text of every line, until it fails.
 pub(super) fn for_each_line(
     input: &mut dyn BufRead,
-    mut each: impl FnMut(usize, &[u8]),
+    mut each: impl FnMut(usize, &str) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut buffer = Vec::new();
-    let mut number = 0;
+    let mut line = Vec::new();
+    let mut number = 1;
+    let mut after_carriage_return = false;
 
-    while (&mut *input)
-        .take(LONGEST_LINE)
-        .read_until(b'\n', &mut buffer)?
-        > 0
-    {
-        // A full buffer without an LF is cut at its last CR, and the rest waits for the next read.
-        let is_full = !buffer.ends_with(b"\n") && buffer.len() as u64 >= LONGEST_LINE;
-        let end = if is_full {
-            memchr::memrchr(b'\r', &buffer)
-        } else {
-            Some(buffer.len())
-        };
-        let Some(end) = end else {
-            let line = number + 1;
-            return Err(io::Error::other(format!(
-                "line {line} is longer than {LONGEST_LINE} bytes"
-            )));
-        };
-
-        let lines = buffer[..end].trim_ascii_end();
-        let mut start = 0;
-        for line_end in memchr::memchr_iter(b'\r', lines).chain([lines.len()]) {
-            number += 1;
-            each(number, without_bom(&lines[start..line_end]).trim_ascii());
-            start = line_end + 1;
+    while let buffered @ [first, ..] = input.fill_buf()? {
+        if std::mem::take(&mut after_carriage_return) && *first == b'\n' {
+            input.consume(1);
+            continue;
         }
-        buffer.drain(..buffer.len().min(end + 1));
-    }
 
-    // What is left follows the last CR, and so is one line.
-    if !buffer.is_empty() {
-        each(number + 1, buffer.trim_ascii());
+        let end = memchr::memchr2(b'\r', b'\n', buffered);
+        let taken = end.unwrap_or(buffered.len());
+        line.extend_from_slice(&buffered[..taken]);
+        after_carriage_return = buffered.get(taken) == Some(&b'\r');
+        input.consume(taken + usize::from(end.is_some()));
+
+        if line.len() > LONGEST_LINE {
+            let cause = format!("line {number} is longer than {LONGEST_LINE} bytes");
+            return Err(io::Error::other(cause));
+        }
+        if end.is_some() {
+            each(number, &String::from_utf8_lossy(&line))?;
+            line.clear();
+            number += 1;
+        }
     }
-    Ok(())
+    each(number, &String::from_utf8_lossy(&line))
+}
+
+/// Whether `character` parts words. Files joined end to end have byte-order marks in the middle,
+/// and DOS ends one with Ctrl-Z.
+pub(super) fn is_space(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{1a}')
 }

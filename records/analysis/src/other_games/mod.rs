@@ -1,15 +1,16 @@
 //! Chess and Go, on which the papers' figures can be checked, and any game as lines of tokens.
-//!
-//! These are read as bytes, since their moves are ASCII whatever the encoding of their names.
 
 mod game;
 mod go;
+mod limits;
 mod lines;
 mod pgn;
 mod sgf;
 mod token_lines;
 
-use std::io::{self, BufRead};
+use std::io::{self, Read};
+
+use banqi_formats::Decoder;
 
 pub use game::{Damage, OtherGame};
 pub use go::{GoExclusion, go_exclusion, least_image};
@@ -23,9 +24,10 @@ pub enum OtherFormat {
 }
 
 impl OtherFormat {
-    /// The format of a file that begins with `head`. Records of dark chess can look like PGN or
+    /// The format of a file whose text begins with `head`. Records of dark chess can look like PGN or
     /// like lines of tokens, so test for those first.
     pub fn detect(head: &[u8]) -> Option<Self> {
+        let head = &*String::from_utf8_lossy(head);
         if sgf::recognizes(head) {
             Some(Self::Sgf)
         } else if pgn::recognizes(head) {
@@ -40,13 +42,13 @@ impl OtherFormat {
     /// Calls `each` with every game, or with what is wrong with it.
     pub fn read(
         self,
-        mut input: impl BufRead,
+        input: &mut Decoder<impl Read>,
         mut each: impl FnMut(Result<&OtherGame, Damage>),
     ) -> io::Result<()> {
         match self {
-            Self::Sgf => sgf::read(&mut input, &mut each),
-            Self::Pgn => pgn::read(&mut input, &mut each),
-            Self::Lines => token_lines::read(&mut input, &mut each),
+            Self::Sgf => sgf::read(input, &mut each),
+            Self::Pgn => pgn::read(input, &mut each),
+            Self::Lines => token_lines::read(input, &mut each),
         }
     }
 }

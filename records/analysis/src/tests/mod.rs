@@ -1,3 +1,5 @@
 mod openings;
 mod other_games;
+mod pgn;
+mod sgf;
 mod stats;

@@ -1,17 +1,31 @@
-use crate::other_games::{OtherFormat, least_image};
+use banqi_formats::Decoder;
 
-fn read(text: &[u8]) -> Vec<String> {
+use crate::other_games::{OtherFormat, OtherGame, least_image};
+
+/// What `fact` says of each game, all of which must be sound.
+pub(super) fn facts<T>(text: &[u8], fact: impl Fn(&OtherGame) -> T) -> Vec<T> {
+    let mut facts = Vec::new();
+    let format = OtherFormat::detect(text).unwrap();
+    let keep = |game: Result<&OtherGame, _>| facts.push(fact(game.unwrap()));
+    format.read(&mut Decoder::new(text, None), keep).unwrap();
+    facts
+}
+
+/// Each game's moves and result, or its damage.
+pub(super) fn read(text: &[u8]) -> Vec<String> {
     let mut read = Vec::new();
-    let ended = OtherFormat::detect(text).unwrap().read(text, |game| {
-        read.push(match game {
-            Ok(game) => format!(
-                "{} {}",
-                game.moves().collect::<Vec<_>>().join(&b' ').escape_ascii(),
-                game.heading.result
-            ),
-            Err(damage) => format!("line {}: {damage}", damage.line),
-        })
-    });
+    let ended = OtherFormat::detect(text)
+        .unwrap()
+        .read(&mut Decoder::new(text, None), |game| {
+            read.push(match game {
+                Ok(game) => format!(
+                    "{} {}",
+                    game.moves().collect::<Vec<_>>().join(&b' ').escape_ascii(),
+                    game.heading.result
+                ),
+                Err(damage) => format!("line {}: {damage}", damage.line),
+            })
+        });
     read.extend(ended.err().map(|fatal| fatal.to_string()));
     read
 }
@@ -66,6 +80,11 @@ fn a_line_needs_its_result_and_a_bounded_length() {
     assert_eq!(
         read(&[&b"a *\n"[..], &vec![b'x'; 2 << 20]].concat()),
         ["a *", "line 2 is longer than 1048576 bytes"]
+    );
+    let too_many = "a ".repeat(100_001) + "*";
+    assert_eq!(
+        read(too_many.as_bytes()),
+        ["line 1: the game has over 100000 moves"]
     );
     assert_eq!(read(&b"abc def *\r".repeat(200_000)).len(), 200_000);
 }

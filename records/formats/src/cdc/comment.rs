@@ -53,7 +53,7 @@ pub(super) fn write(recorded: &RecordedPly) -> Option<String> {
 /// Adds a comment, without its braces, to `recorded`. What is no known command stays free text.
 pub(super) fn apply(recorded: &mut RecordedPly, comment: &str) {
     let mut info = recorded.info.take().map(|info| *info).unwrap_or_default();
-    let mut words = Vec::new();
+    let mut free_text = String::new();
     for piece in comment.split_inclusive(']') {
         let command = piece
             .strip_suffix(']')
@@ -64,14 +64,14 @@ pub(super) fn apply(recorded: &mut RecordedPly, comment: &str) {
             }
             _ => piece,
         };
-        words.push(text);
+        free_text.push_str(text);
     }
 
-    let text = words
-        .concat()
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
+    let mut text = String::new();
+    for word in free_text.split_whitespace() {
+        text.extend([word, " "]);
+    }
+    text.pop();
     if !text.is_empty() {
         add_text(&mut info, text);
     }

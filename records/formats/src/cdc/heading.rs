@@ -12,13 +12,15 @@ pub(super) struct Heading {
 
 /// The heading at the start of `text`, and any moves that re-wrapping has put after it.
 pub(super) fn parse(text: &str) -> Option<(Heading, &str)> {
-    if !text.starts_with("Game ") {
+    // The number is checked first, since looking for the moves reads the rest of the line.
+    let number = text.strip_prefix("Game ")?.trim_start();
+    let after_number = number.trim_start_matches(|c: char| c.is_ascii_digit());
+    if after_number.len() == number.len() || !after_number.trim_start().starts_with(':') {
         return None;
     }
 
     let (line, moves) = text.split_at(start_of_moves(text).unwrap_or(text.len()));
-    let (number, rest) = line.strip_prefix("Game ")?.split_once(':')?;
-    number.trim().parse::<u32>().ok()?;
+    let (_, rest) = line.split_once(':')?;
     let (first, rest) = rest
         .split_once(" vs. ")
         .or_else(|| rest.split_once(" vs "))?;

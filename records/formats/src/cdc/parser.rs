@@ -8,11 +8,10 @@ use super::recognize::recognizes;
 use super::{comment, heading, tags};
 use crate::error::ReadError;
 use crate::lenient::{self, without_number};
-use crate::lines::Line;
+use crate::lines::{GARBLED, Line};
 use crate::parsed::{Parsed, ParsedGame};
 use crate::record::Record;
-
-const LONGEST_COMMENT: usize = 1 << 20;
+use crate::{limits, start};
 
 #[derive(Default)]
 pub(crate) struct Parser {
@@ -33,29 +32,49 @@ struct Draft {
     record: Record,
     tag_names: HashSet<String>,
     has_move_text: bool,
+    /// The record may have none all the same, since it takes no ply after a fault.
+    has_plies: bool,
     /// Only the first fault is told, since the rest may follow from it.
     fault: Option<ReadError>,
 }
 
 impl Parser {
-    pub(crate) fn feed(&mut self, line: &Line, parsed: &mut VecDeque<Parsed>) {
-        let number = line.number;
-        let mut rest = line.text.as_str();
-
-        // A line that starts with a tag belongs to the next game, even if a comment is open.
-        if self.open_comment.is_some() && tags::split(rest).is_ok() {
-            self.finish(parsed);
-        }
-        if self.open_comment.is_none() && heading::parse(rest).is_none() && self.is_prose(rest) {
-            return;
+    /// Reads `line` from the byte `from` until a game ends, since one line may hold any number of
+    /// them. Returns where to go on, unless the whole line has been read.
+    pub(crate) fn feed(
+        &mut self,
+        line: &Line,
+        from: usize,
+        parsed: &mut VecDeque<Parsed>,
+    ) -> Option<usize> {
+        let mut rest = &line.text[from..];
+        if from == 0 {
+            // A line that starts with a tag belongs to the next game, even if a comment is open.
+            if self.open_comment.is_some() && tags::split(rest).is_ok() {
+                self.finish(parsed);
+            }
+            if self.open_comment.is_none() && heading::parse(rest).is_none() && self.is_prose(rest)
+            {
+                return None;
+            }
         }
 
         while !rest.is_empty() {
-            rest = self.read_token(number, rest, parsed).trim_start();
+            let after = self.read_token(line.number, rest, parsed).trim_start();
+            let token = &rest[..rest.len() - after.len()];
+            if line.garbled
+                && token.contains(char::REPLACEMENT_CHARACTER)
+                && let Some(draft) = &mut self.draft
+            {
+                draft.fail(line.number, GARBLED.into());
+            }
+
+            rest = after;
+            if !parsed.is_empty() && !rest.is_empty() {
+                return Some(line.text.len() - rest.len());
+            }
         }
-        if let (Some(draft), Err(cause)) = (&mut self.draft, line.check_encoding()) {
-            draft.fail(number, cause);
-        }
+        None
     }
 
     /// Ends the game being read, if there is one.
@@ -69,12 +88,14 @@ impl Parser {
         let Some(mut draft) = self.draft.take() else {
             return;
         };
-        draft.record.started = tags::take_start(&mut draft.record.tags);
+        let mut warnings = Vec::new();
+        draft.record.started = start::take(&mut draft.record.tags, &mut warnings);
         parsed.push_back(match draft.fault {
             Some(fault) => Err(fault),
             None => Ok(ParsedGame {
                 line: draft.line,
                 record: draft.record,
+                warnings,
             }),
         });
     }
@@ -132,11 +153,8 @@ impl Parser {
     /// Reads `text` up to the end of the comment, and returns the rest.
     fn read_comment<'a>(&mut self, mut comment: OpenComment, text: &'a str) -> &'a str {
         let end = text.find('}');
-        if comment.text.len() < LONGEST_COMMENT {
-            comment
-                .text
-                .extend([&text[..end.unwrap_or(text.len())], " "]);
-        }
+        let inside = &text[..end.unwrap_or(text.len())];
+        comment.text.extend([inside, " "]);
         let Some(end) = end else {
             self.open_comment = Some(comment);
             return "";
@@ -171,6 +189,10 @@ impl Parser {
             self.finish(parsed);
         }
         let draft = self.draft(line);
+        if let Err(cause) = limits::check_tags(draft.record.tags.len()) {
+            draft.fail(line, cause);
+            return rest;
+        }
         draft.tag_names.insert(name.to_owned());
         if let Err(cause) = tags::apply(&mut draft.record, name, value) {
             draft.fail(line, format!("tag {name}: {cause}"));
@@ -183,7 +205,7 @@ impl Parser {
         let is_first_move = word.starts_with("1.") && !word.starts_with("1..");
         if is_first_move
             && let Some(draft) = &self.draft
-            && !draft.record.plies.is_empty()
+            && draft.has_plies
         {
             self.finish(parsed);
         }
@@ -206,9 +228,12 @@ impl Draft {
     }
 
     fn push(&mut self, line: usize, word: &str) {
-        if let Err(cause) = self.record.push_word(word) {
+        if self.fault.is_none()
+            && let Err(cause) = self.record.push_word(word)
+        {
             self.fail(line, cause);
         }
+        self.has_plies = true;
     }
 
     fn end_with(&mut self, line: usize, result: GameResult) {

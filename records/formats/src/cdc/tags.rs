@@ -1,12 +1,10 @@
 //! Tag pairs, such as `[First "Poyo"]`, to and from a record's fields.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
 use banqi_rules::{Deal, GameId, Seat, Secret};
-use jiff::Timestamp;
-use jiff::civil::{Date, DateTime, Time};
+use jiff::civil::{DateTime, Time};
 use jiff::tz::Offset;
 
 use super::time;
@@ -170,22 +168,4 @@ pub(crate) fn apply(record: &mut Record, name: &str, value: String) -> Result<()
         }
     }
     Ok(())
-}
-
-/// Takes the start out of the tags `Date` and `UTCTime`, if they give one.
-pub(crate) fn take_start(tags: &mut BTreeMap<String, String>) -> Option<Timestamp> {
-    let date = tags.get("Date")?.replace(['-', '/'], ".");
-    // A date that starts with its day or month is ambiguous, and stays a plain tag.
-    if date.find('.') != Some(4) {
-        return None;
-    }
-
-    let date = Date::strptime("%Y.%m.%d", date).ok()?;
-    let time = tags
-        .get("UTCTime")
-        .map_or(Ok(Time::midnight()), |time| time.parse())
-        .ok()?;
-    let started = Offset::UTC.to_timestamp(date.to_datetime(time)).ok()?;
-    tags.retain(|name, _| name != "Date" && name != "UTCTime");
-    Some(started)
 }

@@ -15,6 +15,10 @@ use crate::verify::VerifyError;
 
 /// A larger number on the `time` line is in milliseconds, as one old client wrote it.
 const MOST_SECONDS: u64 = 60_000;
+/// The folder of the files at the top of an archive that comes on stdin.
+const STDIN: &str = "-";
+const ARCHIVE_EXTENSIONS: [&str; 9] =
+    ["zip", "tar", "gz", "tgz", "xz", "txz", "zst", "bz2", "tbz2"];
 
 #[derive(Default)]
 pub(crate) struct Parser {
@@ -114,6 +118,7 @@ impl Parser {
         parsed.push_back(Ok(ParsedGame {
             line: draft.line,
             record,
+            warnings: Vec::new(),
         }));
     }
 }
@@ -146,10 +151,22 @@ fn apply_path(path: &Path, record: &mut Record) {
     record.source = Some(path.display().to_string());
     record.tournament = std::path::absolute(path)
         .ok()
-        .and_then(|path| name(path.parent()?));
+        .and_then(|path| name(path.parent()?))
+        .filter(|folder| folder != STDIN)
+        .map(without_archive_extensions);
     if record.reason.is_none() && record.result != GameResult::Unfinished {
         record.reason = name(path).and_then(|name| ending::reason_in_file_name(&name));
     }
+}
+
+/// A file at the top of `Cup.tar.gz` belongs to the tournament `Cup`, as it would once unpacked.
+fn without_archive_extensions(mut folder: String) -> String {
+    while let Some((stem, extension)) = folder.rsplit_once('.')
+        && ARCHIVE_EXTENSIONS.contains(&extension.to_lowercase().as_str())
+    {
+        folder.truncate(stem.len());
+    }
+    folder
 }
 
 /// The platform's rules changed over the years. Where ours do not give its reason, the result
@@ -185,7 +202,7 @@ impl Draft {
 
         let words = || text.split_whitespace();
         let is_rank = words().count() == 4 && words().all(|word| word.len() == 1);
-        match words().collect::<Vec<_>>()[..] {
+        match words().take(5).collect::<Vec<_>>()[..] {
             _ if is_rank && !words().eq(FACE_DOWN_RANK.split(' ')) => {
                 return Err(OTHER_START.into());
             }

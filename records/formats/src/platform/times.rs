@@ -20,6 +20,7 @@ pub(super) fn date(line: &str) -> Option<Timestamp> {
     let words: Vec<_> = line
         .split([' ', ',', ':'])
         .filter(|word| !word.is_empty())
+        .take(6)
         .collect();
     let [hour, minute, month, day, year] = words[..] else {
         return None;

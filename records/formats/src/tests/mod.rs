@@ -1,6 +1,9 @@
+mod encodings;
+mod limits;
 mod other_formats;
 mod reading;
 mod round_trip;
+mod spreadsheets;
 mod verifying;
 
 use crate::{Reader, Record};

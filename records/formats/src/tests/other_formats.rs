@@ -62,6 +62,18 @@ fn each_generation_of_result_line_is_read() {
 }
 
 #[test]
+fn a_game_behind_an_engines_output_gets_a_warning() {
+    let file = platform("A vs B", "* A wins\n") + "# 1 #\nName: A\n";
+    for (files, warnings) in [(1, 0), (2, 1)] {
+        let text = file.repeat(files);
+        let mut reader = Reader::new(text.as_bytes());
+        assert!(reader.next().unwrap().is_ok());
+        assert_eq!(reader.warnings().len(), warnings);
+        assert!(reader.next().is_none());
+    }
+}
+
+#[test]
 fn a_platform_file_gives_times_and_its_path_gives_the_rest() {
     let stamps = "0. 1484498829000\n1. 1484498830000\n2. 1484498830500\n3. 1484498832500\n# 1 #\n* 3. junk\n";
     let text = platform("Player1(A) vs Player2(B)", "* A wins\n") + stamps;
@@ -199,41 +211,5 @@ fn a_name_stays_text_in_a_spreadsheet() {
     assert_eq!(
         read_one(&(Format::Csv.header() + &Format::Csv.write(&record))).players,
         record.players
-    );
-}
-
-#[test]
-fn text_as_people_save_it_gives_the_same_game() {
-    let clean = "Game 1: 暗棋大師 vs. 深藍 1-0\n1. d1(g) d3(K) 2. d1-d2 c1(r)\n";
-    let typed = "標題\n\nGame 1: 暗棋大師 vs. 深藍 1–0 1.D1（士）\nd3(帥) ２．D1–D2 c1(車) 1－0";
-    let unmarked: Vec<u8> = clean.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let in_big5 = encoding_rs::BIG5.encode(clean).0.into_owned();
-    let in_gbk = encoding_rs::GBK.encode(typed).0.into_owned();
-
-    for bytes in [typed.into(), unmarked, in_big5, in_gbk] {
-        assert_eq!(
-            read_all(&bytes),
-            read_all(clean),
-            "{}",
-            String::from_utf8_lossy(&bytes)
-        );
-    }
-
-    for (name, encoding) in [
-        ("暗棋大师", encoding_rs::GBK),
-        ("小明", encoding_rs::BIG5),
-        ("Müller", encoding_rs::WINDOWS_1252),
-    ] {
-        let text = format!("[First \"{name}\"]\n1. a1(K)");
-        assert_eq!(read_all(encoding.encode(&text).0), read_all(&text));
-    }
-
-    let named = Reader::new(&b"[First \"\xb0\xb5\"]"[..])
-        .encoding("gbk".parse::<crate::Encoding>().unwrap());
-    assert_eq!(
-        named
-            .map(|record| record.unwrap().players.first.unwrap())
-            .collect::<String>(),
-        "暗"
     );
 }

@@ -10,7 +10,7 @@ use banqi_tournament::Standings;
 
 use crate::draw::standings::{SheetFormat, draw};
 use crate::input::{Games, Input};
-use crate::output::{note, print_json, say};
+use crate::output::{csv_mark, note, print_json, say};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -50,7 +50,12 @@ impl Args {
         if self.json {
             print_json(&StandingsReply::new(&table, self.ratings))?;
         } else {
-            say!("{}", draw(&table, self.format, self.ratings)?)?;
+            let mark = if self.format == SheetFormat::Csv {
+                csv_mark(None)
+            } else {
+                ""
+            };
+            say!("{mark}{}", draw(&table, self.format, self.ratings)?)?;
         }
         games.finish().await
     }

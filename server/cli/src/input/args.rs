@@ -12,7 +12,7 @@ use super::games::Games;
 
 #[derive(clap::Args)]
 pub(crate) struct Input {
-    /// Files or folders of records, packed or not, or - for stdin [default: the database]
+    /// Files, folders or archives of records, or - for stdin [default: the database]
     #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
     #[command(flatten)]

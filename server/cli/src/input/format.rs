@@ -9,7 +9,7 @@ pub(crate) struct FormatArgs {
     /// Take the files as this format, whatever they seem to hold
     #[arg(long, value_name = "FORMAT")]
     input_format: Option<InputFormat>,
-    /// Take text as in this encoding, such as big5 or gbk [default: UTF-8, or else a guess]
+    /// Take text as in this encoding, such as big5 or gbk [default: detected]
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use banqi_formats::Verified;
-use banqi_source::{EachOnce, Files, FinishedOnce, Found, GameQuery, Item, ListError, Tables};
+use banqi_source::{
+    EachOnce, Files, FinishedOnce, Found, GameQuery, Item, ListError, Note, OtherFile, Skip, Tables,
+};
 use banqi_store::{RecordCursor, Store};
 use banqi_tournament::TournamentId;
 
@@ -104,14 +106,26 @@ impl Games {
         while let Some(item) = self.next_item().await? {
             match item {
                 Item::Game(found) => return Ok(Some(*found)),
-                Item::Other(other) if other.file.was_named => self.report(format_args!(
-                    "{}: this is no dark chess record; only `banqi analyze` reads other games",
-                    other.file
-                )),
-                Item::Other(_) => {}
+                Item::Other(other) => self.pass_over(&other),
             }
         }
         Ok(None)
+    }
+
+    fn pass_over(&mut self, other: &OtherFile) {
+        let file = &other.file;
+        // In a wrong encoding, Chinese piece names can make a record look like another game.
+        if let Some(encoding) = other.head_encoding {
+            self.note(Note::decoded(file, encoding));
+        }
+
+        if file.was_named {
+            self.report(format_args!(
+                "{file}: this is no dark chess record; only `banqi analyze` reads other games"
+            ));
+        } else {
+            self.note(Note::skipped(file, Skip::OtherGame));
+        }
     }
 
     /// Works like [`Games::next`], but verifies the games from the database too.
@@ -137,11 +151,13 @@ impl Games {
             }
         }
         self.progress.finish();
+        self.sum_up_notes();
         Ok(None)
     }
 
     /// Closes the input. It fails if a game was damaged, so that a script notices.
-    pub(crate) async fn finish(self) -> Result<()> {
+    pub(crate) async fn finish(mut self) -> Result<()> {
+        self.sum_up_notes();
         if let Source::Database { store, .. } = &self.source {
             store.close().await;
         }
@@ -169,8 +185,34 @@ impl Games {
     /// Tells the user of a damaged game, and counts it.
     pub(crate) fn report(&mut self, fault: impl Display) {
         self.damaged += 1;
-        let line = printable(&fault.to_string());
-        self.progress.suspend(|| note!("{line}"));
+        self.print(&fault.to_string());
+    }
+
+    /// Tells the user something about the files that is no error.
+    pub(crate) fn note(&mut self, note: Note) {
+        if let Source::Files { files, .. } = &mut self.source {
+            files.notes.add(note);
+        }
+        self.print_notes();
+    }
+
+    fn sum_up_notes(&mut self) {
+        if let Source::Files { files, .. } = &mut self.source {
+            files.notes.sum_up();
+        }
+        self.print_notes();
+    }
+
+    fn print_notes(&mut self) {
+        if let Source::Files { files, .. } = &mut self.source {
+            for line in files.notes.take() {
+                self.print(&line);
+            }
+        }
+    }
+
+    fn print(&self, line: &str) {
+        self.progress.suspend(|| note!("{}", printable(line)));
     }
 
     /// Counts a game for the display of progress.
@@ -185,10 +227,14 @@ impl Games {
                     let found = cursor.next().await?.map(Found::stored);
                     return Ok(found.map(|found| Item::Game(Box::new(found))));
                 }
-                Source::Files { files, .. } => match files.next().transpose() {
-                    Ok(item) => return Ok(item),
-                    Err(error) => self.report(error),
-                },
+                Source::Files { files, .. } => {
+                    let read = files.next().transpose();
+                    self.print_notes();
+                    match read {
+                        Ok(item) => return Ok(item),
+                        Err(error) => self.report(error),
+                    }
+                }
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Turns a [`GameQuery`] into SQL, whose cost the number of stored games hardly changes.
 
 use banqi_rules::Seat;
-use banqi_source::GameQuery;
+use banqi_source::{GameQuery, unicode_forms};
 use banqi_tournament::TournamentId;
 
 use crate::db::Value;
@@ -37,6 +37,13 @@ impl<'a> Parameters<'a> {
         self.0.push(value.into());
         format!("${}", self.0.len())
     }
+
+    /// Adds a parameter for each form in which `name` may be stored.
+    fn bind_name(&mut self, name: &str) -> Vec<String> {
+        // Names are stored without NUL, which PostgreSQL refuses.
+        let forms = unicode_forms(&name.replace('\0', " "));
+        forms.into_iter().map(|form| self.bind(form)).collect()
+    }
 }
 
 impl<'a> Page<'a> {
@@ -70,8 +77,8 @@ impl<'a> Page<'a> {
         let mut conditions = vec!["state <> 'scheduled'".to_owned()];
 
         if !query.tournaments.is_empty() {
-            let bind = |name: &'a String| parameters.bind(name.as_str());
-            let names: Vec<_> = query.tournaments.iter().map(bind).collect();
+            let bind = |name: &String| parameters.bind_name(name);
+            let names: Vec<_> = query.tournaments.iter().flat_map(bind).collect();
             conditions.push(format!("event IN ({})", names.join(", ")));
         }
         if !query.ids.is_empty() {
@@ -119,22 +126,29 @@ impl<'a> Page<'a> {
     /// Lists a condition for each way in which the named players may be seated.
     fn seatings(&self, parameters: &mut Parameters<'a>) -> Vec<String> {
         let query = self.query;
-        match &query.players[..] {
-            [] => vec!["TRUE".into()],
-            [player] => {
-                let player = parameters.bind(player.as_str());
-                let seating = |seat: Seat| format!("{seat}_player = {player}");
-                query.seats().map(seating).collect()
+        let (forms, opponent) = match &query.players[..] {
+            [] => return vec!["TRUE".into()],
+            [player] => (parameters.bind_name(player), None),
+            [player, opponent] => (
+                parameters.bind_name(player),
+                Some(parameters.bind_name(opponent).join(", ")),
+            ),
+            _ => return vec!["FALSE".into()],
+        };
+
+        let seating = |seat: Seat, player: &str| match &opponent {
+            Some(opponent) => {
+                format!(
+                    "{seat}_player = {player} AND {}_player IN ({opponent})",
+                    !seat
+                )
             }
-            [player, opponent] => {
-                let player = parameters.bind(player.as_str());
-                let opponent = parameters.bind(opponent.as_str());
-                let seating = |seat: Seat| {
-                    format!("{seat}_player = {player} AND {}_player = {opponent}", !seat)
-                };
-                query.seats().map(seating).collect()
-            }
-            _ => vec!["FALSE".into()],
+            None => format!("{seat}_player = {player}"),
+        };
+        let mut seatings = Vec::new();
+        for player in &forms {
+            seatings.extend(query.seats().map(|seat| seating(seat, player)));
         }
+        seatings
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use banqi_analysis::openings::{Corpus, Lens};
 use banqi_analysis::other_games::{GoExclusion, OtherFormat, OtherGame, go_exclusion, least_image};
 use banqi_rules::GameId;
-use banqi_source::{Item, OtherFile};
+use banqi_source::{Item, Note, OtherFile};
 use sha2::{Digest, Sha256};
 
 use crate::input::{Games, Input};
@@ -72,7 +72,7 @@ impl Gatherer {
                     self.leave_out("without a ply", 1)
                 }
                 Item::Game(found) => self.lens.add(&mut self.corpus, &found.record),
-                Item::Other(file) => self.read(file, games, input)?,
+                Item::Other(file) => self.read(*file, games, input)?,
             }
         }
 
@@ -114,7 +114,7 @@ impl Gatherer {
         }
     }
 
-    fn read(&mut self, other: OtherFile, games: &mut Games, input: &Input) -> Result<()> {
+    fn read(&mut self, mut other: OtherFile, games: &mut Games, input: &Input) -> Result<()> {
         let name = other.file.to_string();
         let format = input.format.format_of(&other);
         let query = input.query();
@@ -128,11 +128,15 @@ impl Gatherer {
             return Ok(());
         }
 
-        let outcome = format.read(other.bytes, |read| {
+        let outcome = format.read(&mut other.text, |read| {
             self.games_read += 1;
             games.count_one();
             match read {
                 Ok(game) if query.matches(GameId(self.games_read), &game.heading) => {
+                    if let Some(result) = &game.unknown_result {
+                        let cause = format!("the result `{result}` is not understood, so the game counts without one");
+                        games.note(Note::warning(format_args!("{name}:{}", game.line), cause));
+                    }
                     if let Err(cause) = self.add(game, format) {
                         games.report(format_args!("{name}:{}: {cause}", game.line));
                     }
@@ -141,6 +145,9 @@ impl Gatherer {
                 Err(damage) => games.report(format_args!("{name}:{}: {damage}", damage.line)),
             }
         });
+        if let Some(encoding) = other.text.taken() {
+            games.note(Note::decoded(&name, encoding));
+        }
         if let Err(cause) = outcome {
             games.report(format_args!("{name}: {cause}"));
         }
@@ -155,16 +162,19 @@ impl Gatherer {
                 .into()
         };
         let exclusion = match format {
+            _ if game.is_variant => Some("variants"),
             OtherFormat::Lines => None,
             OtherFormat::Pgn => game.has_setup.then_some("from another position"),
             OtherFormat::Sgf => match go_exclusion(game) {
                 Some(GoExclusion::Handicap) => Some("with a handicap"),
                 Some(GoExclusion::OtherBoard) => Some("on another board"),
+                Some(GoExclusion::OutOfTurn) => Some("with a move out of turn"),
                 Some(GoExclusion::Short) => Some("under 30 moves"),
                 None => (!self.seen.insert(identity())).then_some("copies"),
             },
         };
 
+        self.leave_out("merged into variations", game.merged_games);
         if let Some(cause) = exclusion {
             self.leave_out(cause, 1);
         } else if self.game == Some(Game::Go) && self.folds_symmetry {

@@ -14,7 +14,7 @@ use clap::ValueEnum;
 
 use crate::draw::counted;
 use crate::input::{Games, Input};
-use crate::output::{note, write_error};
+use crate::output::{csv_mark, note, write_error};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Target {
@@ -80,7 +80,7 @@ impl Args {
                 path.display()
             );
         } else {
-            export.write(io::stdout()).await?;
+            export.write(io::stdout(), csv_mark(None)).await?;
         }
 
         if export.unfinished > 0 {
@@ -118,7 +118,7 @@ impl Export {
     async fn write_file(&mut self, path: &Path) -> Result<()> {
         // A device, a pipe or a link must be written to, not replaced.
         if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
-            return self.write(File::create(path)?).await;
+            return self.write_to(File::create(path)?).await;
         }
 
         let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
@@ -130,15 +130,22 @@ impl Export {
     }
 
     async fn write_and_rename(&mut self, partial: &Path, path: &Path) -> Result<()> {
-        self.write(File::create_new(partial)?).await?;
+        self.write_to(File::create_new(partial)?).await?;
         if self.written == 0 && path.exists() {
             bail!("no finished game matches, so the file is left as it was");
         }
         Ok(fs::rename(partial, path)?)
     }
 
-    async fn write(&mut self, out: impl Write + Send) -> Result<()> {
-        let out = BufWriter::new(out);
+    async fn write_to(&mut self, file: File) -> Result<()> {
+        self.write(&file, csv_mark(Some(&file))).await
+    }
+
+    async fn write(&mut self, out: impl Write + Send, csv_mark: &str) -> Result<()> {
+        let mut out = BufWriter::new(out);
+        if self.target == Target::Csv {
+            out.write_all(csv_mark.as_bytes()).map_err(write_error)?;
+        }
         match self.target {
             Target::Cdc => self.write_text(Format::Cdc, out).await,
             Target::Jsonl => self.write_text(Format::JsonLines, out).await,

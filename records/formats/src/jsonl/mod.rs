@@ -1,5 +1,7 @@
 //! JSON Lines: a game a line, null where unknown.
 
+mod line;
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -10,9 +12,7 @@ use banqi_rules::{
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::error::ReadError;
-use crate::lines::Line;
-use crate::parsed::{Parsed, ParsedGame};
+pub(crate) use self::line::{opens_array, read, recognizes};
 use crate::record::{Record, RecordedPly};
 
 #[derive(Serialize, Deserialize)]
@@ -183,34 +183,6 @@ impl<'de> Deserialize<'de> for Record {
     }
 }
 
-pub(crate) fn recognizes(line: &str) -> bool {
-    line.strip_prefix('{')
-        .is_some_and(|rest| rest.trim_start().starts_with('"'))
-}
-
-pub(crate) fn opens_array(line: &str) -> bool {
-    let inside = line.strip_prefix('[').map(str::trim_start);
-    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['{', ']']))
-}
-
 pub(crate) fn write(record: &Record) -> String {
     serde_json::to_string(record).expect("a record has only string keys") + "\n"
-}
-
-pub(crate) fn read(line: &Line) -> Parsed {
-    let damaged = |cause| ReadError::damaged(line.number, cause);
-    line.check_encoding().map_err(damaged)?;
-    // The parser sees one line, so its own line number would mislead.
-    let record = serde_json::from_str(&line.text).map_err(|cause| {
-        damaged(
-            cause
-                .to_string()
-                .replace(" at line 1 column ", " at column "),
-        )
-    })?;
-
-    Ok(ParsedGame {
-        line: line.number,
-        record,
-    })
 }
