@@ -1,6 +1,6 @@
 //! Measurements of the real binary on Linux, which are no part of the tests.
 //!
-//! `cargo bench -p banqi -- NAME…` runs those named, or all but `baseline`.
+//! `cargo bench -p banqi -- NAME…` runs those named, or all but `baseline` and `beside`.
 
 #![allow(
     clippy::unwrap_used,
@@ -34,6 +34,7 @@ fn main() {
         ("load", load::sizes::run),
         ("baseline", load::baseline::run),
         ("league", load::league::run),
+        ("beside", load::beside::run),
         ("withdraw", withdraw::run),
         ("siege", siege),
         ("chess", analysis::beside_the_reference),
@@ -48,8 +49,8 @@ fn main() {
         .collect();
 
     for (name, run) in benchmarks {
-        // `baseline` needs a second binary, so it runs only when it is asked for.
-        let is_default = named.is_empty() && name != "baseline";
+        // These need a second binary or PostgreSQL, so they run only when they are asked for.
+        let is_default = named.is_empty() && !["baseline", "beside"].contains(&name);
         if is_default || named.iter().any(|word| word == name) {
             println!("== {name}");
             run();

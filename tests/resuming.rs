@@ -10,9 +10,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use crate::support::{
-    Duel, Json, PATIENCE, Peer, Sandbox, Then, on_both_databases, play_on, wait_until,
-};
+use crate::support::{Duel, Json, PATIENCE, Peer, Sandbox, Then, on_both_databases, play_on};
 
 on_both_databases!(fifty_kills_lose_nothing, a_failing_database_pauses_play);
 
@@ -233,22 +231,23 @@ fn a_socket_cut_at_every_ply_changes_no_game() {
 
 fn a_failing_database_pauses_play(sandbox: Sandbox) {
     let mut duel = Duel::begin_in(sandbox, "");
-    let health = |duel: &Duel| duel.server.send("GET", "/healthz", None).status();
 
-    duel.sandbox.run_sql("ALTER TABLE journal RENAME TO away");
+    let lock = duel.sandbox.lock_table("journal");
     duel.send_move("a1");
     duel.both_expect("paused");
     duel.server.process.hear("Play is paused");
-    wait_until("the server is unhealthy", || health(&duel) == 503);
-    std::thread::sleep(Duration::from_millis(100));
+    duel.server
+        .wait_for_health(503, "locked by another program");
+    duel.admin("pause")
+        .assert_fails(1, "locked by another program");
 
-    duel.sandbox.run_sql("ALTER TABLE away RENAME TO journal");
+    drop(lock);
     let moved = duel.both_expect("moved");
     let mut told = duel.peers.first.pauses.iter();
     let paused = told.rfind(|message| message["type"] == "paused");
     assert_eq!(moved["clock"], paused.unwrap()["clock"]);
 
-    wait_until("the server is healthy", || health(&duel) == 200);
+    duel.server.wait_for_health(200, "ok");
     assert_eq!(duel.sandbox.games()[0]["plies"], json!([moved["move"]]));
 }
 

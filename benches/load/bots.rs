@@ -25,6 +25,7 @@ pub(super) struct Bots {
     /// Each ending is heard by two players.
     endings_heard: Cell<u64>,
     timeouts_heard: Cell<u64>,
+    pauses_heard: Cell<u64>,
     /// Milliseconds charged beyond thinking, while they are being kept.
     overcharges: RefCell<Option<Vec<f64>>>,
 }
@@ -77,6 +78,10 @@ impl Bots {
         self.timeouts_heard.get() / 2
     }
 
+    pub(super) fn has_been_paused(&self) -> bool {
+        self.pauses_heard.get() > 0
+    }
+
     pub(super) fn keep_overcharges(&self) {
         self.overcharges.replace(Some(Vec::new()));
     }
@@ -121,6 +126,7 @@ impl Player {
                 "your_turn" => self.take_turn(&line).await?,
                 "moved" => self.follow_ply(&line),
                 "game_end" => self.bots.count_ending(&line),
+                "paused" => self.bots.pauses_heard.update(|count| count + 1),
                 "error" => panic!("{line}"),
                 _ => {}
             }

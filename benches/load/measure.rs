@@ -9,7 +9,7 @@ use super::subject::{Program, Subject};
 use crate::usage::{self, Quantiles};
 
 /// The players of one round-robin. More games at once are more tournaments.
-const MOST_PLAYERS: usize = 20;
+pub(super) const MOST_PLAYERS: usize = 20;
 const WARM_UP: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 #![allow(clippy::cast_possible_truncation, clippy::cast_sign_loss)]
 
 pub(crate) mod baseline;
+pub(crate) mod beside;
 mod bots;
 pub(crate) mod league;
 mod machine;

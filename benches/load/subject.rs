@@ -31,21 +31,39 @@ pub(super) struct Subject {
     is_refereed: bool,
     tournaments: usize,
     players_each: usize,
-    _sandbox: Sandbox,
+    /// The address of its HTTP port, which the relay lacks.
+    http: String,
+    pub(super) sandbox: Sandbox,
 }
 
 impl Subject {
     pub(super) fn start(program: Program, tournaments: usize, players_each: usize) -> Self {
-        let sandbox = Sandbox::new();
+        Self::start_in(
+            Sandbox::new(),
+            program,
+            tournaments,
+            players_each,
+            FEWEST_GAMES,
+        )
+    }
+
+    /// Starts it on the sandbox's database, with about this many games to play.
+    pub(super) fn start_in(
+        sandbox: Sandbox,
+        program: Program,
+        tournaments: usize,
+        players_each: usize,
+        games: usize,
+    ) -> Self {
         let mut command = Command::new("taskset");
         command.args(["-c", "0"]).current_dir(sandbox.path(""));
-        command.env_remove("BANQI_DB");
+        sandbox.name_the_database(&mut command);
 
         match program {
             Program::Banqi(binary) => {
                 command.arg(binary).args(SERVE.split(' '));
                 let games_a_cycle = tournaments * players_each * (players_each - 1);
-                let cycles = (FEWEST_GAMES / games_a_cycle).max(1);
+                let cycles = (games / games_a_cycle).max(1);
                 for number in 0..tournaments {
                     let file = format!("{number}.toml");
                     sandbox.write(&file, tournament_file(number, players_each, cycles));
@@ -58,18 +76,33 @@ impl Subject {
         }
 
         let mut process = Process::spawn(&mut command);
+        let is_refereed = matches!(program, Program::Banqi(_));
+        let http = is_refereed.then(|| process.hear_address("Serving "));
         Self {
+            http: http.unwrap_or_default(),
             address: process.hear_address("Listening on "),
             process,
-            is_refereed: matches!(program, Program::Banqi(_)),
+            is_refereed,
             tournaments,
             players_each,
-            _sandbox: sandbox,
+            sandbox,
         }
     }
 
     pub(super) fn process_id(&self) -> u32 {
         self.process.id()
+    }
+
+    /// `banqi` with these arguments, on this server's database, and free to use either core.
+    pub(super) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new("taskset");
+        command.args(["-c", "0-1", env!("CARGO_BIN_EXE_banqi")]);
+        command
+            .args(arguments.split(' '))
+            .env("BANQI_SERVER", &self.http);
+        self.sandbox.name_the_database(&mut command);
+        command.current_dir(self.sandbox.path(""));
+        command
     }
 
     /// Connects every player, and then lets them all play, each thinking this long for a move.

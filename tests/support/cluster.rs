@@ -1,29 +1,58 @@
 //! A PostgreSQL of a test's own, which it may stop.
 
+use std::net::TcpListener;
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
 pub(crate) struct Cluster {
-    /// It listens only on a socket in here.
+    /// It listens on a socket in here.
     folder: TempDir,
+    /// The options that say where else it listens.
+    network: String,
 }
 
 impl Cluster {
     pub(crate) fn start() -> Self {
-        let cluster = Self {
-            folder: tempfile::tempdir().unwrap(),
-        };
-        if super::is_root() {
-            let mut chown = Command::new("chown");
-            chown.arg("postgres").arg(cluster.folder.path());
-            assert!(chown.status().unwrap().success());
+        let cluster = Self::create("-h ''".into());
+        cluster.control("start");
+        cluster
+    }
+
+    /// Starts one that also takes TLS on loopback, and returns it with its port.
+    pub(crate) fn start_with_tls(certificate: &str, key: &str) -> (Self, u16) {
+        let free = TcpListener::bind("127.0.0.1:0").unwrap().local_addr();
+        let port = free.unwrap().port();
+        let cluster = Self::create(format!("-h 127.0.0.1 -p {port} -c ssl=on"));
+
+        for (name, text) in [("server.crt", certificate), ("server.key", key)] {
+            // PostgreSQL wants a key that only it can read, and a copy of its own file is one.
+            let data = cluster.folder.path().join("data");
+            std::fs::copy(data.join("PG_VERSION"), data.join(name)).unwrap();
+            std::fs::write(data.join(name), text).unwrap();
         }
+        cluster.hand_over();
+        cluster.control("start");
+        (cluster, port)
+    }
+
+    fn create(network: String) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let cluster = Self { folder, network };
+        cluster.hand_over();
 
         let flags = ["--no-sync", "-A", "trust", "-U", "banqi", "-E", "UTF8"];
         assert!(cluster.run("initdb", &flags));
-        cluster.control("start");
         cluster
+    }
+
+    /// Gives the folder to the user that PostgreSQL runs as.
+    fn hand_over(&self) {
+        if super::is_root() {
+            let mut chown = Command::new("chown");
+            chown.args(["-R", "postgres"]).arg(self.folder.path());
+            assert!(chown.status().unwrap().success());
+        }
     }
 
     pub(crate) fn url(&self) -> String {
@@ -35,7 +64,7 @@ impl Cluster {
 
     /// `start`, or `stop` as in a crash.
     pub(crate) fn control(&self, action: &str) {
-        let options = format!("-h '' -k {}", self.folder.path().display());
+        let options = format!("{} -k {}", self.network, self.folder.path().display());
         assert!(self.run(
             "pg_ctl",
             &[action, "-m", "immediate", "-l", "log", "-o", &options]

@@ -88,6 +88,13 @@ impl Duel {
         Self::gather_at(sandbox, server).ready()
     }
 
+    /// As [`Duel::begin_in`], but under `banqi serve`, with these further arguments.
+    pub(crate) fn begin_served(sandbox: Sandbox, settings: &str, arguments: &str) -> Self {
+        sandbox.write("tournament.toml", file_with(settings));
+        let server = sandbox.serve_many(&format!("tournament.toml {arguments}"));
+        Self::gather_at(sandbox, server).ready()
+    }
+
     /// Both players say `ready`, and the game begins.
     pub(crate) fn ready(mut self) -> Self {
         self.begin_game(1);

@@ -14,14 +14,22 @@ pub(crate) struct Reply(Response<Body>);
 
 /// Sends a request. A status such as 404 is a reply like any other.
 pub(crate) fn send(request: Request<impl ureq::AsSendBody>) -> Reply {
-    let agent: Agent = Agent::config_builder()
+    Reply(agent().run(request).unwrap())
+}
+
+/// The same, but it gives `None` if no reply comes.
+pub(crate) fn try_send(request: Request<()>) -> Option<Reply> {
+    agent().run(request).ok().map(Reply)
+}
+
+fn agent() -> Agent {
+    Agent::config_builder()
         .http_status_as_error(false)
         .max_redirects(0)
         .proxy(None)
         .timeout_global(Some(PATIENCE))
         .build()
-        .into();
-    Reply(agent.run(request).unwrap())
+        .into()
 }
 
 impl Reply {

@@ -10,6 +10,7 @@ mod json;
 mod peer;
 mod player;
 mod process;
+mod proxy;
 mod sandbox;
 mod scripted_server;
 mod server;
@@ -30,6 +31,7 @@ pub(crate) use player::{Then, play_on};
 pub(crate) use process::Process;
 #[cfg(unix)]
 pub(crate) use process::send_signal;
+pub(crate) use proxy::Proxy;
 pub(crate) use sandbox::{Ran, Sandbox};
 pub(crate) use scripted_server::ScriptedServer;
 pub(crate) use server::Server;
@@ -82,7 +84,7 @@ pub(crate) fn shared_data(path: &str) -> Vec<u8> {
     std::fs::read(&path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()))
 }
 
-fn is_root() -> bool {
+pub(crate) fn is_root() -> bool {
     std::process::Command::new("id")
         .arg("-u")
         .output()

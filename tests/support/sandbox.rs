@@ -74,11 +74,16 @@ impl Sandbox {
             .args(arguments.split_whitespace())
             .current_dir(self.folder.path());
         command
-            .env_remove("BANQI_DB")
             .env_remove("BANQI_TOKEN")
             .env_remove("CLICOLOR_FORCE");
-        command.envs(self.database.iter().map(|url| ("BANQI_DB", url)));
+        self.name_the_database(&mut command);
         command
+    }
+
+    /// Makes a command use this sandbox's database, whatever the environment names.
+    pub(crate) fn name_the_database(&self, command: &mut Command) {
+        command.env_remove("BANQI_DB");
+        command.envs(self.database.iter().map(|url| ("BANQI_DB", url)));
     }
 
     /// As [`Sandbox::command`], but after a shell has run `limit`.

@@ -4,7 +4,7 @@ use serde_json::Value;
 use ureq::http::{Request, request};
 
 use super::http::{self, Reply};
-use super::{Process, Ran, Sandbox};
+use super::{Process, Ran, Sandbox, wait_until};
 
 /// `banqi run --json` or `banqi serve`, listening.
 pub(crate) struct Server {
@@ -44,6 +44,20 @@ impl Server {
     /// The whole reply, head and body.
     pub(crate) fn request(&self, method: &str, path: &str, token: Option<&str>) -> String {
         self.send(method, path, token).whole()
+    }
+
+    /// Waits until `/healthz` has this status and holds `text`, and returns its body. The port may
+    /// be closed meanwhile.
+    #[track_caller]
+    pub(crate) fn wait_for_health(&self, status: u16, text: &str) -> String {
+        let mut body = String::new();
+        wait_until(&format!("/healthz says {status} and {text:?}"), || {
+            let request = self.head("GET", "/healthz", None).body(()).unwrap();
+            let reply = http::try_send(request).filter(|reply| reply.status() == status);
+            body = reply.map(Reply::text).unwrap_or_default();
+            body.contains(text)
+        });
+        body
     }
 
     pub(crate) fn json(&self, path: &str) -> Value {

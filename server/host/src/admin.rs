@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use banqi_rules::GameId;
-use banqi_store::StoreError;
+use banqi_store::{Fault, StoreError};
 use banqi_tournament::Refusal;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,15 @@ pub enum AdminError {
     Refused(String),
     #[error("{0}")]
     Unavailable(String),
+}
+
+impl AdminError {
+    /// The answer to a request that comes while the database is failing.
+    pub(crate) fn not_attempted(fault: &Fault) -> Self {
+        Self::Unavailable(format!(
+            "the database is failing ({fault}), so nothing was changed; try again once it is back"
+        ))
+    }
 }
 
 impl From<Refusal> for AdminError {

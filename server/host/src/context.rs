@@ -1,7 +1,7 @@
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 
-use banqi_store::{Journal, Store};
+use banqi_store::{Fault, Journal, Store};
 use banqi_tournament::{Terms, TournamentId};
 
 use crate::clock::TournamentClock;
@@ -17,6 +17,8 @@ pub(crate) struct Context {
     pub(crate) is_finished: AtomicBool,
     pub(crate) clock: TournamentClock,
     pub(crate) live_games: LiveGames,
+    /// The fault of the database that last made an act fail.
+    pub(crate) fault_of_an_act: Mutex<Option<Fault>>,
     pub(crate) store: Store,
     pub(crate) journal: Journal,
     pub(crate) metrics: Arc<Metrics>,

@@ -6,10 +6,23 @@ use banqi_tournament::Refusal;
 pub enum HostError {
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// A game has stopped, so its tournament cannot go on, whatever the fault is.
+    #[error(transparent)]
+    Game(StoreError),
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error("{0:?} is being hosted already; give the new tournament another name")]
     AlreadyHosted(String),
     #[error("a game stopped through a fault in banqi ({0}); run the same command again to resume")]
     Panic(#[from] tokio::task::JoinError),
+}
+
+impl HostError {
+    /// The database's error, if that is the cause.
+    pub const fn store_error(&self) -> Option<&StoreError> {
+        match self {
+            Self::Store(error) | Self::Game(error) => Some(error),
+            _ => None,
+        }
+    }
 }

@@ -9,10 +9,12 @@
 //! This crate is internal to banqi and may change in any release.
 
 pub mod admin;
+mod answer;
 mod clock;
 mod context;
 mod error;
 mod game;
+mod health;
 mod listed_games;
 mod lock;
 mod mailbox;
@@ -27,6 +29,7 @@ mod wire;
 
 pub use error::HostError;
 pub use game::live::LiveGame;
+pub use health::Health;
 pub use net::limiter::Ticket;
 pub use net::listener::{Incoming, Listener, Stream, raise_file_limit};
 pub use net::tls::{Tls, TlsError};

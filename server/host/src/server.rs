@@ -4,12 +4,15 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
 use banqi_protocol::ErrorCode;
-use banqi_store::{Journal, Store};
+use banqi_store::{Fault, Journal, Store, TournamentWriter};
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::admin::{AdminError, Status};
+use crate::answer::await_answer;
 use crate::error::HostError;
+use crate::health::{Health, SetAside};
 use crate::lock::lock;
 use crate::net::connection;
 use crate::net::listener::Listener;
@@ -71,18 +74,31 @@ impl Server {
     }
 
     /// Stops offering a tournament that has failed. The organizer is told `cause`, and its players
-    /// are told to try again later. Nothing that is stored changes.
-    pub fn set_aside(&self, tournament: &str, cause: String) {
+    /// are told to try again later. `fault` is that of the database, if that is the cause.
+    pub fn set_aside(&self, tournament: &str, cause: String, fault: Option<Fault>) {
         tracing::error!(
             tournament,
             "set aside until the server is started again: {cause}"
         );
-        lock(&self.logins.unhosted.set_aside).insert(tournament.into(), cause);
+        lock(&self.logins.unhosted.set_aside).insert(tournament.into(), SetAside { cause, fault });
         lock(&self.logins.unhosted.standing_by).remove(tournament);
         for failed in lock(&self.hosted).extract_if(.., |hosted| hosted.name() == tournament) {
             self.logins.revoke_all(failed.id());
             failed.set_aside.cancel();
         }
+    }
+
+    /// Lets another server host a tournament that this one does not.
+    pub async fn give_up_lease(&self, tournament: &str) {
+        let writer = TournamentWriter::new(&self.journal, tournament);
+        if let Err(error) = writer.give_up_lease().await {
+            tracing::error!(tournament, "cannot give up its lease: {error}");
+        }
+    }
+
+    /// Waits for the answer to an organizer's request, or says why none comes.
+    pub async fn await_answer<T>(&self, answer: oneshot::Receiver<T>) -> Result<T, AdminError> {
+        await_answer(&self.store, answer).await
     }
 
     /// The tournaments that are being hosted.
@@ -106,7 +122,7 @@ impl Server {
 
         match (&meant[..], failed) {
             (&[only], None) if !stands_by => Ok(only.clone()),
-            ([], Some((name, cause))) => Err(AdminError::Refused(format!(
+            ([], Some((name, SetAside { cause, .. }))) => Err(AdminError::Refused(format!(
                 "{name} is set aside until the server is started again: {cause}"
             ))),
             ([], None) if stands_by => Err(AdminError::Refused(
@@ -141,7 +157,7 @@ impl Server {
                 Err(error) => return Err(error),
             }
         }
-        for (failed, cause) in &*lock(&self.logins.unhosted.set_aside) {
+        for (failed, SetAside { cause, .. }) in &*lock(&self.logins.unhosted.set_aside) {
             if is_meant(failed) {
                 statuses.push(Status::of_failed(failed, cause));
             }
@@ -155,8 +171,19 @@ impl Server {
         Ok(statuses)
     }
 
-    pub fn is_database_failing(&self) -> bool {
-        *self.journal.is_failing().borrow()
+    pub fn health(&self) -> Health {
+        let hosted = self.tournaments();
+        let failed_act = |hosted: &TournamentHandle| {
+            let fault = lock(&hosted.context.fault_of_an_act).clone()?;
+            Some((hosted.name().to_owned(), fault))
+        };
+        let set_aside = lock(&self.logins.unhosted.set_aside).clone();
+        Health {
+            failure: self.store.failure(),
+            hosts_any: !hosted.is_empty(),
+            set_aside: set_aside.into_iter().collect(),
+            failed_acts: hosted.iter().filter_map(failed_act).collect(),
+        }
     }
 
     /// The metrics, in the `OpenMetrics` text format.
@@ -174,7 +201,7 @@ impl Server {
         metrics.tournaments_set_aside.set(as_gauge(set_aside));
         metrics
             .database_failing
-            .set(self.is_database_failing().into());
+            .set(self.store.failure().is_some().into());
         metrics.text()
     }
 

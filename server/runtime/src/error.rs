@@ -1,7 +1,7 @@
 use banqi_bridge::BridgeError;
 use banqi_config::FileError;
 use banqi_host::HostError;
-use banqi_store::StoreError;
+use banqi_store::{FaultKind, StoreError};
 use banqi_tournament::Refusal;
 
 use crate::address::ListenError;
@@ -35,9 +35,24 @@ pub enum RuntimeError {
 }
 
 impl RuntimeError {
-    /// Whether the database failed in a way that waiting may mend.
-    pub(crate) const fn is_transient(&self) -> bool {
-        matches!(self, Self::Host(HostError::Store(error)) if error.is_transient())
+    /// The database's error, if that is the cause.
+    pub(crate) const fn store_error(&self) -> Option<&StoreError> {
+        match self {
+            Self::Host(error) => error.store_error(),
+            _ => None,
+        }
+    }
+
+    /// The database's error, if waiting may mend it.
+    pub(crate) fn transient(&self) -> Option<&StoreError> {
+        self.store_error()
+            .filter(|error| error.kind() == FaultKind::Transient)
+    }
+
+    /// Whether the database as a whole has failed, and not just one tournament.
+    pub(crate) fn is_of_the_database(&self) -> bool {
+        self.store_error()
+            .is_some_and(|error| error.kind() != FaultKind::Permanent)
     }
 
     /// Whether the tournament's own rules refused what they were given.

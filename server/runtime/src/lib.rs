@@ -11,10 +11,12 @@
 pub mod address;
 pub mod admin_token;
 mod built_in;
+mod creation;
 mod error;
 mod hosted;
 mod local;
 mod notice;
+mod outage;
 mod pending;
 mod plan;
 mod ports;

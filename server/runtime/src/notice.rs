@@ -2,6 +2,8 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::path::Path;
 
+use banqi_store::StoreError;
+
 /// News of the server as a whole, for whoever has started it.
 #[derive(Clone, Copy, Debug)]
 pub enum Notice<'a> {
@@ -19,7 +21,8 @@ pub enum Notice<'a> {
     TakingOver {
         tournament: &'a str,
     },
-    LeasesLost,
+    /// The server has stopped hosting, for this cause.
+    LeasesLost(&'a StoreError),
 }
 
 impl fmt::Display for Notice<'_> {
@@ -48,10 +51,13 @@ impl fmt::Display for Notice<'_> {
                 )
             }
             Self::TakingOver { tournament } => write!(f, "Taking {tournament} over."),
-            Self::LeasesLost => f.write_str(
-                "This server has lost touch with the database, or was taken over. It lets its \
-                 players go, and stands by.",
-            ),
+            Self::LeasesLost(cause) => {
+                let next = match cause.location.path() {
+                    Some(_) => "hosts nothing until it is started again",
+                    None => "stands by",
+                };
+                write!(f, "{cause}. This server lets its players go, and {next}.")
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The tournaments that `serve` is to host, but does not host yet.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use banqi_store::LeaseHolders;
@@ -10,12 +11,14 @@ use crate::plan::Plan;
 use crate::runtime::Runtime;
 use crate::standby::Standby;
 
+/// Every name that has been dealt with, whether it is pending, being created, hosted or none of
+/// this server's business.
+pub(crate) type KnownNames = RefCell<HashSet<String>>;
+
 #[derive(Debug)]
-pub(crate) struct PendingTournaments {
+pub(crate) struct PendingTournaments<'a> {
     pending: Vec<Pending>,
-    /// Every name that has been dealt with, whether it is pending, hosted or none of this server's
-    /// business.
-    known: HashSet<String>,
+    known: &'a KnownNames,
 }
 
 #[derive(Debug)]
@@ -40,21 +43,19 @@ pub(crate) struct Failure {
     pub(crate) error: RuntimeError,
 }
 
-impl PendingTournaments {
-    pub(crate) fn new(plans: &[Plan]) -> Self {
+impl<'a> PendingTournaments<'a> {
+    pub(crate) fn new(plans: &[Plan], known: &'a KnownNames) -> Self {
+        let names = plans.iter().map(|plan| plan.name().to_owned());
+        known.borrow_mut().extend(names);
+
         let pending = |plan: &Plan| Pending {
             standby: Standby::new(plan.name()),
             plan: Some(plan.clone()),
         };
         Self {
             pending: plans.iter().map(pending).collect(),
-            known: plans.iter().map(|plan| plan.name().to_owned()).collect(),
+            known,
         }
-    }
-
-    /// Notes a tournament that this server has just created, so that it is not found as a new one.
-    pub(crate) fn ignore(&mut self, tournament: &str) {
-        self.known.insert(tournament.into());
     }
 
     /// Prepares each tournament that no other server hosts.
@@ -81,7 +82,7 @@ impl PendingTournaments {
                     continue;
                 }
                 Ok(Some(hosted)) => findings.ready.push(hosted),
-                Err(error) if error.is_transient() => return Err(error),
+                Err(error) if error.is_of_the_database() => return Err(error),
                 Err(error) => findings.failed.push(Failure {
                     tournament: pending.standby.tournament().into(),
                     has_file: pending.plan.is_some(),
@@ -101,23 +102,27 @@ impl PendingTournaments {
     ) -> Result<(), RuntimeError> {
         let tournaments = runtime.store.tournaments();
         for name in tournaments.names().await? {
-            if self.known.contains(&name) {
+            if self.known.borrow().contains(&name) {
                 continue;
             }
-            match tournaments.find(Some(&name)).await {
+            match tournaments
+                .find(Some(&name))
+                .await
+                .map_err(RuntimeError::from)
+            {
                 Ok(Some(stored)) if stored.hosting.is_fileless => self.pending.push(Pending {
                     standby: Standby::new(&name),
                     plan: None,
                 }),
                 Ok(_) => {}
-                Err(error) if error.is_transient() => return Err(error.into()),
+                Err(error) if error.is_of_the_database() => return Err(error),
                 Err(error) => findings.failed.push(Failure {
                     tournament: name.clone(),
                     has_file: false,
-                    error: error.into(),
+                    error,
                 }),
             }
-            self.known.insert(name);
+            self.known.borrow_mut().insert(name);
         }
         Ok(())
     }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use backon::{ConstantBuilder, Retryable};
 use banqi_host::{Listener, Server, Setup};
 use banqi_store::{Access, Location, Store};
 use banqi_tournament::TokenHash;
@@ -19,15 +18,13 @@ use crate::error::RuntimeError;
 use crate::hosted::HostedTournament;
 use crate::local::LocalLogin;
 use crate::notice::Notice;
+use crate::outage::{Outage, Patience};
 use crate::plan::Plan;
 use crate::ports::{PortSettings, Ports};
 use crate::token::new_token;
 
 /// A database that has failed must not keep Ctrl-C from ending the command.
 const LONGEST_CLOSING: Duration = Duration::from_secs(5);
-const REOPENING: ConstantBuilder = ConstantBuilder::new()
-    .with_delay(Duration::from_millis(500))
-    .without_max_times();
 
 #[derive(Debug)]
 pub struct Runtime {
@@ -118,7 +115,7 @@ impl Runtime {
     /// Prepare the tournaments first, or a returning player would be turned away for good.
     pub async fn open_ports(
         &mut self,
-        creations: Option<mpsc::Sender<Creation>>,
+        creations: Option<mpsc::UnboundedSender<Creation>>,
     ) -> Result<(), RuntimeError> {
         let Some(ports) = self.unopened_ports.take() else {
             return Ok(());
@@ -148,7 +145,7 @@ impl Runtime {
     async fn serve_http(
         &mut self,
         port: Bound,
-        creations: Option<mpsc::Sender<Creation>>,
+        creations: Option<mpsc::UnboundedSender<Creation>>,
     ) -> Result<(), RuntimeError> {
         let PortSettings {
             players,
@@ -189,31 +186,39 @@ impl Runtime {
         let closing = self.closing.clone();
         self.tasks.spawn(async move {
             let _cancel_on_exit = cancel_on_exit;
-            closing.run_until_cancelled(store.leases().hold()).await;
+            closing.run_until_cancelled(store.monitor()).await;
         });
         stop_hosting
     }
 
     /// If the leases are lost, closes every connection, and starts anew on the same ports once the
-    /// database answers. It returns whether it did.
+    /// database can be used again. It returns whether it did.
     ///
     /// Nothing of the old server is kept, so nothing stale can be written.
-    pub(crate) async fn restart_if_replaced(
+    ///
+    /// # Errors
+    /// Fails with the cause of the loss if that is not to be waited out.
+    pub(crate) async fn restart_if_leases_are_lost(
         &mut self,
+        patience: Patience,
         stop: &CancellationToken,
     ) -> Result<bool, RuntimeError> {
-        if !self.store.leases().are_lost() || stop.is_cancelled() {
+        let Some(cause) = self.store.cause_of_end().await else {
             return Ok(false);
-        }
-        (self.notify)(Notice::LeasesLost);
+        };
         self.close().await;
 
-        let open = || Store::open(self.store.location(), Access::Serve);
-        let Some(store) = stop.run_until_cancelled(open.retry(REOPENING)).await else {
+        let outage = Outage {
+            cause,
+            patience,
+            ports: &self.port_settings,
+            notify: self.notify,
+        };
+        let Some(store) = outage.wait_out(stop).await? else {
             return Ok(false);
         };
         let ports = self.port_settings.clone().bind()?;
-        *self = Self::new(store?, ports, self.notify);
+        *self = Self::new(store, ports, self.notify);
         Ok(true)
     }
 
@@ -222,6 +227,8 @@ impl Runtime {
         self.closing.cancel();
         self.unopened_ports = None;
         self.store.leases().release().await;
+        // This has no time limit, since it may be the only copy of the games.
+        self.store.rescue().await;
 
         let tasks = std::mem::take(&mut self.tasks);
         let closed = async { tokio::join!(tasks.join_all(), self.store.close()) };

@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::error::RuntimeError;
 use crate::hosted::{Ending, Observer};
+use crate::outage::Patience;
 use crate::plan::Plan;
 use crate::runtime::Runtime;
 use crate::standby::Standby;
@@ -25,8 +26,12 @@ pub async fn play_one<O: Observer>(
     loop {
         let stop_hosting = runtime.hold_leases(stop);
         let ending = claim_and_play(runtime, plan, stop_hosting, &mut observe).await;
-        let is_finished = matches!(ending, Ok(Ending::Finished));
-        if is_finished || !runtime.restart_if_replaced(stop).await? {
+        if matches!(ending, Ok(Ending::Finished)) {
+            return ending;
+        }
+
+        let restart = runtime.restart_if_leases_are_lost(Patience::TransientFaults, stop);
+        if !restart.await? {
             return ending;
         }
     }
@@ -39,13 +44,14 @@ async fn claim_and_play<O: Observer>(
     observe: &mut impl FnMut(&Tournament, SocketAddr) -> O,
 ) -> Result<Ending, RuntimeError> {
     let mut standby = Standby::new(plan.name());
-    let claim = Box::pin(standby.wait(runtime, plan.definition()));
-    match stop.run_until_cancelled(claim).await {
-        Some(claimed) => claimed?,
-        None => return Ok(Ending::Interrupted),
-    }
+    let take = Box::pin(async {
+        standby.wait(runtime, plan.definition()).await?;
+        runtime.prepare(plan.clone()).await
+    });
+    let Some(hosted) = stop.run_until_cancelled(take).await.transpose()? else {
+        return Ok(Ending::Interrupted);
+    };
 
-    let hosted = runtime.prepare(plan.clone()).await?;
     runtime.open_ports(None).await?;
     let observer = observe(hosted.tournament(), runtime.address());
     hosted.play(AtTheEnd::Stop, observer, stop).await

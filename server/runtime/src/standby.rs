@@ -1,11 +1,13 @@
 //! Waiting for a tournament that another server hosts.
 
-use banqi_store::{Claim, LeaseHolders};
+use banqi_store::{Claim, LeaseHolders, Reporter};
 use banqi_tournament::{Definition, check_continues};
 
 use crate::error::RuntimeError;
 use crate::notice::Notice;
 use crate::runtime::Runtime;
+
+pub(crate) const CANNOT_TAKE_OVER: &str = "Until it is back, this server takes no tournament on";
 
 /// This server's attempts to become the host of one tournament.
 #[derive(Debug)]
@@ -77,21 +79,42 @@ impl Standby {
         runtime: &mut Runtime,
         given: &Definition,
     ) -> Result<(), RuntimeError> {
+        let mut reporter = runtime.store.reporter(CANNOT_TAKE_OVER);
         loop {
             let attempt = async {
                 let holders = runtime.store.leases().holders().await?;
                 self.try_to_claim(runtime, &holders, Some(given)).await
             };
-            match attempt.await {
-                Ok(true) => return Ok(()),
-                Ok(false) => {}
-                // A standby outlasts a failure of the database, as the host does.
-                Err(error) if self.is_waiting && error.is_transient() => {}
-                Err(error) => return Err(error),
+            let is_claimed = outlast(attempt.await, &mut reporter)?;
+            if is_claimed == Some(true) {
+                return Ok(());
             }
 
-            runtime.open_ports(None).await?;
+            if self.is_waiting {
+                runtime.open_ports(None).await?;
+            }
             tokio::time::sleep(Claim::INTERVAL).await;
         }
+    }
+}
+
+/// Reports a fault that can pass, and gives `None` for it. So a standby outlasts a failure of the
+/// database, as the host does.
+pub(crate) fn outlast<T>(
+    attempt: Result<T, RuntimeError>,
+    reporter: &mut Reporter,
+) -> Result<Option<T>, RuntimeError> {
+    match attempt {
+        Ok(value) => {
+            reporter.succeeded();
+            Ok(Some(value))
+        }
+        Err(error) => match error.transient() {
+            Some(fault) => {
+                reporter.failed(fault);
+                Ok(None)
+            }
+            None => Err(error),
+        },
     }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use sqlx::AssertSqlSafe;
 
 use crate::db::Column::{Integer, Text};
-use crate::db::sqlite::{has_log, io_fault};
+use crate::db::faults::of_file;
+use crate::db::sqlite::has_log;
 use crate::db::{Access, Column, Database, Transaction, Value, only_row};
 use crate::error::{Fault, StoreError};
 use crate::location::Location;
@@ -17,17 +18,21 @@ const ROWS_PER_PAGE: usize = 1000;
 
 pub(crate) struct CopiedTable {
     pub(crate) name: &'static str,
+    /// The version of the schema that added it.
+    since: i64,
     pub(crate) columns: &'static [Column],
 }
 
 /// Each table comes after those that it refers to. `servers` and `leases` are not copied.
-pub(crate) const TABLES: [CopiedTable; 7] = [
+pub(crate) const TABLES: [CopiedTable; 8] = [
     CopiedTable {
         name: "counters",
+        since: 1,
         columns: &[Integer("next_id"), Text("name")],
     },
     CopiedTable {
         name: "tournaments",
+        since: 1,
         columns: &[
             Integer("id"),
             Text("name"),
@@ -38,6 +43,7 @@ pub(crate) const TABLES: [CopiedTable; 7] = [
     },
     CopiedTable {
         name: "acts",
+        since: 1,
         columns: &[
             Integer("id"),
             Integer("tournament_id"),
@@ -49,6 +55,7 @@ pub(crate) const TABLES: [CopiedTable; 7] = [
     },
     CopiedTable {
         name: "games",
+        since: 1,
         columns: &[
             Integer("id"),
             Text("state"),
@@ -70,15 +77,23 @@ pub(crate) const TABLES: [CopiedTable; 7] = [
     },
     CopiedTable {
         name: "annotations",
+        since: 1,
         columns: &[Integer("id"), Text("annotation")],
     },
     CopiedTable {
         name: "journal",
+        since: 1,
         columns: &[Integer("epoch"), Text("lines")],
     },
     CopiedTable {
         name: "plies",
+        since: 1,
         columns: &[Integer("game_id"), Text("lines")],
+    },
+    CopiedTable {
+        name: "staged_parts",
+        since: 2,
+        columns: &[Text("tournament"), Integer("part"), Text("statements")],
     },
 ];
 
@@ -162,7 +177,7 @@ async fn copy(source: &Database, target: &Location, purpose: Purpose) -> Result<
     let partial = tempfile::Builder::new()
         .prefix(".banqi-backup-")
         .tempfile_in(folder)
-        .map_err(|cause| error(io_fault(&cause)))?
+        .map_err(|cause| error(of_file(&cause)))?
         .into_temp_path();
     let games = open_and_fill(source, &Location::File(partial.to_path_buf()), purpose).await?;
 
@@ -172,7 +187,7 @@ async fn copy(source: &Database, target: &Location, purpose: Purpose) -> Result<
     }
     partial
         .persist_noclobber(path)
-        .map_err(|cause| error(io_fault(&cause.error)))?;
+        .map_err(|cause| error(of_file(&cause.error)))?;
     Ok(games)
 }
 
@@ -192,7 +207,7 @@ async fn fill(source: &Database, target: &Database, purpose: Purpose) -> Result<
     let mut writing = target.run(begin_filling(target)).await?;
 
     let mut games = 0;
-    for table in &TABLES {
+    for table in TABLES.iter().filter(|table| table.since <= source.schema) {
         let columns = table.column_list();
         let mut after = i64::MIN;
         loop {

@@ -6,12 +6,27 @@ use banqi_formats::Record;
 use banqi_rules::{GameId, Info, Ply, Secret};
 use banqi_tournament::{ScheduledGame, StoredTournament, TournamentId};
 
-use crate::db::{Statement, Transaction};
+use crate::db::columns::{from_json, to_json};
+use crate::db::{Statement, Template, Transaction, Value};
 use crate::error::Fault;
 use crate::tables::acts::{self, StoredAct};
-use crate::tables::games;
-use crate::tables::plies;
-use crate::tables::tournaments;
+use crate::tables::{games, leases, plies, staged_parts, tournaments};
+
+/// Every template that an entry may use. A commit runs each once for all its rows, in this order,
+/// which is that of a game's life.
+static TEMPLATES: [&Template; 11] = [
+    &tournaments::UPSERT,
+    &games::INSERT_SCHEDULED,
+    &games::DELETE_SCHEDULED,
+    &games::SET_SECRET,
+    &games::SET_OPEN,
+    &games::SET_HEADING,
+    &games::SET_ENDED,
+    &acts::INSERT,
+    &staged_parts::INSERT,
+    &staged_parts::DELETE,
+    &leases::GIVE_UP,
+];
 
 /// Changes that are stored together or not at all. Collect several entries to make one.
 ///
@@ -26,7 +41,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn new(statement: Statement) -> Self {
+    pub(crate) fn new(statement: Statement) -> Self {
+        debug_assert!(template_named(statement.template.name).is_ok());
         Self {
             statements: vec![statement],
             ..Self::default()
@@ -98,17 +114,66 @@ impl Entry {
         self.forces_fold |= other.forces_fold;
     }
 
-    pub(crate) const fn has_only_plies(&self) -> bool {
-        self.statements.is_empty()
+    /// How many rows it writes, apart from its plies.
+    pub(crate) const fn rows(&self) -> usize {
+        self.statements.len()
     }
 
-    /// Writes everything but the plies.
-    pub(crate) async fn run_statements(&self, transaction: &mut Transaction) -> Result<(), Fault> {
-        for statement in &self.statements {
-            statement.run(transaction).await?;
+    /// Cuts it into entries of at most `rows` rows, in order. The plies go with the first.
+    pub(crate) fn into_parts(mut self, rows: usize) -> Vec<Self> {
+        let mut rest = self.statements.split_off(rows.min(self.rows())).into_iter();
+        let mut parts = vec![self];
+        while rest.len() > 0 {
+            parts.push(Self {
+                statements: rest.by_ref().take(rows).collect(),
+                ..Self::default()
+            });
         }
-        Ok(())
+        parts
     }
+
+    /// Its rows, as the table `staged_parts` stores them.
+    pub(crate) fn to_json(&self) -> String {
+        let rows: Vec<_> = self
+            .statements
+            .iter()
+            .map(|statement| (statement.template.name, &statement.values))
+            .collect();
+        to_json(&rows)
+    }
+
+    pub(crate) fn from_json(json: &str) -> Result<Self, Fault> {
+        let rows: Vec<(String, Vec<Value>)> = from_json(json)?;
+        let entry = |(name, values): (String, _)| {
+            let template = template_named(&name)?;
+            Ok(Self::new(Statement { template, values }))
+        };
+        rows.into_iter().map(entry).collect()
+    }
+}
+
+fn template_named(name: &str) -> Result<&'static Template, Fault> {
+    let template = TEMPLATES.iter().find(|template| template.name == name);
+    let unknown = || Fault::Damaged(format!("a staged change has the statement {name:?}"));
+    template.copied().ok_or_else(unknown)
+}
+
+/// Writes all of these entries but their plies. The round trips do not grow with the entries, and
+/// hardly with their rows.
+pub(crate) async fn write_rows(
+    transaction: &mut Transaction,
+    entries: &[&Entry],
+) -> Result<(), Fault> {
+    for template in TEMPLATES {
+        let mut rows = Vec::new();
+        for statement in entries.iter().flat_map(|entry| &entry.statements) {
+            if statement.template.name == template.name {
+                rows.push(statement.values.as_slice());
+            }
+        }
+        transaction.execute_for_rows(template.sql, &rows).await?;
+    }
+    Ok(())
 }
 
 impl FromIterator<Self> for Entry {

@@ -6,7 +6,9 @@
 //! - `db` runs SQL on either database.
 //! - `tables` has a file for each table's queries.
 //! - `records` reads and searches games as the public may see them.
-//! - `entry` and `journal` are how a server writes while it hosts games.
+//! - `entry`, `journal` and `staging` are how a server writes while it hosts games.
+//! - `monitor` and `health` notice and report what keeps it from hosting. [`Fault::kind`] says
+//!   what is done about each fault.
 //!
 //! This crate is internal to banqi and may change in any release.
 
@@ -14,11 +16,16 @@ mod copy;
 mod db;
 mod entry;
 mod error;
+mod health;
 mod import;
 mod journal;
 mod location;
+mod monitor;
 mod open;
+mod pace;
 mod records;
+mod rescue;
+mod staging;
 mod store;
 mod tables;
 #[cfg(test)]
@@ -26,11 +33,13 @@ mod tests;
 
 pub use db::Access;
 pub use entry::Entry;
-pub use error::{Fault, StoreError};
+pub use error::{Fault, FaultKind, Rescue, StoreError};
+pub use health::Reporter;
 pub use import::Imported;
 pub use journal::Journal;
 pub use location::Location;
 pub use records::{PlayerResults, RecordCursor, Records, Stamp};
+pub use staging::TournamentWriter;
 pub use store::Store;
 pub use tables::acts::{Acts, StoredAct};
 pub use tables::annotations::Annotations;

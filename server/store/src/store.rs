@@ -1,10 +1,12 @@
 //! The handle through which the rest of the program uses the database.
 
+use std::time::Duration;
+
 use banqi_formats::Record;
 
 use crate::db::{Access, Database};
-use crate::entry::Entry;
-use crate::error::{Fault, StoreError};
+use crate::error::{Fault, FaultKind, StoreError};
+use crate::health::Reporter;
 use crate::import::{self, Imported};
 use crate::location::Location;
 use crate::records::Records;
@@ -14,7 +16,10 @@ use crate::tables::counters::Counters;
 use crate::tables::games::Games;
 use crate::tables::leases::Leases;
 use crate::tables::tournaments::Tournaments;
-use crate::{copy, open};
+use crate::{copy, monitor, open, rescue};
+
+/// How long to wait before trying again after a fault that can pass.
+pub(crate) const RETRY_DELAY: Duration = Duration::from_millis(250);
 
 /// An open database. Clones share its connections.
 ///
@@ -25,7 +30,7 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the database, and brings its schema up to date.
+    /// Opens the database. Unless it is only to be read, its schema is brought up to date.
     ///
     /// # Errors
     /// Fails if the database is missing, out of reach, damaged, another program's or newer than
@@ -38,7 +43,54 @@ impl Store {
     /// Closes the connections of every clone. SQLite then moves its write-ahead log into the file,
     /// if no other program has it open.
     pub async fn close(&self) {
+        self.rescue().await;
         self.db.close().await;
+    }
+
+    /// Keeps this server's leases alive, and watches that it can still host. It returns once it
+    /// cannot.
+    pub async fn monitor(&self) {
+        monitor::run(&self.db).await;
+    }
+
+    /// Why this server may host nothing more, if that is so. If its SQLite file has lost its name,
+    /// this first saves the contents under a new one.
+    pub async fn cause_of_end(&self) -> Option<StoreError> {
+        let cause = self.db.cause_of_end()?;
+        let rescued = rescue::rescue(&self.db).await;
+        Some(self.db.name_in(rescued.unwrap_or(cause)))
+    }
+
+    /// Saves the contents of a SQLite file that has lost its name, and logs where.
+    pub async fn rescue(&self) {
+        rescue::rescue(&self.db).await;
+    }
+
+    /// What keeps this server from using the database at this moment, if anything does.
+    pub fn failure(&self) -> Option<Fault> {
+        self.db.cause_of_end().or_else(|| self.db.health.failure())
+    }
+
+    /// Makes a reporter for a task that tries again by itself. `consequence` is a sentence for the
+    /// log, which says what a failure of that task means.
+    pub fn reporter(&self, consequence: &'static str) -> Reporter {
+        self.db.health.reporter(consequence)
+    }
+
+    /// Tries until `attempt` succeeds, or meets a fault that cannot pass. Meanwhile the fault is
+    /// reported.
+    pub async fn retry<T, F>(&self, mut attempt: impl FnMut() -> F) -> Result<T, StoreError>
+    where
+        F: Future<Output = Result<T, StoreError>>,
+    {
+        let mut reporter = self.reporter("A tournament waits until it is back");
+        loop {
+            match attempt().await {
+                Err(error) if error.kind() == FaultKind::Transient => reporter.failed(&error),
+                settled => return settled,
+            }
+            tokio::time::sleep(RETRY_DELAY).await;
+        }
     }
 
     pub fn location(&self) -> &Location {
@@ -47,7 +99,7 @@ impl Store {
 
     /// Names this database in an error.
     pub fn error(&self, fault: Fault) -> StoreError {
-        self.db.error(fault)
+        self.db.name_in(fault)
     }
 
     pub fn tournaments(&self) -> Tournaments<'_> {
@@ -80,19 +132,6 @@ impl Store {
         Leases::new(&self.db)
     }
 
-    /// Stores `entry`, which must hold no ply.
-    ///
-    /// # Errors
-    /// Fails if the database does, where [`Journal::commit`](crate::Journal::commit) would wait.
-    pub async fn commit(&self, entry: Entry) -> Result<(), StoreError> {
-        let commit = async {
-            let mut transaction = self.db.begin_fenced().await?;
-            entry.run_statements(&mut transaction).await?;
-            transaction.commit().await
-        };
-        self.db.run(commit).await
-    }
-
     /// Stores the records in one transaction, and adds them to `count`. A record keeps its id if
     /// the database has not given that id out yet.
     ///
@@ -115,7 +154,7 @@ impl Store {
     }
 
     /// Copies like [`Store::copy_to`], but the games go on in the target, and this database becomes
-    /// the backup. It must have been opened to serve.
+    /// the backup. It must have been opened with [`Access::Move`].
     ///
     /// # Errors
     /// Also fails if another server hosts one of the tournaments.

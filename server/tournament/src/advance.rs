@@ -6,7 +6,7 @@ use crate::draft::Draft;
 use crate::hosting::Concurrency;
 
 /// More forfeits than this are spread over several changes, so that no commit is long.
-const MOST_FORFEITS_AT_ONCE: usize = 1000;
+const MOST_FORFEITS_AT_ONCE: usize = 500;
 
 /// Drafts the first step that is due. The draft stays empty if the tournament can only wait.
 pub(crate) fn advance(draft: &mut Draft, limit: Concurrency) {

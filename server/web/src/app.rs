@@ -29,7 +29,7 @@ pub(crate) struct App {
     pub(crate) server: Server,
     pub(crate) store: Store,
     pub(crate) admin_token: TokenHash,
-    pub(crate) creations: Option<mpsc::Sender<Creation>>,
+    pub(crate) creations: Option<mpsc::UnboundedSender<Creation>>,
     pub(crate) players_port: PlayersPort,
     pub(crate) tournaments: TournamentViews,
     pub(crate) explorers: Explorers,

@@ -15,6 +15,7 @@ mod explorer;
 mod feeds;
 mod language;
 mod operations;
+mod outage;
 mod pages;
 mod params;
 mod publish;
@@ -25,7 +26,8 @@ mod transport;
 mod website;
 
 pub use api::Order;
-pub use creation::Creation;
+pub use creation::{Creation, CreationError};
 pub use error::ErrorBody;
+pub use outage::serve_outage;
 pub use publish::{PublishError, publish};
 pub use website::{DEFAULT_PORT, MOST_CONNECTIONS, Website};

@@ -16,11 +16,13 @@ pub(crate) fn routes() -> Routes {
 }
 
 async fn health(app: AppState) -> impl IntoResponse {
-    if app.server.is_database_failing() {
-        let text = "the database is failing, and play is paused\n";
-        return (StatusCode::SERVICE_UNAVAILABLE, text);
-    }
-    (StatusCode::OK, "ok\n")
+    let health = app.server.health();
+    let status = if health.is_ok() {
+        StatusCode::OK
+    } else {
+        StatusCode::SERVICE_UNAVAILABLE
+    };
+    (status, health.to_string())
 }
 
 async fn metrics(app: AppState) -> impl IntoResponse {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::Request;
-use axum::http::HeaderValue;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderValue, Uri};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::get;
@@ -28,7 +28,7 @@ pub(crate) fn router(app: &Arc<App>) -> Router {
 }
 
 async fn answer_api_failures_in_json(request: Request, next: Next) -> Response {
-    let is_api = request.uri().path().split('/').nth(1) == Some("api");
+    let is_api = is_under_api(request.uri());
     let response = next.run(request).await;
     if is_api {
         error::with_json_if_failed(response).await
@@ -37,7 +37,11 @@ async fn answer_api_failures_in_json(request: Request, next: Next) -> Response {
     }
 }
 
-async fn add_common_headers(mut response: Response) -> Response {
+pub(crate) fn is_under_api(uri: &Uri) -> bool {
+    uri.path().split('/').nth(1) == Some("api")
+}
+
+pub(crate) async fn add_common_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));

@@ -29,7 +29,7 @@ pub struct Website {
     pub reader: Store,
     pub admin_token: TokenHash,
     /// Where new tournaments go, if this server takes any.
-    pub creations: Option<mpsc::Sender<Creation>>,
+    pub creations: Option<mpsc::UnboundedSender<Creation>>,
     /// Where players connect, and whether by TLS.
     pub players_port: (SocketAddr, bool),
 }

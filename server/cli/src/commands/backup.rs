@@ -24,10 +24,10 @@ impl Args {
     }
 
     pub(crate) async fn relocate(self, db: &Location) -> Result<()> {
-        // Opening to serve would create a missing database, so it is first opened to read.
+        // Opening to move would create a missing database, so it is first opened to read.
         Store::open(db, Access::Read).await?.close().await;
 
-        let store = Store::open(db, Access::Serve).await?;
+        let store = Store::open(db, Access::Move).await?;
         let games = store.move_to(&self.target).await;
         store.leases().release().await;
         store.close().await;

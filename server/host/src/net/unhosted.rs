@@ -10,6 +10,7 @@ use banqi_store::Store;
 use banqi_tournament::{StoredTournament, TokenHash};
 use tokio::time::{Instant, sleep_until};
 
+use crate::health::SetAside;
 use crate::lock::lock;
 
 /// However many logins fail, the database is read no oftener than this.
@@ -21,7 +22,7 @@ pub(crate) struct UnhostedTournaments {
     /// The names of those that this server would host if their host failed.
     pub(crate) standing_by: Mutex<BTreeSet<String>>,
     /// The names of those that have failed here, each with the cause.
-    pub(crate) set_aside: Mutex<BTreeMap<String, String>>,
+    pub(crate) set_aside: Mutex<BTreeMap<String, SetAside>>,
     last_reading: tokio::sync::Mutex<Option<Reading>>,
 }
 

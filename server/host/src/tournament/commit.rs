@@ -11,6 +11,7 @@ use banqi_tournament::{
     ABORTED, Change, Command, GameState, Refusal, ScheduledGame, StoredTournament, Tournament,
     Write, heading,
 };
+use tokio::task::coop::consume_budget;
 
 use crate::clock::time_of_day;
 
@@ -45,6 +46,8 @@ impl Commit {
 
         let mut commit = Self::default();
         for write in change.writes() {
+            // A change may have any size, and games may be waiting for this thread.
+            consume_budget().await;
             match write {
                 Write::Tournament(after) => commit.entry.append(Entry::tournament(after)),
                 Write::Schedule(game) => commit.entry.append(Entry::scheduled(tournament, game)),
@@ -75,7 +78,7 @@ impl Commit {
                     summary,
                     reason,
                 } => {
-                    let id = store.counters().reserve(Counter::Acts, 1).await?.start;
+                    let id = reserve(store, Counter::Acts, 1).await?.start;
                     let act = StoredAct {
                         time: time_of_day(),
                         act: (*act).into(),
@@ -131,10 +134,23 @@ async fn read_missing_records(
         .map(|game| game.id)
         .collect();
     if !missing.is_empty() {
-        let read = store.games().private_records(&missing).await?;
+        let read = store
+            .retry(|| store.games().private_records(&missing))
+            .await?;
         records.extend(missing.into_iter().zip(read));
     }
     Ok(())
+}
+
+/// Reserves `count` ids, and waits out any fault that can pass.
+pub(super) async fn reserve(
+    store: &Store,
+    counter: Counter,
+    count: usize,
+) -> Result<Range<u64>, StoreError> {
+    store
+        .retry(|| store.counters().reserve(counter, count))
+        .await
 }
 
 /// Hands the tournament the game ids that it has asked for.

@@ -86,7 +86,7 @@ impl GameTasks {
             let Some(joined) = self.tasks.join_next().await else {
                 return std::future::pending().await;
             };
-            if let Some(ended) = self.take_exit(joined??) {
+            if let Some(ended) = self.take_exit(joined?.map_err(HostError::Game)?) {
                 return Ok(ended);
             }
         }
@@ -109,7 +109,7 @@ impl GameTasks {
         while !running.is_empty()
             && let Some(joined) = self.tasks.join_next().await
         {
-            let exit = joined??;
+            let exit = joined?.map_err(HostError::Game)?;
             running.remove(&exit.game());
             ended.extend(self.take_exit(exit));
         }

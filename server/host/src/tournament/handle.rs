@@ -12,12 +12,13 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::admin::{AdminError, Status};
+use crate::answer::await_answer;
 use crate::context::Context;
 use crate::game::live::LiveGame;
 use crate::mailbox::{Mailbox, Message};
 use crate::net::logins::Admission;
 
-/// A tournament's task answers at once, unless it waits for the database.
+/// How long the server may take to set a tournament aside, once its task has stopped.
 const PATIENCE: Duration = Duration::from_secs(20);
 
 /// A handle for steering and watching a hosted tournament.
@@ -93,14 +94,6 @@ impl TournamentHandle {
     ) -> Result<T, AdminError> {
         let (reply, answer) = oneshot::channel();
         let _ = self.mailbox.send(message(reply));
-        match timeout(PATIENCE, answer).await {
-            Ok(Ok(answer)) => Ok(answer),
-            Ok(Err(_)) => Err(AdminError::Unavailable("the tournament has stopped".into())),
-            Err(_) => Err(AdminError::Unavailable(
-                "the tournament is waiting for its database; once that is back, see in \
-                 `banqi admin log` whether an act was stored"
-                    .into(),
-            )),
-        }
+        await_answer(&self.context.store, answer).await
     }
 }

@@ -5,19 +5,20 @@ use std::net::SocketAddr;
 use std::time::Instant;
 
 use banqi_rules::Secret;
-use banqi_store::{Counter, Store};
+use banqi_store::{Counter, Journal, Store, TournamentWriter};
 use banqi_tournament::{
     Command, Definition, Environment, Hosting, Refusal, StoredTournament, Tournament, TournamentId,
     TournamentState,
 };
 
-use super::commit::{Commit, supply_ids};
+use super::commit::{Commit, reserve, supply_ids};
 use crate::error::HostError;
 
-/// Returns the stored tournament of that name, having stored it first if it is new. Unlike a
-/// running tournament, this does not wait for a database that fails.
+/// Returns the stored tournament of that name, having stored it first if it is new. This server must
+/// hold its lease.
 pub(super) async fn load(
     store: &Store,
+    journal: &Journal,
     definition: Definition,
     hosting: Hosting,
     address: SocketAddr,
@@ -29,26 +30,21 @@ pub(super) async fn load(
         entropy: Secret::from_bytes(rand::random()),
     };
 
-    if let Some((stored, games)) = store.tournaments().with_schedule(&definition.name).await? {
+    let name = definition.name.clone();
+    let writer = TournamentWriter::new(journal, &name);
+    store.retry(|| writer.recover()).await?;
+
+    let read = || store.tournaments().with_schedule(&name);
+    if let Some((stored, games)) = store.retry(read).await? {
         let tournament = Tournament::load(stored, games, environment, now);
-        let definition = Box::new(definition);
-        return execute(
-            store,
-            tournament,
-            &Command::TakeUp {
-                definition,
-                hosting,
-            },
-            now,
-        )
-        .await;
+        let take_up = Command::TakeUp {
+            definition: Box::new(definition),
+            hosting,
+        };
+        return execute(store, writer, tournament, &take_up, now).await;
     }
 
-    let id = store
-        .counters()
-        .reserve(Counter::Tournaments, 1)
-        .await?
-        .start;
+    let id = reserve(store, Counter::Tournaments, 1).await?.start;
     let stored = StoredTournament {
         id: TournamentId(id.cast_signed()),
         definition,
@@ -56,18 +52,19 @@ pub(super) async fn load(
         hosting,
     };
     let tournament = Tournament::load(stored, Vec::new(), environment, now);
-    execute(store, tournament, &Command::Create, now).await
+    execute(store, writer, tournament, &Command::Create, now).await
 }
 
 async fn execute(
     store: &Store,
+    writer: TournamentWriter<'_>,
     mut tournament: Tournament,
     command: &Command,
     now: Instant,
 ) -> Result<Tournament, HostError> {
     let change = match tournament.decide(command, now) {
         Err(Refusal::NeedsIds(count)) => {
-            let ids = store.counters().reserve(Counter::Games, count).await?;
+            let ids = reserve(store, Counter::Games, count).await?;
             supply_ids(&mut tournament, ids, now)?;
             tournament.decide(command, now)?
         }
@@ -75,7 +72,7 @@ async fn execute(
     };
 
     let commit = Commit::prepare(store, tournament.stored(), &change, HashMap::new()).await?;
-    store.commit(commit.entry).await?;
+    writer.commit(commit.entry).await?;
     // Nobody is connected yet and no game has a task, so there is nobody to tell.
     let _effects = tournament.apply(change);
     Ok(tournament)

@@ -6,7 +6,6 @@ mod games;
 mod handle;
 mod load;
 mod prepared;
-mod retry;
 mod sessions;
 mod status;
 mod task;

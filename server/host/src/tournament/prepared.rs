@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use banqi_store::{Journal, Store};
 use banqi_tournament::{Credential, Definition, Hosting, PauseCause, TokenHash, Tournament};
@@ -48,7 +48,15 @@ impl PreparedTournament {
         address: SocketAddr,
     ) -> Result<Self, HostError> {
         let now = real_now();
-        let tournament = load(store, setup.definition, setup.hosting, address, now).await?;
+        let tournament = load(
+            store,
+            journal,
+            setup.definition,
+            setup.hosting,
+            address,
+            now,
+        )
+        .await?;
         let stored = tournament.stored();
 
         let context = Context {
@@ -58,6 +66,7 @@ impl PreparedTournament {
             is_finished: stored.state.is_finished.into(),
             clock: TournamentClock::starting_at(now),
             live_games: LiveGames::default(),
+            fault_of_an_act: Mutex::default(),
             store: store.clone(),
             journal: journal.clone(),
             metrics: Arc::clone(&logins.metrics),

@@ -7,24 +7,25 @@ use std::time::Instant;
 
 use banqi_formats::Record;
 use banqi_rules::{GameId, Reason, Seat};
-use banqi_store::{Counter, StoreError, StoredAct};
+use banqi_store::{Counter, StoreError, StoredAct, TournamentWriter};
 use banqi_tournament::{
     ABORTED, Act, Change, Command, Effect, PauseCause, PlayerId, Refusal, ScheduledGame,
     Tournament, Wait, game_terms, heading,
 };
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::coop::consume_budget;
 
-use super::commit::{Commit, supply_ids};
+use super::commit::{Commit, reserve, supply_ids};
 use super::event::Event;
 use super::games::{EndedGame, GameTasks};
 use super::handle::TournamentHandle;
-use super::retry::retry_forever;
 use super::sessions::Sessions;
 use super::status;
 use crate::admin::AdminError;
 use crate::clock::time_of_day;
 use crate::context::Context;
 use crate::error::HostError;
+use crate::lock::lock;
 use crate::mailbox::{Login, Message};
 use crate::net::logins::Logins;
 use crate::wire;
@@ -118,7 +119,7 @@ impl TournamentTask {
         let open: Vec<_> = self.tournament.schedule().open().cloned().collect();
         let ids: Vec<_> = open.iter().map(|game| game.id).collect();
         let store = &self.context.store;
-        let records = retry_forever(|| store.games().private_records(&ids)).await?;
+        let records = store.retry(|| store.games().private_records(&ids)).await?;
         for (game, record) in open.iter().zip(records) {
             self.start_game(game, record, false)?;
         }
@@ -158,11 +159,7 @@ impl TournamentTask {
             }
             // The organizer's request has timed out. It is skipped, since it may have been sent again.
             Message::Act { reply, .. } if reply.is_closed() => {}
-            Message::Act { act, reason, reply } => {
-                let answer = self.act(*act, reason).await?;
-                self.games.release_halted();
-                let _ = reply.send(answer);
-            }
+            Message::Act { act, reason, reply } => self.answer_act(*act, reason, reply).await?,
         }
         Ok(())
     }
@@ -187,27 +184,38 @@ impl TournamentTask {
         self.commit_and_apply(change, Commit::default()).await
     }
 
-    /// The outer error ends the tournament. The inner one is the organizer's answer, and means that
-    /// nothing has changed.
-    async fn act(
+    /// Carries out an act, and tells the organizer what came of it. It fails only if the tournament
+    /// cannot go on.
+    async fn answer_act(
         &mut self,
         act: Act,
         reason: Option<String>,
-    ) -> Result<Result<StoredAct, AdminError>, HostError> {
-        if *self.context.journal.is_failing().borrow() {
-            let message =
-                "the database is failing, so nothing was changed; try again once it is back";
-            return Ok(Err(AdminError::Unavailable(message.into())));
-        }
-        let change = match self.decide(&Command::Act { act, reason }).await {
-            Ok(change) => change,
-            Err(HostError::Refused(refusal)) => return Ok(Err(refusal.into())),
-            Err(fatal) => return Err(fatal),
+        reply: oneshot::Sender<Result<StoredAct, AdminError>>,
+    ) -> Result<(), HostError> {
+        let answer = match self.context.journal.failure() {
+            Some(fault) => Err(AdminError::not_attempted(&fault)),
+            None => match self.act(act, reason).await {
+                Ok(stored) => Ok(stored),
+                Err(HostError::Refused(refusal)) => Err(refusal.into()),
+                Err(HostError::Store(error)) if error.has_changed_nothing() => {
+                    tracing::error!("an act has failed, and has changed nothing: {error}");
+                    *lock(&self.context.fault_of_an_act) = Some(error.fault.clone());
+                    Err(error.into())
+                }
+                Err(error) => {
+                    let _ = reply.send(Err(AdminError::Unavailable(error.to_string())));
+                    return Err(error);
+                }
+            },
         };
-        let mut commit = match self.prepare(&change).await {
-            Ok(commit) => commit,
-            Err(error) => return Ok(Err(error.into())),
-        };
+        self.games.release_halted();
+        let _ = reply.send(answer);
+        Ok(())
+    }
+
+    async fn act(&mut self, act: Act, reason: Option<String>) -> Result<StoredAct, HostError> {
+        let change = self.decide(&Command::Act { act, reason }).await?;
+        let mut commit = self.prepare(&change).await?;
 
         let stored = commit
             .act
@@ -219,7 +227,7 @@ impl TournamentTask {
             summary: stored.summary.clone(),
             games_left: self.tournament.games_left(),
         });
-        Ok(Ok(stored))
+        Ok(stored)
     }
 
     /// Decides a command, and halts the open games that its change ends. If a game ends by itself
@@ -228,8 +236,7 @@ impl TournamentTask {
         loop {
             let change = match self.tournament.decide(command, self.now()) {
                 Err(Refusal::NeedsIds(count)) => {
-                    let counters = self.context.store.counters();
-                    let ids = retry_forever(|| counters.reserve(Counter::Games, count)).await?;
+                    let ids = reserve(&self.context.store, Counter::Games, count).await?;
                     supply_ids(&mut self.tournament, ids, self.context.clock.now())?;
                     continue;
                 }
@@ -262,11 +269,13 @@ impl TournamentTask {
             entry, mut endings, ..
         } = commit;
         if !change.writes().is_empty() {
-            self.context.journal.commit(entry).await?;
+            let writer = TournamentWriter::new(&self.context.journal, &self.context.name);
+            writer.commit(entry).await?;
             self.tournament_end = None;
         }
         for effect in self.tournament.apply(change) {
             self.carry_out(effect, &mut endings).await?;
+            consume_budget().await;
         }
         Ok(())
     }
@@ -291,7 +300,7 @@ impl TournamentTask {
         &mut self,
         effect: Effect,
         endings: &mut HashMap<GameId, Record>,
-    ) -> Result<(), StoreError> {
+    ) -> Result<(), HostError> {
         match effect {
             Effect::StartGame(game) => {
                 let record = heading(self.tournament.stored(), &game, time_of_day());
@@ -335,9 +344,10 @@ impl TournamentTask {
         game: &ScheduledGame,
         record: Record,
         is_new: bool,
-    ) -> Result<(), StoreError> {
+    ) -> Result<(), HostError> {
         let terms = game_terms(self.tournament.stored(), game);
-        let seats = self.games.start(game, terms, record, is_new)?;
+        let started = self.games.start(game, terms, record, is_new);
+        let seats = started.map_err(HostError::Game)?;
         for seat in Seat::ALL {
             if let Some(session) = self.sessions.get(game.players[seat]) {
                 session.sit(game.id, seats[seat].clone());

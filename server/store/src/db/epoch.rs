@@ -9,18 +9,18 @@ use super::transaction::Transaction;
 use super::value::values;
 use crate::error::Fault;
 
-/// One run of one server, from its start until it stops or is replaced.
+/// One run of one server, from its start until it stops, is replaced or cannot host any more.
 #[derive(Debug)]
 pub(crate) struct ServerEpoch {
     number: i64,
-    has_ended: watch::Sender<bool>,
+    cause_of_end: watch::Sender<Option<Fault>>,
 }
 
 impl ServerEpoch {
     pub(crate) fn new(number: i64) -> Self {
         Self {
             number,
-            has_ended: watch::Sender::new(false),
+            cause_of_end: watch::Sender::new(None),
         }
     }
 
@@ -31,7 +31,7 @@ impl ServerEpoch {
     /// Locks this epoch's row until `transaction` ends.
     ///
     /// # Errors
-    /// Fails with [`Fault::Replaced`], and ends the epoch, if the row is gone.
+    /// Fails with [`Fault::Replaced`] if the row is gone.
     pub(crate) async fn fence(&self, transaction: &mut Transaction) -> Result<(), Fault> {
         // With SQLite, the lock on the file keeps other servers out.
         if !transaction.is_postgres() {
@@ -41,24 +41,31 @@ impl ServerEpoch {
         let sql = "SELECT epoch FROM servers WHERE epoch = $1 FOR KEY SHARE";
         let rows: Vec<(i64,)> = transaction.fetch(sql, values![self.number]).await?;
         if rows.is_empty() {
-            self.end();
             return Err(Fault::Replaced);
         }
         Ok(())
     }
 
-    /// Notes that this server may host nothing more.
-    pub(crate) fn end(&self) {
-        self.has_ended.send_replace(true);
+    /// Notes that this server may host nothing more. The first cause is the one that is kept.
+    pub(crate) fn end(&self, cause: &Fault) {
+        self.cause_of_end.send_if_modified(|kept| {
+            let is_first = kept.is_none();
+            kept.get_or_insert_with(|| cause.clone());
+            is_first
+        });
     }
 
-    pub(crate) fn has_ended(&self) -> bool {
-        *self.has_ended.borrow()
+    pub(crate) fn cause_of_end(&self) -> Option<Fault> {
+        self.cause_of_end.borrow().clone()
     }
 
     /// Waits until the epoch has ended.
     pub(crate) async fn ended(&self) {
         // The wait cannot fail, since `self` holds the sender.
-        let _ = self.has_ended.subscribe().wait_for(|&ended| ended).await;
+        let _ = self
+            .cause_of_end
+            .subscribe()
+            .wait_for(Option::is_some)
+            .await;
     }
 }

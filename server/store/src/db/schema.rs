@@ -1,7 +1,7 @@
 //! The migrations, and how far a database has come through them.
 
-use sqlx::SqlStr;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::{AssertSqlSafe, SqlSafeStr};
 
 use super::pool::Pool;
 use super::transaction::Transaction;
@@ -12,13 +12,24 @@ struct MigrationFile {
     version: i64,
     description: &'static str,
     sql: &'static str,
+    /// What follows `sql` in PostgreSQL alone.
+    for_postgres: &'static str,
 }
 
-const MIGRATIONS: [MigrationFile; 1] = [MigrationFile {
-    version: 1,
-    description: "tournaments and games",
-    sql: include_str!("../../migrations/0001_tournaments_and_games.sql"),
-}];
+const MIGRATIONS: [MigrationFile; 2] = [
+    MigrationFile {
+        version: 1,
+        description: "tournaments and games",
+        sql: include_str!("../../migrations/0001_tournaments_and_games.sql"),
+        for_postgres: "",
+    },
+    MigrationFile {
+        version: 2,
+        description: "staged changes",
+        sql: include_str!("../../migrations/0002_staged_changes.sql"),
+        for_postgres: include_str!("../../migrations/0002_staged_changes.postgres.sql"),
+    },
+];
 
 /// The version of the schema that this program writes.
 pub(crate) const LATEST: i64 = MIGRATIONS[MIGRATIONS.len() - 1].version;
@@ -60,11 +71,15 @@ pub(crate) async fn migrate(transaction: &mut Transaction) -> Result<(), Fault> 
     }
 
     let migrations = MIGRATIONS.map(|file| {
+        let mut sql = file.sql.to_owned();
+        if transaction.is_postgres() {
+            sql += file.for_postgres;
+        }
         Migration::new(
             file.version,
             file.description.into(),
             MigrationType::Simple,
-            SqlStr::from_static(file.sql),
+            AssertSqlSafe(sql).into_sql_str(),
             false,
         )
     });

@@ -9,6 +9,7 @@ use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 
 use super::access::Access;
+use super::faults;
 use crate::error::Fault;
 
 /// Lists the names of the tables.
@@ -21,6 +22,12 @@ pub(crate) fn pool(path: &Path, access: Access) -> Result<SqlitePool, Fault> {
         .idle_timeout(None)
         .max_lifetime(None)
         .connect_lazy_with(options(path, access)?))
+}
+
+/// Makes another pool like `pool`, with one connection.
+pub(super) fn writer_pool(pool: &SqlitePool) -> SqlitePool {
+    let options = pool.options().clone().max_connections(1);
+    options.connect_lazy_with((*pool.connect_options()).clone())
 }
 
 /// Fails if SQLite finds damage in the file.
@@ -48,48 +55,26 @@ pub(crate) async fn prepare_for_writing(pool: &SqlitePool) -> Result<(), Fault> 
     Ok(())
 }
 
-/// Explains one of SQLite's extended result codes.
-pub(crate) fn fault(code: u32, message: &str) -> Fault {
-    const BUSY: u32 = 5;
-    const LOCKED: u32 = 6;
-    const READONLY: u32 = 8;
-    const CORRUPT: u32 = 11;
-    const FULL: u32 = 13;
-    const CANTOPEN: u32 = 14;
-    const NOTADB: u32 = 26;
-
-    // The low byte of an extended result code is the primary code.
-    match code & 0xff {
-        BUSY | LOCKED => Fault::Locked,
-        READONLY => Fault::ReadOnly,
-        CORRUPT => Fault::Damaged(message.into()),
-        FULL => Fault::Full,
-        CANTOPEN => {
-            Fault::Unreachable("check that you may read and write it and its folder".into())
-        }
-        NOTADB => Fault::Foreign,
-        _ => Fault::Other(message.into()),
-    }
-}
-
 fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
     // An absolute path is never taken for `:memory:` or a URI.
-    let path = std::path::absolute(path).map_err(|cause| io_fault(&cause))?;
+    let path = std::path::absolute(path).map_err(|cause| faults::of_file(&cause))?;
     let folder = path.parent().unwrap_or(&path);
 
     let is_read_only = match std::fs::metadata(&path) {
         Ok(file) if file.is_dir() => {
             return Err(Fault::Unreachable("it is a folder; name a file".into()));
         }
-        Ok(file) => file.permissions().readonly() || folder_is_read_only(folder),
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(io_fault(&cause)),
+        Ok(_) => is_read_only(&path) || is_read_only(folder),
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            return Err(faults::of_file(&cause));
+        }
         Err(_) if access == Access::Read => return Err(Fault::Missing),
         Err(_) if !folder.is_dir() => {
             return Err(Fault::Unreachable(
                 "its folder does not exist; create it".into(),
             ));
         }
-        Err(_) => folder_is_read_only(folder),
+        Err(_) => is_read_only(folder),
     };
     if is_read_only && access != Access::Read {
         return Err(Fault::ReadOnly);
@@ -115,17 +100,32 @@ fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
         // file alone is the whole database.
         .immutable(is_read_only && !has_log(&path))
         .synchronous(SqliteSynchronous::Full)
+        // Without this, a sync on macOS leaves the data in the cache of the disk.
+        .pragma("fullfsync", "ON")
         .busy_timeout(Duration::from_secs(5)))
 }
 
-/// On Windows a folder's read-only flag means something else.
-fn folder_is_read_only(folder: &Path) -> bool {
-    cfg!(unix) && std::fs::metadata(folder).is_ok_and(|folder| folder.permissions().readonly())
+/// Whether this user may not write to a file or folder. A mode alone does not tell, since the file
+/// may be another user's. It does count for root too, who is allowed anything.
+#[cfg(unix)]
+fn is_read_only(path: &Path) -> bool {
+    let is_marked = std::fs::metadata(path).is_ok_and(|found| found.permissions().readonly());
+    is_marked || rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err()
 }
 
-/// Whether there is a write-ahead log beside the database file.
+/// On Windows a folder's read-only flag means something else.
+#[cfg(not(unix))]
+fn is_read_only(path: &Path) -> bool {
+    std::fs::metadata(path).is_ok_and(|found| found.is_file() && found.permissions().readonly())
+}
+
+/// The path of a database file's write-ahead log.
+pub(crate) fn log_of(path: &Path) -> PathBuf {
+    with_suffix(path, "-wal")
+}
+
 pub(crate) fn has_log(path: &Path) -> bool {
-    with_suffix(path, "-wal").exists()
+    log_of(path).exists()
 }
 
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -136,24 +136,19 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// Locks a file beside the database, since a lock on the database itself would hinder SQLite's.
 pub(crate) fn lock_beside(path: &Path) -> Result<File, Fault> {
-    let path = path.canonicalize().map_err(|cause| io_fault(&cause))?;
+    let path = path
+        .canonicalize()
+        .map_err(|cause| faults::of_file(&cause))?;
     let file = File::options()
         .create(true)
         .append(true)
         .read(true)
         .open(with_suffix(&path, ".lock"))
-        .map_err(|cause| io_fault(&cause))?;
+        .map_err(|cause| faults::of_file(&cause))?;
 
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(Fault::AlreadyServed),
-        Err(TryLockError::Error(cause)) => Err(io_fault(&cause)),
-    }
-}
-
-pub(crate) fn io_fault(cause: &io::Error) -> Fault {
-    match cause.kind() {
-        io::ErrorKind::ReadOnlyFilesystem => Fault::ReadOnly,
-        _ => Fault::Unreachable(cause.to_string()),
+        Err(TryLockError::Error(cause)) => Err(faults::of_file(&cause)),
     }
 }

@@ -1,24 +1,37 @@
+//! Writes that are put together first, and run later, many rows at a time.
+
 use super::transaction::Transaction;
 use super::value::Value;
 use crate::error::Fault;
 
-/// A statement with its parameters, to be run later and perhaps more than once.
+/// SQL that writes any number of rows.
+#[derive(Debug)]
+pub(crate) struct Template {
+    /// The table `staged_parts` stores this name with the values. So neither the name nor the
+    /// meaning of the values may change: give other values a new template.
+    pub(crate) name: &'static str,
+    /// `{rows}` stands for the rows, as they are written after `VALUES`.
+    pub(crate) sql: &'static str,
+}
+
+/// One row for a template. It may be run more than once.
 #[derive(Debug)]
 pub(crate) struct Statement {
-    sql: &'static str,
-    values: Vec<Value<'static>>,
+    pub(crate) template: &'static Template,
+    pub(crate) values: Vec<Value<'static>>,
 }
 
 impl Statement {
-    pub(crate) fn new(sql: &'static str, values: &[Value<'static>]) -> Self {
+    pub(crate) fn new(template: &'static Template, values: &[Value<'static>]) -> Self {
         Self {
-            sql,
+            template,
             values: values.to_vec(),
         }
     }
 
     pub(crate) async fn run(&self, transaction: &mut Transaction) -> Result<(), Fault> {
-        transaction.execute(self.sql, &self.values).await?;
-        Ok(())
+        transaction
+            .execute_for_rows(self.template.sql, &[&self.values])
+            .await
     }
 }

@@ -5,13 +5,20 @@ use sqlx::{AssertSqlSafe, Postgres, Row as _, SqlSafeStr, Sqlite};
 
 use super::row::{Column, Row};
 use super::value::{Value, bind_all};
+use super::watchdog::Watchdog;
 use crate::error::Fault;
 
-const MOST_ROWS_PER_INSERT: usize = 128;
+const MOST_ROWS_PER_STATEMENT: usize = 128;
 
 /// An open transaction. Dropping it rolls it back.
 #[derive(Debug)]
-pub(crate) enum Transaction {
+pub(crate) struct Transaction {
+    open: Open,
+    watchdog: Watchdog,
+}
+
+#[derive(Debug)]
+enum Open {
     Sqlite(sqlx::Transaction<'static, Sqlite>),
     Postgres(sqlx::Transaction<'static, Postgres>),
 }
@@ -20,17 +27,32 @@ pub(crate) enum Transaction {
 macro_rules! on_either {
     ($either:expr, $inner:ident => $body:expr) => {
         match $either {
-            Self::Sqlite($inner) => $body,
-            Self::Postgres($inner) => $body,
+            Open::Sqlite($inner) => $body,
+            Open::Postgres($inner) => $body,
         }
     };
 }
 
-pub(super) use on_either;
-
 impl Transaction {
+    pub(super) const fn in_sqlite(open: sqlx::Transaction<'static, Sqlite>) -> Self {
+        Self {
+            open: Open::Sqlite(open),
+            watchdog: Watchdog::None,
+        }
+    }
+
+    pub(super) const fn in_postgres(
+        open: sqlx::Transaction<'static, Postgres>,
+        watchdog: Watchdog,
+    ) -> Self {
+        Self {
+            open: Open::Postgres(open),
+            watchdog,
+        }
+    }
+
     pub(crate) const fn is_postgres(&self) -> bool {
-        matches!(self, Self::Postgres(_))
+        matches!(self.open, Open::Postgres(_))
     }
 
     /// Runs a statement, and returns the number of rows that it changed.
@@ -39,9 +61,9 @@ impl Transaction {
         sql: impl SqlSafeStr,
         values: &[Value<'_>],
     ) -> Result<u64, Fault> {
-        on_either!(self, open => {
+        on_either!(&mut self.open, open => {
             let query = bind_all!(sqlx::query(sql), values);
-            Ok(query.execute(&mut **open).await?.rows_affected())
+            Ok(self.watchdog.answer(query.execute(&mut **open)).await?.rows_affected())
         })
     }
 
@@ -50,9 +72,9 @@ impl Transaction {
         sql: impl SqlSafeStr,
         values: &[Value<'_>],
     ) -> Result<Vec<T>, Fault> {
-        on_either!(self, open => {
+        on_either!(&mut self.open, open => {
             let query = bind_all!(sqlx::query_as(sql), values);
-            Ok(query.fetch_all(&mut **open).await?)
+            self.watchdog.rows(query.fetch(&mut **open)).await
         })
     }
 
@@ -63,8 +85,9 @@ impl Transaction {
         columns: &[Column],
     ) -> Result<Vec<Vec<Value<'static>>>, Fault> {
         let mut rows = Vec::new();
-        on_either!(self, open => {
-            for row in sqlx::query(sql).persistent(false).fetch_all(&mut **open).await? {
+        on_either!(&mut self.open, open => {
+            let query = sqlx::query(sql).persistent(false);
+            for row in self.watchdog.rows(query.fetch(&mut **open)).await? {
                 let mut values = Vec::with_capacity(columns.len());
                 for (index, column) in columns.iter().enumerate() {
                     values.push(match column {
@@ -86,28 +109,60 @@ impl Transaction {
         &mut self,
         table: &str,
         columns: &str,
-        mut rows: &[Vec<Value<'_>>],
+        rows: &[Vec<Value<'_>>],
     ) -> Result<(), Fault> {
-        while let Some(width) = rows.first().map(Vec::len) {
-            // Each shape of statement is prepared and kept, so only powers of two are used.
-            let count = 1 << rows.len().min(MOST_ROWS_PER_INSERT).ilog2();
-            let (batch, rest) = rows.split_at(count);
+        let sql = format!("INSERT INTO {table} ({columns}) VALUES {{rows}}");
+        let rows: Vec<_> = rows.iter().map(Vec::as_slice).collect();
+        self.execute_for_rows(&sql, &rows).await
+    }
 
-            let placeholders = placeholders(count, width);
-            let sql = format!("INSERT INTO {table} ({columns}) VALUES {placeholders}");
-            self.execute(AssertSqlSafe(sql), &batch.concat()).await?;
-            rows = rest;
+    /// Runs `sql` for many rows, in few round trips. `{rows}` in it stands for rows as they are
+    /// written after `VALUES`.
+    pub(crate) async fn execute_for_rows(
+        &mut self,
+        sql: &str,
+        mut rows: &[&[Value<'_>]],
+    ) -> Result<(), Fault> {
+        while !rows.is_empty() {
+            let (sql, values) = take_rows(sql, &mut rows);
+            self.execute(sql, &values).await?;
         }
         Ok(())
     }
 
+    /// Runs a query like [`Transaction::execute_for_rows`], and returns all that it finds.
+    pub(crate) async fn fetch_for_rows<T: Row>(
+        &mut self,
+        sql: &str,
+        mut rows: &[&[Value<'_>]],
+    ) -> Result<Vec<T>, Fault> {
+        let mut found = Vec::new();
+        while !rows.is_empty() {
+            let (sql, values) = take_rows(sql, &mut rows);
+            found.extend(self.fetch(sql, &values).await?);
+        }
+        Ok(found)
+    }
+
+    /// A migration may take any time, so no watchdog limits it.
     pub(crate) async fn migrate(&mut self, migrator: &Migrator) -> Result<(), Fault> {
-        on_either!(self, open => Ok(migrator.run_direct(None, &mut **open, false).await?))
+        on_either!(&mut self.open, open => Ok(migrator.run_direct(None, &mut **open, false).await?))
     }
 
     pub(crate) async fn commit(self) -> Result<(), Fault> {
-        on_either!(self, open => Ok(open.commit().await?))
+        on_either!(self.open, open => self.watchdog.answer(open.commit()).await)
     }
+}
+
+/// Takes as many of `rows` as one statement holds, and returns that statement with its values.
+fn take_rows<'a>(sql: &str, rows: &mut &[&[Value<'a>]]) -> (AssertSqlSafe<String>, Vec<Value<'a>>) {
+    // Each shape of statement is prepared and kept, so only powers of two are used.
+    let count = 1 << rows.len().min(MOST_ROWS_PER_STATEMENT).ilog2();
+    let (taken, rest) = rows.split_at(count);
+    *rows = rest;
+
+    let sql = sql.replace("{rows}", &placeholders(count, taken[0].len()));
+    (AssertSqlSafe(sql), taken.concat())
 }
 
 /// Returns `($1, $2), ($3, $4)` for two rows of two columns.

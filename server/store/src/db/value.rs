@@ -2,10 +2,14 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 /// A parameter of a query. The schema has two types, and PostgreSQL needs the type even of a null.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Value<'a> {
+    #[serde(rename = "i")]
     Integer(Option<i64>),
+    #[serde(rename = "t")]
     Text(Option<Cow<'a, str>>),
 }
 

@@ -51,10 +51,7 @@ pub(super) async fn fetch(
 
     let games = rows.into_iter().map(|(id, json, secret, _is_open)| {
         let plies = open_plies.remove(&id).unwrap_or_default();
-        let record = assemble(&json, secret.as_deref(), plies).map_err(|fault| match fault {
-            Fault::Damaged(cause) => Fault::Damaged(format!("game {id}: {cause}")),
-            other => other,
-        });
+        let record = assemble(&json, secret.as_deref(), plies).map_err(|fault| fault.in_game(id));
         PublicGame { id, record }
     });
     Ok(games.collect())

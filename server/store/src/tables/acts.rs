@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::db::columns::signed;
-use crate::db::{Database, Statement, Value, values};
+use crate::db::{Database, Statement, Template, Value, values};
 use crate::error::{Fault, StoreError};
 use banqi_tournament::TournamentId;
 
@@ -52,10 +52,15 @@ fn decode(row: (i64, String, String, Option<String>)) -> Result<StoredAct, Fault
     })
 }
 
+pub(crate) static INSERT: Template = Template {
+    name: "act",
+    sql: "INSERT INTO acts (id, tournament_id, time_ms, act, summary, reason) VALUES {rows}
+          ON CONFLICT DO NOTHING",
+};
+
 pub(crate) fn insert(tournament: TournamentId, id: u64, act: &StoredAct) -> Statement {
     Statement::new(
-        "INSERT INTO acts (id, tournament_id, time_ms, act, summary, reason)
-         VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+        &INSERT,
         values![
             signed(id),
             tournament.0,

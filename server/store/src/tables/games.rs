@@ -9,7 +9,7 @@ use banqi_tournament::{GameState, PlayerId, ScheduledGame, StoredTournament};
 
 use super::plies;
 use crate::db::columns::{fingerprint, from_json, parsed, signed, started_ms, to_json, unsigned};
-use crate::db::{Database, Statement, Transaction, only_row, values};
+use crate::db::{Database, Statement, Template, Transaction, Value, only_row, values};
 use crate::error::{Fault, StoreError};
 
 /// The queries that a server makes of the table `games`.
@@ -33,27 +33,34 @@ impl<'a> Games<'a> {
     /// Reads many games like [`Games::private_record`], in the order given, with one pass over the
     /// journal.
     pub async fn private_records(self, ids: &[GameId]) -> Result<Vec<Record>, StoreError> {
-        let sql = "SELECT record, state = 'open' FROM games WHERE id = $1";
+        let sql = "SELECT id, record, state = 'open' FROM games WHERE id IN (VALUES {rows})";
         let read = async {
             let ids: Vec<i64> = ids.iter().map(|id| signed(id.0)).collect();
+            let values: Vec<Value> = ids.iter().map(|&id| id.into()).collect();
+            let rows: Vec<_> = values.chunks(1).collect();
+
             let mut transaction = self.db.pool.begin_reading().await?;
-
-            let mut records: Vec<Record> = Vec::new();
-            let mut open_games = Vec::new();
-            for &id in &ids {
-                let rows = transaction.fetch(sql, values![id]).await?;
-                let (json, is_open): (String, bool) = only_row(rows)?;
-                records.push(from_json(&json)?);
-                if is_open {
-                    open_games.push(id);
-                }
-            }
-
+            let found: Vec<(i64, Option<String>, bool)> =
+                transaction.fetch_for_rows(sql, &rows).await?;
+            let open_games: Vec<_> = found
+                .iter()
+                .filter_map(|&(id, _, is_open)| is_open.then_some(id))
+                .collect();
             let mut plies = plies::read(&mut transaction, &open_games).await?;
-            for (id, record) in ids.iter().zip(&mut records) {
-                record.plies.extend(plies.remove(id).unwrap_or_default());
-            }
-            Ok(records)
+            drop(transaction);
+
+            let mut stored: HashMap<_, _> =
+                found.into_iter().map(|(id, json, _)| (id, json)).collect();
+            let mut decode = |id: i64| -> Result<Record, Fault> {
+                let missing = || Fault::Damaged("its record is missing".into());
+                let json = stored.remove(&id).flatten().ok_or_else(missing)?;
+                let mut record: Record = from_json(&json)?;
+                record.plies.extend(plies.remove(&id).unwrap_or_default());
+                Ok(record)
+            };
+            ids.into_iter()
+                .map(|id| decode(id).map_err(|fault| fault.in_game(id)))
+                .collect()
         };
         self.db.run(read).await
     }
@@ -79,8 +86,10 @@ pub(crate) async fn read_schedule(
 ) -> Result<Vec<ScheduledGame>, Fault> {
     let sql = "SELECT id, place, round, playoff, first_player, second_player, secret,
                       state, result, reason
-               FROM games WHERE tournament_id = $1 AND superseded_by IS NULL ORDER BY place";
-    let rows = transaction.fetch(sql, values![tournament.id.0]).await?;
+               FROM games WHERE tournament_id = $1 AND superseded_by IS NULL";
+    let mut rows: Vec<ScheduleRow> = transaction.fetch(sql, values![tournament.id.0]).await?;
+    // If the database sorted them, its first answer would take the longer the more there are.
+    rows.sort_by_key(|&(id, place, ..)| (place, id));
 
     let definition = &tournament.definition;
     let players = definition
@@ -121,15 +130,22 @@ fn decode_scheduled(
     })
 }
 
+// Both databases call the columns of `VALUES` `column1`, `column2` and so on.
+
+pub(crate) static INSERT_SCHEDULED: Template = Template {
+    name: "schedule",
+    sql: "INSERT INTO games (id, state, event, tournament_id, place, round, playoff,
+                             first_player, second_player, secret)
+          VALUES {rows} ON CONFLICT DO NOTHING",
+};
+
 pub(crate) fn insert_scheduled(tournament: &StoredTournament, game: &ScheduledGame) -> Statement {
     let definition = &tournament.definition;
     Statement::new(
-        "INSERT INTO games (id, state, event, tournament_id, place, round, playoff,
-                            first_player, second_player, secret)
-         VALUES ($1, 'scheduled', $2, $3, $4, $5, $6, $7, $8, $9)
-         ON CONFLICT DO NOTHING",
+        &INSERT_SCHEDULED,
         values![
             signed(game.id.0),
+            "scheduled",
             definition.name.clone(),
             tournament.id.0,
             signed(game.place),
@@ -142,35 +158,56 @@ pub(crate) fn insert_scheduled(tournament: &StoredTournament, game: &ScheduledGa
     )
 }
 
+pub(crate) static DELETE_SCHEDULED: Template = Template {
+    name: "cancel",
+    sql: "DELETE FROM games WHERE id IN (VALUES {rows}) AND state = 'scheduled'",
+};
+
 pub(crate) fn delete_scheduled(game: GameId) -> Statement {
-    Statement::new(
-        "DELETE FROM games WHERE id = $1 AND state = 'scheduled'",
-        values![signed(game.0)],
-    )
+    Statement::new(&DELETE_SCHEDULED, values![signed(game.0)])
 }
 
+pub(crate) static SET_SECRET: Template = Template {
+    name: "redeal",
+    sql: "UPDATE games SET secret = column2
+          FROM (VALUES {rows}) changed WHERE id = column1 AND state = 'scheduled'",
+};
+
 pub(crate) fn set_secret(game: GameId, secret: &Secret) -> Statement {
-    Statement::new(
-        "UPDATE games SET secret = $2 WHERE id = $1 AND state = 'scheduled'",
-        values![signed(game.0), secret.reveal()],
-    )
+    Statement::new(&SET_SECRET, values![signed(game.0), secret.reveal()])
 }
+
+pub(crate) static SET_OPEN: Template = Template {
+    name: "open",
+    sql: "UPDATE games SET state = 'open', result = '*', record = column2, started_ms = column3
+          FROM (VALUES {rows}) changed WHERE id = column1 AND state <> 'ended'",
+};
 
 pub(crate) fn set_open(game: GameId, heading: &Record) -> Statement {
     Statement::new(
-        "UPDATE games SET state = 'open', result = '*', record = $2, started_ms = $3
-         WHERE id = $1 AND state <> 'ended'",
+        &SET_OPEN,
         values![signed(game.0), to_json(heading), started_ms(heading)],
     )
 }
 
+pub(crate) static SET_HEADING: Template = Template {
+    name: "begin",
+    // The test of the state is written so that SQLite does not go through the index of open games.
+    sql: "UPDATE games SET record = column2
+          FROM (VALUES {rows}) changed WHERE id = column1 AND state || '' = 'open'",
+};
+
 /// Replaces an open game's record. This is cheap, since it touches no index.
 pub(crate) fn set_heading(game: GameId, heading: &Record) -> Statement {
-    Statement::new(
-        "UPDATE games SET record = $2 WHERE id = $1 AND state = 'open'",
-        values![signed(game.0), to_json(heading)],
-    )
+    Statement::new(&SET_HEADING, values![signed(game.0), to_json(heading)])
 }
+
+pub(crate) static SET_ENDED: Template = Template {
+    name: "end",
+    sql: "UPDATE games SET state = 'ended', record = column2, result = column3, reason = column4,
+                           superseded_by = column5, fingerprint = column6, started_ms = column7
+          FROM (VALUES {rows}) changed WHERE id = column1",
+};
 
 pub(crate) fn set_ended(game: GameId, record: &Record, secret: &Secret) -> Statement {
     // The fingerprint is that of the game as it will be exported, so that an import knows it again.
@@ -178,9 +215,7 @@ pub(crate) fn set_ended(game: GameId, record: &Record, secret: &Secret) -> State
     revealed.secret = Some(secret.clone());
 
     Statement::new(
-        "UPDATE games SET state = 'ended', record = $2, result = $3, reason = $4,
-                          superseded_by = $5, fingerprint = $6, started_ms = $7
-         WHERE id = $1",
+        &SET_ENDED,
         values![
             signed(game.0),
             to_json(record),

@@ -6,20 +6,22 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout};
 
 use super::servers;
-use crate::db::{Database, values};
+use crate::db::{Database, Statement, Template, values};
 use crate::error::{Fault, StoreError};
 
-const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(500);
+pub(crate) const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(500);
+/// A heartbeat that takes longer is sent again, while there is still time to keep the leases.
+pub(crate) const LONGEST_HEARTBEAT: Duration = Duration::from_secs(2);
 /// A server is taken over once another has seen no heartbeat from it for this long.
 const LEASE_TIME: Duration = Duration::from_secs(4);
 /// After a longer gap between two looks, the wait for a takeover starts again. The database may
 /// have been away, and then the holder could not beat.
 const LONGEST_GAP: Duration = Duration::from_millis(1500);
-/// A server that cannot beat for this long lets its players go, so that they look for its successor.
-const GIVE_UP_AFTER: Duration = Duration::from_secs(10);
+/// A server that is cut off for this long lets its players go, so that they look for its successor.
+pub(crate) const GIVE_UP_AFTER: Duration = Duration::from_secs(10);
 
 /// One server's wish to host one tournament.
 #[derive(Debug)]
@@ -134,26 +136,9 @@ impl<'a> Leases<'a> {
         self.claim(&mut Claim::new(tournament), &holders).await
     }
 
-    /// Renews this server's leases, and returns when it must stop hosting. With SQLite it never
-    /// returns.
-    pub async fn hold(self) {
-        let Some(epoch) = self
-            .db
-            .epoch
-            .as_ref()
-            .filter(|_| self.db.pool.is_postgres())
-        else {
-            return std::future::pending().await;
-        };
-        tokio::select! {
-            () = self.beat_until_lost() => epoch.end(),
-            () = epoch.ended() => {}
-        }
-    }
-
-    /// Returns whether this server has been replaced, or has been cut off from the database.
+    /// Returns whether this server has been replaced, or cannot host in the database any more.
     pub fn are_lost(self) -> bool {
-        self.db.has_epoch_ended()
+        self.db.cause_of_end().is_some()
     }
 
     /// Lets a standby take over at once. Nothing can be hosted with this store afterwards.
@@ -162,20 +147,6 @@ impl<'a> Leases<'a> {
             // If this fails, the standby takes over when the leases run out.
             let remove = servers::remove(&self.db.pool, self.db.epoch_number());
             let _ = timeout(HEARTBEAT_INTERVAL, remove).await;
-        }
-    }
-
-    async fn beat_until_lost(self) {
-        let mut last_beat = Instant::now();
-        loop {
-            let beat = servers::beat(&self.db.pool, self.db.epoch_number());
-            match timeout(LEASE_TIME / 2, beat).await {
-                Ok(Ok(true)) => last_beat = Instant::now(),
-                Ok(Ok(false)) => return,
-                _ if last_beat.elapsed() >= GIVE_UP_AFTER => return,
-                _ => {}
-            }
-            sleep(HEARTBEAT_INTERVAL).await;
         }
     }
 
@@ -221,9 +192,19 @@ impl<'a> Leases<'a> {
         self,
         work: impl Future<Output = Result<T, Fault>>,
     ) -> Result<T, StoreError> {
-        timeout(LEASE_TIME, work)
-            .await
-            .unwrap_or(Err(Fault::Silent))
-            .map_err(|fault| self.db.error(fault))
+        let answer = timeout(LEASE_TIME, work).await.unwrap_or_else(|_| {
+            self.db.pool.renew();
+            Err(Fault::Silent)
+        });
+        answer.map_err(|fault| self.db.error(fault))
     }
+}
+
+pub(crate) static GIVE_UP: Template = Template {
+    name: "give up",
+    sql: "DELETE FROM leases WHERE (tournament, epoch) IN (SELECT * FROM (VALUES {rows}) v)",
+};
+
+pub(crate) fn give_up(tournament: &str, epoch: i64) -> Statement {
+    Statement::new(&GIVE_UP, values![tournament.to_owned(), epoch])
 }

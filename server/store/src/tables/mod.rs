@@ -7,4 +7,5 @@ pub(crate) mod games;
 pub(crate) mod leases;
 pub(crate) mod plies;
 pub(crate) mod servers;
+pub(crate) mod staged_parts;
 pub(crate) mod tournaments;

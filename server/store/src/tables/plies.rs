@@ -83,10 +83,6 @@ pub(crate) async fn append_and_commit(db: &Database, lines: &str) -> Result<(), 
     if db.writer.execute(sql, values).await? > 0 {
         return Ok(());
     }
-
-    if let Some(epoch) = &db.epoch {
-        epoch.end();
-    }
     Err(Fault::Replaced)
 }
 
@@ -108,8 +104,10 @@ pub(crate) async fn read(
 
     let mut numbered: HashMap<_, _> = games.iter().map(|&game| (game, BTreeMap::new())).collect();
     for line in rows.iter().flat_map(|(lines,)| lines.lines()) {
-        if let Some(plies) = game_of(line).and_then(|game| numbered.get_mut(&game)) {
-            let (number, ply) = parse_line(line)?;
+        if let Some(game) = game_of(line)
+            && let Some(plies) = numbered.get_mut(&game)
+        {
+            let (number, ply) = parse_line(line).map_err(|fault| fault.in_game(game))?;
             plies.insert(number, ply);
         }
     }

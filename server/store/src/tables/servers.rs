@@ -20,10 +20,13 @@ pub(crate) async fn register(
     Ok(ServerEpoch::new(epoch))
 }
 
-/// Counts one heartbeat. Returns whether the server still has its row.
-pub(crate) async fn beat(pool: &Pool, epoch: i64) -> Result<bool, Fault> {
+/// Counts one heartbeat. It fails if the server has lost its row.
+pub(crate) async fn beat(pool: &Pool, epoch: i64) -> Result<(), Fault> {
     let sql = "UPDATE servers SET beats = beats + 1 WHERE epoch = $1";
-    Ok(pool.execute(sql, values![epoch]).await? > 0)
+    match pool.execute(sql, values![epoch]).await? {
+        0 => Err(Fault::Replaced),
+        _ => Ok(()),
+    }
 }
 
 /// Ends an epoch, and with it its leases.

@@ -4,7 +4,7 @@ use banqi_tournament::{ScheduledGame, StoredTournament, TournamentId};
 
 use super::games;
 use crate::db::columns::{from_json, to_json};
-use crate::db::{Database, Statement, Transaction, values};
+use crate::db::{Database, Statement, Template, Transaction, values};
 use crate::error::{Fault, StoreError};
 
 const SELECT_ALL: &str = "SELECT id, definition, course, hosting FROM tournaments ORDER BY id";
@@ -77,12 +77,17 @@ fn decode(row: (i64, String, String, String)) -> Result<StoredTournament, Fault>
     })
 }
 
+pub(crate) static UPSERT: Template = Template {
+    name: "tournament",
+    sql: "INSERT INTO tournaments (id, name, definition, course, hosting) VALUES {rows}
+          ON CONFLICT (id) DO UPDATE SET definition = excluded.definition,
+              course = excluded.course, hosting = excluded.hosting",
+};
+
 /// Inserts the tournament, or updates all but its name.
 pub(crate) fn upsert(tournament: &StoredTournament) -> Statement {
     Statement::new(
-        "INSERT INTO tournaments (id, name, definition, course, hosting)
-         VALUES ($1, $2, $3, $4, $5)
-         ON CONFLICT (id) DO UPDATE SET definition = $3, course = $4, hosting = $5",
+        &UPSERT,
         values![
             tournament.id.0,
             tournament.definition.name.clone(),

@@ -6,34 +6,14 @@ use banqi_formats::{Reader, Record};
 use banqi_rules::{GameId, GameResult, Info};
 use banqi_tournament::GameState;
 
-use super::{Fixture, SECRET, Site, first_ply, schedule_in, waiting_game};
+use super::{Fixture, SECRET, Site, first_ply, on_both, schedule_in, waiting_game};
 use crate::{Access, Claim, Counter, Entry, Fault, Imported, Store, StoredAct};
-
-macro_rules! on_both {
-    ($($test:ident),* $(,)?) => {$(
-        mod $test {
-            use super::{Fixture, Site};
-
-            #[tokio::test]
-            async fn sqlite() {
-                super::$test(Fixture::new(Site::sqlite()).await).await;
-            }
-
-            #[tokio::test]
-            #[ignore = "needs PostgreSQL"]
-            async fn postgres() {
-                super::$test(Fixture::new(Site::postgres().await).await).await;
-            }
-        }
-    )*};
-}
 
 on_both!(
     an_open_game_shows_its_plies_but_not_its_secret_or_info,
     a_shared_secret_is_hidden_until_both_games_have_ended,
     entries_may_be_written_twice,
     only_a_game_that_is_still_to_start_can_be_cancelled,
-    a_commit_that_fails_waits_and_is_tried_again,
     a_second_server_is_kept_out_but_an_import_is_not,
     a_newer_database_is_refused,
     folding_the_journal_keeps_the_plies_of_open_games_only,
@@ -141,7 +121,7 @@ async fn only_a_game_that_is_still_to_start_can_be_cancelled(fixture: Fixture) {
     fixture.open(1).await;
     let cancel_both = [1, 2].map(|id| Entry::cancelled(GameId(id)));
     fixture
-        .store
+        .journal
         .commit(Entry::from_iter(cancel_both))
         .await
         .unwrap();
@@ -152,22 +132,6 @@ async fn only_a_game_that_is_still_to_start_can_be_cancelled(fixture: Fixture) {
         .map(|game| game.id)
         .collect();
     assert_eq!(left, [GameId(1)]);
-}
-
-async fn a_commit_that_fails_waits_and_is_tried_again(fixture: Fixture) {
-    fixture.open(1).await;
-    fixture.run("ALTER TABLE journal RENAME TO away").await;
-    let mut is_failing = fixture.journal.is_failing();
-    let journal = fixture.journal.clone();
-    let commit = tokio::spawn(async move { journal.commit(first_ply(None)).await });
-    is_failing.wait_for(|is_failing| *is_failing).await.unwrap();
-    assert!(!commit.is_finished());
-    fixture.run("ALTER TABLE away RENAME TO journal").await;
-    commit.await.unwrap().unwrap();
-    assert_eq!(
-        (fixture.record(1).await.plies.len(), *is_failing.borrow()),
-        (1, false)
-    );
 }
 
 async fn a_second_server_is_kept_out_but_an_import_is_not(fixture: Fixture) {
@@ -338,16 +302,7 @@ async fn folding_the_journal_keeps_the_plies_of_open_games_only(fixture: Fixture
             .await
             .unwrap();
     }
-    let rows = async |sql| {
-        fixture
-            .store
-            .db
-            .pool
-            .fetch::<(i64,)>(sql, &[])
-            .await
-            .unwrap()[0]
-            .0
-    };
+    let rows = |sql| fixture.count(sql);
     assert!(rows("SELECT count(*) FROM journal").await < 6);
     let record = fixture
         .store

@@ -139,3 +139,12 @@ async fn reading_creates_no_database() {
     assert!(matches!(error.fault, Fault::Missing));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[tokio::test]
+async fn every_commit_is_synced_through_the_cache_of_the_disk() {
+    let fixture = Fixture::new(Site::sqlite()).await;
+    for (pragma, expected) in [("PRAGMA fullfsync", 1), ("PRAGMA synchronous", 2)] {
+        let rows: Vec<(i64,)> = fixture.store.db.writer.fetch(pragma, &[]).await.unwrap();
+        assert_eq!(rows, [(expected,)], "{pragma}");
+    }
+}

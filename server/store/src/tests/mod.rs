@@ -1,6 +1,9 @@
 mod either;
+mod faults;
 mod files;
+mod postgres_urls;
 mod queries;
+mod staging;
 
 use std::time::Duration;
 
@@ -16,6 +19,28 @@ use tempfile::TempDir;
 use crate::{Access, Counter, Entry, Journal, Location, Store};
 
 const SECRET: Secret = Secret::from_bytes([0; 32]);
+
+/// Makes a test of `$test(Fixture)` for each database.
+macro_rules! on_both {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use crate::tests::{Fixture, Site};
+
+            #[tokio::test]
+            async fn sqlite() {
+                super::$test(Fixture::new(Site::sqlite()).await).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn postgres() {
+                super::$test(Fixture::new(Site::postgres().await).await).await;
+            }
+        }
+    )*};
+}
+
+use on_both;
 
 /// A place for a database that does not exist yet.
 struct Site {
@@ -90,13 +115,14 @@ impl Fixture {
         for (place, id) in ids.enumerate() {
             entry.append(Entry::scheduled(&tournament, &waiting_game(id, place)));
         }
-        store.commit(entry).await.unwrap();
+        let journal = Journal::start(&store);
+        journal.commit(entry).await.unwrap();
 
         Self {
-            tournament,
-            journal: Journal::start(&store),
             site,
             store,
+            journal,
+            tournament,
         }
     }
 
@@ -124,10 +150,44 @@ impl Fixture {
         self.store.records().get(GameId(id)).await.unwrap().unwrap()
     }
 
-    async fn run(&self, sql: &'static str) {
+    async fn run(&self, sql: &str) {
         let mut transaction = self.store.db.pool.begin_writing().await.unwrap();
-        transaction.execute(sql, &[]).await.unwrap();
+        transaction.execute(AssertSqlSafe(sql), &[]).await.unwrap();
         transaction.commit().await.unwrap();
+    }
+
+    async fn count(&self, sql: &'static str) -> i64 {
+        let rows: Vec<(i64,)> = self.store.db.pool.fetch(sql, &[]).await.unwrap();
+        rows[0].0
+    }
+
+    /// Makes the database refuse each new row of `table` for which `condition` holds of `NEW`.
+    async fn refuse_inserts(&self, table: &str, condition: &str) {
+        let when = format!("BEFORE INSERT ON {table} FOR EACH ROW WHEN ({condition})");
+        if self.store.db.pool.is_postgres() {
+            self.run(
+                "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql
+                 AS 'BEGIN RAISE EXCEPTION ''not this one''; END'",
+            )
+            .await;
+            self.run(&format!(
+                "CREATE TRIGGER refuse {when} EXECUTE FUNCTION refuse()"
+            ))
+            .await;
+        } else {
+            let body = "BEGIN SELECT RAISE(ABORT, 'not this one'); END";
+            self.run(&format!("CREATE TRIGGER refuse {when} {body}"))
+                .await;
+        }
+    }
+
+    async fn stop_refusing(&self) {
+        self.run(if self.store.db.pool.is_postgres() {
+            "DROP FUNCTION refuse CASCADE"
+        } else {
+            "DROP TRIGGER refuse"
+        })
+        .await;
     }
 }
 

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 use crate::app::{App, AppState, Routes};
-use crate::creation::Creation;
+use crate::creation::{Creation, CreationError};
 use crate::error::HttpError;
 use crate::params::Params;
 
@@ -105,11 +105,11 @@ async fn create(app: AppState, file: Bytes) -> Result<(StatusCode, Json<CreatedR
         done,
     };
     // If nobody takes it, `done` is dropped and the wait below fails.
-    let _ = creations.send(creation).await;
+    let _ = creations.send(creation);
 
-    match outcome.await {
-        Ok(Ok(tournament)) => Ok((StatusCode::CREATED, Json(CreatedReply { tournament }))),
-        Ok(Err(fault_in_file)) => Err(HttpError::bad_request(fault_in_file)),
-        Err(_) => Err(HttpError::conflict("the server is stopping")),
+    match app.server.await_answer(outcome).await? {
+        Ok(tournament) => Ok((StatusCode::CREATED, Json(CreatedReply { tournament }))),
+        Err(CreationError::File(fault)) => Err(HttpError::bad_request(fault)),
+        Err(CreationError::Database(error)) => Err(HttpError::unavailable(error.to_string())),
     }
 }

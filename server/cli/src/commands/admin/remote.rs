@@ -18,7 +18,10 @@ use tokio_rustls::rustls::{self, ClientConfig, RootCertStore};
 use crate::draw::printable;
 use crate::ports::TokenFileArgs;
 
-const TIMEOUT: Duration = Duration::from_mins(1);
+/// A request may take any time, since a tournament may have any size. Meanwhile the server must
+/// show this often that it is alive.
+const PROBE_INTERVAL: Duration = Duration::from_secs(20);
+const LONGEST_PROBE: Duration = Duration::from_secs(40);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The server")]
@@ -52,7 +55,8 @@ impl Remote {
         let trust = self.trust()?;
         let address = self.address()?;
         let scheme = if trust.is_some() { "https" } else { "http" };
-        let url = format!("{scheme}://{address}/api/admin/{route}");
+        let site = format!("{scheme}://{address}");
+        let url = format!("{site}/api/admin/{route}");
 
         let client = client(trust.as_ref())?;
         let request = match body {
@@ -68,13 +72,15 @@ impl Remote {
                 explain(&error)
             )
         };
-        let response = request
-            .bearer_auth(token.trim())
-            .send()
-            .await
-            .map_err(unreachable)?;
-        let status = response.status();
-        let reply = response.bytes().await.map_err(unreachable)?;
+        let exchange = async {
+            let response = request.bearer_auth(token.trim()).send().await?;
+            Ok((response.status(), response.bytes().await?))
+        };
+        let exchanged = tokio::select! {
+            exchanged = exchange => exchanged,
+            error = probe_until_silent(&client, &site) => Err(error),
+        };
+        let (status, reply) = exchanged.map_err(unreachable)?;
 
         let not_banqi = || format!("{address} does not answer as a banqi server does");
         if !status.is_success() {
@@ -119,9 +125,19 @@ fn client(trust: Option<&Trust>) -> Result<reqwest::Client> {
     let builder = reqwest::Client::builder()
         .tls_backend_preconfigured(tls)
         .no_proxy()
-        .redirect(Policy::none())
-        .timeout(TIMEOUT);
+        .redirect(Policy::none());
     Ok(builder.build()?)
+}
+
+/// Returns once the server no longer answers at all.
+async fn probe_until_silent(client: &reqwest::Client, site: &str) -> reqwest::Error {
+    loop {
+        tokio::time::sleep(PROBE_INTERVAL).await;
+        let probe = client.get(format!("{site}/healthz")).timeout(LONGEST_PROBE);
+        if let Err(error) = probe.send().await {
+            return error;
+        }
+    }
 }
 
 /// Returns the TLS configuration for plain HTTP, where reqwest needs one all the same.
