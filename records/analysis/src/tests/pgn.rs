@@ -61,6 +61,15 @@ fn tags_may_share_lines_and_span_them() {
 }
 
 #[test]
+fn a_tag_that_never_ends_is_given_up() {
+    let text = format!("{TAGS}[Event \"{}1. e4 *\n1. d4 *", "x\"\n".repeat(4));
+    assert_eq!(
+        read(text.as_bytes()),
+        ["line 7: a tag is written [Name \"value\"]", "d4 *"]
+    );
+}
+
+#[test]
 fn games_stay_apart() {
     let text = "My [best] games\n[Event \"a\"]\n[Result \"1-0\"]\n[Event \"b\"]\n[Result \"0-1\"]\n\
                 1. e4 * (on time)\nA remark\n1 d4 1-0 1 c4 0-1\n\

@@ -7,16 +7,19 @@ use std::fmt;
 
 use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 
+use super::respelled;
 use crate::error::ReadError;
+use crate::limits;
 use crate::lines::Line;
 use crate::parsed::{Parsed, ParsedGame};
 use crate::record::Record;
-use crate::{limits, spreadsheet};
 
 /// Parsed, a line may take a hundred times its size. Up to this length that does no harm.
 const SHORT_LINE: usize = 1 << 20;
+/// How many bytes an error quotes on each side of the fault.
+const QUOTED_BEFORE: usize = 30;
+const QUOTED_AFTER: usize = 10;
 
 pub(crate) fn recognizes(line: &str) -> bool {
     line.strip_prefix('{')
@@ -38,37 +41,35 @@ pub(crate) fn read(line: &Line) -> Parsed {
 }
 
 fn parse(text: &str) -> Result<Record, String> {
+    let explain = |cause| explain(&cause, text);
     if text.len() > SHORT_LINE {
-        let lengths: Lengths = serde_json::from_str(text).map_err(|cause| explain(&cause))?;
+        let lengths: Lengths = serde_json::from_str(text).map_err(explain)?;
         lengths.check()?;
-        return serde_json::from_str(text).map_err(|cause| explain(&cause));
+        return serde_json::from_str(text).map_err(explain);
     }
 
     serde_json::from_str(text).or_else(|cause| {
-        let mut object = serde_json::from_str(text).map_err(|cause| explain(&cause))?;
-        drop_points(&mut object);
-        serde_json::from_value(object).map_err(|_| explain(&cause))
+        let Some(object) = respelled::parse(text) else {
+            return Err(explain(cause));
+        };
+        serde_json::from_value(object).map_err(|left| {
+            // The first fault may be one that has been mended, and only that one has a place.
+            if cause.to_string().starts_with(&left.to_string()) {
+                explain(cause)
+            } else {
+                left.to_string()
+            }
+        })
     })
 }
 
-/// The parser sees one line, so its own line number would mislead.
-fn explain(cause: &serde_json::Error) -> String {
+/// Quotes the text around the fault. The parser sees one line, so its line number would mislead.
+fn explain(cause: &serde_json::Error, text: &str) -> String {
+    let start = text.floor_char_boundary(cause.column().saturating_sub(QUOTED_BEFORE));
+    let end = text.floor_char_boundary(cause.column() + QUOTED_AFTER);
     let message = cause.to_string();
-    message.replace(" at line 1 column ", " at column ")
-}
-
-/// Turns `2.0` into `2`. pandas writes the first in any column of numbers that has a null.
-fn drop_points(value: &mut Value) {
-    match value {
-        Value::Number(number) => {
-            if let Some(whole) = number.as_f64().and_then(spreadsheet::exactly_whole) {
-                *number = whole.into();
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(drop_points),
-        Value::Object(fields) => fields.values_mut().for_each(drop_points),
-        _ => {}
-    }
+    let message = message.replace(" at line 1 column ", " at column ");
+    format!("{message}, in `{}`", &text[start..end])
 }
 
 /// The lengths of a record's lists, which are counted without being kept.

@@ -1,6 +1,7 @@
 //! JSON Lines: a game a line, null where unknown.
 
 mod line;
+mod respelled;
 
 use std::collections::BTreeMap;
 use std::time::Duration;

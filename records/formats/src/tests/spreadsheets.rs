@@ -66,6 +66,27 @@ fn json_may_have_whole_numbers_with_a_point() {
 }
 
 #[test]
+fn json_may_be_as_python_or_a_converter_of_tables_leaves_it() {
+    let rest = r#""first":"\"NaN\\","tags":{"id":"NA"},"plies":["a1(K)"]"#;
+    let record = |fields: &str| read_one(&format!("{{{rest},{fields}}}"));
+    assert_eq!(
+        record(r#""id":"7","round":NaN,"superseded_by":"n/a","reason":" Illegal move""#),
+        record(r#""id":7,"reason":"illegal_move""#),
+    );
+
+    for (line, cause) in [
+        (r#"{"round":Infinity,"plies":[]}"#, r#"`{"round":Infinity"#),
+        (r#"{"id":1.0,"round":"x","plies":[]}"#, r#"string "x""#),
+    ] {
+        let read = read_all(line);
+        assert!(
+            matches!(&read[..], [Err(told)] if told.contains(cause)),
+            "{read:?}"
+        );
+    }
+}
+
+#[test]
 fn other_values_may_be_respelled_and_names_are_left_alone() {
     let headings = "result;reason;repetition;time_control";
     for (respelled, clean) in [

@@ -19,6 +19,8 @@ use super::lines::{for_each_line, is_space};
 const SNIFFED_LINES: usize = 200;
 /// Every game has these tags once, so one that comes again begins the next game.
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+/// A tag has four tokens, each of which may have a line of its own.
+const MOST_LINES_IN_A_TAG: usize = 4;
 /// These end a word, even without a space before them.
 const DELIMITERS: [char; 9] = ['{', ';', '(', ')', '[', '<', '$', '*', '}'];
 
@@ -51,6 +53,8 @@ struct Parser {
     draft: Option<Draft>,
     /// The start of a tag that goes on in the next line.
     open_tag: Option<String>,
+    /// How many lines of that tag have been read.
+    open_tag_lines: usize,
     /// The line on which the open comment starts.
     open_comment: Option<usize>,
     follows_blank_line: bool,
@@ -135,13 +139,17 @@ impl Parser {
     }
 
     fn read_tag<'a>(&mut self, line: usize, text: &'a str, each: OnGame) -> &'a str {
+        let lines = std::mem::take(&mut self.open_tag_lines) + 1;
         match tag::split(text) {
             Ok((tag, rest)) => {
                 self.apply_tag(line, &tag, each);
                 return rest;
             }
-            Err(NoTag::Unfinished) => self.open_tag = Some(text.into()),
-            Err(NoTag::Malformed) => {
+            Err(NoTag::Unfinished) if lines < MOST_LINES_IN_A_TAG => {
+                self.open_tag = Some(text.into());
+                self.open_tag_lines = lines;
+            }
+            Err(_) => {
                 if let Some(draft) = &mut self.draft {
                     draft.fail(line, "a tag is written [Name \"value\"]".into());
                 }
