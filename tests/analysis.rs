@@ -223,11 +223,11 @@ fn csv_and_parquet_hold_the_games() {
         panic!("{rows:?}");
     };
     assert!(
-        no_plies.ends_with("plies: [], clocks_ms: []}"),
+        no_plies.contains("plies: [], clocks_ms: [], game_uid: null"),
         "{no_plies}"
     );
-    let one_ply = "plies: [\"a1(K)\"], clocks_ms: [null]}";
-    assert!(no_clocks.ends_with(one_ply), "{no_clocks}");
+    let one_ply = "plies: [\"a1(K)\"], clocks_ms: [null],";
+    assert!(no_clocks.contains(one_ply), "{no_clocks}");
     assert!(second_game.contains("first: \"random\""), "{second_game}");
     let deal = format!("deal: {}", stored[1]["deal"]);
     assert!(second_game.contains(&deal), "{second_game}");

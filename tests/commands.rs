@@ -31,11 +31,7 @@ fn export_then_import_loses_nothing_and_stores_nothing_twice() {
     let original = sandbox.run("export --format jsonl").ok();
     assert_eq!(sandbox.games()[0]["first"], r#"=暗 "棋" \<script>"#);
 
-    // Only a tournament that was hosted here is known to award medals.
-    let mut table = sandbox.run("standings --json").json();
-    for row in table["standings"].as_array_mut().unwrap() {
-        row.as_object_mut().unwrap().remove("medal");
-    }
+    let table = sandbox.run("standings --json").json();
 
     for file in ["games.cdc", "games.jsonl"] {
         sandbox.run(&format!("export --output {file}")).ok();

@@ -137,13 +137,15 @@ fn a_table_of_chosen_games_has_no_medals_and_no_empty_rows() {
 }
 
 #[test]
-fn exports_from_before_and_after_a_correction_are_not_added_up_silently() {
-    let sandbox = Sandbox::with_tournament(THREE_BOTS);
-    sandbox.run("run").ok();
-    sandbox.run("export --output before.cdc").ok();
-    let server = sandbox.serve_many("tournament.toml");
-    server.admin(&sandbox, "adjudicate 1 0-0").ok();
-    sandbox.run("export --output after.cdc").ok();
+fn records_without_uids_from_before_and_after_a_correction_are_not_added_up_silently() {
+    let game = "[GameId \"1\"]\n[First \"A\"]\n[Second \"B\"]\n1. a1(K) 1-0\n";
+    let sandbox = Sandbox::new();
+    sandbox.write("before.cdc", game);
+    let correction = game.replace("\"1\"", "\"2\"").replace("1-0", "0-1");
+    sandbox.write(
+        "after.cdc",
+        format!("[SupersededBy \"2\"]\n{game}\n{correction}"),
+    );
 
     for files in ["before.cdc after.cdc", "after.cdc before.cdc"] {
         let ran = sandbox.run(&format!("standings {files}"));

@@ -7,6 +7,7 @@ mod absence;
 mod admin;
 mod analysis;
 mod annotate;
+mod archive;
 mod bad_clients;
 mod bad_input;
 mod browser;

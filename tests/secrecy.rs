@@ -58,6 +58,10 @@ fn view_of_open_game(seed: i64) -> Vec<Value> {
     for message in &mut view {
         let fields = message.as_object_mut().unwrap();
         fields.retain(|name, _| !VARYING.contains(&name.as_str()));
+        // The uid follows from the start, and from nothing secret.
+        if let Some(Value::Object(tags)) = fields.get_mut("tags") {
+            tags.remove("GameUid");
+        }
     }
     view
 }

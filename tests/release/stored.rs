@@ -201,10 +201,9 @@ fn the_exports_are_read_whole() {
             assert_eq!(sandbox.run(&import).json()["imported"], count, "{file}");
         }
 
-        // The stored fingerprints still tell that these are the same games. The exception is the
-        // game of `killed-match`, which was exported without the secret that its fingerprint has.
+        // Among these is a game that was exported while its secret was hidden.
         let again = sandbox.run("import --json games.jsonl").json();
-        assert!(again["imported"].integer() <= 1, "{again}");
+        assert_eq!(again["imported"], 0, "{again}");
     }
 }
 

@@ -53,9 +53,13 @@ impl Sandbox {
         String::from_utf8_lossy(&self.read(name)).into_owned()
     }
 
-    /// The token that a server on SQLite has made.
+    /// The token that a server has made.
     pub(crate) fn admin_token(&self) -> String {
-        self.read_text("banqi.db.admin-token").trim().to_owned()
+        let file = match self.database {
+            Some(_) => "banqi.admin-token",
+            None => "banqi.db.admin-token",
+        };
+        self.read_text(file).trim().to_owned()
     }
 
     pub(crate) fn files(&self) -> Vec<String> {

@@ -1,9 +1,10 @@
 //! What the parsers hand to the reader.
 
-use unicode_normalization::UnicodeNormalization;
+use std::borrow::Cow;
 
 use crate::error::{ReadError, shortened};
 use crate::limits;
+use crate::name::normal_name;
 use crate::record::Record;
 
 /// A game, and the line on which it starts.
@@ -21,6 +22,9 @@ impl ParsedGame {
     /// limits.
     pub(crate) fn completed(mut self) -> Parsed {
         let record = &mut self.record;
+        let damaged = |cause| ReadError::damaged(self.line, cause);
+        limits::check(record).map_err(damaged)?;
+
         let names = [
             record.tournament.as_mut(),
             record.players.first.as_mut(),
@@ -28,12 +32,14 @@ impl ParsedGame {
             record.tags.get_mut("Bye"),
         ];
         for name in names.into_iter().flatten() {
-            if !name.is_ascii() {
-                *name = name.nfc().collect();
+            if let Cow::Owned(normal) = normal_name(name) {
+                *name = normal;
             }
         }
 
-        limits::check(record).map_err(|cause| ReadError::damaged(self.line, cause))?;
+        // A few characters are longer once composed.
+        limits::check(record).map_err(damaged)?;
+
         self.warnings = self.warnings.into_iter().map(shortened).collect();
         Ok(self)
     }

@@ -35,6 +35,12 @@ const COLUMNS: [(&str, &str); 20] = [
     ("first_nonce", "FirstNonce"),
     ("second_nonce", "SecondNonce"),
 ];
+/// The columns that follow `clocks_ms`, so that the earlier ones stay where programs expect them.
+const LATER_COLUMNS: [(&str, &str); 3] = [
+    ("game_uid", "GameUid"),
+    ("tiebreaks", "Tiebreaks"),
+    ("tournament_info", "TournamentInfo"),
+];
 /// The columns whose values a spreadsheet may write in another way. The others are taken as they are.
 const NOT_TEXT: [&str; 12] = [
     "id",
@@ -55,34 +61,40 @@ const DELIMITERS: [u8; 3] = *b"\t,;";
 const MOST_LINES_IN_A_ROW: usize = 100;
 
 pub(crate) fn header() -> String {
-    COLUMNS
-        .iter()
-        .flat_map(|(column, _)| [column, ","])
-        .chain(["plies,clocks_ms\n"])
-        .collect()
+    let earlier = COLUMNS.map(|(column, _)| column).join(",");
+    let later = LATER_COLUMNS.map(|(column, _)| column).join(",");
+    format!("{earlier},plies,clocks_ms,{later}\n")
 }
 
 pub(crate) fn write(record: &Record) -> String {
     let tags = tags::of(record);
+    let push_tags = |row: &mut String, columns: &[(&str, &str)]| {
+        for (_, tag) in columns {
+            let value = tags
+                .iter()
+                .find(|(name, _)| name == tag)
+                .map_or("", |(_, value)| value);
+            cells::push(row, &spreadsheet_text(value));
+        }
+    };
     let mut row = String::new();
-    for (_, tag) in COLUMNS {
-        let value = tags
-            .iter()
-            .find(|(name, _)| *name == tag)
-            .map_or("", |(_, value)| value);
-        cells::push(&mut row, &spreadsheet_text(value));
-    }
+    push_tags(&mut row, &COLUMNS);
 
     let plies: Vec<_> = record.bare_plies().map(|ply| ply.to_string()).collect();
     cells::push(&mut row, &plies.join(" "));
 
-    // The clocks are written only if all are known. Digits and spaces need no quotes.
+    // The clocks are written only if all are known.
     let clocks: Option<Vec<_>> = record
         .plies
         .iter()
         .map(|ply| Some(ply.clock?.as_millis().to_string()))
         .collect();
-    row + &clocks.unwrap_or_default().join(" ") + "\n"
+    cells::push(&mut row, &clocks.unwrap_or_default().join(" "));
+
+    push_tags(&mut row, &LATER_COLUMNS);
+    // The last cell has no comma after it.
+    row.pop();
+    row + "\n"
 }
 
 pub(crate) fn recognizes(line: &str) -> bool {
@@ -113,7 +125,10 @@ impl Header {
                 Some((column, headings.iter().position(is_column)?))
             };
 
-            let columns = COLUMNS.iter().map(|(column, _)| *column);
+            let columns = COLUMNS
+                .iter()
+                .chain(&LATER_COLUMNS)
+                .map(|(column, _)| *column);
             let places: HashMap<_, _> = columns
                 .chain(["plies", "clocks_ms"])
                 .filter_map(place)
@@ -248,7 +263,7 @@ fn read_record(
     }
 
     let mut record = Record::default();
-    for (column, tag) in COLUMNS {
+    for (column, tag) in COLUMNS.into_iter().chain(LATER_COLUMNS) {
         let in_column = |cause| format!("column {column}: {cause}");
         if let Some(value) = tag_value(column, cell(column), warnings).map_err(in_column)? {
             tags::apply(&mut record, tag, value).map_err(in_column)?;

@@ -6,6 +6,7 @@ use banqi_formats::Fingerprint;
 use banqi_rules::{GameId, GameResult};
 
 use crate::found::Found;
+use crate::uid::{PlaceKey, Uid};
 
 /// Admits only games that have a result and are not superseded, and none of them twice.
 ///
@@ -14,6 +15,10 @@ use crate::found::Found;
 pub struct FinishedOnce {
     /// Half of each fingerprint, which is ample to tell games apart and saves memory.
     seen: HashSet<[u8; 16]>,
+    /// The starts of the hosted games, since revealing a game's secret changes its fingerprint.
+    starts: HashSet<PlaceKey>,
+    /// The games that a record has called superseded. An older export does not know that yet.
+    superseded: HashSet<Uid>,
     /// How many games were left out because they have no result or are superseded.
     pub unfinished: usize,
     /// How many games were left out as copies.
@@ -23,14 +28,20 @@ pub struct FinishedOnce {
 impl FinishedOnce {
     /// Returns whether to use the game.
     pub fn admit(&mut self, found: &mut Found) -> bool {
-        if !found.record.counts() {
+        let uid = Uid::of(&found.record);
+        if found.record.superseded_by.is_some() {
+            self.superseded.extend(uid);
+        }
+        if !found.record.counts() || uid.is_some_and(|uid| self.superseded.contains(&uid)) {
             self.unfinished += 1;
             return false;
         }
 
         let fingerprint = found.fingerprint();
         let half = std::array::from_fn(|index| fingerprint.as_bytes()[index]);
-        let is_new = self.seen.insert(half);
+        let start = uid.and_then(|_| PlaceKey::of_own_start(&found.record));
+        let is_new_start = start.is_none_or(|start| self.starts.insert(start));
+        let is_new = self.seen.insert(half) && is_new_start;
         if !is_new {
             self.copies += 1;
         }
@@ -50,6 +61,8 @@ pub enum Tables {
 /// This is for standings, in which every game scores. Games can look alike without being copies,
 /// as two forfeits between the same players do. So if one file holds two such games, the first two
 /// in any other file are taken to be their copies.
+///
+/// Games that have a uid are always admitted, since a [`History`](crate::History) tells those apart.
 #[derive(Debug)]
 pub struct EachOnce {
     tables: Tables,
@@ -97,8 +110,8 @@ impl EachOnce {
 
     /// Fails if an earlier record of this game disagrees on whether it still counts.
     pub fn check_agrees(&mut self, found: &mut Found) -> Result<(), StaleCopy> {
-        let is_from_a_file = found.origin.is_some();
-        let Some(id) = found.record.id.filter(|_| is_from_a_file) else {
+        let is_judged_here = found.origin.is_some() && Uid::of(&found.record).is_none();
+        let Some(id) = found.record.id.filter(|_| is_judged_here) else {
             return Ok(());
         };
         let now = found.record.superseded_by.is_some();
@@ -119,6 +132,9 @@ impl EachOnce {
         let Some(origin) = &found.origin else {
             return true;
         };
+        if Uid::of(&found.record).is_some() {
+            return true;
+        }
         if origin.file_number != self.file_number {
             self.file_number = origin.file_number;
             self.in_this_file.clear();

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use banqi_formats::{Fingerprint, Record, Verified, VerifyError};
 use banqi_rules::GameId;
 
+use crate::history::Identity;
+
 /// Where in the files a game was read. It displays as `name:line`.
 #[derive(Clone, Debug)]
 pub struct Origin {
@@ -91,6 +93,12 @@ impl Found {
     /// Returns what is wrong with the game, if it has been verified and has failed.
     pub fn known_fault(&self) -> Option<&VerifyError> {
         self.verdict.as_ref()?.as_ref().err()
+    }
+
+    /// Returns what tells this record from others.
+    pub fn identity(&mut self) -> Identity {
+        let fingerprint = self.fingerprint();
+        Identity::with_fingerprint(&self.record, fingerprint)
     }
 
     /// Returns the record's fingerprint. Only the first call does the work.

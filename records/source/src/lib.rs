@@ -4,6 +4,7 @@
 //!   archives, decode the text and verify each game in the same way.
 //! - [`GameQuery`] chooses games. The store turns the same query into SQL.
 //! - [`FinishedOnce`] and [`EachOnce`] leave out the copies of a game.
+//! - A hosted game has a [`Uid`], by which a [`History`] brings its exports together.
 //!
 //! This crate is internal to banqi and may change in any release.
 
@@ -14,6 +15,8 @@ mod error;
 mod file;
 mod files;
 mod found;
+mod history;
+mod missing_uids;
 mod notes;
 mod other_file;
 mod paths;
@@ -25,6 +28,7 @@ mod spellings;
 #[cfg(test)]
 mod tests;
 mod time_span;
+mod uid;
 mod unpack;
 
 pub use copies::{EachOnce, FinishedOnce, StaleCopy, Tables};
@@ -32,6 +36,8 @@ pub use error::{FileError, FirstGameError, ListError, OpenError};
 pub use file::{ReadOptions, first_game};
 pub use files::Files;
 pub use found::{Found, Origin};
+pub use history::{Contradiction, History, Identity};
+pub use missing_uids::MissingUids;
 pub use notes::{Note, Notes};
 pub use other_file::OtherFile;
 pub use paths::InputFile;
@@ -39,3 +45,4 @@ pub use producer::Item;
 pub use query::{GameQuery, unicode_forms};
 pub use skip::Skip;
 pub use time_span::{TimeSpan, TimeSpanError};
+pub use uid::{ABSENT_SUCCESSOR, PlaceKey, UID_TAG, Uid};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use banqi_formats::Record;
+use banqi_formats::{Record, normal_name};
 use banqi_rules::{GameId, GameResult, Reason, Seat};
 use jiff::Timestamp;
 use unicode_normalization::UnicodeNormalization;
@@ -95,10 +95,10 @@ impl GameQuery {
 
 /// `name` as it is, composed and decomposed, each once. A database may hold any of them.
 pub fn unicode_forms(name: &str) -> BTreeSet<String> {
-    [name.into(), name.nfc().collect(), name.nfd().collect()].into()
+    [name.into(), normal_name(name).into(), name.nfd().collect()].into()
 }
 
 /// Whether two names differ at most in their Unicode form.
 fn is_same(one: &str, other: &str) -> bool {
-    one == other || (!one.is_ascii() && one.nfc().eq(other.nfc()))
+    normal_name(one) == normal_name(other)
 }

@@ -74,7 +74,7 @@ impl StandingsReply {
         };
         Self {
             tournament: standings.name.clone(),
-            finished: standings.is_finished,
+            finished: standings.is_finished(),
             standings: standings.rows().iter().map(row_reply).collect(),
         }
     }

@@ -35,7 +35,7 @@ pub use db::Access;
 pub use entry::Entry;
 pub use error::{Fault, FaultKind, Rescue, StoreError};
 pub use health::Reporter;
-pub use import::Imported;
+pub use import::{Imported, Importer};
 pub use journal::Journal;
 pub use location::Location;
 pub use records::{PlayerResults, RecordCursor, Records, Stamp};

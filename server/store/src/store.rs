@@ -2,12 +2,9 @@
 
 use std::time::Duration;
 
-use banqi_formats::Record;
-
 use crate::db::{Access, Database};
 use crate::error::{Fault, FaultKind, StoreError};
 use crate::health::Reporter;
-use crate::import::{self, Imported};
 use crate::location::Location;
 use crate::records::Records;
 use crate::tables::acts::Acts;
@@ -130,18 +127,6 @@ impl Store {
 
     pub fn leases(&self) -> Leases<'_> {
         Leases::new(&self.db)
-    }
-
-    /// Stores the records in one transaction, and adds them to `count`. A record keeps its id if
-    /// the database has not given that id out yet.
-    ///
-    /// Keep a batch small, because a server's plies wait meanwhile.
-    pub async fn import(
-        &self,
-        records: Vec<Record>,
-        count: &mut Imported,
-    ) -> Result<(), StoreError> {
-        self.db.run(import::import(&self.db, records, count)).await
     }
 
     /// Copies everything into a new file or an empty database, and returns the number of games.

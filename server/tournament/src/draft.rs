@@ -11,6 +11,7 @@ use crate::change::{Change, Note, Write};
 use crate::command::Refusal;
 use crate::dealer::Dealer;
 use crate::formats::{Batch, FormatRules, Pairing};
+use crate::info::TournamentInfo;
 use crate::schedule::{GameState, ScheduledGame};
 use crate::state::{Bye, StoredTournament};
 use crate::view::View;
@@ -203,7 +204,10 @@ impl<'a> Draft<'a> {
             }
             self.note(Note::SpareIds(first_unused..self.spare_ids.end));
         }
-        if let Cow::Owned(stored) = self.stored {
+        if let Cow::Owned(mut stored) = self.stored {
+            if TournamentInfo::of(&stored) != TournamentInfo::of(self.before.stored) {
+                stored.state.revision += 1;
+            }
             self.writes.insert(0, Write::Tournament(Box::new(stored)));
         }
         Ok(Change {

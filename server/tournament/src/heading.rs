@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use crate::formats;
 use crate::referee::GameTerms;
 use crate::schedule::ScheduledGame;
-use crate::standings::{BYE_TAG, PLAYOFF_TAG};
+use crate::score::{BYE_TAG, PLAYOFF_TAG};
 use crate::state::StoredTournament;
 
 /// The record of a game that starts at `started`. It has the commitment, but not the secret.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use banqi_rules::{BySeat, GameResult, Reason, Seat};
 
+use crate::info::TournamentInfo;
 use crate::row::{Criterion, Points, Row};
 use crate::schedule::ScheduledGame;
 use crate::state::StoredTournament;
@@ -70,27 +71,26 @@ pub(crate) struct Scoreboard {
 }
 
 impl Scoreboard {
-    /// Every entrant of a tournament with its byes, before any game is counted.
-    pub(crate) fn of_entrants(tournament: &StoredTournament) -> Self {
-        let mut board = Self::default();
-        for entrant in &tournament.definition.entrants {
-            board.row(&entrant.name).is_withdrawn = entrant.is_withdrawn;
-        }
-        for bye in &tournament.state.byes {
-            board.add_bye(bye.round, &bye.player);
-        }
-        board
-    }
-
     pub(crate) fn of_schedule<'a>(
         tournament: &StoredTournament,
         games: impl Iterator<Item = &'a ScheduledGame>,
     ) -> Self {
-        let mut board = Self::of_entrants(tournament);
+        let mut board = Self::default();
+        board.add_players(&TournamentInfo::of(tournament));
         for game in games.filter_map(|game| CountedGame::of(tournament, game)) {
             board.add(game);
         }
         board
+    }
+
+    /// Gives every player a row, with its byes, whether or not it has had a game.
+    pub(crate) fn add_players(&mut self, info: &TournamentInfo) {
+        for player in &info.players {
+            self.row(&player.name).is_withdrawn = player.is_withdrawn;
+            for &round in &player.byes {
+                self.add_bye(round, &player.name);
+            }
+        }
     }
 
     pub(crate) fn add(&mut self, game: CountedGame) {

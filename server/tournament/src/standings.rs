@@ -4,21 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use banqi_formats::Record;
 use banqi_ratings::{Rating, Ratings, Sweep};
-use banqi_rules::{BySeat, GameResult};
+use banqi_rules::GameResult;
 
-use crate::definition::{Definition, Entrant, Profile};
-use crate::formats;
+use crate::definition::Profile;
+use crate::info::{PlayerInfo, TagError, TournamentInfo, read_tiebreaks};
 use crate::row::{Medal, Row};
 use crate::schedule::ScheduledGame;
+use crate::score::Score;
 use crate::scoreboard::{CountedGame, Scoreboard};
 use crate::state::StoredTournament;
 use crate::terms::Tiebreak;
-use crate::time_text::format_clock;
-
-/// The tag that gives the number of a game's play-off.
-pub const PLAYOFF_TAG: &str = "Playoff";
-/// The tag that names who scored the bye in a game's round, so that records alone give the table.
-pub const BYE_TAG: &str = "Bye";
 
 /// Which games a table is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,9 +30,10 @@ pub struct Standings {
     pub name: Option<String>,
     /// The number of games that have been counted.
     pub games: usize,
-    pub is_finished: bool,
-    /// It is `None` for records that were not played here.
-    definition: Option<Definition>,
+    has_open_game: bool,
+    /// It is `None` for records that do not carry it.
+    info: Option<TournamentInfo>,
+    tiebreaks: Vec<Tiebreak>,
     extent: Extent,
     scoreboard: Scoreboard,
     ratings: Ratings,
@@ -51,8 +47,9 @@ impl Standings {
         Self {
             name,
             games: 0,
-            is_finished: true,
-            definition: None,
+            has_open_game: false,
+            info: None,
+            tiebreaks: Tiebreak::ALL.into(),
             extent: Extent::Whole,
             scoreboard: Scoreboard::default(),
             ratings: Ratings::default(),
@@ -71,9 +68,8 @@ impl Standings {
     /// The table of a tournament that was played here, before any of its records is added.
     pub fn for_tournament(tournament: &StoredTournament) -> Self {
         Self {
-            is_finished: tournament.state.is_finished,
-            definition: Some(tournament.definition.clone()),
-            scoreboard: Scoreboard::of_entrants(tournament),
+            info: Some(TournamentInfo::of(tournament)),
+            tiebreaks: tournament.definition.terms.tiebreaks.clone(),
             ..Self::for_records(Some(tournament.definition.name.clone()))
         }
     }
@@ -98,7 +94,6 @@ impl Standings {
     pub fn for_part(self) -> Self {
         Self {
             extent: Extent::Part,
-            scoreboard: Scoreboard::default(),
             ..self
         }
     }
@@ -107,46 +102,82 @@ impl Standings {
         self.extent == Extent::Part
     }
 
+    /// Whether the tournament is over, and all its games have been counted.
+    pub fn is_finished(&self) -> bool {
+        match &self.info {
+            Some(info) if info.games.is_some() => self.games_expected().is_none(),
+            Some(info) => info.is_finished && !self.has_open_game,
+            None => !self.has_open_game,
+        }
+    }
+
+    /// How many games the finished tournament had, if another number has been counted.
+    pub fn games_expected(&self) -> Option<usize> {
+        let expected = self.info.as_ref()?.games?;
+        (self.extent == Extent::Whole && expected != self.games).then_some(expected)
+    }
+
+    /// Takes over what any record, even a superseded one, says of its tournament: the tie-breaks,
+    /// and the players if it is the latest to name them.
+    pub fn read_tags(&mut self, record: &Record) -> Result<(), TagError> {
+        if self.extent == Extent::Combined {
+            return Ok(());
+        }
+        if let Some(tiebreaks) = read_tiebreaks(record)? {
+            self.tiebreaks = tiebreaks;
+        }
+
+        let info = TournamentInfo::in_record(record)?;
+        let revision = |info: &Option<TournamentInfo>| info.as_ref().map(|info| info.revision);
+        if revision(&info) > revision(&self.info) {
+            self.info = info;
+        }
+        Ok(())
+    }
+
     /// Counts a record, unless it is superseded or has no result.
     pub fn add_record(&mut self, record: &Record) {
-        let is_open = record.result == GameResult::Unfinished && record.reason.is_none();
-        self.is_finished &= !is_open;
-        if !record.counts() {
+        if record.superseded_by.is_none() {
+            self.add(&Score::of(record));
+        }
+    }
+
+    /// Counts a game, unless it has no result.
+    pub fn add(&mut self, score: &Score) {
+        if score.result == GameResult::Unfinished {
+            self.has_open_game |= score.reason.is_none();
             return;
         }
 
-        let playoff = record.tags.get(PLAYOFF_TAG);
-        let playoff_number = playoff
-            .filter(|_| self.extent != Extent::Combined)
-            .and_then(|number| number.parse().ok());
+        let is_combined = self.extent == Extent::Combined;
         self.count(CountedGame {
-            players: BySeat::from_fn(|seat| record.players[seat].as_deref().unwrap_or("?")),
-            result: record.result,
-            reason: record.reason,
-            playoff: playoff_number.unwrap_or(0),
+            players: score.players.as_ref().map(String::as_str),
+            result: score.result,
+            reason: score.reason,
+            playoff: if is_combined { 0 } else { score.playoff },
         });
-
         if self.extent == Extent::Whole
-            && let Some((round, name)) = record.round.zip(record.tags.get(BYE_TAG))
+            && let Some(bye) = &score.bye
         {
-            self.scoreboard.add_bye(round, name);
+            self.scoreboard.add_bye(bye.round, &bye.player);
         }
-        if playoff.is_none() {
-            self.conditions.extend(conditions_of(record));
-        }
+        self.conditions.extend(score.conditions.clone());
     }
 
     /// The rows, best first.
     pub fn rows(&self) -> Vec<Row> {
-        let Some(definition) = &self.definition else {
-            return self.scoreboard.ranked(&Tiebreak::ALL);
-        };
-        let mut rows = self.scoreboard.ranked(&definition.terms.tiebreaks);
-        if self.is_part() {
+        let Some(info) = self.info.as_ref().filter(|_| !self.is_part()) else {
+            let mut rows = self.scoreboard.ranked(&self.tiebreaks);
             for row in &mut rows {
-                row.is_withdrawn = self.entrant(&row.name).is_some_and(|own| own.is_withdrawn);
+                row.is_withdrawn = self.player(&row.name).is_some_and(|own| own.is_withdrawn);
             }
-        } else if self.is_finished && formats::rules_of(definition.terms.format).awards_medals() {
+            return rows;
+        };
+
+        let mut scoreboard = self.scoreboard.clone();
+        scoreboard.add_players(info);
+        let mut rows = scoreboard.ranked(&self.tiebreaks);
+        if info.awards_medals && self.is_finished() {
             award_medals(&mut rows);
         }
         rows
@@ -166,15 +197,15 @@ impl Standings {
         self.conditions.iter().map(String::as_str)
     }
 
-    /// A player's entry in the list of participants. It is empty for records from elsewhere.
+    /// A player's entry in the list of participants. It is empty if the records do not carry it.
     pub fn profile(&self, name: &str) -> Profile {
-        self.entrant(name)
-            .map(|entrant| entrant.profile.clone())
+        self.player(name)
+            .map(|player| player.profile.clone())
             .unwrap_or_default()
     }
 
-    fn entrant(&self, name: &str) -> Option<&Entrant> {
-        self.definition.as_ref()?.entrant(name)
+    fn player(&self, name: &str) -> Option<&PlayerInfo> {
+        self.info.as_ref()?.player(name)
     }
 
     fn count(&mut self, game: CountedGame) {
@@ -198,19 +229,4 @@ fn award_medals(rows: &mut [Row]) {
         }
         ahead += level.len();
     }
-}
-
-fn conditions_of(record: &Record) -> Option<String> {
-    let clock = record.time_control.map(format_clock);
-    let conditions = [
-        clock.map(|clock| format!("clock {clock}")),
-        record
-            .no_progress
-            .map(|limit| format!("no_progress {limit}")),
-        record
-            .repetition
-            .map(|rule| format!("repetition by {rule}")),
-    ];
-    let known: Vec<_> = conditions.into_iter().flatten().collect();
-    (!known.is_empty()).then(|| known.join(", "))
 }

@@ -34,10 +34,13 @@ pub struct TournamentState {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unclaimed_bye: Option<Bye>,
     pub playoffs: Vec<Playoff>,
+    /// How often the [`TournamentInfo`](crate::TournamentInfo) has changed.
+    #[serde(default)]
+    pub revision: u64,
 }
 
 /// A round in which a player has no opponent.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "(u32, String)", into = "(u32, String)")]
 pub struct Bye {
     pub round: u32,

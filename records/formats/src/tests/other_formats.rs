@@ -187,7 +187,7 @@ fn a_cell_is_quoted_only_if_it_would_not_be_read_back() {
     };
     assert_eq!(
         Format::Csv.write(&record),
-        ",\"\"\"\"\"\",,\"A \",B; b,*,,,,,,,,,,\"x,\ny\",,,,,,\n"
+        ",\"\"\"\"\"\",,\"A \",B; b,*,,,,,,,,,,\"x,\ny\",,,,,,,,,\n"
     );
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use banqi_rules::Seat;
-use banqi_source::Found;
+use banqi_source::{ABSENT_SUCCESSOR, Found};
 use banqi_store::Location;
 
 use crate::draw::{self, printable};
@@ -68,9 +68,11 @@ async fn print_as_table(games: &mut Games) -> Result<()> {
 }
 
 fn row(Found { id, record, .. }: &Found) -> Vec<String> {
-    let successor = record
-        .superseded_by
-        .map_or_else(String::new, |id| format!(", see {id}"));
+    let successor = match record.superseded_by {
+        None => String::new(),
+        Some(ABSENT_SUCCESSOR) => ", superseded".into(),
+        Some(id) => format!(", see {id}"),
+    };
     vec![
         id.to_string(),
         printable(record.tournament.as_deref().unwrap_or_default()),

@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use banqi_source::GameQuery;
-use banqi_store::{Access, Imported, Location, Store};
+use anyhow::{Context, Result};
+use banqi_source::{Found, GameQuery};
+use banqi_store::{Access, Importer, Location, Store};
 
-use crate::draw::counted;
+use crate::draw::{counted, printable};
 use crate::input::{FormatArgs, Games};
-use crate::output::{print_json, say};
+use crate::output::{note, print_json, say};
 
-/// It is small, since a server's plies wait while a batch is written.
-const GAMES_PER_BATCH: usize = 100;
+/// A batch is small, since a server's plies wait while it is written. It ends at either limit.
+const GAMES_PER_BATCH: usize = 128;
+const PLIES_PER_BATCH: usize = 20_000;
+const STOPPED: &str = "the import has stopped, and can be given again without doubling a game";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,34 +36,64 @@ struct Json {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let mut games = Games::in_files(&self.paths, self.format, GameQuery::default())?;
+        let games = Games::in_files(&self.paths, self.format, GameQuery::default())?;
+        let mut games = games.with_uids();
         let store = Store::open(db, Access::Write).await?;
 
-        let mut batch = Vec::new();
-        let mut count = Imported::default();
-        while let Some(found) = games.next().await? {
-            batch.push(found.record);
-            if batch.len() == GAMES_PER_BATCH {
-                store.import(std::mem::take(&mut batch), &mut count).await?;
+        let mut importer = Importer::new(&store);
+        while let Some(batch) = next_batch(&mut games).await? {
+            let labels: Vec<_> = batch.iter().map(Found::label).collect();
+            let records = batch.into_iter().map(|found| found.record).collect();
+            let refused = importer.store(records).await;
+            for (index, cause) in refused.context(STOPPED)? {
+                games.report(format_args!("{}: {cause}", labels[index]));
             }
         }
-        store.import(batch, &mut count).await?;
+        note_shared_names(&store, &importer).await?;
         store.close().await;
 
-        let imported = count.new + count.completed;
+        let count = importer.count();
+        let added = count.new + count.completed;
         let duplicates = count.already_there;
         if self.json {
             print_json(&Json {
                 duplicates,
                 failed: games.damaged(),
-                imported,
+                imported: added,
             })?;
         } else {
             say!(
                 "Imported {}; {duplicates} already there",
-                counted(imported, "game")
+                counted(added, "game")
             )?;
         }
         games.finish().await
     }
+}
+
+async fn next_batch(games: &mut Games) -> Result<Option<Vec<Found>>> {
+    let mut batch = Vec::new();
+    let mut plies = 0;
+    while batch.len() < GAMES_PER_BATCH && plies < PLIES_PER_BATCH {
+        let Some(found) = games.next().await? else {
+            break;
+        };
+        plies += found.record.plies.len();
+        batch.push(found);
+    }
+    Ok((!batch.is_empty()).then_some(batch))
+}
+
+/// Warns of imported games that `standings` will not show, since a hosted tournament has their name.
+async fn note_shared_names(store: &Store, importer: &Importer) -> Result<()> {
+    for name in store.tournaments().names().await? {
+        if importer.has_added_to(&name) {
+            note!(
+                "This database has hosted a tournament named {}, whose table leaves the imported \
+                 games out. For their table, give `banqi standings` the files.",
+                printable(&name)
+            );
+        }
+    }
+    Ok(())
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 use banqi_formats::Verified;
 use banqi_source::{
-    EachOnce, Files, FinishedOnce, Found, GameQuery, Item, ListError, Note, OtherFile, Skip, Tables,
+    EachOnce, Files, FinishedOnce, Found, GameQuery, Item, ListError, MissingUids, Note, OtherFile,
+    Skip, Tables,
 };
 use banqi_store::{RecordCursor, Store};
 use banqi_tournament::TournamentId;
@@ -20,6 +21,8 @@ use crate::output::note;
 pub(crate) struct Games {
     source: Source,
     copies: Copies,
+    /// Present if the games need their uids.
+    missing_uids: Option<MissingUids>,
     damaged: usize,
     progress: Progress,
 }
@@ -75,6 +78,7 @@ impl Games {
         Self {
             source,
             copies: Copies::Kept,
+            missing_uids: None,
             damaged: 0,
             progress: Progress::new(),
         }
@@ -85,9 +89,16 @@ impl Games {
         self.without_copies(Copies::FinishedOnce(FinishedOnce::default()))
     }
 
-    /// Gives each game once for each table, unfinished and superseded ones too.
+    /// Gives each game once for each table, unfinished and superseded ones too. The exception is a
+    /// game with a uid, of which it gives every record.
     pub(crate) fn each_once(self, tables: Tables) -> Self {
         self.without_copies(Copies::EachOnce(EachOnce::new(tables)))
+    }
+
+    /// Gives the games of older exports the uids that they lack.
+    pub(crate) fn with_uids(mut self) -> Self {
+        self.missing_uids = Some(MissingUids::default());
+        self
     }
 
     fn without_copies(mut self, copies: Copies) -> Self {
@@ -97,7 +108,7 @@ impl Games {
         // A command that adds games up prints nothing until it has read them all.
         self.progress.may_show = true;
         self.copies = copies;
-        self
+        self.with_uids()
     }
 
     /// Returns the next sound game. One from a file has been verified, and one from the database
@@ -241,6 +252,9 @@ impl Games {
 
     fn admit(&mut self, found: &mut Found) -> bool {
         self.count_one();
+        if let Some(missing_uids) = &mut self.missing_uids {
+            missing_uids.fill_in(found);
+        }
         // The database has applied the query already.
         if let Source::Files { query, .. } = &self.source
             && !query.matches(found.id, &found.record)

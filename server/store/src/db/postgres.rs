@@ -133,8 +133,6 @@ fn with_session_settings(options: PgConnectOptions, access: Access) -> PgConnect
     if matches!(access, Access::Write | Access::Serve) {
         // A program that freezes with a lock must not keep a server waiting for ever.
         settings.push(("idle_in_transaction_session_timeout", "30s"));
-    }
-    if access == Access::Serve {
         // This is less than the longest silence, so that a lock is reported as one.
         settings.push(("lock_timeout", "5s"));
     }

@@ -1,9 +1,10 @@
 //! Games as anyone may see them.
 
 mod cursor;
-mod public;
+pub(crate) mod public;
 mod queries;
 mod search;
+mod tournament_tags;
 
 pub use cursor::RecordCursor;
 pub use queries::{PlayerResults, Records, Stamp};

@@ -75,3 +75,18 @@ pub(crate) async fn skip_to_game(transaction: &mut Transaction, id: u64) -> Resu
     transaction.execute(sql, values![signed(id)]).await?;
     Ok(())
 }
+
+/// Returns how many batches have been imported. The counter's row comes with the first.
+pub(crate) async fn imported_batches(db: &Database) -> Result<i64, Fault> {
+    let sql = "SELECT next_id FROM counters WHERE name = 'imports'";
+    let row = db.pool.fetch(sql, &[]).await?.pop();
+    Ok(row.map_or(0, |(batches,)| batches))
+}
+
+/// Counts one more batch, and returns the sum. Other imports wait until `transaction` ends.
+pub(crate) async fn count_imported_batch(transaction: &mut Transaction) -> Result<i64, Fault> {
+    let sql = "INSERT INTO counters (name, next_id) VALUES ('imports', 1)
+               ON CONFLICT (name) DO UPDATE SET next_id = counters.next_id + 1 RETURNING next_id";
+    let (batches,) = only_row(transaction.fetch(sql, &[]).await?)?;
+    Ok(batches)
+}

@@ -66,6 +66,12 @@ impl<'a> Games<'a> {
     }
 }
 
+pub(crate) async fn is_any_open(db: &Database) -> Result<bool, Fault> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM games WHERE state = 'open')";
+    let (is_any_open,) = only_row(db.pool.fetch(sql, &[]).await?)?;
+    Ok(is_any_open)
+}
+
 type ScheduleRow = (
     i64,
     i64,

@@ -3,8 +3,8 @@
 use banqi_tournament::{ScheduledGame, StoredTournament, TournamentId};
 
 use super::games;
-use crate::db::columns::{from_json, to_json};
-use crate::db::{Database, Statement, Template, Transaction, values};
+use crate::db::columns::{from_json, to_json, unsigned};
+use crate::db::{Database, Statement, Template, Transaction, only_row, values};
 use crate::error::{Fault, StoreError};
 
 const SELECT_ALL: &str = "SELECT id, definition, course, hosting FROM tournaments ORDER BY id";
@@ -65,6 +65,20 @@ impl<'a> Tournaments<'a> {
         };
         self.db.run(read).await
     }
+}
+
+/// Reads a tournament, and how many games its schedule has at the same moment.
+pub(crate) async fn with_game_count(
+    db: &Database,
+    id: TournamentId,
+) -> Result<(StoredTournament, usize), Fault> {
+    let sql = "SELECT definition, course, hosting,
+                      (SELECT count(*) FROM games WHERE tournament_id = $1 AND superseded_by IS NULL)
+               FROM tournaments WHERE id = $1";
+    let rows = db.pool.fetch(sql, values![id.0]).await?;
+    let (definition, state, hosting, games) = only_row(rows)?;
+    let tournament = decode((id.0, definition, state, hosting))?;
+    Ok((tournament, unsigned(games)?))
 }
 
 fn decode(row: (i64, String, String, String)) -> Result<StoredTournament, Fault> {

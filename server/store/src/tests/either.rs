@@ -7,7 +7,7 @@ use banqi_rules::{GameId, GameResult, Info};
 use banqi_tournament::GameState;
 
 use super::{Fixture, SECRET, Site, first_ply, on_both, schedule_in, waiting_game};
-use crate::{Access, Claim, Counter, Entry, Fault, Imported, Store, StoredAct};
+use crate::{Access, Claim, Counter, Entry, Fault, Imported, Importer, Store, StoredAct};
 
 on_both!(
     an_open_game_shows_its_plies_but_not_its_secret_or_info,
@@ -154,13 +154,13 @@ async fn a_second_server_is_kept_out_but_an_import_is_not(fixture: Fixture) {
     let importer = Store::open(&fixture.site.location, Access::Write)
         .await
         .unwrap();
-    let mut count = Imported::default();
+    let mut importer = Importer::new(&importer);
     let odd = vec![unfinished, overruled];
     for batch in [odd.clone(), olympiad(), olympiad(), odd] {
-        importer.import(batch, &mut count).await.unwrap();
+        importer.store(batch).await.unwrap();
     }
     assert_eq!(
-        count,
+        importer.count(),
         Imported {
             new: 3,
             completed: 1,
@@ -195,10 +195,7 @@ async fn a_copy_holds_everything_and_overwrites_nothing(fixture: Fixture) {
         many.map(|(place, game)| Entry::scheduled(&fixture.tournament, &waiting_game(game, place)));
     let entries = many.chain([first_ply(None), Entry::act(id, 1, &act())]);
     fixture.journal.commit(entries.collect()).await.unwrap();
-    store
-        .import(olympiad(), &mut Imported::default())
-        .await
-        .unwrap();
+    Importer::new(store).store(olympiad()).await.unwrap();
 
     let file = Site::sqlite();
     let back = if store.location().path().is_some() {

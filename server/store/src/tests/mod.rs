@@ -1,6 +1,7 @@
 mod either;
 mod faults;
 mod files;
+mod importing;
 mod postgres_urls;
 mod queries;
 mod staging;

@@ -3,13 +3,14 @@
 use banqi_formats::Record;
 use banqi_rules::{BySeat, GameId, GameResult, Reason, Seat};
 use banqi_source::GameQuery;
+use banqi_tournament::INFO_TAG;
 use jiff::Timestamp;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::{Fixture, Site};
-use crate::{Imported, RecordCursor};
+use crate::{Importer, RecordCursor};
 
 /// More than one page of a cursor.
 const GAMES: u32 = 250;
@@ -38,7 +39,7 @@ async fn sql_and_memory_agree(site: Site) {
     let fixture = Fixture::new(site).await;
     let games = (0..GAMES).map(|round| any_game(&mut rng, round)).collect();
     let store = &fixture.store;
-    store.import(games, &mut Imported::default()).await.unwrap();
+    Importer::new(store).store(games).await.unwrap();
 
     let all = read_all(store.records().cursor(GameQuery::default())).await;
     assert_eq!(all.len(), GAMES as usize);
@@ -61,7 +62,9 @@ async fn sql_and_memory_agree(site: Site) {
     let hosted = store
         .records()
         .hosted_in(fixture.tournament.id, GameQuery::default());
-    assert_eq!(read_all(hosted).await, [fixture.record(1).await]);
+    let mut hosted = read_all(hosted).await;
+    assert!(hosted[0].tags.remove(INFO_TAG).is_some());
+    assert_eq!(hosted, [fixture.record(1).await]);
 }
 
 async fn read_all(mut cursor: RecordCursor) -> Vec<Record> {

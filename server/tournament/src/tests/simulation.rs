@@ -2,7 +2,7 @@
 //!
 //! A failure names its seed. To look into one, narrow the range of seeds to it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use banqi_rules::{GameId, GameResult, Reason};
@@ -299,6 +299,10 @@ fn check_resumed_equals_uninterrupted(host: &FakeHost) {
 fn check_schedule(host: &FakeHost) {
     let games = host.database.schedule();
     assert!(games.is_sorted_by(|a, b| a.place < b.place && a.round <= b.round));
+
+    // The identity of an exported game depends on this.
+    let pairings = games.iter().map(|game| (game.round, game.players));
+    assert_eq!(pairings.collect::<HashSet<_>>().len(), games.len());
 
     let mut by_secret = HashMap::<_, Vec<_>>::new();
     let mut seat_balance = BTreeMap::<_, i32>::new();

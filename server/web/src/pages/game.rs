@@ -3,6 +3,7 @@
 use banqi_bots::{Annotation, Comment};
 use banqi_formats::{Format, Record};
 use banqi_rules::{Color, GameResult, Piece, Seat, Square};
+use banqi_source::ABSENT_SUCCESSOR;
 use banqi_tournament::format_clock;
 use maud::{Markup, html};
 
@@ -108,7 +109,9 @@ fn facts(frame: &Frame, record: &Record, source: GameSource) -> Markup {
         @if let Some(started) = record.started { span { (started.strftime("%F %R UTC")) } }
         @if let Some(control) = record.time_control { span { (format_clock(control)) } }
         @if let Some(id) = stored_id {
-            @if let Some(successor) = record.superseded_by {
+            @if record.superseded_by == Some(ABSENT_SUCCESSOR) {
+                span { (frame.t("Superseded", "已被取代")) }
+            } @else if let Some(successor) = record.superseded_by {
                 a href=(frame.game_link(successor)) {
                     (frame.t("Superseded by game ", "已由此局取代：")) (successor)
                 }

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use banqi_formats::{Format, Record};
 use banqi_rules::GameResult;
+use banqi_source::Found;
 use banqi_store::Location;
+use banqi_tournament::INFO_TAG;
 use clap::ValueEnum;
 
 use crate::draw::counted;
@@ -25,7 +27,7 @@ enum Target {
     Jsonl,
     /// A game a row, for a spreadsheet
     Csv,
-    /// As the Olympiad's platform writes them
+    /// As the Olympiad's platform writes them, without the superseded games
     Platform,
     /// In columns, for a query engine
     Parquet,
@@ -68,8 +70,10 @@ impl Args {
         let mut export = Export {
             games: self.input.open(db).await?,
             target,
+            is_part: self.input.query().keeps_part_of_a_tournament(),
             written: 0,
             unfinished: 0,
+            superseded: 0,
         };
         if let Some(path) = output {
             let written = export.write_file(path).await;
@@ -87,6 +91,12 @@ impl Args {
             note!(
                 "Left out {} without a result.",
                 counted(export.unfinished, "game")
+            );
+        }
+        if export.superseded > 0 {
+            note!(
+                "Left out {}, which the platform's format cannot mark.",
+                counted(export.superseded, "superseded game")
             );
         }
         export.games.finish().await
@@ -109,8 +119,12 @@ fn names_an_archive(path: &Path) -> bool {
 struct Export {
     games: Games,
     target: Target,
+    /// Whether a filter may keep only some of a tournament's games.
+    is_part: bool,
     written: usize,
     unfinished: usize,
+    /// How many superseded games have been left out.
+    superseded: usize,
 }
 
 impl Export {
@@ -176,11 +190,17 @@ impl Export {
     }
 
     async fn next_finished(&mut self) -> Result<Option<Record>> {
-        while let Some(found) = self.games.next().await? {
-            if found.record.result != GameResult::Unfinished {
-                return Ok(Some(found.record));
+        while let Some(Found { mut record, .. }) = self.games.next().await? {
+            if record.result == GameResult::Unfinished {
+                self.unfinished += 1;
+            } else if self.target == Target::Platform && !record.counts() {
+                self.superseded += 1;
+            } else {
+                if self.is_part {
+                    record.tags.remove(INFO_TAG);
+                }
+                return Ok(Some(record));
             }
-            self.unfinished += 1;
         }
         Ok(None)
     }

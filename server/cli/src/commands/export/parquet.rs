@@ -6,6 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use banqi_formats::{Record, RecordedPly};
 use banqi_rules::{Deal, Secret};
+use banqi_source::UID_TAG;
+use banqi_tournament::{BYE_TAG, INFO_TAG, PLAYOFF_TAG, TIEBREAKS_TAG};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int64Type};
 use parquet::file::properties::WriterProperties;
@@ -31,6 +33,11 @@ const SCHEMA: &str = "message game {
     optional binary deal (STRING);
     required group plies (LIST) { repeated group list { optional binary element (STRING); } }
     required group clocks_ms (LIST) { repeated group list { optional int64 element; } }
+    optional binary game_uid (STRING);
+    optional int64 playoff;
+    optional binary bye (STRING);
+    optional binary tiebreaks (STRING);
+    optional binary tournament_info (STRING);
 }";
 
 pub(super) struct Writer<W: Write + Send> {
@@ -103,6 +110,11 @@ impl<W: Write + Send> Writer<W> {
         group.cells::<ByteArrayType>(|game| text(game.deal.as_ref().map(Deal::reveal)))?;
         group.lists::<ByteArrayType>(|ply| text(Some(ply.ply)))?;
         group.lists::<Int64Type>(|ply| number(ply.clock.map(|clock| clock.as_millis())))?;
+        group.cells::<ByteArrayType>(|game| text(game.tags.get(UID_TAG)))?;
+        group.cells::<Int64Type>(|game| game.tags.get(PLAYOFF_TAG)?.parse().ok())?;
+        for tag in [BYE_TAG, TIEBREAKS_TAG, INFO_TAG] {
+            group.cells::<ByteArrayType>(|game| text(game.tags.get(tag)))?;
+        }
         group.writer.close()?;
         Ok(())
     }

@@ -25,7 +25,7 @@ pub(super) fn heading(standings: &Standings) -> Heading {
     let games = counted(standings.games, "game");
     let games = if standings.is_part() {
         format!("only the {games} chosen")
-    } else if standings.is_finished {
+    } else if standings.is_finished() {
         games
     } else {
         format!("{games} so far")

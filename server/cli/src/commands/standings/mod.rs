@@ -1,5 +1,7 @@
 //! `banqi standings`.
 
+mod recount;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
@@ -8,6 +10,8 @@ use banqi_source::Tables;
 use banqi_store::{Access, Location, Store};
 use banqi_tournament::Standings;
 
+use self::recount::Recount;
+use crate::draw::counted;
 use crate::draw::standings::{SheetFormat, draw};
 use crate::input::{Games, Input};
 use crate::output::{csv_mark, note, print_json, say};
@@ -46,6 +50,14 @@ impl Args {
             games.finish().await?;
             bail!("no game matches; `banqi games` lists the games with their tournaments");
         };
+        if let Some(expected) = table.games_expected() {
+            note!(
+                "This is not the final table: the tournament ended with {}, and these records have \
+                 {}. Some are missing, or are of another tournament with the same name.",
+                counted(expected, "game"),
+                table.games
+            );
+        }
 
         if self.json {
             print_json(&StandingsReply::new(&table, self.ratings))?;
@@ -100,7 +112,7 @@ impl Args {
         }))
     }
 
-    /// Counts records of which nothing else is known. Unless they are combined, the table is that of
+    /// Counts records of which only they themselves tell. Unless they are combined, the table is that of
     /// the tournament with the latest game.
     async fn count_records(&self, db: &Location) -> Result<Count> {
         let is_combined = self.is_combined();
@@ -110,37 +122,32 @@ impl Args {
             Tables::PerTournament
         };
         let new_table = |name: &Option<String>| {
-            if is_combined {
+            Recount::new(if is_combined {
                 Standings::combined()
             } else {
                 self.fitted(Standings::for_records(name.clone()))
-            }
+            })
         };
 
         let mut games = self.input.open(db).await?.each_once(counted_in);
         let mut tables = BTreeMap::new();
         let mut latest_start = None;
         let mut latest_name = None;
-        while let Some(found) = games.next().await? {
-            let record = &found.record;
-            let name = if is_combined {
-                None
-            } else {
-                record.tournament.clone()
-            };
-            tables
-                .entry(name.clone())
-                .or_insert_with_key(new_table)
-                .add_record(record);
-            if record.started >= latest_start {
-                latest_start = record.started;
+        while let Some(mut found) = games.next().await? {
+            let name = found.record.tournament.clone().filter(|_| !is_combined);
+            let table = tables.entry(name.clone()).or_insert_with_key(new_table);
+            if let Err(cause) = table.add(&mut found) {
+                games.report(format_args!("{}: {cause}", found.label()));
+            }
+            if found.record.started >= latest_start {
+                latest_start = found.record.started;
                 latest_name = name;
             }
         }
 
         note_others(tables.len());
         Ok(Count {
-            table: tables.remove(&latest_name),
+            table: tables.remove(&latest_name).map(Recount::finish),
             games,
         })
     }
