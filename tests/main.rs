@@ -41,4 +41,5 @@ mod stopping;
 mod support;
 mod tls;
 mod tournament;
+mod unicode_names;
 mod web;

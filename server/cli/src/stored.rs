@@ -35,7 +35,8 @@ pub(crate) struct PlayedTournament {
 impl PlayedTournament {
     pub(crate) async fn open(db: &Location, name: &str) -> Result<Self> {
         let store = Store::open(db, Access::Read).await?;
-        let found = store.tournaments().with_schedule(name).await?;
+        let name = store.tournaments().spelling_of(name).await?;
+        let found = store.tournaments().with_schedule(&name).await?;
         let (tournament, schedule) =
             found.context("the tournament is no longer in the database")?;
         Ok(Self {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use banqi_protocol::ErrorCode;
 use banqi_store::{Fault, Journal, Store, TournamentWriter};
+use banqi_tournament::find_name;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -106,9 +107,25 @@ impl Server {
         lock(&self.hosted).clone()
     }
 
+    /// Tells whether a tournament is the one that `wanted` names, in whichever Unicode form. Without
+    /// a name, each one is.
+    fn name_filter(&self, wanted: Option<&str>) -> impl Fn(&str) -> bool + use<> {
+        let unhosted = &self.logins.unhosted;
+        let mut known: Vec<_> = lock(&self.hosted)
+            .iter()
+            .map(|hosted| hosted.name().to_owned())
+            .collect();
+        known.extend(lock(&unhosted.set_aside).keys().cloned());
+        known.extend(lock(&unhosted.standing_by).iter().cloned());
+
+        let names = known.iter().map(|name| (name.as_str(), name.as_str()));
+        let meant = wanted.map(|wanted| find_name(wanted, names).unwrap_or(wanted).to_owned());
+        move |name| meant.as_ref().is_none_or(|meant| meant == name)
+    }
+
     /// The hosted tournament of that name. Without a name, this server must know of only one.
     pub fn tournament(&self, name: Option<&str>) -> Result<TournamentHandle, AdminError> {
-        let is_meant = |other: &str| name.is_none_or(|name| other == name);
+        let is_meant = self.name_filter(name);
         let hosted = self.tournaments();
         let meant: Vec<_> = hosted
             .iter()
@@ -143,7 +160,7 @@ impl Server {
     /// The status of the tournament of that name, or without a name of each that is hosted or has
     /// been set aside.
     pub async fn statuses(&self, name: Option<&str>) -> Result<Vec<Status>, AdminError> {
-        let is_meant = |other: &str| name.is_none_or(|name| other == name);
+        let is_meant = self.name_filter(name);
         let mut statuses = Vec::new();
         for hosted in self
             .tournaments()

@@ -41,7 +41,7 @@ async fn store_new(
     known: &KnownNames,
     file: &[u8],
 ) -> Result<HostedTournament, RuntimeError> {
-    let plan = plan_of(file)?;
+    let plan = plan_of(file)?.named_as_in(&runtime.store).await?;
     let name = plan.name().to_owned();
 
     // The name is noted before it is stored, or the tournament would be found as another server's.

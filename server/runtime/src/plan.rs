@@ -4,6 +4,7 @@ use std::error::Error;
 use std::path::Path;
 
 use banqi_bridge::{Engine, Logs, Pin, Protocol};
+use banqi_store::{Store, StoreError};
 use banqi_tournament::{Definition, EngineCommand, Hosting, PlayerId, PlayerKind};
 
 use crate::built_in::BuiltInBot;
@@ -107,6 +108,14 @@ impl Plan {
             hosting,
             local_players,
         })
+    }
+
+    /// This plan, with the tournament's name in the Unicode form that the database has or will have.
+    /// Leases go by that name, so it must be settled before one is claimed.
+    pub(crate) async fn named_as_in(mut self, store: &Store) -> Result<Self, StoreError> {
+        let stored = || store.tournaments().spelling_of(self.name());
+        self.definition.name = store.retry(stored).await?;
+        Ok(self)
     }
 
     pub fn name(&self) -> &str {

@@ -65,7 +65,11 @@ struct Service<O> {
 impl<O: Observer + Send + 'static> Service<O> {
     /// Returns only if the service fails.
     async fn run(&self, runtime: &mut Runtime, plans: &[Plan]) -> Result<(), RuntimeError> {
-        let mut pending = PendingTournaments::new(plans, &self.known);
+        let mut named = Vec::new();
+        for plan in plans {
+            named.push(plan.clone().named_as_in(&runtime.store).await?);
+        }
+        let mut pending = PendingTournaments::new(&named, &self.known);
         let findings = first_look(runtime, &mut pending).await?;
         let (creation_sender, creations) = mpsc::unbounded_channel();
         runtime.open_ports(Some(creation_sender)).await?;

@@ -43,10 +43,11 @@ async fn claim_and_play<O: Observer>(
     stop: CancellationToken,
     observe: &mut impl FnMut(&Tournament, SocketAddr) -> O,
 ) -> Result<Ending, RuntimeError> {
-    let mut standby = Standby::new(plan.name());
     let take = Box::pin(async {
+        let plan = plan.clone().named_as_in(&runtime.store).await?;
+        let mut standby = Standby::new(plan.name());
         standby.wait(runtime, plan.definition()).await?;
-        runtime.prepare(plan.clone()).await
+        runtime.prepare(plan).await
     });
     let Some(hosted) = stop.run_until_cancelled(take).await.transpose()? else {
         return Ok(Ending::Interrupted);

@@ -2,12 +2,14 @@
 //!
 //! These types are stored as JSON, so a new field needs a default.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 
+use banqi_formats::normal_name;
 use serde::{Deserialize, Serialize};
 
-use crate::name::{NameError, check_new_name};
+use crate::name::{NameError, check_new_name, find_name};
 use crate::terms::Terms;
 
 /// A player's index in [`Definition::entrants`]. Entrants are never removed, so it never changes.
@@ -80,11 +82,21 @@ impl Definition {
     }
 
     pub fn entrant(&self, name: &str) -> Option<&Entrant> {
-        self.entrants.iter().find(|entrant| entrant.name == name)
+        self.id_of(name).map(|player| &self[player])
     }
 
+    /// Finds a player by its name, in whichever Unicode form.
     pub fn id_of(&self, name: &str) -> Option<PlayerId> {
-        self.players().find(|&player| self[player].name == name)
+        let names = self.entrants.iter().map(|entrant| entrant.name.as_str());
+        find_name(name, names.zip(0..)).map(PlayerId)
+    }
+
+    /// The form of `name` that a player is entered under, or else the one that it would be.
+    pub fn spelling_of(&self, name: &str) -> String {
+        match self.entrant(name) {
+            Some(entrant) => entrant.name.clone(),
+            None => normal_name(name).into(),
+        }
     }
 
     /// Every player, withdrawn or not.
@@ -100,9 +112,15 @@ impl Definition {
     /// Checks the names of a tournament that is about to be stored for the first time.
     pub fn check_new_names(&self) -> Result<(), NameError> {
         check_new_name(&self.name)?;
-        self.entrants
-            .iter()
-            .try_for_each(|entrant| check_new_name(&entrant.name))
+
+        let mut entered = HashSet::new();
+        for Entrant { name, .. } in &self.entrants {
+            check_new_name(name)?;
+            if !entered.insert(normal_name(name)) {
+                return Err(NameError::Twice(name.clone()));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::definition::Definition;
 use crate::time_text;
 use crate::token::TokenHash;
 
@@ -109,6 +110,16 @@ impl Hosting {
             all: self.concurrency.unwrap_or(usize::MAX),
             local: self.concurrency.unwrap_or(cores),
         }
+    }
+
+    /// These settings, with each player's name in the Unicode form that `definition` has.
+    pub(crate) fn spelled_as_in(mut self, definition: &Definition) -> Self {
+        self.credentials = self
+            .credentials
+            .into_iter()
+            .map(|(name, credential)| (definition.spelling_of(&name), credential))
+            .collect();
+        self
     }
 
     /// These settings, as they apply to a tournament that is already `stored`. A token that the

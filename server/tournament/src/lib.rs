@@ -44,7 +44,7 @@ pub use formats::{MatchScore, planned_games};
 pub use heading::{game_terms, heading};
 pub use hosting::{Concurrency, Credential, Hosting, MissingToken};
 pub use info::{INFO_TAG, TIEBREAKS_TAG, TagError, TournamentInfo, write_tiebreaks};
-pub use name::{NameError, check_name};
+pub use name::{NameError, check_name, find_name};
 pub use referee::{Ending, GameTerms, Input, Progress, Referee, ResumeError, Ruling};
 pub use row::{Criterion, Medal, Points, Row};
 pub use schedule::{ABORTED, GameState, Schedule, ScheduledGame};

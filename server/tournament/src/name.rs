@@ -1,5 +1,9 @@
-//! What a player or a tournament may be called.
+//! What a player or a tournament may be called, and which spellings are one name.
+//!
+//! A new name is stored in its normal form. Version 0.1 stored names as they were typed, and those
+//! stay as they are, so a name from outside is looked up with [`find_name`].
 
+use banqi_formats::normal_name;
 use icu_properties::CodePointSetData;
 use icu_properties::props::{DefaultIgnorableCodePoint, JoinControl, VariationSelector};
 
@@ -19,19 +23,38 @@ pub enum NameError {
         u32::from(*character)
     )]
     Invisible { name: String, character: char },
+    #[error("{0} is entered twice, in two Unicode forms; give each player its own name")]
+    Twice(String),
 }
 
 /// Checks the form that every name has, and returns the name.
 pub fn check_name(name: &str) -> Result<String, NameError> {
+    // The normal form is mostly the shorter, but for a few letters it is the longer.
+    let length = name.chars().count().min(normal_name(name).chars().count());
+
     if name.contains(char::is_control) {
         Err(NameError::Control(name.into()))
-    } else if name.is_empty() || name.chars().count() > LONGEST_NAME {
+    } else if name.is_empty() || length > LONGEST_NAME {
         Err(NameError::Length)
     } else if name.trim() != name {
         Err(NameError::Padded(name.into()))
     } else {
         Ok(name.into())
     }
+}
+
+/// Finds the item that is called `wanted`, in whichever Unicode form. The same form comes first, since
+/// version 0.1 could store two items under two forms of one name.
+pub fn find_name<'a, T>(
+    wanted: &str,
+    mut items: impl Iterator<Item = (&'a str, T)> + Clone,
+) -> Option<T> {
+    let exact = items.clone().find(|(name, _)| *name == wanted);
+    let found = exact.or_else(|| {
+        let wanted = normal_name(wanted);
+        items.find(|(name, _)| normal_name(name) == wanted)
+    });
+    found.map(|(_, item)| item)
 }
 
 /// Checks a name that is about to be stored for the first time. It may not hold a character that

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use banqi_formats::normal_name;
 use banqi_rules::TimeControl;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,22 @@ pub struct TournamentState {
     /// How often the [`TournamentInfo`](crate::TournamentInfo) has changed.
     #[serde(default)]
     pub revision: u64,
+}
+
+impl StoredTournament {
+    /// A tournament that is about to be stored for the first time. Its players' names are given their
+    /// normal form.
+    pub fn new(id: TournamentId, mut definition: Definition, hosting: Hosting) -> Self {
+        for entrant in &mut definition.entrants {
+            entrant.name = normal_name(&entrant.name).into();
+        }
+        Self {
+            id,
+            state: TournamentState::default(),
+            hosting: hosting.spelled_as_in(&definition),
+            definition,
+        }
+    }
 }
 
 /// A round in which a player has no opponent.

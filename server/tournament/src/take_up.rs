@@ -1,11 +1,14 @@
 //! Taking a stored tournament up again, after a restart or on another server.
 
+use std::collections::BTreeSet;
+
 use crate::change::Write;
 use crate::command::Refusal;
 use crate::definition::{Definition, Entrant};
 use crate::draft::Draft;
 use crate::formats;
 use crate::hosting::Hosting;
+use crate::name::NameError;
 use crate::schedule::{GameState, ScheduledGame};
 use crate::terms::{Durability, Terms};
 use crate::time_text::{format_clock, format_duration};
@@ -37,8 +40,9 @@ pub(crate) fn take_up(
     check_continues(given, &before.stored.definition)?;
 
     let length = draft.format.length_on_resuming(before, given.terms.cycles);
+    let hosting = hosting.clone().spelled_as_in(&before.stored.definition);
     let stored = draft.stored_mut();
-    stored.hosting = hosting.clone().continuing(&before.stored.hosting);
+    stored.hosting = hosting.continuing(&before.stored.hosting);
     stored.definition.terms.cycles = length.cycles;
     for entrant in &mut stored.definition.entrants {
         if let Some(corrected) = given.entrant(&entrant.name) {
@@ -97,22 +101,30 @@ fn settings(terms: &Terms) -> [(&'static str, String); 10] {
 
 fn differences_of_field(given: &Definition, stored: &Definition) -> Vec<String> {
     let mut differences = Vec::new();
+    let mut given_players = BTreeSet::new();
     for now in &given.entrants {
         let name = &now.name;
-        match stored.entrant(name) {
-            None => differences.push(format!("{name} is new, and was not entered")),
-            Some(then) if now.kind.is_same_as(&then.kind) && now.is_anchor == then.is_anchor => {}
-            Some(then) => differences.push(format!(
+        let Some(player) = stored.id_of(name) else {
+            differences.push(format!("{name} is new, and was not entered"));
+            continue;
+        };
+
+        let then = &stored[player];
+        if !given_players.insert(player) {
+            differences.push(NameError::Twice(name.clone()).to_string());
+        } else if !now.kind.is_same_as(&then.kind) || now.is_anchor != then.is_anchor {
+            differences.push(format!(
                 "{name} is now {}, but was {}",
                 describe(now),
                 describe(then)
-            )),
+            ));
         }
     }
 
-    for then in &stored.entrants {
+    for player in stored.players() {
+        let then = &stored[player];
         let belongs_in_file = !then.is_added && !then.is_withdrawn;
-        if belongs_in_file && given.entrant(&then.name).is_none() {
+        if belongs_in_file && !given_players.contains(&player) {
             differences.push(format!("{} was entered, but is now missing", then.name));
         }
     }

@@ -162,7 +162,7 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
         replaced: CancellationToken,
     ) -> Option<LoggedIn> {
         // This runs in the connection's task, so that a long list costs only its sender's time.
-        let looking_up = ListedGames::look_up(&admission.context, &hello.name, &hello.open);
+        let looking_up = ListedGames::look_up(&admission.context, &admission.name, &hello.open);
         let Ok(listed) = looking_up.await else {
             self.outbox.close_with(&wire::database_failed());
             return None;

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use banqi_formats::normal_name;
 use banqi_protocol::{ErrorCode, ErrorReply, Hello, clean_text};
 use banqi_store::Store;
 use banqi_tournament::{Credential, PlayerId, TokenHash, TournamentId};
@@ -34,6 +35,8 @@ pub(crate) struct Admission {
     pub(crate) context: Arc<Context>,
     pub(crate) mailbox: Mailbox,
     pub(crate) player: PlayerId,
+    /// The player's name, in the Unicode form that its tournament has stored.
+    pub(crate) name: String,
     credential: Credential,
     pub(crate) logins: LoginQueue,
 }
@@ -43,12 +46,14 @@ impl Admission {
         context: Arc<Context>,
         mailbox: Mailbox,
         player: PlayerId,
+        name: String,
         credential: Credential,
     ) -> Self {
         Self {
             context,
             mailbox,
             player,
+            name,
             credential,
             logins: LoginQueue::new(LOGINS),
         }
@@ -61,7 +66,7 @@ impl Admission {
 
 #[derive(Debug)]
 pub(crate) struct Logins {
-    /// The admissions of each name, with the oldest tournament first.
+    /// The admissions of each name in its normal form, with the oldest tournament first.
     admissions: Mutex<HashMap<String, Vec<Arc<Admission>>>>,
     failures: DefaultKeyedRateLimiter<IpAddr>,
     pub(crate) unhosted: UnhostedTournaments,
@@ -78,11 +83,15 @@ impl Logins {
         }
     }
 
-    /// Lets `name` in, in place of any earlier admission to that tournament.
-    pub(crate) fn admit(&self, name: &str, admission: Admission) {
+    /// Lets a player in, in place of any earlier admission to that tournament.
+    pub(crate) fn admit(&self, admission: Admission) {
         let mut admissions = lock(&self.admissions);
-        let own = admissions.entry(name.into()).or_default();
-        own.retain(|other| other.context.id != admission.context.id);
+        let own = admissions
+            .entry(normal_name(&admission.name).into())
+            .or_default();
+        own.retain(|other| {
+            other.context.id != admission.context.id || other.player != admission.player
+        });
         own.push(Arc::new(admission));
         own.sort_by_key(|admission| admission.context.id);
     }
@@ -129,19 +138,23 @@ impl Logins {
         token: Option<&TokenHash>,
     ) -> Result<Option<Arc<Admission>>, ErrorReply> {
         let mut candidates = lock(&self.admissions)
-            .get(&hello.name)
+            .get(&*normal_name(&hello.name))
             .cloned()
             .unwrap_or_default();
         if let Some(name) = &hello.tournament {
-            candidates.retain(|admission| admission.context.name == *name);
+            let normal = normal_name(name);
+            candidates.retain(|admission| normal_name(&admission.context.name) == normal);
+            prefer(&mut candidates, |admission| admission.context.name == *name);
         }
         // An old token that still fits a finished tournament must not hide that it is wrong now.
         let has_unfinished = prefer(&mut candidates, |admission| !admission.is_finished());
         candidates.retain(|admission| admission.credential.admits(token));
+        // Version 0.1 could enter two players under two forms of one name.
+        prefer(&mut candidates, |admission| admission.name == hello.name);
         if has_unfinished && candidates.len() > 1 {
             // A player who comes back in mid-game means the tournament that it is playing in.
             prefer(&mut candidates, |admission| {
-                admission.context.live_games.has_player(&hello.name)
+                admission.context.live_games.has_player(&admission.name)
             });
         }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use banqi_formats::normal_name;
 use banqi_protocol::Hello;
 use banqi_store::Store;
 use banqi_tournament::{StoredTournament, TokenHash};
@@ -50,7 +51,9 @@ impl UnhostedTournaments {
             return false;
         }
         if let Some(name) = &hello.tournament
-            && lock(&self.standing_by).contains(name)
+            && lock(&self.standing_by)
+                .iter()
+                .any(|other| normal_name(other) == normal_name(name))
         {
             return true;
         }
@@ -79,9 +82,10 @@ impl UnhostedTournaments {
 
 fn admits(tournament: &StoredTournament, hello: &Hello, token: Option<&TokenHash>) -> bool {
     let is_meant = match &hello.tournament {
-        Some(name) => *name == tournament.definition.name,
+        Some(name) => normal_name(name) == normal_name(&tournament.definition.name),
         None => !tournament.state.is_finished,
     };
-    let credential = tournament.hosting.credentials.get(&hello.name);
+    let player = tournament.definition.spelling_of(&hello.name);
+    let credential = tournament.hosting.credentials.get(&player);
     is_meant && credential.is_some_and(|credential| credential.admits(token))
 }

@@ -79,11 +79,17 @@ impl TournamentHandle {
     }
 
     /// The right to log in to this tournament as `player`.
-    pub(super) fn admission(&self, player: PlayerId, credential: Credential) -> Admission {
+    pub(super) fn admission(
+        &self,
+        player: PlayerId,
+        name: &str,
+        credential: Credential,
+    ) -> Admission {
         Admission::new(
             Arc::clone(&self.context),
             self.mailbox.clone(),
             player,
+            name.into(),
             credential,
         )
     }

@@ -8,7 +8,6 @@ use banqi_rules::Secret;
 use banqi_store::{Counter, Journal, Store, TournamentWriter};
 use banqi_tournament::{
     Command, Definition, Environment, Hosting, Refusal, StoredTournament, Tournament, TournamentId,
-    TournamentState,
 };
 
 use super::commit::{Commit, reserve, supply_ids};
@@ -45,12 +44,7 @@ pub(super) async fn load(
     }
 
     let id = reserve(store, Counter::Tournaments, 1).await?.start;
-    let stored = StoredTournament {
-        id: TournamentId(id.cast_signed()),
-        definition,
-        state: TournamentState::default(),
-        hosting,
-    };
+    let stored = StoredTournament::new(TournamentId(id.cast_signed()), definition, hosting);
     let tournament = Tournament::load(stored, Vec::new(), environment, now);
     execute(store, writer, tournament, &Command::Create, now).await
 }

@@ -81,14 +81,19 @@ impl PreparedTournament {
             set_aside: CancellationToken::new(),
         };
 
+        let local_tokens: HashMap<_, _> = setup
+            .local_tokens
+            .iter()
+            .map(|(name, token)| (stored.definition.spelling_of(name), token))
+            .collect();
         for player in stored.definition.players() {
             let name = stored.definition.name_of(player);
-            let credential = match setup.local_tokens.get(name) {
-                Some(token) => Some(Credential::new(Some(token.clone()))),
+            let credential = match local_tokens.get(name) {
+                Some(&token) => Some(Credential::new(Some(token.clone()))),
                 None => stored.hosting.credentials.get(name).cloned(),
             };
             if let Some(credential) = credential {
-                logins.admit(name, handle.admission(player, credential));
+                logins.admit(handle.admission(player, name, credential));
             }
         }
         Ok(Self {

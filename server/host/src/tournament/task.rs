@@ -360,7 +360,7 @@ impl TournamentTask {
         let name = self.name_of(player);
         if let Some(credential) = self.tournament.stored().hosting.credentials.get(name) {
             self.logins
-                .admit(name, self.handle.admission(player, credential.clone()));
+                .admit(self.handle.admission(player, name, credential.clone()));
         }
         self.sessions
             .close(player, &wire::line(&wire::token_changed()));

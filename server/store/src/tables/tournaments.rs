@@ -1,6 +1,7 @@
 //! The table `tournaments`. Its column `course` holds the tournament's state.
 
-use banqi_tournament::{ScheduledGame, StoredTournament, TournamentId};
+use banqi_formats::normal_name;
+use banqi_tournament::{ScheduledGame, StoredTournament, TournamentId, find_name};
 
 use super::games;
 use crate::db::columns::{from_json, to_json, unsigned};
@@ -20,8 +21,30 @@ impl<'a> Tournaments<'a> {
         Self { db }
     }
 
-    /// Finds the tournament of that name or, given no name, the one created last.
+    /// Returns the Unicode form of `name` under which a tournament is stored, or else the one under
+    /// which it would be.
+    pub async fn spelling_of(self, name: &str) -> Result<String, StoreError> {
+        let stored = self.names().await?;
+        let found = find_name(name, stored.iter().map(|name| (name.as_str(), name)));
+        Ok(found.cloned().unwrap_or_else(|| normal_name(name).into()))
+    }
+
+    /// Finds the tournament of that name, in whichever Unicode form. Given no name, it finds the one
+    /// created last.
     pub async fn find(self, name: Option<&str>) -> Result<Option<StoredTournament>, StoreError> {
+        match (self.find_exactly(name).await?, name) {
+            (None, Some(name)) => {
+                self.find_exactly(Some(&self.spelling_of(name).await?))
+                    .await
+            }
+            (found, _) => Ok(found),
+        }
+    }
+
+    async fn find_exactly(
+        self,
+        name: Option<&str>,
+    ) -> Result<Option<StoredTournament>, StoreError> {
         let sql = "SELECT id, definition, course, hosting FROM tournaments
                    WHERE $1 IS NULL OR name = $1 ORDER BY id DESC LIMIT 1";
         let read = async {
@@ -47,7 +70,7 @@ impl<'a> Tournaments<'a> {
         Ok(rows.into_iter().map(|(name,)| name).collect())
     }
 
-    /// Finds the tournament of that name, and its schedule as it was at the same moment. A schedule
+    /// Finds the tournament of exactly that name, and its schedule as it was at the same moment. A schedule
     /// holds secrets, so it must not be shown to the public.
     pub async fn with_schedule(
         self,

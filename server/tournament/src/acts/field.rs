@@ -1,5 +1,6 @@
 //! The acts that change who plays: adding a player, withdrawing one, and changing its token.
 
+use banqi_formats::normal_name;
 use banqi_rules::DealMode;
 
 use super::lookup;
@@ -26,6 +27,7 @@ pub(super) fn add(
         return take_back(draft, player, token);
     }
 
+    let name = &*normal_name(name);
     check_new_name(name)?;
     check_profile(profile)?;
     let is_deal_secret = before.definition.terms.deal_mode() == DealMode::Independent;
@@ -112,6 +114,7 @@ fn check_profile(profile: &Profile) -> Result<(), Refusal> {
 pub(super) fn withdraw(draft: &mut Draft, name: &str) -> Result<String, Refusal> {
     let before = draft.before;
     let player = lookup::active_player(before, name)?;
+    let name = before.stored.definition.name_of(player);
     draft.stored_mut().definition[player].is_withdrawn = true;
 
     if before.is_before_play() {
@@ -171,7 +174,11 @@ pub(super) fn change_token(
     name: &str,
     token: &TokenHash,
 ) -> Result<String, Refusal> {
-    lookup::player(draft.before, name)?;
+    let before = draft.before;
+    let name = before
+        .stored
+        .definition
+        .name_of(lookup::player(before, name)?);
     let Some(credential) = draft.stored_mut().hosting.credentials.get_mut(name) else {
         return Err(Refusal::impossible(format!(
             "the server starts {name} itself, so it has no token"

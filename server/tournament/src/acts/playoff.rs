@@ -30,13 +30,15 @@ pub(super) fn schedule(
             "a play-off has 1 to {MOST_CYCLES} cycles"
         )));
     }
+    let mut stored_names = Vec::new();
     for name in names {
-        lookup::player(view, name)?;
+        let player = lookup::player(view, name)?;
+        stored_names.push(view.stored.definition.name_of(player));
     }
 
     let mut rows = Scoreboard::of_schedule(view.stored, view.schedule.games()).ranked(&[]);
     rows.retain(|row| !row.is_withdrawn);
-    let tie = find_tie(&rows, names)?;
+    let tie = find_tie(&rows, &stored_names)?;
     if draft.format.games_to_come(view) > 0 {
         return Err(still_playing(tie));
     }
@@ -62,7 +64,7 @@ pub(super) fn schedule(
 
 /// The whole group that is level on points and after any earlier play-offs, and that has exactly
 /// these names. With no names, it is the leader's group.
-fn find_tie<'a>(rows: &'a [Row], names: &[String]) -> Result<&'a [Row], Refusal> {
+fn find_tie<'a>(rows: &'a [Row], names: &[&str]) -> Result<&'a [Row], Refusal> {
     let ties: Vec<_> = rows
         .chunk_by(|a, b| a.rank == b.rank)
         .filter(|group| group.len() > 1)
@@ -72,8 +74,8 @@ fn find_tie<'a>(rows: &'a [Row], names: &[String]) -> Result<&'a [Row], Refusal>
             return tie[0].rank == rows[0].rank;
         }
         let members = names_in(tie);
-        names.iter().all(|name| members.contains(&name.as_str()))
-            && tie.iter().all(|row| names.contains(&row.name))
+        names.iter().all(|name| members.contains(name))
+            && members.iter().all(|member| names.contains(member))
     };
     if let Some(tie) = ties.iter().copied().find(is_meant) {
         return Ok(tie);
