@@ -23,6 +23,16 @@ fn a_bad_tournament_file_is_refused_before_anything_starts() {
 }
 
 #[test]
+fn two_files_of_one_name_are_named_and_no_database_is_made() {
+    let sandbox = Sandbox::with_tournament(BOTS);
+    sandbox.write("copy.toml", BOTS);
+    sandbox
+        .run("serve tournament.toml copy.toml")
+        .assert_fails(1, "tournament.toml and copy.toml are both named");
+    assert!(!sandbox.path("banqi.db").exists());
+}
+
+#[test]
 fn a_port_in_use_is_named_and_no_database_is_made() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap();

@@ -2,7 +2,7 @@
 
 use banqi_rules::Seat;
 use jiff::Timestamp;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::event::{Event, hex};
@@ -229,4 +229,19 @@ fn a_server_that_imports_its_own_exports_gains_nothing() {
     let count = event.sandbox.run("import --json early.cdc late.csv").json();
     assert_eq!(count["duplicates"], 4);
     assert_eq!(event.sandbox.games(), before);
+}
+
+#[test]
+fn a_list_of_players_past_its_limit_is_refused() {
+    let players: Vec<_> = (0..300_000)
+        .map(|name| json!({"name": name.to_string()}))
+        .collect();
+    let info = json!({"revision": 1, "finished": true, "medals": true, "players": players});
+    let game = json!({"plies": [], "tags": {"TournamentInfo": info.to_string()}});
+
+    let reader = Sandbox::new();
+    reader.write("wide.jsonl", game.to_string());
+    reader
+        .run("standings wide.jsonl")
+        .assert_fails(1, "TournamentInfo is over 4 MiB");
 }

@@ -46,6 +46,12 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> FileError {
     let faulty_line = text.lines().nth(line - 1).unwrap_or_default();
     if faulty_line.contains(['“', '”', '‘', '’']) {
         message += "; use straight quotes (\")";
+    } else if let Some(space) = faulty_line
+        .chars()
+        .find(|c| c.is_whitespace() && !c.is_ascii())
+    {
+        let code = u32::from(space);
+        message = format!("{message}; the line has the space U+{code:04X}, so type a plain one");
     } else if backslashes::has_single(faulty_line) {
         message = format!("{message}; {}", backslashes::MEND);
     }

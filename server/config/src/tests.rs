@@ -78,6 +78,9 @@ fn the_way_a_file_is_saved_does_not_matter() {
 #[test]
 #[expect(clippy::too_many_lines, reason = "it is one table of cases")]
 fn a_fault_is_given_with_its_line_and_its_mend() {
+    let with_wide_space = parse("clock =\u{3000}'1m'", "").unwrap_err();
+    assert!(with_wide_space.ends_with("has the space U+3000, so type a plain one"));
+
     for (top, bottom, fault) in [
         (
             "clok = '1m'",

@@ -15,6 +15,8 @@ use crate::terms::Tiebreak;
 pub const TIEBREAKS_TAG: &str = "Tiebreaks";
 /// The tag that holds a [`TournamentInfo`] as JSON. An export has it on one game of each tournament.
 pub const INFO_TAG: &str = "TournamentInfo";
+/// This holds some hundred thousand players. A longer tag would only serve to exhaust the memory.
+const LONGEST_INFO: usize = 4 << 20;
 /// An empty cell of a table would stand for the default tie-breaks.
 const NO_TIEBREAKS: &str = "none";
 
@@ -27,6 +29,8 @@ pub enum TagError {
     Tiebreak(String),
     #[error("the tag {INFO_TAG} is damaged ({0}); export the tournament again, or remove the tag")]
     Info(#[from] serde_json::Error),
+    #[error("the tag {INFO_TAG} is over {} MiB; remove it", LONGEST_INFO >> 20)]
+    InfoTooLong,
 }
 
 /// The field of a tournament at one moment. Files hold it, so a new field needs a default.
@@ -84,6 +88,9 @@ impl TournamentInfo {
         let Some(json) = record.tags.get(INFO_TAG) else {
             return Ok(None);
         };
+        if json.len() > LONGEST_INFO {
+            return Err(TagError::InfoTooLong);
+        }
         let mut info: Self = serde_json::from_str(json)?;
         // The records' own names have been given this form on reading.
         for player in &mut info.players {
@@ -96,10 +103,6 @@ impl TournamentInfo {
     pub fn write_to(&self, record: &mut Record) {
         let json = serde_json::to_string(self).expect("every key is a string");
         record.tags.insert(INFO_TAG.into(), json);
-    }
-
-    pub(crate) fn player(&self, name: &str) -> Option<&PlayerInfo> {
-        self.players.iter().find(|player| player.name == name)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Adding up results, and ranking the players by points and tie-breaks.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use banqi_rules::{BySeat, GameResult, Reason, Seat};
 
@@ -206,21 +206,26 @@ impl Scoreboard {
 /// The points from the games between the tied players. Two of them who have met less often than
 /// two others lack games, and either of them could have won those.
 fn head_to_head(tied: &[Row]) -> Vec<Value> {
-    let games_between = |a: &Row, b: &Row| a.games_against.get(&b.name).copied().unwrap_or(0);
-    let most_games = tied
-        .iter()
-        .flat_map(|a| tied.iter().map(move |b| games_between(a, b)))
-        .fold(1, u64::max);
+    let names: BTreeSet<_> = tied.iter().map(|row| &row.name).collect();
+    let is_rival = |row: &Row, other: &String| *other != row.name && names.contains(other);
+    let games_with_rivals = |row: &Row| -> Vec<u64> {
+        let met = row.games_against.iter();
+        met.filter_map(|(other, &games)| is_rival(row, other).then_some(games))
+            .collect()
+    };
+    let most_games = tied.iter().flat_map(games_with_rivals).fold(1, u64::max);
+    let all_games = most_games * (tied.len() as u64 - 1);
 
     let value = |row: &Row| {
-        let mut value = Value::from(Points::default());
-        for other in tied.iter().filter(|other| other.name != row.name) {
-            let taken = row.against.get(&other.name).copied().unwrap_or_default();
-            let missing = most_games - games_between(row, other);
-            value.points += taken;
-            value.at_best += taken + Points::of_wins(missing);
+        let taken = row.against.iter();
+        let points: Points = taken
+            .filter_map(|(other, &points)| is_rival(row, other).then_some(points))
+            .sum();
+        let missing = all_games - games_with_rivals(row).iter().sum::<u64>();
+        Value {
+            points,
+            at_best: points + Points::of_wins(missing),
         }
-        value
     };
     tied.iter().map(value).collect()
 }

@@ -1,6 +1,6 @@
 //! The table of a tournament, or of any games, with its ratings and medals.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use banqi_formats::Record;
 use banqi_ratings::{Rating, Ratings, Sweep};
@@ -33,6 +33,8 @@ pub struct Standings {
     has_open_game: bool,
     /// It is `None` for records that do not carry it.
     info: Option<TournamentInfo>,
+    /// Where each player is in `info`.
+    places: HashMap<String, usize>,
     tiebreaks: Vec<Tiebreak>,
     extent: Extent,
     scoreboard: Scoreboard,
@@ -49,6 +51,7 @@ impl Standings {
             games: 0,
             has_open_game: false,
             info: None,
+            places: HashMap::new(),
             tiebreaks: Tiebreak::ALL.into(),
             extent: Extent::Whole,
             scoreboard: Scoreboard::default(),
@@ -67,11 +70,12 @@ impl Standings {
 
     /// The table of a tournament that was played here, before any of its records is added.
     pub fn for_tournament(tournament: &StoredTournament) -> Self {
-        Self {
-            info: Some(TournamentInfo::of(tournament)),
-            tiebreaks: tournament.definition.terms.tiebreaks.clone(),
-            ..Self::for_records(Some(tournament.definition.name.clone()))
-        }
+        let mut standings = Self::for_records(Some(tournament.definition.name.clone()));
+        standings
+            .tiebreaks
+            .clone_from(&tournament.definition.terms.tiebreaks);
+        standings.set_info(TournamentInfo::of(tournament));
+        standings
     }
 
     /// The table of a tournament that was played here, from the results in its schedule.
@@ -127,10 +131,11 @@ impl Standings {
             self.tiebreaks = tiebreaks;
         }
 
-        let info = TournamentInfo::in_record(record)?;
-        let revision = |info: &Option<TournamentInfo>| info.as_ref().map(|info| info.revision);
-        if revision(&info) > revision(&self.info) {
-            self.info = info;
+        let known_revision = self.info.as_ref().map(|known| known.revision);
+        if let Some(info) = TournamentInfo::in_record(record)?
+            && Some(info.revision) > known_revision
+        {
+            self.set_info(info);
         }
         Ok(())
     }
@@ -205,7 +210,13 @@ impl Standings {
     }
 
     fn player(&self, name: &str) -> Option<&PlayerInfo> {
-        self.info.as_ref()?.player(name)
+        self.info.as_ref()?.players.get(*self.places.get(name)?)
+    }
+
+    fn set_info(&mut self, info: TournamentInfo) {
+        let names = info.players.iter().map(|player| player.name.clone());
+        self.places = names.zip(0..).collect();
+        self.info = Some(info);
     }
 
     fn count(&mut self, game: CountedGame) {

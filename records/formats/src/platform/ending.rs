@@ -68,7 +68,10 @@ pub(super) fn apply(
         _ if reason == Some(Reason::Aborted) => GameResult::Unfinished,
         "Draw" | "Draws" => GameResult::Draw,
         "wins" | "Wins" if !is_player(winner) => {
-            return Err(format!("the winner {winner:?} is neither player"));
+            return Err(format!(
+                "the winner {winner:?} is neither player, {:?} nor {:?}",
+                names.first, names.second
+            ));
         }
         // In self-play the name tells nothing, but most endings fall on the side on turn.
         "wins" | "Wins" if names.first == names.second => {

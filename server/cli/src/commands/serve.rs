@@ -1,9 +1,11 @@
 //! `banqi serve`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use banqi_bridge::Report;
+use banqi_formats::normal_name;
 use banqi_host::Event;
 use banqi_runtime::{HttpPort, Observer, Runtime, address};
 use banqi_store::Location;
@@ -30,8 +32,18 @@ impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let players = self.ports.listen.unwrap_or(address::PLAYERS);
         let mut plans = Vec::new();
+        let mut paths = HashMap::new();
         for path in &self.files {
-            plans.push(LoadedFile::read(path)?.into_plan(players, db, &self.logs.folder)?);
+            let file = LoadedFile::read(path)?;
+            let name = &file.contents.definition.name;
+            if let Some(earlier) = paths.insert(normal_name(name).into_owned(), path) {
+                bail!(
+                    "{} and {} are both named {name:?}; give each tournament its own `name`",
+                    earlier.display(),
+                    path.display()
+                );
+            }
+            plans.push(file.into_plan(players, db, &self.logs.folder)?);
         }
 
         let ports = self.ports.bind(players, HttpPort::At(address::HTTP), db)?;

@@ -242,6 +242,7 @@ fn unknown_key(key: &str) -> Fault {
         .min();
     let mend = match nearest {
         Some((distance, known)) if distance <= LARGEST_TYPO => format!("did you mean {known}?"),
+        _ if typed == "passfile" => "name that file in PGPASSFILE".into(),
         _ => "remove it".into(),
     };
     Fault::Url(format!("banqi does not know the URL's key {key:?}; {mend}"))
