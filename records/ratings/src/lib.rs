@@ -4,6 +4,7 @@
 //! Nothing here does I/O. This crate is internal to banqi and may change in any release.
 
 mod elo;
+mod information;
 mod matrix;
 mod ratings;
 mod sprt;

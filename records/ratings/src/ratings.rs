@@ -8,7 +8,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
 use crate::elo::Z_95;
-use crate::matrix::invert;
+use crate::information::Information;
 
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;
 const MOST_STEPS: usize = 200;
@@ -184,42 +184,24 @@ fn expected_score(lead: f64) -> f64 {
 /// Maximizes the likelihood by Newton's method.
 fn maximize(players: usize, meetings: &[Meeting]) -> Fit {
     let mut strengths = vec![0.0; players];
-    let mut inverse = Vec::new();
+    let mut information = Information::new(players);
     for _ in 0..MOST_STEPS {
-        // Only differences are determined. A constant in every cell holds the mean at zero.
-        let mut information = vec![vec![1.0; players]; players];
+        information = Information::new(players);
         let mut surplus = vec![0.0; players];
-        for &Meeting {
-            a,
-            b,
-            wins,
-            draws,
-            losses,
-        } in meetings
-        {
-            let games = losses + draws + wins;
+        for meeting in meetings {
+            let &Meeting { a, b, .. } = meeting;
+            let games = meeting.losses + meeting.draws + meeting.wins;
             let expected = expected_score(strengths[a] - strengths[b]);
-            let excess = wins + draws / 2.0 - games * expected;
-            let weight = games * expected * (1.0 - expected);
-            for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
-                surplus[own] += sign * excess;
-                information[own][own] += weight;
-                information[own][other] -= weight;
-            }
+            let excess = meeting.wins + meeting.draws / 2.0 - games * expected;
+            surplus[a] += excess;
+            surplus[b] -= excess;
+            information.add(a, b, games * expected * (1.0 - expected));
         }
 
-        inverse = invert(information);
-        let step = |row: &Vec<f64>| {
-            row.iter()
-                .zip(&surplus)
-                .map(|(cell, excess)| cell * excess)
-                .sum()
-        };
-        let steps: Vec<f64> = inverse.iter().map(step).collect();
+        let steps = information.solve(&surplus);
         let longest = steps
             .iter()
             .fold(0.0, |longest: f64, step| longest.max(step.abs()));
-
         for (strength, step) in strengths.iter_mut().zip(steps) {
             // A long step may overshoot.
             *strength += step / longest.max(1.0);
@@ -228,5 +210,8 @@ fn maximize(players: usize, meetings: &[Meeting]) -> Fit {
             break;
         }
     }
-    Fit { strengths, inverse }
+    Fit {
+        strengths,
+        inverse: information.inverse(),
+    }
 }

@@ -64,3 +64,20 @@ fn no_rating_is_infinite() {
     );
     assert!(ratings(&[("A", "B", [1, 0, 0])]).is_empty());
 }
+
+/// A chain is the hardest field for the solver, and its answer is known: each link stands alone.
+#[test]
+fn a_long_chain_of_players_gets_the_difference_of_each_link() {
+    let names: Vec<_> = (0..150).map(|number| format!("{number:03}")).collect();
+    let wins = |link: usize| 1 + link * 7 % 40;
+    let meetings: Vec<_> = (0..names.len() - 1)
+        .map(|link| (&*names[link], &*names[link + 1], [wins(link), 0, 5]))
+        .collect();
+    let fitted = ratings(&meetings);
+
+    for (a, b, [wins, _, _]) in meetings {
+        let odds = f64::from(u8::try_from(wins).unwrap()) / 5.0;
+        let difference = fitted[a].elo - fitted[b].elo;
+        assert!((difference - 400.0 * odds.log10()).abs() < 1e-4, "{a}");
+    }
+}
