@@ -11,6 +11,8 @@
 mod analysis;
 mod calibration;
 mod load;
+mod pages;
+mod spectators;
 #[allow(
     dead_code,
     unused_imports,
@@ -20,7 +22,6 @@ mod load;
 #[path = "../tests/support/mod.rs"]
 mod support;
 mod usage;
-mod web;
 mod withdraw;
 
 use crate::support::Json;
@@ -39,8 +40,11 @@ fn main() {
         ("siege", siege),
         ("chess", analysis::beside_the_reference),
         ("million", analysis::a_million_games),
-        ("spectators", web::spectators),
-        ("pages", web::pages),
+        ("spectators", spectators::run),
+        ("pages", pages::large_database),
+        ("swiss", pages::large_swiss),
+        ("uploads", pages::stalled_uploads),
+        ("long", pages::long_game_page),
         ("calibration", calibration::run),
     ];
     let named: Vec<_> = std::env::args()

@@ -19,7 +19,7 @@ const MOST_UNPACKED_BYTES: usize = 1 << 20;
 
 // A result that is ignored here may be an error. It only must not be a panic.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = banqi_source::first_game(bytes.to_vec(), MOST_UNPACKED_BYTES);
+    let _ = banqi_source::read_in_memory("upload", bytes, None, MOST_UNPACKED_BYTES, drop);
     read_as_other_games(bytes);
 
     let records = Reader::new(bytes).path(PATH).flatten();

@@ -105,7 +105,10 @@ fn stored_commentary_is_served(sandbox: Sandbox) {
     printed.as_object_mut().unwrap().remove("id");
     assert_eq!(server.json("/api/games/1/annotation"), printed);
     let page = server.get("/games/1", None);
-    assert!(page.contains("<a href=\"#6\">b2-b3 -"), "{page}");
+    assert!(
+        page.contains("Turning points") && page.contains("id=\"totals\""),
+        "{page}"
+    );
 }
 
 #[test]

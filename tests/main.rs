@@ -30,6 +30,7 @@ mod login_storms;
 #[cfg(unix)]
 mod lost_file;
 mod matches;
+mod pages;
 mod postgres_setups;
 mod reading;
 mod release;
@@ -42,4 +43,5 @@ mod support;
 mod tls;
 mod tournament;
 mod unicode_names;
+mod uploads;
 mod web;

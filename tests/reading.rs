@@ -1,11 +1,9 @@
 //! Choosing and reading games, on the command line and over HTTP.
 
-use std::io::Write;
-
 use serde_json::{Value, json};
 use ureq::http::Request;
 
-use crate::support::{Process, Sandbox, Server, http};
+use crate::support::{Process, Sandbox, http};
 
 fn ids(games: &Value) -> Value {
     let games = games.as_array().unwrap();
@@ -163,45 +161,6 @@ fn the_language_is_from_the_query_or_the_cookie_or_the_browser() {
             "{case}"
         );
     }
-}
-
-/// Sends a file to `/view` as a browser does, and returns the whole reply.
-fn upload(server: &Server, file: &[u8]) -> String {
-    let head = "--edge\r\ncontent-disposition: form-data; name=\"record\"\r\n\r\n\r\n\
-        --edge\r\ncontent-disposition: form-data; name=\"file\"; filename=\"game\"\r\n\r\n";
-    let body = [head.as_bytes(), file, b"\r\n--edge--\r\n"].concat();
-    let request = Request::post(format!("http://{}/view", server.http))
-        .header("content-type", "multipart/form-data; boundary=edge");
-    http::send(request.body(body).unwrap()).whole()
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
-
-#[test]
-fn view_reads_a_file_as_the_commands_do() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve_many("");
-
-    let big5 = b"[First \"\xb7\x74\xb4\xd1\"]\n1. d1(g) d3(k) 0-1\n";
-    assert!(upload(&server, &gzip(big5)).contains("<title>暗棋 – ?"));
-    assert!(upload(&server, b"1. d1(g) d1(k) 0-1").starts_with("HTTP/1.1 400"));
-
-    let blank_line = " ".repeat(1023) + "\n";
-    let too_long = gzip(blank_line.repeat(17 << 10).as_bytes());
-    assert!(upload(&server, &too_long).contains("over 16 MiB"));
-
-    let form = "application/x-www-form-urlencoded";
-    let pasted = server.post(
-        "/view",
-        None,
-        form,
-        "record=%5BFirst+%22A%22%5D%0A1.+d1(g)+0-1",
-    );
-    assert!(pasted.text().contains("<title>A – ?"));
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn games_are_filtered_and_paged(sandbox: Sandbox) {
     assert!(
         server
             .get("/player?player=p1", None)
-            .contains("against <a href=\"/player?player=p2\"")
+            .contains("against <a href=\"./player?player=p2\"")
     );
 
     let step = server.json("/api/explorer?view=decisions&player=p2");
@@ -99,6 +99,9 @@ fn everything_served(server: &Server, game: u32) -> String {
         "/player?player=A",
         "/explorer",
         "/api/explorer",
+        "/api/tournaments/1/snapshot",
+        &format!("/api/games/{game}/plies"),
+        &format!("/games/{game}?turned=1&commentary=1"),
         "/games/1",
         "/api/games/1",
         "/games/1/record.cdc",

@@ -1,10 +1,10 @@
-//! Headless Chromium, driven over `WebDriver`.
+//! Headless Chromium or Firefox, driven over `WebDriver`.
 
 use std::process::Command;
 use std::time::Instant;
 
 use fantoccini::elements::Element;
-use fantoccini::wd::WebDriverCompatibleCommand;
+use fantoccini::wd::{WebDriverCompatibleCommand, WindowHandle};
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
@@ -29,12 +29,17 @@ const FLAGS: [&str; 7] = [
 pub(crate) struct Browser {
     client: Client,
     runtime: Runtime,
+    is_chromium: bool,
     _driver: Process,
 }
 
 impl Browser {
-    /// Starts a browser whose user prefers `language`.
-    pub(crate) fn new(language: &str) -> Self {
+    pub(crate) fn chromium() -> Self {
+        Self::chromium_with("en-US", &json!({}))
+    }
+
+    /// Starts Chromium for a user who prefers `language`, and who has these settings.
+    pub(crate) fn chromium_with(language: &str, preferences: &Value) -> Self {
         let mut driver =
             Process::spawn_with_one_output(Command::new("chromedriver").arg("--port=0"));
         let started = driver.hear("successfully on port");
@@ -47,20 +52,74 @@ impl Browser {
             flags.push("--no-sandbox".into());
         }
         let capabilities = json!({
-            "goog:chromeOptions": {"args": flags},
+            "goog:chromeOptions": {"args": flags, "prefs": preferences},
             "goog:loggingPrefs": {"browser": "ALL"},
         });
+        Self::connect(driver, &format!("127.0.0.1:{port}"), capabilities, true)
+    }
 
+    pub(crate) fn firefox() -> Self {
+        let mut command = Command::new("geckodriver");
+        command.args(["--port=0", "--websocket-port=0"]);
+        let mut driver = Process::spawn_with_one_output(&mut command);
+        let address = driver.hear_address("Listening on ");
+
+        let capabilities = json!({"moz:firefoxOptions": {
+            "args": ["-headless", "--width=1280", "--height=900"],
+            "prefs": {"intl.accept_languages": "en-US"},
+        }});
+        Self::connect(driver, &address, capabilities, false)
+    }
+
+    fn connect(driver: Process, address: &str, capabilities: Value, is_chromium: bool) -> Self {
         let runtime = Runtime::new().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(serde_json::from_value(capabilities).unwrap());
-        let address = format!("http://127.0.0.1:{port}");
-        let client = in_time(&runtime, builder.connect(&address)).unwrap();
+        let client = in_time(&runtime, builder.connect(&format!("http://{address}"))).unwrap();
         Self {
             client,
             runtime,
+            is_chromium,
             _driver: driver,
         }
+    }
+
+    /// Gives the page this room, which may be less than a window can have. Only Chromium can.
+    pub(crate) fn resize(&self, width: u32, height: u32) {
+        let size =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let command = json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": size});
+        self.ask_chromium("goog/cdp/execute", command);
+    }
+
+    /// Opens a window beside the others, so that all of them stay visible, and goes to it.
+    pub(crate) fn new_window(&self) -> WindowHandle {
+        let window = in_time(&self.runtime, self.client.new_window(false))
+            .unwrap()
+            .handle;
+        self.switch_to(&window);
+        window
+    }
+
+    pub(crate) fn switch_to(&self, window: &WindowHandle) {
+        in_time(&self.runtime, self.client.switch_to_window(window.clone())).unwrap();
+    }
+
+    pub(crate) fn back(&self) {
+        in_time(&self.runtime, self.client.back()).unwrap();
+    }
+
+    /// Presses keys where the focus is.
+    #[track_caller]
+    pub(crate) fn press(&self, keys: &str) {
+        let focused = in_time(&self.runtime, self.client.active_element()).unwrap();
+        in_time(&self.runtime, focused.send_keys(keys)).unwrap();
+    }
+
+    /// Runs statements, which the page's own policy does not hinder.
+    #[track_caller]
+    pub(crate) fn run(&self, script: &str) -> Value {
+        in_time(&self.runtime, self.client.execute(script, Vec::new())).unwrap()
     }
 
     #[track_caller]
@@ -81,8 +140,7 @@ impl Browser {
     /// The value of a JavaScript expression.
     #[track_caller]
     pub(crate) fn evaluate(&self, expression: &str) -> Value {
-        let script = format!("return {expression}");
-        in_time(&self.runtime, self.client.execute(&script, Vec::new())).unwrap()
+        self.run(&format!("return {expression}"))
     }
 
     #[track_caller]
@@ -106,10 +164,24 @@ impl Browser {
         self.wait_for(&expression, text);
     }
 
+    /// Checks that no script has failed and no policy was broken. A request may have failed, since
+    /// tests stop servers and ask for errors. Only Chromium's driver hands out the console.
     #[track_caller]
     pub(crate) fn assert_clean_console(&self) {
-        let log = in_time(&self.runtime, self.client.issue_cmd(ReadConsole));
-        assert_eq!(log.unwrap(), json!([]));
+        if self.is_chromium {
+            let log = self.ask_chromium("se/log", json!({"type": "browser"}));
+            let mut messages = log.as_array().unwrap().clone();
+            messages.retain(|message| message["source"] != "network");
+            assert_eq!(messages, [] as [Value; 0]);
+        }
+    }
+
+    fn ask_chromium(&self, path: &'static str, body: Value) -> Value {
+        in_time(
+            &self.runtime,
+            self.client.issue_cmd(ChromiumCommand { path, body }),
+        )
+        .unwrap()
     }
 
     /// Waits until the page has such an element.
@@ -138,16 +210,19 @@ fn in_time<T>(runtime: &Runtime, work: impl Future<Output = T>) -> T {
     done.expect("the browser hangs")
 }
 
-/// Takes the messages of the console. The standard has no command for this, but Chromium has.
+/// A command that the standard lacks.
 #[derive(Debug)]
-struct ReadConsole;
+struct ChromiumCommand {
+    path: &'static str,
+    body: Value,
+}
 
-impl WebDriverCompatibleCommand for ReadConsole {
+impl WebDriverCompatibleCommand for ChromiumCommand {
     fn endpoint(&self, driver: &Url, session: Option<&str>) -> Result<Url, ParseError> {
-        driver.join(&format!("session/{}/se/log", session.unwrap()))
+        driver.join(&format!("session/{}/{}", session.unwrap(), self.path))
     }
 
     fn method_and_body(&self, _: &Url) -> (Method, Option<String>) {
-        (Method::POST, Some(json!({"type": "browser"}).to_string()))
+        (Method::POST, Some(self.body.to_string()))
     }
 }

@@ -7,10 +7,13 @@ mod duel;
 mod engine;
 pub(crate) mod http;
 mod json;
+#[cfg(unix)]
+mod nginx;
 mod peer;
 mod player;
 mod process;
 mod proxy;
+mod records;
 mod sandbox;
 mod scripted_server;
 mod server;
@@ -26,12 +29,15 @@ pub(crate) use database::on_both_databases;
 pub(crate) use duel::{Duel, first_deal, first_paired_deal, two_remotes};
 pub(crate) use engine::{Lifelines, PROTOCOLS};
 pub(crate) use json::Json;
+#[cfg(unix)]
+pub(crate) use nginx::Nginx;
 pub(crate) use peer::Peer;
 pub(crate) use player::{Then, play_on};
 pub(crate) use process::Process;
 #[cfg(unix)]
 pub(crate) use process::send_signal;
 pub(crate) use proxy::Proxy;
+pub(crate) use records::long_game;
 pub(crate) use sandbox::{Ran, Sandbox};
 pub(crate) use scripted_server::ScriptedServer;
 pub(crate) use server::Server;

@@ -130,6 +130,15 @@ impl Sandbox {
         )))
     }
 
+    /// Kills a server, and runs `banqi serve` with these arguments on the ports that it had.
+    pub(crate) fn serve_again(&self, server: &mut Server, arguments: &str) {
+        server.process.kill();
+        let Server { address, http, .. } = server;
+        *server = Server::new(self.spawn(&format!(
+            "serve --listen {address} --http {http} {arguments}"
+        )));
+    }
+
     /// The stored games.
     pub(crate) fn games(&self) -> Vec<Value> {
         serde_json::from_value(self.run("games --json").json()).unwrap()

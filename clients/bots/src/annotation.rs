@@ -10,7 +10,7 @@ use crate::win_rate::{rounded, win_rate};
 
 /// A smaller loss is within the search's own noise, and counts as none.
 const LEAST_ERROR: f64 = 0.01;
-const NOTABLE_ERROR: f64 = 0.05;
+pub(crate) const NOTABLE_ERROR: f64 = 0.05;
 const WORST_PLIES: usize = 5;
 /// Exact scores may take this many times the positions of the search.
 const EXACT_SCORE_BUDGET: u64 = 10;

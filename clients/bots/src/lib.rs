@@ -23,6 +23,7 @@ mod search_result;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod turning_points;
 mod weights;
 mod win_rate;
 
@@ -31,5 +32,6 @@ pub use budget::Clock;
 pub use evaluation::expectation;
 pub use mcts::Techniques;
 pub use spec::{BotSpec, Choice, Limits, SpecError};
+pub use turning_points::{AnnotationReport, Cause, TurningPoint};
 pub use weights::Weights;
-pub use win_rate::STEEPNESS;
+pub use win_rate::{STEEPNESS, percent, points};

@@ -18,3 +18,14 @@ pub(crate) fn win_rate(score: Score) -> f64 {
 pub(crate) fn rounded(rate: f64) -> f64 {
     (rate * 1000.0).round() / 1000.0 + 0.0
 }
+
+/// Writes a win rate, as in `58%`.
+pub fn percent(rate: f64) -> String {
+    format!("{:.0}%", 100.0 * rate)
+}
+
+/// Writes a change of the win rate in percentage points, as in `+13`.
+pub fn points(change: f64) -> String {
+    // Adding zero turns -0 into 0.
+    format!("{:+.0}", (100.0 * change).round() + 0.0)
+}

@@ -2,6 +2,8 @@
 //!
 //! This crate is internal to banqi and may change in any release.
 
+mod draw_rules;
+mod language;
 pub mod openings;
 pub mod other_games;
 pub mod report;
@@ -10,4 +12,6 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
+pub use draw_rules::likely_start;
+pub use language::Language;
 pub use tally::{Interval, Tally};

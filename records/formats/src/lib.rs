@@ -43,6 +43,6 @@ pub use format::Format;
 pub use identity::Fingerprint;
 pub use name::normal_name;
 pub use reader::Reader;
-pub use record::{Record, RecordedPly};
+pub use record::{PLAYOFF_TAG, Record, RecordedPly};
 pub use spreadsheet::spreadsheet_text;
 pub use verify::{Verified, VerifyError};

@@ -56,6 +56,9 @@ pub struct Record {
     pub tags: BTreeMap<String, String>,
 }
 
+/// The key in [`Record::tags`] that gives the number of a game's play-off.
+pub const PLAYOFF_TAG: &str = "Playoff";
+
 /// A ply, with what is known about it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

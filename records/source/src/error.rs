@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use banqi_formats::{ReadError, VerifyError};
+use banqi_formats::ReadError;
 use zip::result::ZipError;
 
 use crate::skip::Skip;
@@ -53,17 +53,7 @@ pub enum FileError {
     Read { file: String, cause: ReadError },
 }
 
-/// Why [`first_game`](crate::first_game) has no game to give.
+/// A file in memory unpacks to more bytes than it may.
 #[derive(Debug, thiserror::Error)]
-pub enum FirstGameError {
-    #[error(transparent)]
-    Open(#[from] OpenError),
-    #[error("unpacked, this is over {} MiB; give one game, or use `banqi import`", .0 >> 20)]
-    TooLarge(usize),
-    #[error("there is no game in this text")]
-    Empty,
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error(transparent)]
-    Unsound(#[from] VerifyError),
-}
+#[error("unpacked, this is over {} MiB; give fewer games, or use `banqi import`", .0 >> 20)]
+pub struct TooLarge(pub(crate) usize);

@@ -1,13 +1,14 @@
 //! Reads many files on a thread of their own, while the games before are verified and used.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
 use rayon::prelude::*;
 
 use crate::error::{FileError, ListError};
-use crate::file::ReadOptions;
 use crate::notes::Notes;
+use crate::options::ReadOptions;
 use crate::paths;
 use crate::producer::{Batch, Item, Producer};
 
@@ -32,7 +33,11 @@ impl Files {
     pub fn open(paths: &[PathBuf], options: ReadOptions) -> Result<Self, ListError> {
         let files = paths::list(paths)?;
         let (sender, batches) = mpsc::sync_channel(BATCHES_AHEAD);
-        let producer = Producer::new(options, sender);
+        let send = move |batch| match sender.send(batch) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        };
+        let producer = Producer::new(options, send);
         std::thread::spawn(move || producer.read_all(files));
 
         Ok(Self {

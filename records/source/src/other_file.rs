@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use banqi_formats::{Decoder, Encoding};
 
-use crate::file::ReadOptions;
+use crate::options::ReadOptions;
 use crate::paths::InputFile;
 
 const CHUNK_BYTES: u64 = 64 << 10;

@@ -37,9 +37,9 @@ pub struct InputFile {
 }
 
 impl InputFile {
-    pub(crate) fn stdin() -> Self {
+    pub(crate) fn named(path: &Path) -> Self {
         Self {
-            path: STDIN.into(),
+            path: path.into(),
             was_named: true,
         }
     }
@@ -69,10 +69,7 @@ pub(crate) struct Listed {
 pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<Listed>, ListError> {
     let mut listed = Vec::new();
     for path in paths {
-        let file = InputFile {
-            path: path.clone(),
-            was_named: true,
-        };
+        let file = InputFile::named(path);
         if path.is_dir() {
             list_folder(path, &mut listed)?;
         } else if file.is_stdin() || path.exists() {

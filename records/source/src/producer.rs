@@ -1,17 +1,16 @@
-//! The thread that unpacks and parses the files.
+//! Unpacks and parses files, and hands on what they hold in batches.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::mpsc::SyncSender;
 
 use banqi_formats::{Encoding, ReadError, ReadErrorKind, Record};
 use banqi_rules::GameId;
 
 use crate::allowance::Allowance;
 use crate::error::{FileError, OpenError};
-use crate::file::ReadOptions;
 use crate::found::{Found, Origin};
 use crate::notes::Note;
+use crate::options::ReadOptions;
 use crate::other_file::OtherFile;
 use crate::paths::{InputFile, Listed};
 use crate::skip::Skip;
@@ -37,10 +36,10 @@ pub(crate) struct Batch {
     bytes: usize,
 }
 
-/// Its methods break once nobody receives the batches, which ends the thread.
-pub(crate) struct Producer {
+/// Its methods break once `receiver` does.
+pub(crate) struct Producer<F> {
     options: ReadOptions,
-    sender: SyncSender<Batch>,
+    receiver: F,
     batch: Batch,
     spellings: Spellings,
     files_seen: usize,
@@ -49,11 +48,11 @@ pub(crate) struct Producer {
     games_seen: u64,
 }
 
-impl Producer {
-    pub(crate) fn new(options: ReadOptions, sender: SyncSender<Batch>) -> Self {
+impl<F: FnMut(Batch) -> ControlFlow<()>> Producer<F> {
+    pub(crate) fn new(options: ReadOptions, receiver: F) -> Self {
         Self {
             options,
-            sender,
+            receiver,
             batch: Batch::default(),
             spellings: Spellings::default(),
             files_seen: 0,
@@ -81,6 +80,22 @@ impl Producer {
                 self.note(Note::warning(&file, "there is no game in this file"))?;
             }
         }
+        self.flush()
+    }
+
+    /// Reads a file that is not on the disk. `allowance` bounds what it unpacks to.
+    pub(crate) fn read_bytes(
+        mut self,
+        file: &InputFile,
+        mut bytes: &[u8],
+        allowance: &Allowance,
+    ) -> ControlFlow<()> {
+        let mut unpacker = Unpacker {
+            encoding: self.options.encoding,
+            visitor: &mut self,
+            allowance,
+        };
+        unpacker.read(file, &mut bytes)?;
         self.flush()
     }
 
@@ -162,14 +177,11 @@ impl Producer {
     }
 
     fn flush(&mut self) -> ControlFlow<()> {
-        match self.sender.send(std::mem::take(&mut self.batch)) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        }
+        (self.receiver)(std::mem::take(&mut self.batch))
     }
 }
 
-impl Visitor for Producer {
+impl<F: FnMut(Batch) -> ControlFlow<()>> Visitor for Producer<F> {
     fn plain_file(&mut self, file: &InputFile, content: Content) -> ControlFlow<()> {
         self.files_seen += 1;
         let Some((other, inlet)) = OtherFile::recognize(file, content.head, &self.options) else {
@@ -199,7 +211,7 @@ impl Visitor for Producer {
 }
 
 /// Whether the error means that the file is something else than records, rather than damaged ones.
-pub(crate) const fn shows_no_records(error: &ReadError, is_binary: bool) -> bool {
+const fn shows_no_records(error: &ReadError, is_binary: bool) -> bool {
     match error.kind {
         ReadErrorKind::UnknownFormat | ReadErrorKind::NotText | ReadErrorKind::JsonArray => true,
         ReadErrorKind::LineTooLong(_) | ReadErrorKind::GameTooLong(_) => is_binary,

@@ -2,10 +2,38 @@
 
 use std::collections::BTreeSet;
 
-use banqi_formats::{Record, normal_name};
+use banqi_formats::{PLAYOFF_TAG, Record, normal_name};
 use banqi_rules::{GameId, GameResult, Reason, Seat};
 use jiff::Timestamp;
 use unicode_normalization::UnicodeNormalization;
+
+/// How a game ended for one of its players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PlayerOutcome {
+    Won,
+    Drawn,
+    Lost,
+}
+
+impl PlayerOutcome {
+    /// The results that give this outcome to the player in `seat`.
+    pub const fn results(self, seat: Seat) -> &'static [GameResult] {
+        match (self, seat) {
+            (Self::Won, Seat::First) => &[GameResult::FirstWins],
+            (Self::Won, Seat::Second) => &[GameResult::SecondWins],
+            (Self::Drawn, _) => &[GameResult::Draw],
+            (Self::Lost, Seat::First) => &[GameResult::SecondWins, GameResult::BothLose],
+            (Self::Lost, Seat::Second) => &[GameResult::FirstWins, GameResult::BothLose],
+        }
+    }
+}
+
+/// A part of a tournament that is counted by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Main,
+    Playoff,
+}
 
 /// Which games are wanted. A game must meet every condition that is set, so the default takes all.
 ///
@@ -18,6 +46,9 @@ pub struct GameQuery {
     pub players: Vec<String>,
     /// The seat of the first of `players`. Without a player it has no effect.
     pub seat: Option<Seat>,
+    /// How the game ended for the first of `players`. Without a player it has no effect.
+    pub outcome: Option<PlayerOutcome>,
+    pub stage: Option<Stage>,
     /// The game has one of these ids.
     pub ids: Vec<GameId>,
     /// The game's id is lower than this.
@@ -36,6 +67,8 @@ impl GameQuery {
         self.matches_tournament(record)
             && self.matches_players(record)
             && self.matches_start(record)
+            && self.stage.is_none_or(|stage| stage == stage_of(record))
+            && (record.counts() || !self.keeps_only_games_that_count())
             && (self.ids.is_empty() || self.ids.contains(&id))
             && self.before.is_none_or(|before| id < before)
             && self.result.is_none_or(|result| record.result == result)
@@ -50,6 +83,12 @@ impl GameQuery {
             ..Self::default()
         };
         *self != whole_tournaments
+    }
+
+    /// Returns whether superseded games and those without a result are left out. They have no
+    /// outcome, and are in the count of no stage.
+    pub const fn keeps_only_games_that_count(&self) -> bool {
+        self.stage.is_some() || (self.outcome.is_some() && !self.players.is_empty())
     }
 
     /// Returns the seats that the first of `players` may have.
@@ -70,12 +109,15 @@ impl GameQuery {
             let player = record.players[seat].as_ref();
             player.is_some_and(|player| is_same(player, name))
         };
+        let has_outcome = |&seat: &Seat| {
+            let results = self.outcome.map(|outcome| outcome.results(seat));
+            results.is_none_or(|results| results.contains(&record.result))
+        };
+        let mut seats = self.seats().filter(has_outcome);
         match &self.players[..] {
             [] => true,
-            [player] => self.seats().any(|seat| sits(player, seat)),
-            [player, opponent] => self
-                .seats()
-                .any(|seat| sits(player, seat) && sits(opponent, !seat)),
+            [player] => seats.any(|seat| sits(player, seat)),
+            [player, opponent] => seats.any(|seat| sits(player, seat) && sits(opponent, !seat)),
             _ => false,
         }
     }
@@ -90,6 +132,14 @@ impl GameQuery {
             && self
                 .until
                 .is_none_or(|until| started <= until.as_millisecond())
+    }
+}
+
+fn stage_of(record: &Record) -> Stage {
+    if record.tags.contains_key(PLAYOFF_TAG) {
+        Stage::Playoff
+    } else {
+        Stage::Main
     }
 }
 

@@ -1,4 +1,4 @@
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
 use banqi_store::{Fault, Journal, Store};
@@ -15,6 +15,8 @@ pub(crate) struct Context {
     pub(crate) name: String,
     pub(crate) terms: Terms,
     pub(crate) is_finished: AtomicBool,
+    /// How many changes have been applied. What a change stores is committed before it is counted.
+    pub(crate) changes: AtomicU64,
     pub(crate) clock: TournamentClock,
     pub(crate) live_games: LiveGames,
     /// The fault of the database that last made an act fail.

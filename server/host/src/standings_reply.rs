@@ -48,7 +48,7 @@ impl StandingsReply {
     pub fn new(standings: &Standings, with_ratings: bool) -> Self {
         let ratings = with_ratings.then(|| standings.ratings());
         let rating_of = |row: &Row| {
-            let rating = ratings.as_ref()?.get(&row.name);
+            let rating = ratings?.get(&row.name);
             Some(RatingReply {
                 elo: rating.map(|rating| rating.elo),
                 elo_error: rating.and_then(|rating| rating.error),

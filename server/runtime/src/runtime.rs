@@ -7,7 +7,7 @@ use std::time::Duration;
 use banqi_host::{Listener, Server, Setup};
 use banqi_store::{Access, Location, Store};
 use banqi_tournament::TokenHash;
-use banqi_web::{Creation, Website};
+use banqi_web::{Audience, Creation, Website};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -36,6 +36,7 @@ pub struct Runtime {
     port_settings: PortSettings,
     /// Where the players that the server starts connect.
     local_address: SocketAddr,
+    audience: Audience,
     closing: CancellationToken,
     tasks: JoinSet<()>,
 }
@@ -59,6 +60,7 @@ impl Runtime {
             port_settings: ports.settings.clone(),
             local_address: ports.local_address(),
             unopened_ports: Some(ports),
+            audience: Audience::default(),
             closing: CancellationToken::new(),
             tasks: JoinSet::new(),
         }
@@ -158,6 +160,9 @@ impl Runtime {
             server: self.server.clone(),
             admin_token: TokenHash::of(&admin_token::read_or_make(token_file)?),
             reader: Store::open(self.store.location(), Access::Read).await?,
+            // Only `serve` takes new tournaments, and only it stays up for those who study.
+            prepares_explorer: creations.is_some(),
+            audience: self.audience.clone(),
             creations,
             players_port: (*players, has_tls),
         };
@@ -220,6 +225,11 @@ impl Runtime {
         let ports = self.port_settings.clone().bind()?;
         *self = Self::new(store, ports, self.notify);
         Ok(true)
+    }
+
+    /// Keeps the pages up a little longer if any is open, so that it gets the last table.
+    pub async fn wait_for_spectators(&self, stop: &CancellationToken) {
+        stop.run_until_cancelled(self.audience.linger()).await;
     }
 
     /// Closes the ports and the database, and gives up the leases.

@@ -38,7 +38,7 @@ pub use health::Reporter;
 pub use import::{Imported, Importer};
 pub use journal::Journal;
 pub use location::Location;
-pub use records::{PlayerResults, RecordCursor, Records, Stamp};
+pub use records::{Ending, Names, PlayerResults, RecordCursor, Records, Stamp};
 pub use staging::TournamentWriter;
 pub use store::Store;
 pub use tables::acts::{Acts, StoredAct};

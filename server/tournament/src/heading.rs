@@ -1,13 +1,13 @@
 //! What is known of a game before its first ply.
 
-use banqi_formats::Record;
+use banqi_formats::{PLAYOFF_TAG, Record};
 use banqi_rules::TimeControl;
 use jiff::Timestamp;
 
 use crate::formats;
 use crate::referee::GameTerms;
 use crate::schedule::ScheduledGame;
-use crate::score::{BYE_TAG, PLAYOFF_TAG};
+use crate::score::BYE_TAG;
 use crate::state::StoredTournament;
 
 /// The record of a game that starts at `started`. It has the commitment, but not the secret.

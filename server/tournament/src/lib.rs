@@ -40,7 +40,7 @@ mod view;
 pub use change::{Change, Effect, Write};
 pub use command::{Act, Command, Refusal};
 pub use definition::{Definition, EngineCommand, Entrant, PlayerId, PlayerKind, Profile};
-pub use formats::{MatchScore, planned_games};
+pub use formats::{MatchScore, expected_games, planned_games};
 pub use heading::{game_terms, heading};
 pub use hosting::{Concurrency, Credential, Hosting, MissingToken};
 pub use info::{INFO_TAG, TIEBREAKS_TAG, TagError, TournamentInfo, write_tiebreaks};
@@ -49,7 +49,7 @@ pub use referee::{Ending, GameTerms, Input, Progress, Referee, ResumeError, Ruli
 pub use row::{Criterion, Medal, Points, Row};
 pub use schedule::{ABORTED, GameState, Schedule, ScheduledGame};
 pub use scheduler::Scheduler;
-pub use score::{BYE_TAG, PLAYOFF_TAG, Score};
+pub use score::{BYE_TAG, Score};
 pub use standings::Standings;
 pub use state::{Bye, Playoff, StoredTournament, TournamentId, TournamentState};
 pub use take_up::check_continues;

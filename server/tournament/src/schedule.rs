@@ -27,7 +27,7 @@ pub struct ScheduledGame {
     pub state: GameState,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GameState {
     Waiting,
     Open,

@@ -1,24 +1,22 @@
 //! What a table needs of a record.
 
-use banqi_formats::Record;
+use banqi_formats::{PLAYOFF_TAG, Record};
 use banqi_rules::{BySeat, GameResult, Reason};
 
 use crate::state::Bye;
 use crate::time_text::format_clock;
 
-/// The tag that gives the number of a game's play-off.
-pub const PLAYOFF_TAG: &str = "Playoff";
 /// The tag that names who scored the bye in a game's round, so that records alone give the table.
 pub const BYE_TAG: &str = "Bye";
 
 /// What a game adds to a table, unless it is superseded.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Score {
-    pub(crate) players: BySeat<String>,
+    pub players: BySeat<String>,
     pub(crate) result: GameResult,
     pub(crate) reason: Option<Reason>,
     /// The play-off that it belongs to, or 0 for a game of the tournament itself.
-    pub(crate) playoff: u32,
+    pub playoff: u32,
     pub(crate) bye: Option<Bye>,
     /// The settings that it was played under, in words. Those of a play-off are left out.
     pub(crate) conditions: Option<String>,

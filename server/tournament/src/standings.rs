@@ -1,6 +1,7 @@
 //! The table of a tournament, or of any games, with its ratings and medals.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::OnceLock;
 
 use banqi_formats::Record;
 use banqi_ratings::{Rating, Ratings, Sweep};
@@ -39,6 +40,8 @@ pub struct Standings {
     extent: Extent,
     scoreboard: Scoreboard,
     ratings: Ratings,
+    /// The fit is slow in a large field, so it is kept until another game is counted.
+    fitted_ratings: OnceLock<BTreeMap<String, Rating>>,
     /// Each different setting that the records were played under.
     conditions: BTreeSet<String>,
 }
@@ -56,6 +59,7 @@ impl Standings {
             extent: Extent::Whole,
             scoreboard: Scoreboard::default(),
             ratings: Ratings::default(),
+            fitted_ratings: OnceLock::new(),
             conditions: BTreeSet::new(),
         }
     }
@@ -188,8 +192,8 @@ impl Standings {
         rows
     }
 
-    pub fn ratings(&self) -> BTreeMap<String, Rating> {
-        self.ratings.fit()
+    pub fn ratings(&self) -> &BTreeMap<String, Rating> {
+        self.fitted_ratings.get_or_init(|| self.ratings.fit())
     }
 
     /// The players who have no rating since they won, or lost, every game with those who have one.
@@ -222,6 +226,7 @@ impl Standings {
     fn count(&mut self, game: CountedGame) {
         self.scoreboard.add(game);
         self.ratings.add(game.players, game.result, game.reason);
+        self.fitted_ratings.take();
         self.games += 1;
     }
 }

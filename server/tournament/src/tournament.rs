@@ -165,7 +165,11 @@ impl Tournament {
 
     /// The games that are open or still to start, with those of rounds that are yet to be paired.
     pub fn games_left(&self) -> usize {
-        self.schedule.games_left() + self.format.games_to_come(self.view())
+        let last_round = self.schedule.last_round();
+        let to_come = self
+            .format
+            .games_to_come(&self.stored.definition, last_round);
+        self.schedule.games_left() + to_come
     }
 
     /// When [`Command::Advance`] is next due if nothing else happens. Deadlines up to `now` are

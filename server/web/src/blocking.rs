@@ -35,7 +35,11 @@ impl HeavyWork {
     ) -> Result<T, HttpError> {
         let turn = timeout(LONGEST_WAIT, Arc::clone(&self.turn).lock_owned())
             .await
-            .map_err(|_| HttpError::unavailable("the explorer is busy; try again soon"))?;
+            .map_err(|_| {
+                HttpError::unavailable(
+                    "the server is busy with other people's requests; try again soon",
+                )
+            })?;
 
         run_blocking(move || {
             let _turn = turn; // Held until the work ends, even if the request is dropped.

@@ -1,5 +1,7 @@
 //! Where errors become HTTP.
 
+use std::fmt::Display;
+
 use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::{JsonRejection, QueryRejection};
@@ -7,7 +9,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use banqi_host::admin::AdminError;
-use banqi_source::FirstGameError;
+use banqi_source::TooLarge;
 use banqi_store::StoreError;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +24,7 @@ pub struct ErrorBody {
 }
 
 /// A request that has failed. The API answers it with an [`ErrorBody`], and a page with a page.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct HttpError {
     pub(crate) status: StatusCode,
     pub(crate) message: String,
@@ -42,6 +44,14 @@ impl HttpError {
 
     pub(crate) fn not_found(message: impl Into<String>) -> Self {
         Self::new(StatusCode::NOT_FOUND, message)
+    }
+
+    pub(crate) fn no_game(id: impl Display) -> Self {
+        Self::not_found(format!("there is no game {id}, or it has not started"))
+    }
+
+    pub(crate) fn no_tournament(id: impl Display) -> Self {
+        Self::not_found(format!("there is no tournament {id}"))
     }
 
     pub(crate) fn conflict(message: impl Into<String>) -> Self {
@@ -81,8 +91,8 @@ impl From<StoreError> for HttpError {
     }
 }
 
-impl From<FirstGameError> for HttpError {
-    fn from(error: FirstGameError) -> Self {
+impl From<TooLarge> for HttpError {
+    fn from(error: TooLarge) -> Self {
         Self::bad_request(error.to_string())
     }
 }

@@ -1,27 +1,17 @@
-//! The opening trees of the explorer. One is built at a time, and a few are cached.
+//! An opening tree, with the games behind it.
 
-use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use banqi_analysis::openings::{Corpus, Index, Lens, Statistics, View, random_play};
-use banqi_rules::GameId;
-use banqi_source::{FinishedOnce, Found, GameQuery};
-use banqi_store::{Stamp, Store, StoreError};
-use quick_cache::sync::Cache;
-
-use crate::blocking::HeavyWork;
-use crate::error::HttpError;
+use banqi_analysis::openings::{Corpus, Index, Lens, Selection, Statistics, View, random_play};
+use banqi_formats::Record;
+use banqi_rules::{BySeat, GameId, Seat};
+use banqi_source::{FinishedOnce, Found};
 
 /// How many plies of each game a tree has.
 pub(crate) const DEPTH: usize = 40;
-/// A tree takes only this many games, the newest. With [`CACHED_TREES`], this bounds the memory.
-const MOST_GAMES: usize = 250_000;
-const CACHED_TREES: usize = 4;
-const GAMES_PER_QUERY: usize = 500;
 /// The fewest games of a parent whose branching ratios count in the statistics.
-const LEAST_PARENT: u32 = 100;
-/// While games are being added, a tree stays in use this many times as long as it took to build.
-const LIFETIME_FACTOR: u32 = 50;
+pub(crate) const LEAST_PARENT: u32 = 100;
 
 /// Returns the way in which the explorer looks at games, which always merges mirror images.
 pub(crate) fn lens(view: View) -> Lens {
@@ -31,13 +21,18 @@ pub(crate) fn lens(view: View) -> Lens {
 /// The opening tree of the games that match one query.
 pub(crate) struct Explorer {
     pub(crate) index: Index,
-    /// The id of each game in the index.
-    pub(crate) ids: Vec<GameId>,
+    /// Each game of the index, in its order.
+    games: Vec<ListedGame>,
+    names: Vec<String>,
     view: View,
-    /// The state of the database when the building began.
-    stamp: Stamp,
-    fresh_until: Instant,
     statistics: OnceLock<Comparison>,
+}
+
+#[derive(Clone, Copy)]
+struct ListedGame {
+    id: GameId,
+    /// Their places in the list of names.
+    players: BySeat<Option<u32>>,
 }
 
 /// The statistics of a tree's games, and of as many games of random play.
@@ -46,110 +41,115 @@ pub(crate) struct Comparison {
     pub(crate) random: Statistics,
 }
 
+/// A player who had one seat in more than half of some games.
+pub(crate) struct Majority<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) seat: Seat,
+    pub(crate) games: usize,
+}
+
 impl Explorer {
+    pub(crate) const fn games(&self) -> usize {
+        self.games.len()
+    }
+
+    pub(crate) fn examples(&self, games: &Selection) -> Vec<GameId> {
+        games.examples().map(|game| self.games[game].id).collect()
+    }
+
+    /// Finds who had `seat` in most of these games, by Boyer and Moore's vote.
+    pub(crate) fn majority(&self, games: &Selection, seat: Seat) -> Option<Majority<'_>> {
+        let players = games.games().map(|game| self.games[game].players[seat]);
+        let mut leader = None;
+        let mut lead = 0_usize;
+        for player in players.clone() {
+            if lead == 0 {
+                leader = player;
+            }
+            lead = if player == leader { lead + 1 } else { lead - 1 };
+        }
+
+        let count = players.filter(|&player| player == leader).count();
+        let name = &self.names[leader? as usize];
+        (2 * count > games.tally().games as usize).then_some(Majority {
+            name,
+            seat,
+            games: count,
+        })
+    }
+
     /// Returns the statistics. The first call is slow.
     pub(crate) fn statistics(&self) -> &Comparison {
         self.statistics.get_or_init(|| {
-            let random = random_play(self.ids.len(), DEPTH, lens(self.view));
+            let random = random_play(self.games(), DEPTH, lens(self.view));
             Comparison {
                 games: Statistics::of(self.index.corpus(), LEAST_PARENT),
                 random: Statistics::of(&random, LEAST_PARENT),
             }
         })
     }
-
-    async fn build(store: &Store, key: Key) -> Result<Self, StoreError> {
-        let began = Instant::now();
-        let stamp = store.records().stamp().await?;
-
-        let mut query = key.query;
-        let mut lens = lens(key.view);
-        let mut corpus = Corpus::new(DEPTH);
-        let mut ids = Vec::new();
-        let mut once = FinishedOnce::default();
-        while ids.len() < MOST_GAMES {
-            let records = store.records().search(&query, GAMES_PER_QUERY).await?;
-            if records.is_empty() {
-                break;
-            }
-            for mut game in records.into_iter().map(Found::stored) {
-                query.before = Some(game.id);
-                if once.admit(&mut game) {
-                    lens.add(&mut corpus, &game.record);
-                    // The id is added only if the corpus has taken the game.
-                    ids.resize(corpus.games(), game.id);
-                }
-            }
-        }
-
-        Ok(Self {
-            index: Index::new(corpus),
-            ids,
-            view: key.view,
-            stamp,
-            fresh_until: Instant::now() + began.elapsed() * LIFETIME_FACTOR,
-            statistics: OnceLock::new(),
-        })
-    }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    query: GameQuery,
+/// An explorer whose games are still coming in.
+pub(crate) struct Builder {
     view: View,
+    lens: Lens,
+    corpus: Corpus,
+    games: Vec<ListedGame>,
+    names: Vec<String>,
+    places: HashMap<String, u32>,
+    once: FinishedOnce,
 }
 
-/// The cache of trees. Clones share it.
-#[derive(Clone)]
-pub(crate) struct Explorers {
-    store: Store,
-    heavy_work: HeavyWork,
-    cache: Arc<Cache<Key, Arc<Explorer>>>,
-}
-
-impl Explorers {
-    pub(crate) fn new(store: Store, heavy_work: HeavyWork) -> Self {
+impl Builder {
+    pub(crate) fn new(view: View) -> Self {
         Self {
-            store,
-            heavy_work,
-            cache: Arc::new(Cache::new(CACHED_TREES)),
+            view,
+            lens: lens(view),
+            corpus: Corpus::new(DEPTH),
+            games: Vec::new(),
+            names: Vec::new(),
+            places: HashMap::new(),
+            once: FinishedOnce::default(),
         }
     }
 
-    /// Returns the tree of these games, and builds it if need be.
-    pub(crate) async fn get(
-        &self,
-        query: GameQuery,
-        view: View,
-    ) -> Result<Arc<Explorer>, HttpError> {
-        let key = Key { query, view };
-        if let Some(explorer) = self.find_fresh(&key).await? {
-            return Ok(explorer);
-        }
-
-        let explorers = self.clone();
-        let runtime = tokio::runtime::Handle::current();
-        let build = move || runtime.block_on(explorers.find_or_build(key));
-        Ok(self.heavy_work.run(build).await??)
+    pub(crate) const fn games(&self) -> usize {
+        self.games.len()
     }
 
-    async fn find_or_build(&self, key: Key) -> Result<Arc<Explorer>, StoreError> {
-        // Another request may have built the tree while this one waited for its turn.
-        if let Some(explorer) = self.find_fresh(&key).await? {
-            return Ok(explorer);
+    /// Adds a game, if `analyze` would count it.
+    pub(crate) fn add(&mut self, record: Record) {
+        let mut game = Found::stored(record);
+        if self.once.admit(&mut game) {
+            self.lens.add(&mut self.corpus, &game.record);
         }
-
-        let explorer = Arc::new(Explorer::build(&self.store, key.clone()).await?);
-        self.cache.insert(key, Arc::clone(&explorer));
-        Ok(explorer)
+        if self.corpus.games() > self.games.len() {
+            let players = game.record.players.map(|name| self.place_of(name?));
+            self.games.push(ListedGame {
+                id: game.id,
+                players,
+            });
+        }
     }
 
-    async fn find_fresh(&self, key: &Key) -> Result<Option<Arc<Explorer>>, StoreError> {
-        let Some(explorer) = self.cache.get(key) else {
-            return Ok(None);
-        };
-        let is_fresh = Instant::now() < explorer.fresh_until
-            || explorer.stamp == self.store.records().stamp().await?;
-        Ok(is_fresh.then_some(explorer))
+    /// The tree of the games so far.
+    pub(crate) fn explorer(&self) -> Explorer {
+        Explorer {
+            index: Index::new(self.corpus.clone()),
+            games: self.games.clone(),
+            names: self.names.clone(),
+            view: self.view,
+            statistics: OnceLock::new(),
+        }
+    }
+
+    fn place_of(&mut self, name: String) -> Option<u32> {
+        let next = self.names.len().try_into().ok()?;
+        let place = self.places.entry(name).or_insert_with_key(|name| {
+            self.names.push(name.clone());
+            next
+        });
+        Some(*place)
     }
 }

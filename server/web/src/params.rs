@@ -8,13 +8,26 @@ use std::str::FromStr;
 
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
-use banqi_analysis::openings::View;
+use banqi_analysis::openings::{LineError, Opening, View};
 use banqi_rules::GameId;
-use banqi_source::{GameQuery, TimeSpan};
+use banqi_source::{GameQuery, PlayerOutcome, Stage, TimeSpan};
+use banqi_tournament::TournamentId;
 use serde::{Deserialize, Serialize};
 
 use crate::error::HttpError;
 use crate::explorer::{DEPTH, lens};
+
+const OUTCOMES: [(&str, PlayerOutcome); 3] = [
+    ("won", PlayerOutcome::Won),
+    ("drawn", PlayerOutcome::Drawn),
+    ("lost", PlayerOutcome::Lost),
+];
+const STAGES: [(&str, Stage); 2] = [("main", Stage::Main), ("playoff", Stage::Playoff)];
+pub(crate) const VIEWS: [(&str, View); 3] = [
+    ("outcomes", View::Outcomes),
+    ("decisions", View::Decisions),
+    ("habits", View::Habits),
+];
 
 /// An extractor that leaves its failure to the handler, which answers with JSON or with a page.
 pub(crate) type Params<T> = Result<Query<T>, QueryRejection>;
@@ -31,6 +44,10 @@ pub(crate) struct GameParams {
     pub(crate) opponent: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) seat: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) outcome: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) stage: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) result: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -59,10 +76,10 @@ impl GameParams {
     }
 
     pub(crate) fn to_query(&self) -> Result<GameQuery, HttpError> {
-        let needs_player = !self.opponent.is_empty() || !self.seat.is_empty();
-        if needs_player && self.player.is_empty() {
+        let needs_player = [&self.opponent, &self.seat, &self.outcome];
+        if needs_player.iter().any(|text| !text.is_empty()) && self.player.is_empty() {
             return Err(HttpError::bad_request(
-                "`opponent` and `seat` need a `player`",
+                "`opponent`, `seat` and `outcome` need a `player`",
             ));
         }
 
@@ -70,6 +87,8 @@ impl GameParams {
             tournaments: non_empty(&[&self.tournament]),
             players: non_empty(&[&self.player, &self.opponent]),
             seat: parse("seat", &self.seat)?,
+            outcome: choose("outcome", &self.outcome, &OUTCOMES)?,
+            stage: choose("stage", &self.stage, &STAGES)?,
             ids: Vec::new(),
             before: parse("before", &self.before)?.map(GameId),
             result: parse("result", &self.result)?,
@@ -79,10 +98,48 @@ impl GameParams {
         })
     }
 
-    /// Writes the parameters as the query of a URL, without its `?`.
-    pub(crate) fn encode(&self) -> String {
-        serde_urlencoded::to_string(self).unwrap_or_default()
+    /// Each parameter that is set, by its name, with what is left without it.
+    pub(crate) fn each_left_out(&self) -> Vec<(String, Self)> {
+        let set: Vec<(String, String)> =
+            serde_urlencoded::from_str(&encode(self)).unwrap_or_default();
+        let without = |(name, _): &(String, String)| {
+            let others: Vec<_> = set.iter().filter(|(other, _)| other != name).collect();
+            Some((
+                name.clone(),
+                serde_urlencoded::from_str(&encode(&others)).ok()?,
+            ))
+        };
+        set.iter().filter_map(without).collect()
     }
+}
+
+/// Writes parameters as the query of a URL, without its `?`.
+pub(crate) fn encode(params: &impl Serialize) -> String {
+    serde_urlencoded::to_string(params).unwrap_or_default()
+}
+
+pub(crate) fn game_id(text: &str) -> Result<GameId, HttpError> {
+    text.parse()
+        .map(GameId)
+        .map_err(|_| HttpError::no_game(text))
+}
+
+pub(crate) fn tournament_id(text: &str) -> Result<TournamentId, HttpError> {
+    text.parse()
+        .map(TournamentId)
+        .map_err(|_| HttpError::no_tournament(text))
+}
+
+fn choose<T: Copy>(name: &str, text: &str, words: &[(&str, T)]) -> Result<Option<T>, HttpError> {
+    let found = words.iter().find(|(word, _)| *word == text);
+    if found.is_none() && !text.is_empty() {
+        let words: Vec<_> = words.iter().map(|&(word, _)| word).collect();
+        return Err(HttpError::bad_request(format!(
+            "{name}: use {}",
+            words.join(" or ")
+        )));
+    }
+    Ok(found.map(|&(_, value)| value))
 }
 
 fn non_empty(names: &[&str]) -> Vec<String> {
@@ -121,28 +178,68 @@ pub(crate) struct OpeningParams {
 
 impl OpeningParams {
     pub(crate) fn view(&self) -> Result<View, HttpError> {
-        match self.view.as_str() {
-            "" | "outcomes" => Ok(View::Outcomes),
-            "decisions" => Ok(View::Decisions),
-            "habits" => Ok(View::Habits),
-            _ => Err(HttpError::bad_request(
-                "view: use outcomes, decisions or habits",
-            )),
-        }
+        Ok(choose("view", &self.view, &VIEWS)?.unwrap_or(View::Outcomes))
     }
 
-    /// Returns the line in the mirror image under which the tree has it.
-    pub(crate) fn line(&self) -> Result<Vec<String>, HttpError> {
+    /// Finds the place that is meant, in the mirror image under which the tree has it.
+    pub(crate) fn place(&self) -> Result<Place, HttpError> {
+        let view = self.view()?;
         let words: Vec<_> = self.line.split_whitespace().map(String::from).collect();
         if words.len() > DEPTH {
             let message = format!("line: the tree is {DEPTH} plies deep");
             return Err(HttpError::bad_request(message));
         }
-        Ok(lens(self.view()?).line(&words))
+
+        let lens = lens(view);
+        let flip = parse("flip", &self.flip.to_lowercase())?;
+        let parsed = Opening::parse(&lens, &words, flip);
+        let sound_part = |fault: LineError| Opening {
+            line: lens.line(&words[..fault.sound_plies]),
+            flip: None,
+        };
+        Ok(Place {
+            view,
+            fault: parsed.clone().err(),
+            opening: parsed.unwrap_or_else(sound_part),
+        })
     }
 
-    /// Writes the parameters as the query of a URL, without its `?`.
-    pub(crate) fn encode(&self) -> String {
-        serde_urlencoded::to_string(self).unwrap_or_default()
+    /// The parameters of another place in the same view.
+    pub(crate) fn at(&self, opening: &Opening) -> Self {
+        Self {
+            view: self.view.clone(),
+            line: opening.line.join(" "),
+            flip: opening
+                .flip
+                .map(|square| square.to_string())
+                .unwrap_or_default(),
+        }
     }
+}
+
+/// A place in the opening tree that has been asked for.
+pub(crate) struct Place {
+    pub(crate) view: View,
+    /// It ends before the fault, if there is one.
+    pub(crate) opening: Opening,
+    pub(crate) fault: Option<LineError>,
+}
+
+/// The parameters that say how a game is shown. Any value turns one on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ReplayParams {
+    /// Shows the game in the mirror image that the explorer has of it.
+    pub(crate) turned: Option<String>,
+    /// Asks for commentary, if there is none.
+    pub(crate) commentary: Option<String>,
+}
+
+/// The parameters that choose among what has been uploaded.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct UploadParams {
+    pub(crate) upload: Option<String>,
+    /// A game's place among the sound ones of the file, from 1.
+    pub(crate) game: Option<usize>,
+    /// How many games the list passes over.
+    pub(crate) skip: Option<usize>,
 }

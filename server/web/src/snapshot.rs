@@ -1,16 +1,20 @@
 //! What an event stream sends.
 
 use banqi_host::LiveGame;
-use banqi_host::admin::{State, Status};
 use banqi_protocol::Clock;
 use banqi_rules::{GameId, Ply, Position, Seat};
+use banqi_store::Ending;
 use serde::Serialize;
+
+use crate::tournament_views::Current;
 
 /// One event. It is complete, so a spectator needs none of those before it.
 #[derive(Serialize)]
 pub(crate) struct Snapshot {
     pub(crate) paused: bool,
-    /// `None` in a game's own stream, and if this server does not host the tournament.
+    /// It changes whenever the tournament's page would, apart from its boards.
+    pub(crate) version: Option<String>,
+    /// `None` in a game's own stream, and for an unfinished tournament that is not hosted here.
     pub(crate) tournament: Option<Progress>,
     pub(crate) games: Vec<Board>,
 }
@@ -46,6 +50,7 @@ impl Snapshot {
     pub(crate) fn differs_only_in_clocks(&self, earlier: &Self) -> bool {
         let state = |game: &Board| (game.id, game.plies, game.on_turn);
         self.paused == earlier.paused
+            && self.version == earlier.version
             && self.tournament == earlier.tournament
             && self
                 .games
@@ -55,15 +60,16 @@ impl Snapshot {
     }
 }
 
-impl From<Status> for Progress {
-    fn from(status: Status) -> Self {
-        let players = status.players.iter();
-        Self {
-            finished: status.state == State::Finished,
-            games_ended: status.games_ended,
-            games_left: status.games_left,
-            connected: players.filter(|player| player.address.is_some()).count(),
-        }
+impl Progress {
+    pub(crate) fn of(current: &Current) -> Option<Self> {
+        let view = &current.view;
+        let presence = current.presence.as_ref();
+        (presence.is_some() || view.is_finished).then(|| Self {
+            finished: view.is_finished,
+            games_ended: view.standings.games,
+            games_left: view.expected_games.saturating_sub(view.standings.games),
+            connected: presence.map_or(0, |presence| presence.connected.len()),
+        })
     }
 }
 
@@ -80,6 +86,40 @@ impl From<LiveGame> for Board {
             position: game.position,
             quiet_plies: game.quiet_plies,
             clock: Clock::from(game.clocks),
+        }
+    }
+}
+
+/// How a game stands, in one word. Its page is fetched anew when that changes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GameVersion {
+    Live,
+    /// It has no result, and is not being played on this server.
+    Unfinished,
+    Ended,
+    Superseded,
+}
+
+impl GameVersion {
+    pub(crate) const fn of_stored(ending: Ending) -> Self {
+        match ending {
+            Ending {
+                is_superseded: true,
+                ..
+            } => Self::Superseded,
+            Ending {
+                has_ended: true, ..
+            } => Self::Ended,
+            _ => Self::Unfinished,
+        }
+    }
+
+    pub(crate) const fn as_str(self) -> &'static str {
+        match self {
+            Self::Live => "live",
+            Self::Unfinished => "unfinished",
+            Self::Ended => "ended",
+            Self::Superseded => "superseded",
         }
     }
 }

@@ -6,20 +6,24 @@ use std::sync::Arc;
 use banqi_host::{Listener, Server};
 use banqi_store::Store;
 use banqi_tournament::TokenHash;
-use tokio::sync::mpsc;
+use tokio::sync::{Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 
 use crate::app::{App, PlayersPort};
+use crate::audience::Audience;
 use crate::blocking::HeavyWork;
+use crate::commentator::Commentator;
 use crate::creation::Creation;
-use crate::explorer::Explorers;
+use crate::explorers::Explorers;
 use crate::feeds::Feeds;
-use crate::tournament_view::TournamentViews;
+use crate::tournament_views::TournamentViews;
+use crate::uploads::Uploads;
 use crate::{router, transport};
 
 pub const DEFAULT_PORT: u16 = 7780;
 /// When there are more connections, the oldest from the busiest address is closed.
 pub const MOST_CONNECTIONS: usize = 4096;
+const RECORDS_AT_ONCE: usize = 2;
 
 /// What the website needs from the rest of the server.
 #[derive(Debug)]
@@ -32,6 +36,9 @@ pub struct Website {
     pub creations: Option<mpsc::UnboundedSender<Creation>>,
     /// Where players connect, and whether by TLS.
     pub players_port: (SocketAddr, bool),
+    pub audience: Audience,
+    /// Whether to build the explorer's first tree now, so that its first visitor need not wait.
+    pub prepares_explorer: bool,
 }
 
 impl Website {
@@ -47,8 +54,12 @@ impl Website {
             .enable_all()
             .build()?;
 
+        let prepares_explorer = self.prepares_explorer;
         let app = Arc::new(self.into_app(&closing));
         runtime.block_on(async {
+            if prepares_explorer {
+                app.explorers.prepare();
+            }
             transport::serve(listener, router::router(&app), closing).await;
             app.store.close().await;
         });
@@ -61,10 +72,20 @@ impl Website {
     fn into_app(self, closing: &CancellationToken) -> App {
         let heavy_work = HeavyWork::default();
         let (address, has_tls) = self.players_port;
+        let tournaments = TournamentViews::new(self.reader.clone(), self.server.clone());
         App {
-            tournaments: TournamentViews::new(self.reader.clone()),
             explorers: Explorers::new(self.reader.clone(), heavy_work.clone()),
-            feeds: Feeds::new(self.server.clone(), closing.clone()),
+            feeds: Feeds::new(
+                self.server.clone(),
+                tournaments.clone(),
+                self.audience.clone(),
+                closing.clone(),
+            ),
+            tournaments,
+            audience: self.audience,
+            commentator: Commentator::default(),
+            uploads: Uploads::default(),
+            record_turns: Arc::new(Semaphore::new(RECORDS_AT_ONCE)),
             heavy_work,
             server: self.server,
             store: self.reader,

@@ -3,8 +3,11 @@
 
 use std::ops::Range;
 
+use banqi_rules::Ply;
+
 use super::corpus::Corpus;
-use super::tree::{Branch, OpeningTree};
+use super::opening::Opening;
+use super::tree::Branch;
 use crate::tally::Tally;
 
 const EXAMPLES: usize = 8;
@@ -39,27 +42,32 @@ impl Index {
         &self.corpus
     }
 
-    /// The one level that follows `line`, and a few of its games by their places in the corpus.
-    pub fn step(&self, line: &[String]) -> (OpeningTree, impl Iterator<Item = usize>) {
+    /// Finds the games that begin with `opening`.
+    pub fn select(&self, opening: &Opening) -> Selection<'_> {
         let mut games = 0..self.order.len();
-        for (ply, wanted) in line.iter().enumerate() {
+        for (ply, wanted) in opening.line.iter().enumerate() {
             games = self
                 .forks(games, ply)
                 .find(|(name, _)| name == wanted)
                 .map_or(0..0, |(_, games)| games);
         }
 
-        let branch =
-            |(name, games): (&str, _)| Branch::new(name.into(), self.tally(&games), Vec::new());
-        let mut branches: Vec<_> = self.forks(games.clone(), line.len()).map(branch).collect();
-        Branch::sort(&mut branches);
-        let stride = games.len().div_ceil(EXAMPLES).max(1);
-        let tree = OpeningTree {
-            tally: self.tally(&games),
-            branches,
+        let ply = opening.line.len();
+        let ranges = match opening.flip {
+            None => vec![games],
+            Some(square) => {
+                let flips_it = |name: &str| matches!(name.parse(), Ok(Ply::Flip(flipped, _)) if flipped == square);
+                let forks = self.forks(games, ply);
+                forks
+                    .filter_map(|(name, games)| flips_it(name).then_some(games))
+                    .collect()
+            }
         };
-        let examples = self.order[games].iter().copied().step_by(stride);
-        (tree, examples)
+        Selection {
+            index: self,
+            ranges,
+            ply,
+        }
     }
 
     /// Splits games that agree before `ply` by what they play there.
@@ -89,5 +97,59 @@ impl Index {
             draws: after.draws - before.draws,
             losses: after.losses - before.losses,
         }
+    }
+}
+
+/// The games of an [`Index`] that begin with one opening.
+#[derive(Debug)]
+pub struct Selection<'a> {
+    index: &'a Index,
+    /// Where they are in the index's order.
+    ranges: Vec<Range<usize>>,
+    /// How many whole plies they share.
+    ply: usize,
+}
+
+impl Selection<'_> {
+    pub fn tally(&self) -> Tally {
+        let ranges = self.ranges.iter();
+        ranges.map(|games| self.index.tally(games)).sum()
+    }
+
+    /// The one level that follows the shared plies, with the commonest first.
+    pub fn branches(&self) -> Vec<Branch> {
+        let mut branches = Vec::new();
+        for games in &self.ranges {
+            for (name, games) in self.index.forks(games.clone(), self.ply) {
+                let tally = self.index.tally(&games);
+                branches.push(Branch::new(name.into(), tally, Vec::new()));
+            }
+        }
+        Branch::sort(&mut branches);
+        branches
+    }
+
+    /// The games, by their places in the corpus.
+    pub fn games(&self) -> impl Iterator<Item = usize> + Clone {
+        let ranges = self.ranges.iter();
+        ranges.flat_map(|games| self.index.order[games.clone()].iter().copied())
+    }
+
+    /// A few of the games, spread over their continuations.
+    pub fn examples(&self) -> impl Iterator<Item = usize> {
+        let stride = (self.tally().games as usize).div_ceil(EXAMPLES).max(1);
+        self.games().step_by(stride)
+    }
+
+    /// The games without their shared plies, so that the opening is the root of their tree.
+    pub fn subtree(&self) -> Corpus {
+        let corpus = &self.index.corpus;
+        let mut subtree = Corpus::new(corpus.depth().saturating_sub(self.ply));
+        for game in self.games() {
+            let tokens = &corpus.game(game)[self.ply..];
+            let names = tokens.iter().map(|&token| corpus.name(token));
+            subtree.add(names, corpus.result(game));
+        }
+        subtree
     }
 }

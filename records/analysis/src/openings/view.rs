@@ -8,6 +8,20 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::corpus::{Corpus, Token};
+use super::symmetry::Symmetry;
+
+/// The names that plies have in the view of habits.
+pub(super) const HABITS: [&str; 9] = [
+    "flip",
+    "beside-own",
+    "beside-enemy",
+    "two-away-own",
+    "two-away-enemy",
+    "elsewhere-own",
+    "elsewhere-enemy",
+    "step",
+    "capture",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -57,6 +71,14 @@ impl Lens {
         }
     }
 
+    pub(super) const fn view(&self) -> View {
+        self.view
+    }
+
+    pub(super) fn with_view(&self, view: View) -> Self {
+        Self::new(view, self.folds_symmetry)
+    }
+
     /// Adds a game, unless it has no result, no ply, or was superseded.
     pub fn add(&mut self, corpus: &mut Corpus, record: &Record) {
         if record.counts() && !record.plies.is_empty() {
@@ -76,7 +98,7 @@ impl Lens {
         }
     }
 
-    fn typed_ply(&self, word: &str) -> Option<Ply> {
+    pub(super) fn typed_ply(&self, word: &str) -> Option<Ply> {
         // The case of a piece's letter is its colour, but that of a square means nothing.
         let (squares, piece) = word.split_at(word.find('(').unwrap_or(word.len()));
         let word = squares.to_ascii_lowercase() + piece;
@@ -157,51 +179,5 @@ impl Habits {
         };
         self.last = Some((square, !mover));
         name
-    }
-}
-
-/// One of the images of a game under the board's mirrors and the swap of colours.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Symmetry {
-    mirrors_files: bool,
-    mirrors_ranks: bool,
-    swaps_colors: bool,
-}
-
-impl Symmetry {
-    /// The image in which the first flip lies in a1 to b4, and the first player is red.
-    pub(crate) fn of_first_ply(first: Ply) -> Self {
-        match first {
-            Ply::Flip(square, piece) => Self {
-                mirrors_files: square.file() >= 2,
-                mirrors_ranks: square.rank() >= 4,
-                swaps_colors: piece.color == Color::Black,
-            },
-            Ply::Move(..) => Self::default(),
-        }
-    }
-
-    pub(crate) fn ply(self, ply: Ply) -> Ply {
-        match ply {
-            Ply::Flip(square, Piece { color, kind }) => Ply::Flip(
-                self.square(square),
-                Piece::new(if self.swaps_colors { !color } else { color }, kind),
-            ),
-            Ply::Move(from, to) => Ply::Move(self.square(from), self.square(to)),
-        }
-    }
-
-    fn square(self, square: Square) -> Square {
-        let file = if self.mirrors_files {
-            3 - square.file()
-        } else {
-            square.file()
-        };
-        let rank = if self.mirrors_ranks {
-            7 - square.rank()
-        } else {
-            square.rank()
-        };
-        Square::new(file, rank).expect("a mirrored square is on the board")
     }
 }

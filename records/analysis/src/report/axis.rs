@@ -1,10 +1,13 @@
 //! One axis of a plot: its range, its ticks, and where a value lies on it.
 
-use maud::{Markup, html};
+/// A logarithmic axis over fewer powers of ten than this also labels their doubles and halves.
+const FEW_DECADES: f64 = 2.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scale {
     Linear,
+    /// As `Linear`, with ticks only at whole numbers.
+    Whole,
     Log,
 }
 
@@ -29,14 +32,15 @@ impl Axis {
                 scale,
                 low,
                 high,
-                step: ((high - low) / 8.0).ceil(),
+                step: ((high - low) / 6.0).ceil(),
                 pixels,
             };
         }
         let (low, high) = values.fold((0.0, f64::MIN_POSITIVE), extend);
 
         // The step is 1, 2 or 5 times a power of ten, and gives at most about seven ticks.
-        let rough = (high - low).max(1e-9) / 7.0;
+        let least_step = if scale == Scale::Whole { 1.0 } else { 1e-9 };
+        let rough = ((high - low) / 7.0).max(least_step);
         let power = 10_f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0]
             .into_iter()
@@ -67,19 +71,26 @@ impl Axis {
         (pixel * 10.0).round() / 10.0
     }
 
-    pub(super) fn ticks(&self) -> impl Iterator<Item = (f64, Markup)> {
-        let first = (self.low / self.step).ceil();
-        let values = (0..)
-            .map(move |count| (first + f64::from(count)) * self.step + 0.0)
-            .take_while(|&value| value <= self.high);
-        values.map(|value| {
-            let text = format!("{}", (value * 1e6).round() / 1e6).replace('-', "−");
-            let label = match self.scale {
-                Scale::Log => html! { "10" tspan dy="-6" font-size="10" { (text) } },
-                Scale::Linear => html! { (text) },
-            };
-            (self.pixel(value), label)
-        })
+    /// The pixel and the label of each tick.
+    pub(super) fn ticks(&self) -> Vec<(f64, String)> {
+        let is_log = self.scale == Scale::Log;
+        let multiples: &[f64] = if is_log && self.high - self.low < FEW_DECADES {
+            &[1.0, 2.0, 5.0]
+        } else {
+            &[1.0]
+        };
+
+        let first = (self.low / self.step).floor();
+        let steps = (0..).map(|count| (first + f64::from(count)) * self.step + 0.0);
+        steps
+            .flat_map(|step| multiples.iter().map(move |times| step + times.log10()))
+            .skip_while(|&scaled| scaled < self.low)
+            .take_while(|&scaled| scaled <= self.high)
+            .map(|scaled| {
+                let value = if is_log { 10_f64.powf(scaled) } else { scaled };
+                (self.pixel(scaled), label(value))
+            })
+            .collect()
     }
 
     /// The multiples from 2 to 9 of each power of ten, where there is room for them.
@@ -95,4 +106,15 @@ impl Axis {
             .map(|value| self.pixel(value))
             .collect()
     }
+}
+
+/// Writes a round number plainly, since not every reader is at home with powers of ten.
+fn label(value: f64) -> String {
+    let rounded = (value * 1e9).round() / 1e9;
+    let text = match rounded.abs() {
+        size if size >= 999_999.0 => format!("{}M", value.round() / 1e6),
+        size if size >= 9_999.0 => format!("{}k", value.round() / 1e3),
+        _ => rounded.to_string(),
+    };
+    text.replace('-', "−")
 }

@@ -4,9 +4,9 @@ use maud::{Markup, html};
 
 use super::axis::{Axis, Scale};
 
-const WIDTH: f64 = 560.0;
-const HEIGHT: f64 = 400.0;
-const LEFT: f64 = 66.0;
+const WIDTH: f64 = 440.0;
+const HEIGHT: f64 = 320.0;
+const LEFT: f64 = 76.0;
 const RIGHT: f64 = WIDTH - 14.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = HEIGHT - 48.0;
@@ -30,7 +30,6 @@ pub(super) struct Plot {
     y_label: &'static str,
     y_scale: Scale,
     series: Vec<Series>,
-    pub(super) has_legend_on_the_left: bool,
 }
 
 struct Series {
@@ -51,7 +50,6 @@ impl Plot {
             y_label,
             y_scale,
             series: Vec::new(),
-            has_legend_on_the_left: false,
         }
     }
 
@@ -63,7 +61,7 @@ impl Plot {
         color: usize,
         mut points: Points,
     ) {
-        let fits = |value: f64, scale| value.is_finite() && (scale == Scale::Linear || value > 0.0);
+        let fits = |value: f64, scale| value.is_finite() && (scale != Scale::Log || value > 0.0);
         points.retain(|&(x, y)| fits(x, self.x_scale) && fits(y, self.y_scale));
         if !points.is_empty() {
             self.series.push(Series {
@@ -91,13 +89,7 @@ impl Plot {
         let x_values = data.iter().map(|(x, _)| x + half_bar);
         let x_axis = Axis::new(self.x_scale, x_values, (LEFT, RIGHT));
 
-        // The upper part stays free for the legend.
-        let headroom = if self.y_scale == Scale::Linear {
-            1.25
-        } else {
-            1.0
-        };
-        let y_values = data.iter().map(|(_, y)| y * headroom);
+        let y_values = data.iter().map(|&(_, y)| y);
         let y_axis = Axis::new(self.y_scale, y_values, (BOTTOM, TOP));
 
         let half_bar_pixels = x_axis.pixel(half_bar) - x_axis.pixel(0.0);
@@ -114,35 +106,29 @@ impl Plot {
                         (series.draw(&pixels, half_bar_pixels, BOTTOM))
                     }
                 }
-                (self.legend())
             }
+            (self.legend())
         })
     }
 
+    /// The legend is text below the plot, where it covers no point and wraps on a narrow screen.
     fn legend(&self) -> Markup {
         let labelled = self.series.iter().filter(|series| !series.label.is_empty());
-        let widest = labelled
-            .clone()
-            .map(|series| series.label.chars().count())
-            .max()
-            .unwrap_or(0);
-        let left = if self.has_legend_on_the_left {
-            LEFT + 14.0
-        } else {
-            RIGHT - 40.0 - 6.3 * widest as f64
+        let sample = |series: &Series| {
+            if series.is_data() {
+                series.draw(&[(11.0, 5.0)], 6.0, 10.0)
+            } else {
+                series.draw(&[(0.0, 5.0), (22.0, 5.0)], 0.0, 0.0)
+            }
         };
-
         html! {
-            @for (series, row) in labelled.zip(1..) {
-                @let y = TOP + 17.0 * f64::from(row);
-                @if series.is_data() {
-                    g transform="translate(0 4)" {
-                        (series.draw(&[(left + 11.0, y - 4.0)], 6.0, y + 1.0))
+            p .plot-legend {
+                @for series in labelled {
+                    span {
+                        svg .plot viewBox="0 0 22 10" aria-hidden="true" { (sample(series)) }
+                        (series.label)
                     }
-                } @else {
-                    g { (series.draw(&[(left, y), (left + 22.0, y)], 6.0, y + 1.0)) }
                 }
-                text .legend x=(left + 28.0) y=(y + 4.0) { (series.label) }
             }
         }
     }
@@ -181,6 +167,7 @@ impl Series {
             _ => None,
         }
     }
+
     fn draw(&self, pixels: &[(f64, f64)], half_bar: f64, floor: f64) -> Markup {
         const DOT: &str = "m-1.5 0a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0";
         const SHAPES: [&str; 5] = [

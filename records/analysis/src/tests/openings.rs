@@ -2,12 +2,12 @@ use banqi_formats::Reader;
 use banqi_rules::GameResult;
 use rand::SeedableRng;
 
-use crate::Tally;
 use crate::openings::power_law::zeta;
 use crate::openings::{
     Branch, Corpus, Growth, Histogram, Lens, PowerLaw, Statistics, View, random_play,
 };
 use crate::report::Report;
+use crate::{Language, Tally};
 
 const GAMES: &str = "1. b2(K) b3(p) 2. b2-b1 1-0
     1. c7(k) c6(g) 2. a1(P) 1/2-1/2
@@ -130,12 +130,11 @@ fn no_games_one_game_and_identical_games_give_no_nan() {
         let statistics = Statistics::of(&corpus, 100);
         let tree = corpus.tree(&[], 4, Growth::Pruned);
         let report = Report {
-            subject: "<b>",
             statistics: &statistics,
             random: Some(&statistics),
-            tree: &tree,
+            language: Language::English,
         };
-        let text = format!("{statistics:?} {}", report.page());
+        let text = format!("{statistics:?} {}", report.page("<b>", &tree));
 
         assert!(
             !text.contains("NaN") && !text.contains("inf") && !text.contains("<b>"),

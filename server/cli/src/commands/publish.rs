@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use banqi_source::GameQuery;
 use banqi_store::{Access, Location, Store};
+use banqi_web::Publication;
 
-use crate::draw::counted;
+use crate::draw::{counted, printable};
 use crate::output::say;
 
 #[derive(clap::Args)]
@@ -13,7 +15,7 @@ pub(crate) struct Args {
     /// A new or empty folder, or one to which this tournament was published before
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Which tournament [default: the latest]
+    /// Which tournament, played here or imported [default: the latest]
     #[arg(long, value_name = "NAME")]
     tournament: Option<String>,
 }
@@ -27,21 +29,34 @@ impl Args {
     }
 
     async fn publish(self, store: &Store) -> Result<()> {
-        let tournament = store.tournaments().find(self.tournament.as_deref()).await?;
-        let Some(tournament) = tournament else {
+        let publication = self.find(store).await?;
+        let games = banqi_web::publish(store, &publication, &self.folder).await?;
+        let name = publication
+            .name()
+            .unwrap_or("the games that name no tournament");
+        say!(
+            "Published {} with {}; open {}",
+            printable(name),
+            counted(games, "game"),
+            self.folder.join("index.html").display()
+        )
+    }
+
+    /// A tournament that was played here comes before imported games, as in `standings`.
+    async fn find(&self, store: &Store) -> Result<Publication> {
+        if let Some(hosted) = store.tournaments().find(self.tournament.as_deref()).await? {
+            return Ok(Publication::Hosted(Box::new(hosted)));
+        }
+
+        let query = GameQuery {
+            tournaments: self.tournament.iter().cloned().collect(),
+            ..GameQuery::default()
+        };
+        let Some(newest) = store.records().search(&query, 1).await?.pop() else {
             bail!(
-                "no such tournament was played in this database, and imported games cannot be \
-                 published; `banqi serve` shows those"
+                "no such tournament is in this database; `banqi games` lists the games with their tournaments"
             );
         };
-
-        let name = tournament.definition.name.clone();
-        let games = banqi_web::publish(store, tournament, &self.folder).await?;
-        let index = self.folder.join("index.html");
-        say!(
-            "Published {name} with {}; open {}",
-            counted(games, "game"),
-            index.display()
-        )
+        Ok(Publication::Imported(newest.tournament))
     }
 }

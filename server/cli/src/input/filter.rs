@@ -1,7 +1,7 @@
 //! The flags that choose games.
 
 use banqi_rules::{GameId, GameResult, Reason, Seat};
-use banqi_source::{GameQuery, TimeSpan};
+use banqi_source::{GameQuery, PlayerOutcome, TimeSpan};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Filters")]
@@ -15,6 +15,15 @@ pub(super) struct FilterArgs {
     /// Only games in which the first --player had this seat: first or second
     #[arg(long, requires = "player")]
     seat: Option<Seat>,
+    /// Only games that the first --player won, and that were not overruled
+    #[arg(long, requires = "player", group = "outcome")]
+    won: bool,
+    /// Only games that the first --player drew, and that were not overruled
+    #[arg(long, requires = "player", group = "outcome")]
+    drawn: bool,
+    /// Only games that the first --player lost, also by 0-0, and that were not overruled
+    #[arg(long, requires = "player", group = "outcome")]
+    lost: bool,
     /// Only these games, as `banqi games` numbers them
     #[arg(long, value_name = "N", value_delimiter = ',')]
     id: Vec<u64>,
@@ -42,10 +51,18 @@ impl FilterArgs {
             }
         }
 
+        let outcomes = [
+            self.won.then_some(PlayerOutcome::Won),
+            self.drawn.then_some(PlayerOutcome::Drawn),
+            self.lost.then_some(PlayerOutcome::Lost),
+        ];
+
         GameQuery {
             tournaments: self.tournaments.clone(),
             players,
             seat: self.seat,
+            outcome: outcomes.into_iter().flatten().next(),
+            stage: None,
             ids: self.id.iter().copied().map(GameId).collect(),
             before: None,
             result: self.result,

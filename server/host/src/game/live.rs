@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use banqi_formats::RecordedPly;
 use banqi_rules::{BySeat, GameId, Ply, Position, Seat};
 use banqi_tournament::Referee;
 
@@ -51,7 +52,7 @@ impl LiveGame {
     }
 
     /// Copies how the game stands from its referee.
-    pub(super) fn update(&mut self, referee: &Referee, now: Instant) {
+    fn update(&mut self, referee: &Referee, now: Instant) {
         let game = referee.game();
         self.plies = game.plies().len();
         self.last_ply = game.plies().last().copied();
@@ -79,16 +80,49 @@ impl LiveGame {
     }
 }
 
-pub(super) type SharedLiveGame = Arc<Mutex<LiveGame>>;
+/// An open game with all its plies. The database has them only if each is committed.
+#[derive(Debug)]
+pub(super) struct LiveEntry {
+    game: LiveGame,
+    /// Each ply with its mover's clock in milliseconds, which takes a quarter of a record's room.
+    plies: Vec<(Ply, Option<u32>)>,
+}
+
+impl LiveEntry {
+    /// Copies how the game stands, and the plies that are new.
+    pub(super) fn update(&mut self, referee: &Referee, plies: &[RecordedPly], now: Instant) {
+        self.game.update(referee, now);
+        for recorded in plies.iter().skip(self.plies.len()) {
+            let clock = recorded
+                .clock
+                .and_then(|left| left.as_millis().try_into().ok());
+            self.plies.push((recorded.ply, clock));
+        }
+    }
+}
+
+pub(super) type SharedLiveGame = Arc<Mutex<LiveEntry>>;
 
 /// The open games of one tournament.
 #[derive(Debug, Default)]
 pub(crate) struct LiveGames(Mutex<BTreeMap<GameId, SharedLiveGame>>);
 
 impl LiveGames {
-    pub(super) fn add(&self, game: LiveGame) -> SharedLiveGame {
+    pub(super) fn add(
+        &self,
+        game: LiveGame,
+        referee: &Referee,
+        plies: &[RecordedPly],
+        now: Instant,
+    ) -> SharedLiveGame {
         let id = game.id;
-        let shared = Arc::new(Mutex::new(game));
+        let mut entry = LiveEntry {
+            game,
+            plies: Vec::new(),
+        };
+        entry.update(referee, plies, now);
+
+        let shared = Arc::new(Mutex::new(entry));
         lock(&self.0).insert(id, Arc::clone(&shared));
         shared
     }
@@ -104,23 +138,43 @@ impl LiveGames {
     pub(crate) fn is_playing(&self, game: GameId, player: &str) -> bool {
         lock(&self.0)
             .get(&game)
-            .is_some_and(|game| lock(game).has_player(player))
+            .is_some_and(|entry| lock(entry).game.has_player(player))
     }
 
     pub(crate) fn has_player(&self, player: &str) -> bool {
         lock(&self.0)
             .values()
-            .any(|game| lock(game).has_player(player))
+            .any(|entry| lock(entry).game.has_player(player))
     }
 
     /// The first `most` games, with their clocks as they stand at `now`.
     pub(crate) fn first(&self, most: usize, now: Instant) -> Vec<LiveGame> {
         let games: Vec<_> = lock(&self.0).values().take(most).cloned().collect();
-        games.iter().map(|game| lock(game).as_of(now)).collect()
+        games
+            .iter()
+            .map(|entry| lock(entry).game.as_of(now))
+            .collect()
     }
 
     pub(crate) fn get(&self, game: GameId, now: Instant) -> Option<LiveGame> {
-        let game = lock(&self.0).get(&game).cloned()?;
-        Some(lock(&game).as_of(now))
+        let entry = lock(&self.0).get(&game).cloned()?;
+        Some(lock(&entry).game.as_of(now))
+    }
+
+    pub(crate) fn with_plies(
+        &self,
+        game: GameId,
+        skipped: usize,
+        now: Instant,
+    ) -> Option<(LiveGame, Vec<RecordedPly>)> {
+        let entry = lock(&self.0).get(&game).cloned()?;
+        let entry = lock(&entry);
+        let recorded = |&(ply, clock): &(Ply, Option<u32>)| {
+            let mut recorded = RecordedPly::from(ply);
+            recorded.clock = clock.map(|left| Duration::from_millis(left.into()));
+            recorded
+        };
+        let plies = entry.plies.iter().skip(skipped).map(recorded).collect();
+        Some((entry.game.as_of(now), plies))
     }
 }

@@ -80,8 +80,8 @@ impl GameTask {
         })?;
 
         let names = record.players.clone().map(Option::unwrap_or_default);
-        let mut live = LiveGame::new(game.id, game.round, names);
-        live.update(&referee, now);
+        let live = LiveGame::new(game.id, game.round, names);
+        let live = context.live_games.add(live, &referee, &record.plies, now);
 
         let pauses = context.clock.watch_pauses();
         let announced_pauses = *pauses.borrow();
@@ -89,7 +89,7 @@ impl GameTask {
             id: game.id,
             secret: game.secret.clone(),
             seats: Seats::new(game.id),
-            live: context.live_games.add(live),
+            live,
             held_move: None,
             context,
             record,
@@ -296,7 +296,11 @@ impl GameTask {
     ) -> Result<Option<GameOver>, StoreError> {
         match ruling {
             Ruling::Nothing | Ruling::NotYourTurn(_) => {
-                lock(&self.live).update(&self.referee, self.context.clock.now());
+                lock(&self.live).update(
+                    &self.referee,
+                    &self.record.plies,
+                    self.context.clock.now(),
+                );
             }
             Ruling::Begun(nonces) => {
                 self.record.nonces = Some(nonces.clone());
@@ -371,7 +375,7 @@ impl GameTask {
         let now = self.context.clock.now();
         self.referee.open_turn(now);
         self.seats.announce(news, &self.referee, now);
-        lock(&self.live).update(&self.referee, now);
+        lock(&self.live).update(&self.referee, &self.record.plies, now);
     }
 
     /// A freeze is noticed only once it is over, so one change may bring both messages.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use banqi_formats::RecordedPly;
 use banqi_rules::GameId;
 use banqi_store::StoredAct;
 use banqi_tournament::{Act, Credential, PlayerId, TournamentId};
@@ -43,6 +44,11 @@ impl TournamentHandle {
         self.context.clock.is_paused()
     }
 
+    /// A count that rises after each change. While it stays the same, so do the stored results.
+    pub fn changes(&self) -> u64 {
+        self.context.changes.load(Ordering::Acquire)
+    }
+
     /// The first `most` open games.
     pub fn live_games(&self, most: usize) -> Vec<LiveGame> {
         self.context
@@ -52,6 +58,16 @@ impl TournamentHandle {
 
     pub fn live_game(&self, game: GameId) -> Option<LiveGame> {
         self.context.live_games.get(game, self.context.clock.now())
+    }
+
+    /// An open game, with those of its plies that follow the first `skipped`.
+    pub fn live_game_with_plies(
+        &self,
+        game: GameId,
+        skipped: usize,
+    ) -> Option<(LiveGame, Vec<RecordedPly>)> {
+        let now = self.context.clock.now();
+        self.context.live_games.with_plies(game, skipped, now)
     }
 
     pub async fn status(&self) -> Result<Status, AdminError> {

@@ -64,6 +64,7 @@ impl PreparedTournament {
             name: stored.definition.name.clone(),
             terms: stored.definition.terms.clone(),
             is_finished: stored.state.is_finished.into(),
+            changes: 0.into(),
             clock: TournamentClock::starting_at(now),
             live_games: LiveGames::default(),
             fault_of_an_act: Mutex::default(),

@@ -273,7 +273,7 @@ impl TournamentTask {
             writer.commit(entry).await?;
             self.tournament_end = None;
         }
-        for effect in self.tournament.apply(change) {
+        for effect in self.apply(change) {
             self.carry_out(effect, &mut endings).await?;
             consume_budget().await;
         }
@@ -283,8 +283,13 @@ impl TournamentTask {
     /// Applies a command that stores nothing and has no effect.
     fn apply_unstored(&mut self, command: &Command) -> Result<(), Refusal> {
         let change = self.tournament.decide(command, self.now())?;
-        let _no_effects = self.tournament.apply(change);
+        let _no_effects = self.apply(change);
         Ok(())
+    }
+
+    fn apply(&mut self, change: Change) -> Vec<Effect> {
+        self.context.changes.fetch_add(1, Ordering::Release);
+        self.tournament.apply(change)
     }
 
     fn count_ended(&mut self, EndedGame { id, record }: EndedGame) -> Result<(), Refusal> {

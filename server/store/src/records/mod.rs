@@ -7,4 +7,4 @@ mod search;
 mod tournament_tags;
 
 pub use cursor::RecordCursor;
-pub use queries::{PlayerResults, Records, Stamp};
+pub use queries::{Ending, Names, PlayerResults, Records, Stamp};

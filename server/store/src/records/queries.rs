@@ -1,15 +1,18 @@
 //! The questions that anyone may ask about the stored games.
 
+use std::collections::BTreeSet;
+
 use banqi_formats::Record;
 use banqi_rules::{GameId, GameResult, Seat};
 use banqi_source::GameQuery;
 use banqi_tournament::TournamentId;
+use sqlx::AssertSqlSafe;
 
 use super::cursor::RecordCursor;
 use super::public;
-use super::search::{Order, Page};
+use super::search::{Order, Page, stored_forms};
 use crate::db::columns::{parsed, signed, unsigned};
-use crate::db::{Database, only_row, values};
+use crate::db::{Database, Value, only_row, values};
 use crate::error::{Fault, StoreError};
 
 /// How often a player had one result, in one seat, against one opponent.
@@ -21,10 +24,35 @@ pub struct PlayerResults {
     pub games: u32,
 }
 
+/// The names that games have.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Names {
+    pub tournaments: BTreeSet<String>,
+    pub players: BTreeSet<String>,
+}
+
+/// All that can still change about a game, apart from its plies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ending {
+    pub has_ended: bool,
+    pub is_superseded: bool,
+}
+
+impl Ending {
+    pub fn of(record: &Record) -> Self {
+        Self {
+            has_ended: record.result != GameResult::Unfinished || record.reason.is_some(),
+            is_superseded: record.superseded_by.is_some(),
+        }
+    }
+}
+
 /// A value that changes when a game is added, ends or is corrected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
-    ids_given: i64,
+    /// The sum of the counters, among which is that of the imported batches.
+    counted: i64,
+    acts: i64,
     unfinished: i64,
 }
 
@@ -105,15 +133,60 @@ impl<'a> Records<'a> {
         let sql = "
             SELECT opponent, seat, result, count(*) FROM (
                 SELECT second_player AS opponent, 'first' AS seat, result, superseded_by FROM games
-                WHERE first_player = $1 AND state <> 'scheduled'
+                WHERE first_player IN ($1, $2, $3) AND state <> 'scheduled'
                 UNION ALL
                 SELECT first_player, 'second', result, superseded_by FROM games
-                WHERE second_player = $1 AND state <> 'scheduled') own
+                WHERE second_player IN ($1, $2, $3) AND state <> 'scheduled') own
             WHERE result <> '*' AND superseded_by IS NULL
             GROUP BY opponent, seat, result ORDER BY 1, 2, 3";
+        let forms = stored_forms(player);
+        let forms = forms.iter().cycle().take(3);
+        let forms: Vec<_> = forms.map(|form| Value::from(form.as_str())).collect();
         let read = async {
-            let rows = self.db.pool.fetch(sql, values![player]).await?;
+            let rows = self.db.pool.fetch(sql, &forms).await?;
             rows.into_iter().map(decode_results).collect()
+        };
+        self.db.run(read).await
+    }
+
+    /// Lists the names in the games that have started, in order. It gives at most `most` for the
+    /// tournaments, and as many for each seat.
+    pub async fn names(self, most: usize) -> Result<Names, StoreError> {
+        let read = async {
+            let mut players = self.distinct("first_player", most).await?;
+            players.extend(self.distinct("second_player", most).await?);
+            Ok(Names {
+                tournaments: self.distinct("event", most).await?,
+                players,
+            })
+        };
+        self.db.run(read).await
+    }
+
+    /// Skips from each value to the next in the column's index. `DISTINCT` would read every game.
+    async fn distinct(self, column: &str, most: usize) -> Result<BTreeSet<String>, Fault> {
+        let least = format!("SELECT min({column}) FROM games WHERE state <> 'scheduled'");
+        let sql = format!(
+            "WITH RECURSIVE found (name) AS (
+                 {least} UNION ALL
+                 SELECT ({least} AND {column} > name) FROM found WHERE name IS NOT NULL)
+             SELECT name FROM found WHERE name IS NOT NULL LIMIT {most}"
+        );
+        let rows: Vec<(String,)> = self.db.pool.fetch(AssertSqlSafe(sql), &[]).await?;
+        Ok(rows.into_iter().map(|(name,)| name).collect())
+    }
+
+    /// Tells how a game that has started stands, without reading its record.
+    pub async fn ending_of(self, id: GameId) -> Result<Option<Ending>, StoreError> {
+        let sql =
+            "SELECT coalesce(result, '*') <> '*' OR reason IS NOT NULL, superseded_by IS NOT NULL
+                   FROM games WHERE id = $1 AND state <> 'scheduled'";
+        let read = async {
+            let row = self.db.pool.fetch(sql, values![signed(id.0)]).await?.pop();
+            Ok(row.map(|(has_ended, is_superseded)| Ending {
+                has_ended,
+                is_superseded,
+            }))
         };
         self.db.run(read).await
     }
@@ -121,12 +194,13 @@ impl<'a> Records<'a> {
     /// Returns a stamp by which a cache can tell, cheaply, whether the games have changed.
     pub async fn stamp(self) -> Result<Stamp, StoreError> {
         let sql = "SELECT (SELECT CAST(sum(next_id) AS BIGINT) FROM counters),
-                          (SELECT count(*) FROM games WHERE state <> 'ended')
-                          + (SELECT count(*) FROM games WHERE result = '*')";
+                          (SELECT count(*) FROM acts),
+                          (SELECT count(*) FROM games WHERE state <> 'ended')";
         let read = async {
-            let (ids_given, unfinished) = only_row(self.db.pool.fetch(sql, &[]).await?)?;
+            let (counted, acts, unfinished) = only_row(self.db.pool.fetch(sql, &[]).await?)?;
             Ok(Stamp {
-                ids_given,
+                counted,
+                acts,
                 unfinished,
             })
         };

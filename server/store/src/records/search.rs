@@ -1,7 +1,10 @@
 //! Turns a [`GameQuery`] into SQL, whose cost the number of stored games hardly changes.
 
+use std::collections::BTreeSet;
+
+use banqi_formats::PLAYOFF_TAG;
 use banqi_rules::Seat;
-use banqi_source::{GameQuery, unicode_forms};
+use banqi_source::{GameQuery, Stage, unicode_forms};
 use banqi_tournament::TournamentId;
 
 use crate::db::Value;
@@ -40,10 +43,15 @@ impl<'a> Parameters<'a> {
 
     /// Adds a parameter for each form in which `name` may be stored.
     fn bind_name(&mut self, name: &str) -> Vec<String> {
-        // Names are stored without NUL, which PostgreSQL refuses.
-        let forms = unicode_forms(&name.replace('\0', " "));
+        let forms = stored_forms(name);
         forms.into_iter().map(|form| self.bind(form)).collect()
     }
+}
+
+/// The forms in which `name` may be stored, which are at most three.
+pub(super) fn stored_forms(name: &str) -> BTreeSet<String> {
+    // Names are stored without NUL, which PostgreSQL refuses.
+    unicode_forms(&name.replace('\0', " "))
 }
 
 impl<'a> Page<'a> {
@@ -90,6 +98,10 @@ impl<'a> Page<'a> {
                 .collect();
             conditions.push(format!("id IN ({})", ids.join(", ")));
         }
+        if query.keeps_only_games_that_count() {
+            conditions.push("superseded_by IS NULL AND result <> '*'".into());
+        }
+        conditions.extend(query.stage.map(is_in_stage));
 
         let mut compare = |test: &str, value: Option<Value<'a>>| {
             if let Some(value) = value {
@@ -136,19 +148,34 @@ impl<'a> Page<'a> {
             _ => return vec!["FALSE".into()],
         };
 
-        let seating = |seat: Seat, player: &str| match &opponent {
-            Some(opponent) => {
-                format!(
-                    "{seat}_player = {player} AND {}_player IN ({opponent})",
-                    !seat
-                )
+        let seating = |seat: Seat, player: &str| {
+            let mut conditions = vec![format!("{seat}_player = {player}")];
+            if let Some(opponent) = &opponent {
+                conditions.push(format!("{}_player IN ({opponent})", !seat));
             }
-            None => format!("{seat}_player = {player}"),
+            if let Some(outcome) = query.outcome {
+                let results = outcome.results(seat).iter();
+                let results: Vec<_> = results.map(|result| format!("'{result}'")).collect();
+                // `|| ''` keeps the database to the player's index, which has far fewer games.
+                conditions.push(format!("result || '' IN ({})", results.join(", ")));
+            }
+            conditions.join(" AND ")
         };
         let mut seatings = Vec::new();
         for player in &forms {
             seatings.extend(query.seats().map(|seat| seating(seat, player)));
         }
         seatings
+    }
+}
+
+/// An imported game has its play-off only in its record. There a key stands between bare quotes,
+/// which no text of a user's has. `LIKE` would ignore the case on SQLite.
+fn is_in_stage(stage: Stage) -> String {
+    let is_playoff =
+        format!(r#"coalesce(playoff > 0, replace(record, '"{PLAYOFF_TAG}":', '') <> record)"#);
+    match stage {
+        Stage::Main => format!("NOT {is_playoff}"),
+        Stage::Playoff => is_playoff,
     }
 }

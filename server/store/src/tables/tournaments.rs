@@ -70,6 +70,12 @@ impl<'a> Tournaments<'a> {
         Ok(rows.into_iter().map(|(name,)| name).collect())
     }
 
+    pub async fn name_of(self, id: TournamentId) -> Result<Option<String>, StoreError> {
+        let sql = "SELECT name FROM tournaments WHERE id = $1";
+        let mut rows = self.db.run(self.db.pool.fetch(sql, values![id.0])).await?;
+        Ok(rows.pop().map(|(name,)| name))
+    }
+
     /// Finds the tournament of exactly that name, and its schedule as it was at the same moment. A schedule
     /// holds secrets, so it must not be shown to the public.
     pub async fn with_schedule(

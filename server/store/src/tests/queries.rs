@@ -1,8 +1,8 @@
 //! A query chooses the same games in SQL as in memory.
 
-use banqi_formats::Record;
+use banqi_formats::{PLAYOFF_TAG, Record};
 use banqi_rules::{BySeat, GameId, GameResult, Reason, Seat};
-use banqi_source::GameQuery;
+use banqi_source::{GameQuery, PlayerOutcome, Stage};
 use banqi_tournament::INFO_TAG;
 use jiff::Timestamp;
 use rand::rngs::StdRng;
@@ -16,10 +16,17 @@ use crate::{Importer, RecordCursor};
 const GAMES: u32 = 250;
 const NAMES: [&str; 3] = ["A", "B", "O'Neil"];
 const EVENTS: [&str; 3] = ["T", "U", "V"];
-const RESULTS: [GameResult; 3] = [
+const RESULTS: [GameResult; 5] = [
     GameResult::FirstWins,
+    GameResult::SecondWins,
+    GameResult::BothLose,
     GameResult::Draw,
     GameResult::Unfinished,
+];
+const OUTCOMES: [PlayerOutcome; 3] = [
+    PlayerOutcome::Won,
+    PlayerOutcome::Drawn,
+    PlayerOutcome::Lost,
 ];
 const REASONS: [Reason; 2] = [Reason::Resignation, Reason::Timeout];
 
@@ -45,7 +52,7 @@ async fn sql_and_memory_agree(site: Site) {
     assert_eq!(all.len(), GAMES as usize);
 
     let mut telling_queries = 0;
-    for _ in 0..300 {
+    for _ in 0..400 {
         let query = any_query(&mut rng);
         let mut expected = all.clone();
         expected.retain(|game| query.matches(game.id.unwrap(), game));
@@ -96,6 +103,10 @@ fn any_game(rng: &mut StdRng, round: u32) -> Record {
     record.result = *RESULTS.choose(rng).unwrap();
     record.reason = maybe(rng, 0.7, &REASONS);
     record.started = maybe_time(rng, 0.9);
+    record.superseded_by = maybe(rng, 0.2, &[GameId(1000)]);
+    let tag = maybe(rng, 0.4, &[PLAYOFF_TAG, "playoff"]);
+    record.tags.extend(tag.map(|tag| (tag.into(), "1".into())));
+    record.note = maybe(rng, 0.3, &[r#""Playoff":"1""#]).map(Into::into);
     record
 }
 
@@ -112,6 +123,8 @@ fn any_query(rng: &mut StdRng) -> GameQuery {
         tournaments,
         players,
         seat: maybe(rng, 0.3, &Seat::ALL),
+        outcome: maybe(rng, 0.3, &OUTCOMES),
+        stage: maybe(rng, 0.2, &[Stage::Main, Stage::Playoff]),
         ids: (0..id_count)
             .map(|_| GameId(rng.random_range(0..300)))
             .collect(),

@@ -39,7 +39,12 @@ pub(super) fn schedule(
     let mut rows = Scoreboard::of_schedule(view.stored, view.schedule.games()).ranked(&[]);
     rows.retain(|row| !row.is_withdrawn);
     let tie = find_tie(&rows, &stored_names)?;
-    if draft.format.games_to_come(view) > 0 {
+    let last_round = view.schedule.last_round();
+    if draft
+        .format
+        .games_to_come(&view.stored.definition, last_round)
+        > 0
+    {
         return Err(still_playing(tie));
     }
     check_tie_is_final(view, &rows, tie)?;

@@ -16,6 +16,8 @@ pub(crate) use self::rules::{Batch, FormatRules};
 pub(crate) use self::swiss_pairing::History;
 pub use self::two_player_match::MatchScore;
 use crate::definition::Definition;
+use crate::schedule::ScheduledGame;
+use crate::state::StoredTournament;
 use crate::terms::Format;
 
 pub(crate) fn rules_of(format: Format) -> Box<dyn FormatRules> {
@@ -30,4 +32,18 @@ pub(crate) fn rules_of(format: Format) -> Box<dyn FormatRules> {
 /// The most games that a tournament will have if its field stays as it is.
 pub fn planned_games(definition: &Definition) -> usize {
     rules_of(definition.terms.format).planned_games(definition)
+}
+
+/// How many games a tournament with this schedule will have in the end, unless an act changes that
+/// or a match's test stops it early.
+pub fn expected_games(tournament: &StoredTournament, schedule: &[ScheduledGame]) -> usize {
+    let definition = &tournament.definition;
+    if tournament.state.is_finished {
+        return schedule.len();
+    }
+    if definition.terms.format == Format::Match {
+        return planned_games(definition).max(schedule.len());
+    }
+    let last_round = schedule.last().map_or(0, |game| game.round);
+    schedule.len() + rules_of(definition.terms.format).games_to_come(definition, last_round)
 }

@@ -53,7 +53,7 @@ pub(crate) trait FormatRules: Debug + Send + Sync {
     }
 
     /// How many games are certain to be scheduled later.
-    fn games_to_come(&self, _view: View) -> usize {
+    fn games_to_come(&self, _definition: &Definition, _last_round: u32) -> usize {
         0
     }
 

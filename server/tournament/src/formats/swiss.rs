@@ -39,8 +39,8 @@ impl FormatRules for Swiss {
         pair_round(&history(view), &ranking(view), rounds_left)
     }
 
-    fn games_to_come(&self, view: View) -> usize {
-        games_in_round(&view.stored.definition) * self.rounds_to_pair(view) as usize
+    fn games_to_come(&self, definition: &Definition, last_round: u32) -> usize {
+        games_in_round(definition) * self.rounds.saturating_sub(last_round) as usize
     }
 
     fn awards_medals(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::error::HttpError;
 use crate::params::{GameParams, OpeningParams, Params};
 
 /// One line of the opening tree. The results are the first player's.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct ExplorerReply {
     line: Vec<String>,
     games: u32,
@@ -20,6 +20,9 @@ pub(super) struct ExplorerReply {
     /// The line's continuations.
     tree: Vec<Branch>,
     examples: Vec<GameId>,
+    /// Why no game can have the line, if that is so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    impossible: Option<String>,
 }
 
 pub(super) async fn step(
@@ -27,22 +30,28 @@ pub(super) async fn step(
     games: Params<GameParams>,
     opening: Params<OpeningParams>,
 ) -> Result<Json<ExplorerReply>, HttpError> {
-    let opening = opening?;
-    let line = opening.line()?;
-    let explorer = app
-        .explorers
-        .get(games?.to_query()?, opening.view()?)
-        .await?;
+    let query = games?.to_query()?;
+    let params = opening?;
+    let place = params.place()?;
+    if let Some(fault) = place.fault {
+        return Ok(Json(ExplorerReply {
+            line: params.line.split_whitespace().map(String::from).collect(),
+            impossible: Some(fault.to_string()),
+            ..ExplorerReply::default()
+        }));
+    }
 
-    let (tree, examples) = explorer.index.step(&line);
-    let examples = examples.map(|game| explorer.ids[game]).collect();
+    let explorer = app.explorers.whole(query, place.view).await?;
+    let games = explorer.index.select(&place.opening);
+    let tally = games.tally();
     Ok(Json(ExplorerReply {
-        line,
-        games: tree.tally.games,
-        wins: tree.tally.wins,
-        draws: tree.tally.draws,
-        losses: tree.tally.losses,
-        tree: tree.branches,
-        examples,
+        games: tally.games,
+        wins: tally.wins,
+        draws: tally.draws,
+        losses: tally.losses,
+        tree: games.branches(),
+        examples: explorer.examples(&games),
+        line: place.opening.line,
+        impossible: None,
     }))
 }

@@ -2,14 +2,16 @@
 
 use axum::Json;
 use axum::extract::Path;
-use axum::response::Response;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
 use banqi_host::StandingsReply;
 use serde::Serialize;
 
-use crate::app::AppState;
+use crate::app::{App, AppState};
 use crate::blocking::run_blocking;
 use crate::error::HttpError;
 use crate::feeds::Topic;
+use crate::params::tournament_id;
 
 #[derive(Serialize)]
 pub(super) struct TournamentSummary {
@@ -35,12 +37,27 @@ pub(super) async fn standings(
     app: AppState,
     Path(id): Path<String>,
 ) -> Result<Json<StandingsReply>, HttpError> {
-    let view = app.tournaments.get(&id).await?;
+    let view = app.tournaments.current(tournament_id(&id)?).await?.view;
     let with_ratings = true;
     run_blocking(move || Json(StandingsReply::new(&view.standings, with_ratings))).await
 }
 
 pub(super) async fn events(app: AppState, Path(id): Path<String>) -> Result<Response, HttpError> {
-    let view = app.tournaments.get(&id).await?;
-    Ok(app.feeds.stream(Topic::Tournament(view.tournament.id)))
+    Ok(app.feeds.stream(topic(&app, &id).await?))
+}
+
+/// Answers with what the event stream would send now.
+pub(super) async fn snapshot(app: AppState, Path(id): Path<String>) -> Result<Response, HttpError> {
+    let json = app.feeds.latest(topic(&app, &id).await?).await?;
+    Ok(([(CONTENT_TYPE, "application/json")], json).into_response())
+}
+
+async fn topic(app: &App, id: &str) -> Result<Topic, HttpError> {
+    let id = tournament_id(id)?;
+    let topic = Topic::Tournament(id);
+    // This fails for a tournament that does not exist. One that has a feed is known to.
+    if !app.feeds.has(topic) {
+        app.tournaments.current(id).await?;
+    }
+    Ok(topic)
 }

@@ -1,6 +1,6 @@
 //! A board. The style sheet draws each piece from its letter, so a script need only change those.
 
-use banqi_rules::{Piece, Ply, Position, Square};
+use banqi_rules::{Piece, Ply, Position, Seat, Square};
 use maud::{Markup, html};
 
 pub(super) const EMPTY: char = '-';
@@ -17,18 +17,32 @@ pub(super) struct SquareLink {
     pub(super) games: u32,
 }
 
-/// Draws a position, and marks the squares of the ply that led to it.
-pub(super) fn draw_position(position: &Position, last_ply: Option<Ply>) -> Markup {
+pub(super) fn cells_of(position: &Position) -> Cells {
     let mut cells = [EMPTY; 32];
     for square in position.occupied() {
         cells[square.index()] = position.piece_at(square).map_or(FACE_DOWN, Piece::letter);
     }
-    let marked = match last_ply {
+    cells
+}
+
+/// The squares that are marked after a ply.
+pub(super) fn squares_of(ply: Option<Ply>) -> Vec<Square> {
+    match ply {
         Some(Ply::Flip(square, _)) => vec![square],
         Some(Ply::Move(from, to)) => vec![from, to],
         None => Vec::new(),
-    };
-    draw(&cells, &marked)
+    }
+}
+
+/// A player beside a board. The script fills in its colour and its clock.
+pub(super) fn seat(seat: Seat, name: &Markup) -> Markup {
+    html! {
+        div .seat data-seat=(seat) {
+            (piece(FACE_DOWN))
+            span .name { (name) }
+            span .clock {}
+        }
+    }
 }
 
 pub(super) fn draw(cells: &Cells, marked: &[Square]) -> Markup {
@@ -49,7 +63,8 @@ pub(super) fn draw_with_links(
                 div .cell.last[marked.contains(&square)] data-square=(square) {
                     (piece(cells[square.index()]))
                     @if let Some(link) = link(square) {
-                        a href=(link.href) aria-label=(square) { (link.games) }
+                        // The table beside the board has the same links, for the keyboard.
+                        a href=(link.href) aria-label={ (square) " " (link.games) } tabindex="-1" data-step { (link.games) }
                     }
                 }
             }

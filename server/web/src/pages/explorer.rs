@@ -1,262 +1,222 @@
 //! The opening explorer.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use banqi_analysis::Tally;
-use banqi_analysis::openings::{Branch, View};
-use banqi_rules::{Action, Piece, Ply, Position, Square};
+use banqi_analysis::openings::{Opening, Selection, View};
+use banqi_rules::{Action, Ply, Square};
 use maud::{Markup, html};
 
 use super::board::{self, SquareLink};
+use super::explorer_table::{self, Choice};
 use super::frame::Frame;
-use super::game_list::filter_fields;
-use super::tally::{self, percent};
-use crate::explorer::Explorer;
-use crate::params::{GameParams, OpeningParams};
+use super::problem::{Problem, impossible_line};
+use super::{filters, words};
+use crate::explorer::{DEPTH, Explorer};
+use crate::explorers::{Coverage, MOST_GAMES};
+use crate::params::{GameParams, OpeningParams, Place, VIEWS, encode};
 
 /// The place in the tree that a page shows.
 pub(super) struct Step<'a> {
     pub(super) games: &'a GameParams,
-    pub(super) opening: &'a OpeningParams,
-    pub(super) view: View,
-    pub(super) line: Vec<String>,
-}
-
-/// A row in the table of continuations.
-struct Choice {
-    name: String,
-    link: String,
-    tally: Tally,
-    /// Present if the row is an outcome of the chosen flip.
-    outcome: Option<FlipOutcome>,
-}
-
-#[derive(Clone, Copy)]
-struct FlipOutcome {
-    piece: Piece,
-    /// The chance that the face-down pieces give it.
-    chance: f64,
+    pub(super) params: &'a OpeningParams,
+    pub(super) place: &'a Place,
 }
 
 impl Step<'_> {
-    fn link(&self, path: &str, opening: &OpeningParams) -> String {
-        let link = format!("{path}?{}&{}", opening.encode(), self.games.encode());
-        link.trim_end_matches('&').into()
+    /// Links to a place in the same tree.
+    pub(super) fn link_to(&self, frame: &Frame, opening: &Opening) -> String {
+        link(frame, "explorer", self.games, &self.params.at(opening))
     }
 
-    /// Links to another place in the same tree.
-    fn link_to(&self, line: &[String], flip: Option<Square>) -> String {
-        let opening = OpeningParams {
-            view: self.opening.view.clone(),
-            line: line.join(" "),
-            flip: flip.map(|square| square.to_string()).unwrap_or_default(),
-        };
-        self.link("/explorer", &opening)
-    }
-
-    fn link_to_plots(&self) -> String {
-        let opening = OpeningParams {
-            view: "decisions".into(),
-            ..OpeningParams::default()
-        };
-        self.link("/explorer/plots", &opening)
-    }
-
-    const fn has_chosen_flip(&self) -> bool {
-        !self.opening.flip.is_empty()
-    }
-
-    /// Lists the continuations, the most played first. In a tree of whole plies, a flip takes two
-    /// steps: first its square is chosen, and then one of its outcomes.
-    fn choices(&self, branches: &[Branch]) -> Vec<Choice> {
-        let mut choices = if self.has_chosen_flip() {
-            self.flip_outcomes(branches)
-        } else {
-            self.moves_and_flips(branches)
-        };
-        choices.sort_by_key(|choice| Reverse(choice.tally.games));
-        choices
-    }
-
-    fn moves_and_flips(&self, branches: &[Branch]) -> Vec<Choice> {
-        let mut choices = Vec::new();
-        let mut flips = BTreeMap::<Square, Vec<Tally>>::new();
-        for branch in branches {
-            match branch.name.parse() {
-                Ok(Ply::Flip(square, _)) => flips.entry(square).or_default().push(branch.tally),
-                _ => choices.push(self.follow(branch, None)),
-            }
-        }
-
-        choices.extend(flips.into_iter().map(|(square, tallies)| Choice {
-            name: square.to_string(),
-            link: self.link_to(&self.line, Some(square)),
-            tally: tallies.into_iter().sum(),
-            outcome: None,
-        }));
-        choices
-    }
-
-    fn flip_outcomes(&self, branches: &[Branch]) -> Vec<Choice> {
-        let Some(position) = self.position() else {
-            return Vec::new();
-        };
-        let pool = position.pool();
-        let face_down = u8::try_from(pool.len()).map_or(1.0, f64::from);
-        // The first player is always shown as red, so the first flip stands for both colours.
-        let colors = if self.line.is_empty() { 2.0 } else { 1.0 };
-
-        let mut choices = Vec::new();
-        for branch in branches {
-            if let Ok(Ply::Flip(square, piece)) = branch.name.parse()
-                && square.to_string() == self.opening.flip
-            {
-                let chance = colors * f64::from(pool.count(piece)) / face_down;
-                choices.push(self.follow(branch, Some(FlipOutcome { piece, chance })));
-            }
-        }
-        choices
-    }
-
-    fn follow(&self, branch: &Branch, outcome: Option<FlipOutcome>) -> Choice {
-        let mut line = self.line.clone();
-        line.push(branch.name.clone());
-        Choice {
-            name: branch.name.clone(),
-            link: self.link_to(&line, None),
-            tally: branch.tally,
-            outcome,
-        }
-    }
-
-    /// Returns the position after the line, if the line is of whole and legal plies.
-    fn position(&self) -> Option<Position> {
-        self.line.iter().try_fold(Position::START, |position, ply| {
-            position.play(ply.parse().ok()?).ok()
-        })
-    }
-
-    /// Draws the board after the line, in which a flip may not say what it revealed.
-    fn board(&self, choices: &[Choice]) -> Markup {
-        let mut cells = [board::FACE_DOWN; 32];
-        let mut marked = Vec::new();
-        for word in self.line.iter().chain([&self.opening.flip]) {
-            let ply: Option<Ply> = word.parse().ok();
-            match ply.map(Ply::action).or_else(|| word.parse().ok()) {
-                Some(Action::Flip(square)) => {
-                    cells[square.index()] = match ply {
-                        Some(Ply::Flip(_, piece)) => piece.letter(),
-                        _ => board::UNKNOWN,
-                    };
-                    marked = vec![square];
-                }
-                Some(Action::Move(from, to)) => {
-                    cells[to.index()] = std::mem::replace(&mut cells[from.index()], board::EMPTY);
-                    marked = vec![from, to];
-                }
-                None => {}
-            }
-        }
-
-        let link = |square: Square| {
-            let name = square.to_string();
-            let choice = choices.iter().find(|choice| choice.name == name)?;
-            Some(SquareLink {
-                href: choice.link.clone(),
-                games: choice.tally.games,
-            })
-        };
-        board::draw_with_links(&cells, &marked, link)
+    /// The line, with a flip whose outcome is still open.
+    pub(super) fn line_in_words(&self) -> String {
+        let Opening { line, flip } = &self.place.opening;
+        let flip = flip.map(|square| format!("{square}(?)"));
+        let words: Vec<_> = line.iter().cloned().chain(flip).collect();
+        words.join(" ")
     }
 }
 
-pub(super) fn page(frame: &Frame, step: &Step, explorer: &Explorer) -> Markup {
-    let (tree, examples) = explorer.index.step(&step.line);
-    let choices = step.choices(&tree.branches);
+fn link(frame: &Frame, path: &str, games: &GameParams, opening: &OpeningParams) -> String {
+    let parts = [encode(opening), encode(games)];
+    let link = format!("{}?{}", frame.link(path), parts.join("&").trim_matches('&'));
+    link.trim_end_matches('?').into()
+}
 
-    let title = frame.t("Opening explorer", "開局瀏覽");
+pub(super) fn page(frame: &Frame, step: &Step, explorer: &Explorer, coverage: Coverage) -> Markup {
+    let Place {
+        view,
+        opening,
+        fault,
+    } = step.place;
+    let games = explorer.index.select(opening);
+    let choices = explorer_table::choices(frame, step, explorer, &games);
+    let here = step.params.at(opening);
+
     let content = html! {
-        h1 { (title) }
-        (form(frame, step))
-        (breadcrumbs(frame, step))
-        div #explorer {
-            @if step.view != View::Habits { div .table { (step.board(&choices)) } }
+        (form(frame, step.games, &here))
+        @if let Some(fault) = fault { (impossible_line(frame, fault)) }
+        div #explorer data-refresh[coverage == Coverage::Counting] {
+            (breadcrumbs(frame, step))
+            @if *view != View::Habits { div .table { (draw_board(opening, &choices)) } }
             div .panel {
-                (choice_table(frame, step, &choices, tree.tally))
-                p .facts {
-                    span { (frame.t("Example games:", "範例棋局：")) }
-                    @for id in examples.map(|game| explorer.ids[game]) {
-                        a href={ (frame.game_link(id)) "#" (step.line.len()) } { (id) }
-                    }
+                (coverage_note(frame, explorer, coverage))
+                @if games.tally().games == 0 {
+                    p #unplayed .problem { (frame.t(
+                        format!("This line is possible, but none of the {} has it.", words::games(frame, explorer.games())),
+                        format!("這個開局是可能的，但這 {} 局都沒有下出來。", explorer.games()),
+                    )) }
+                } @else {
+                    (explorer_table::draw(frame, opening, &choices, games.tally()))
+                    @if choices.is_empty() { (end_of_tree(frame, opening)) }
+                    (examples(frame, opening, explorer, &games))
+                    p { a #plots href=(link(frame, "explorer/plots", step.games, &here)) { (frame.t("Statistics and plots →", "統計與圖表 →")) } }
+                    (explorer_table::legend(frame))
                 }
-                p { small { (frame.t(
-                    "Results are the first player’s. Each game is mirrored so that its first flip lies in a1 to b4, and the first player is shown as red.",
-                    "勝負以先手計。每局都經過鏡射，使第一手落在 a1 至 b4，並以紅方表示先手。",
-                )) } }
-                p { a href=(step.link_to_plots()) { (frame.t("Statistics and plots →", "統計與圖表 →")) } }
             }
         }
     };
-    frame.page(title, &content)
+    with_title(frame, &content)
 }
 
-fn form(frame: &Frame, step: &Step) -> Markup {
-    let option = |view: View, value: &str, text: &str| {
-        html! { option value=(value) selected[view == step.view] { (text) } }
+/// Shows the form, and why there is no tree.
+pub(super) fn problem_page(
+    frame: &Frame,
+    games: &GameParams,
+    opening: &OpeningParams,
+    problem: &Problem,
+) -> Markup {
+    // A fault that the form cannot mend would come back each time that it is sent.
+    let opening = if opening.place().is_ok() {
+        opening
+    } else {
+        &OpeningParams::default()
     };
-    html! {
-        form .filters {
-            (filter_fields(frame, step.games))
-            label {
-                (frame.t("View", "檢視方式"))
-                select name="view" {
-                    (option(View::Outcomes, "outcomes", frame.t("with what flips show", "含翻出的棋子")))
-                    (option(View::Decisions, "decisions", frame.t("decisions only", "只看著法")))
-                    (option(View::Habits, "habits", frame.t("kinds of ply", "著法類型")))
+    let content = html! {
+        (form(frame, games, opening))
+        (problem.draw(frame, |games| link(frame, "explorer", games, opening)))
+    };
+    with_title(frame, &content)
+}
+
+fn with_title(frame: &Frame, content: &Markup) -> Markup {
+    let title = frame.t("Opening explorer", "開局瀏覽");
+    frame.page(title, &html! { h1 { (title) } (content) })
+}
+
+fn form(frame: &Frame, games: &GameParams, opening: &OpeningParams) -> Markup {
+    let chosen = opening.view().ok();
+    let more = html! {
+        label {
+            (frame.t("View", "檢視方式"))
+            select name="view" {
+                @for (name, view) in VIEWS {
+                    option value=(name) selected[Some(view) == chosen] { (words::view(frame, view)) }
                 }
             }
-            button { (frame.t("Show", "篩選")) }
         }
-    }
+        input type="hidden" name="line" value=(opening.line);
+        input type="hidden" name="flip" value=(opening.flip);
+    };
+    filters::form(frame, games, &more)
 }
 
 fn breadcrumbs(frame: &Frame, step: &Step) -> Markup {
+    let Opening { line, flip } = &step.place.opening;
+    let crumb = |plies: usize, text: &str| {
+        let opening = Opening {
+            line: line[..plies].into(),
+            flip: None,
+        };
+        let is_here = plies == line.len() && flip.is_none();
+        html! {
+            @if is_here {
+                strong { (text) }
+            } @else {
+                a href=(step.link_to(frame, &opening)) data-step { (text) }
+            }
+        }
+    };
     html! {
         p #line .facts {
-            a href=(step.link_to(&[], None)) { (frame.t("Start", "起始")) }
-            @for (index, name) in step.line.iter().enumerate() {
-                a href=(step.link_to(&step.line[..=index], None)) { (name) }
-            }
-            @if step.has_chosen_flip() { span { (step.opening.flip) "(?)" } }
+            (crumb(0, frame.t("Start", "起始")))
+            @for (index, name) in line.iter().enumerate() { (crumb(index + 1, name)) }
+            @if let Some(square) = flip { strong { (square) "(?)" } }
         }
     }
 }
 
-fn choice_table(frame: &Frame, step: &Step, choices: &[Choice], whole_line: Tally) -> Markup {
-    let total: u32 = choices.iter().map(|choice| choice.tally.games).sum();
+fn coverage_note(frame: &Frame, explorer: &Explorer, coverage: Coverage) -> Markup {
+    let games = explorer.games();
+    let text = match coverage {
+        Coverage::Counting => frame.t(
+            format!("These figures are of {games} games so far. The rest are being counted…"),
+            format!("以下數字目前只含 {games} 局，其餘正在統計…"),
+        ),
+        Coverage::Outdated => frame.t(
+            "The games of the last moments are not counted yet.".into(),
+            "最近的棋局尚未計入。".into(),
+        ),
+        Coverage::All if games >= MOST_GAMES => frame.t(
+            format!("Only the newest {games} games are counted. `banqi analyze` takes all."),
+            format!("只統計最新的 {games} 局。`banqi analyze` 可統計全部。"),
+        ),
+        Coverage::All => return html! {},
+    };
+    html! { p #coverage .problem { (text) } }
+}
+
+fn end_of_tree(frame: &Frame, opening: &Opening) -> Markup {
     html! {
-        div .scroll { table #choices {
-            tr {
-                th .text { (frame.t("Next", "下一手")) }
-                (tally::headings(frame))
-                th { (frame.t("Share", "比例")) }
-                @if step.has_chosen_flip() { th { (frame.t("Expected", "理論機率")) } }
+        p {
+            @if opening.line.len() >= DEPTH {
+                (frame.t(format!("The tree ends at ply {DEPTH}."), format!("開局樹只到第 {DEPTH} 手。")))
+            } @else {
+                (frame.t("No game goes on from here.", "沒有棋局從這裡繼續下去。"))
             }
-            @for choice in choices {
-                tr {
-                    td .text {
-                        a href=(choice.link) {
-                            @if let Some(outcome) = choice.outcome { (board::piece(outcome.piece.letter())) " " }
-                            (choice.name)
-                        }
-                    }
-                    (tally::cells(choice.tally))
-                    td { (percent(f64::from(choice.tally.games) / f64::from(total))) }
-                    @if let Some(outcome) = choice.outcome { td { (percent(outcome.chance)) } }
-                }
-            }
-            tr { th .text { (frame.t("This line", "此開局")) } (tally::cells(whole_line)) td {} }
-        } }
+        }
     }
+}
+
+fn examples(frame: &Frame, opening: &Opening, explorer: &Explorer, games: &Selection) -> Markup {
+    html! {
+        p #examples .facts {
+            span { (frame.t("Example games:", "範例棋局：")) }
+            @for id in explorer.examples(games) {
+                a href={ (frame.game_link(id)) "?turned=1#" (opening.plies()) } { (id) }
+            }
+        }
+    }
+}
+
+/// Draws the board after the line, in which a flip may not say what it revealed.
+fn draw_board(opening: &Opening, choices: &[Choice]) -> Markup {
+    let mut cells = [board::FACE_DOWN; 32];
+    let mut marked = Vec::new();
+    let flip = opening.flip.map(|square| square.to_string());
+    for word in opening.line.iter().chain(&flip) {
+        let ply: Option<Ply> = word.parse().ok();
+        match ply.map(Ply::action).or_else(|| word.parse().ok()) {
+            Some(Action::Flip(square)) => {
+                cells[square.index()] = match ply {
+                    Some(Ply::Flip(_, piece)) => piece.letter(),
+                    _ => board::UNKNOWN,
+                };
+                marked = vec![square];
+            }
+            Some(Action::Move(from, to)) => {
+                cells[to.index()] = std::mem::replace(&mut cells[from.index()], board::EMPTY);
+                marked = vec![from, to];
+            }
+            None => {}
+        }
+    }
+
+    let link = |square: Square| {
+        let name = square.to_string();
+        let choice = choices.iter().find(|choice| choice.name == name)?;
+        Some(SquareLink {
+            href: choice.link.clone(),
+            games: choice.tally.games,
+        })
+    };
+    board::draw_with_links(&cells, &marked, link)
 }

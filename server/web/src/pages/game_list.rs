@@ -1,121 +1,123 @@
-//! The list of games, and the form that chooses them.
+//! Lists of games.
 
-use banqi_formats::Record;
-use banqi_rules::{GameId, GameResult, Reason};
+use std::fmt::Display;
+
+use banqi_formats::{PLAYOFF_TAG, Record};
+use banqi_rules::{BySeat, GameResult, Reason, Seat};
 use maud::{Markup, html};
 
-use super::frame::Frame;
+use super::frame::{Frame, scrollable};
+use super::problem::Problem;
+use super::{filters, words};
 use crate::app::GamePage;
 use crate::params::GameParams;
 
-pub(super) fn page(frame: &Frame, params: &GameParams, games: &GamePage) -> Markup {
+/// What a list shows of a game.
+pub(crate) struct GameSummary {
+    players: BySeat<Option<String>>,
+    tournament: Option<String>,
+    result: GameResult,
+    reason: Option<Reason>,
+    plies: usize,
+    is_superseded: bool,
+    is_playoff: bool,
+}
+
+impl GameSummary {
+    pub(crate) fn of(record: &Record) -> Self {
+        Self {
+            players: record.players.clone(),
+            tournament: record.tournament.clone(),
+            result: record.result,
+            reason: record.reason,
+            plies: record.plies.len(),
+            is_superseded: record.superseded_by.is_some(),
+            is_playoff: record.tags.contains_key(PLAYOFF_TAG),
+        }
+    }
+}
+
+pub(super) fn page(
+    frame: &Frame,
+    params: &GameParams,
+    games: Result<&GamePage, &Problem>,
+) -> Markup {
     let title = frame.t("Games", "棋局");
     let content = html! {
         h1 { (title) }
-        form .filters {
-            (filter_fields(frame, params))
-            button { (frame.t("Show", "篩選")) }
+        (filters::form(frame, params, &html! {}))
+        @match games {
+            Ok(games) => (stored_games(frame, games)),
+            Err(problem) => (problem.draw(frame, |params| frame.link_with("games", params))),
         }
-        (table(frame, games))
     };
     frame.page(title, &content)
 }
 
-/// Shows the fields of a form that chooses games.
-pub(super) fn filter_fields(frame: &Frame, params: &GameParams) -> Markup {
-    let text_field = |name: &str, label: &str, value: &str| {
-        html! { label { (label) input name=(name) value=(value) size="12"; } }
-    };
-    let date_field = |name: &str, label: &str, value: &str| {
-        // A field for dates would drop a time of day that was written in the URL.
-        let is_date = value.is_empty() || value.len() == "2026-07-31".len();
-        let kind = if is_date { "date" } else { "text" };
-        html! { label { (label) input type=(kind) name=(name) value=(value); } }
-    };
-    let menu = |name: &str, label: &str, chosen: &str, options: &[(&str, &str)]| {
-        html! {
-            label {
-                (label)
-                select name=(name) {
-                    option value="" { (frame.t("any", "不限")) }
-                    @for &(value, text) in options {
-                        option value=(value) selected[value == chosen] { (text) }
-                    }
-                }
-            }
-        }
-    };
-
-    let seats = [
-        ("first", frame.t("First", "先手")),
-        ("second", frame.t("Second", "後手")),
-    ];
-    let results = ["1-0", "1/2-1/2", "0-1"].map(|result| (result, result));
-    let reasons: Vec<_> = Reason::ALL
-        .iter()
-        .map(|&reason| (reason.as_str(), frame.language.reason(reason)))
-        .collect();
-
+pub(super) fn stored_games(frame: &Frame, page: &GamePage) -> Markup {
+    let rows = page.games.iter().filter_map(|game| {
+        let id = game.id?;
+        Some(row(
+            frame,
+            id,
+            &frame.game_link(id),
+            &GameSummary::of(game),
+            true,
+        ))
+    });
     html! {
-        (text_field("tournament", frame.t("Tournament", "賽事"), &params.tournament))
-        (text_field("player", frame.t("Player", "參賽者"), &params.player))
-        (text_field("opponent", frame.t("Opponent", "對手"), &params.opponent))
-        (date_field("since", frame.t("From", "起"), &params.since))
-        (date_field("until", frame.t("To", "迄"), &params.until))
-        (menu("seat", frame.t("Seat", "先後手"), &params.seat, &seats))
-        (menu("result", frame.t("Result", "結果"), &params.result, &results))
-        (menu("reason", frame.t("Ending", "結束原因"), &params.reason, &reasons))
+        (table(frame, rows))
+        @if let Some(next) = &page.next {
+            p { a rel="next" href=(frame.link_with("games", next)) { (frame.t("Older games →", "較早的棋局 →")) } }
+        }
     }
 }
 
-pub(super) fn table(frame: &Frame, page: &GamePage) -> Markup {
-    if page.games.is_empty() {
-        return html! { p { (frame.t("No game matches.", "沒有符合的棋局。")) } };
-    }
-    html! {
-        div .scroll { table {
+pub(super) fn table(frame: &Frame, rows: impl Iterator<Item = Markup>) -> Markup {
+    let table = html! {
+        table #games {
             tr {
                 th { (frame.t("Game", "局號")) }
-                th .text { (frame.t("First", "先手")) }
+                th .text { (words::seat(frame, Seat::First)) }
                 th .middle { (frame.t("Result", "結果")) }
-                th .text { (frame.t("Second", "後手")) }
+                th .text { (words::seat(frame, Seat::Second)) }
                 th .text { (frame.t("Ending", "結束原因")) }
                 th { (frame.t("Plies", "手數")) }
                 th .text { (frame.t("Tournament", "賽事")) }
             }
-            @for game in &page.games {
-                @if let Some(id) = game.id { (row(frame, id, game)) }
-            }
-        } }
-        @if let Some(next) = &page.next {
-            p { a rel="next" href={ "/games?" (next.encode()) } { (frame.t("Older games →", "較早的棋局 →")) } }
+            @for row in rows { (row) }
         }
-    }
+    };
+    scrollable(frame.t("Games", "棋局"), &table)
 }
 
-fn row(frame: &Frame, id: GameId, game: &Record) -> Markup {
-    let is_superseded = game.superseded_by.is_some();
+/// The players' names are links only if the game `is_stored`, since otherwise they have no pages.
+pub(super) fn row(
+    frame: &Frame,
+    number: impl Display,
+    link: &str,
+    game: &GameSummary,
+    is_stored: bool,
+) -> Markup {
+    let player = |seat: Seat| {
+        let name = game.players[seat].as_deref();
+        html! { td .text.name { @if is_stored { (frame.player_name(name)) } @else { (name.unwrap_or("?")) } } }
+    };
     html! {
-        tr .faint[is_superseded] {
-            td { a href=(frame.game_link(id)) { (id) } }
-            td .text { (frame.player_name(game.players.first.as_deref())) }
-            td .middle { a href=(frame.game_link(id)) { (result_text(game.result)) } }
-            td .text { (frame.player_name(game.players.second.as_deref())) }
+        tr .faint[game.is_superseded] {
+            td { a href=(link) { (number) } }
+            (player(Seat::First))
+            td .middle { a href=(link) tabindex="-1" { (words::result(game.result)) } }
+            (player(Seat::Second))
             td .text {
-                @if let Some(reason) = game.reason { (frame.language.reason(reason)) }
-                @if is_superseded { (frame.t(", superseded", "，已被取代")) }
+                @if let Some(reason) = game.reason { (words::reason(frame, reason)) }
+                @if game.is_superseded { " " span .tag { (frame.t("superseded", "已被取代")) } }
             }
-            td { (game.plies.len()) }
-            td .text { (game.tournament.as_deref().unwrap_or_default()) }
+            td { (game.plies) }
+            td .text {
+                (game.tournament.as_deref().unwrap_or_default())
+                @if game.is_playoff { " " span .tag { (frame.t("play-off", "加賽")) } }
+            }
         }
-    }
-}
-
-/// Returns the result in its short form.
-pub(super) const fn result_text(result: GameResult) -> &'static str {
-    match result {
-        GameResult::Draw => "½-½",
-        GameResult::Unfinished => "…",
-        result => result.as_str(),
     }
 }

@@ -1,24 +1,29 @@
 //! The pages. `routes` gathers what a page shows, and the page itself is a pure function of that.
 
 mod board;
-mod commentary;
 mod explorer;
+mod explorer_table;
+mod filters;
 mod frame;
-mod game;
 mod game_list;
-mod graph;
-mod moments;
 mod player;
 mod plots;
+mod problem;
+mod published_player;
+mod replay;
 mod request;
 mod routes;
+mod schedule;
 mod standings;
 mod tally;
 mod tournament;
 mod tournament_list;
 mod upload;
+mod words;
 
 pub(crate) use self::frame::{Frame, Site};
-pub(crate) use self::game::{GameSource, game};
+pub(crate) use self::game_list::GameSummary;
+pub(crate) use self::published_player::{PlayerNumbers, games_by_player, published_player};
+pub(crate) use self::replay::{Replay, Source, game};
 pub(crate) use self::routes::routes;
 pub(crate) use self::tournament::tournament;

@@ -7,8 +7,9 @@ use banqi_rules::{GameResult, Seat};
 use banqi_store::PlayerResults;
 use maud::{Markup, html};
 
-use super::frame::Frame;
-use super::{game_list, tally};
+use super::frame::{Frame, scrollable};
+use super::problem::Problem;
+use super::{filters, game_list, tally};
 use crate::app::GamePage;
 use crate::params::GameParams;
 
@@ -18,48 +19,73 @@ pub(super) fn page(
     results: &[PlayerResults],
     games: &GamePage,
 ) -> Markup {
-    let in_seat = |seat| {
-        results
-            .iter()
-            .filter(|row| row.seat == seat)
-            .map(tally_of)
-            .sum()
+    let all = GameParams::of_player(name);
+    let in_seat = |seat: Seat| GameParams {
+        seat: seat.to_string(),
+        ..all.clone()
     };
-    let totals = [
-        (frame.t("All", "全部"), results.iter().map(tally_of).sum()),
-        (frame.t("Moving first", "先手"), in_seat(Seat::First)),
-        (frame.t("Moving second", "後手"), in_seat(Seat::Second)),
-    ];
+    let moving = |seat| match seat {
+        Seat::First => frame.t("Moving first", "先手"),
+        Seat::Second => frame.t("Moving second", "後手"),
+    };
+    let sum = |is_counted: &dyn Fn(&&PlayerResults) -> bool| -> Tally {
+        results.iter().filter(is_counted).map(tally_of).sum()
+    };
 
     let mut by_opponent = BTreeMap::<_, Vec<Tally>>::new();
     for row in results {
         let opponent = row.opponent.as_deref();
         by_opponent.entry(opponent).or_default().push(tally_of(row));
     }
+    let against = |opponent: &str| GameParams {
+        opponent: opponent.into(),
+        ..all.clone()
+    };
 
-    let content = html! {
-        h1 { (name) }
-        p {
-            a href={ "/explorer?seat=first&" (GameParams::of_player(name).encode()) } {
-                (frame.t("Its openings as the first player", "先手時的開局"))
-            }
-        }
-        div .scroll { table {
-            tr { th {} (tally::headings(frame)) }
-            @for (heading, total) in totals {
-                tr { th .text { (heading) } (tally::cells(total)) }
+    let table = html! {
+        table #results {
+            tr { td {} (tally::headings(frame)) }
+            tr { th .text { (frame.t("All", "全部")) } (tally::cells(frame, sum(&|_| true), Some(&all))) }
+            @for seat in Seat::ALL {
+                tr {
+                    th .text { (moving(seat)) }
+                    (tally::cells(frame, sum(&|row| row.seat == seat), Some(&in_seat(seat))))
+                }
             }
             @for (opponent, tallies) in by_opponent {
                 tr {
-                    td .text { (frame.t("against ", "對 ")) (frame.player_name(opponent)) }
-                    (tally::cells(tallies.into_iter().sum()))
+                    td .text.name { (frame.t("against ", "對 ")) (frame.player_name(opponent)) }
+                    (tally::cells(frame, tallies.into_iter().sum(), opponent.map(against).as_ref()))
                 }
             }
-        } }
+        }
+    };
+    let content = html! {
+        h1 { (name) }
+        p .facts {
+            a href=(frame.link_with("explorer", &in_seat(Seat::First))) { (frame.t("Its openings moving first", "先手時的開局")) }
+            a href=(frame.link_with("explorer", &in_seat(Seat::Second))) { (frame.t("Its openings moving second", "後手時的開局")) }
+        }
+        (scrollable(frame.t("Results", "戰績"), &table))
         h2 { (frame.t("Games", "棋局")) }
-        (game_list::table(frame, games))
+        (game_list::stored_games(frame, games))
     };
     frame.page(name, &content)
+}
+
+/// Asks for a player's name, and says what is wrong with the one that was given.
+pub(super) fn search(frame: &Frame, params: &GameParams, problem: Option<&Problem>) -> Markup {
+    let title = frame.t("Find a player", "尋找參賽者");
+    let content = html! {
+        h1 { (title) }
+        form #filters .filters data-names=(frame.link("api/names")) {
+            (filters::field(frame, "player", &params.player))
+            button { (frame.t("Show", "顯示")) }
+            (filters::name_lists())
+        }
+        @if let Some(problem) = problem { (problem.draw(frame, |params| frame.link_with("player", params))) }
+    };
+    frame.page(title, &content)
 }
 
 fn tally_of(row: &PlayerResults) -> Tally {

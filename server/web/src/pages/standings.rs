@@ -2,31 +2,37 @@
 
 use std::cmp::Ordering;
 
-use banqi_host::admin::Status;
 use banqi_ratings::Rating;
-use banqi_rules::Seat;
-use banqi_tournament::{Criterion, GameState, Medal, Points, Row, Tiebreak};
+use banqi_tournament::{Criterion, Medal, Points, Row, Tiebreak};
 use maud::{Markup, html};
 
-use super::frame::Frame;
+use super::frame::{Frame, scrollable};
+use super::published_player::section_id;
+use super::tally::win_draw_loss;
 use crate::params::GameParams;
-use crate::tournament_view::{ListedGame, TournamentView};
+use crate::tournament_view::TournamentView;
+use crate::tournament_views::Presence;
 
 /// With more players, the standings have no cross-table.
 const MOST_CROSSED: usize = 24;
-/// With more games between two players, a published page shows only their sum.
-const MOST_LINKS_IN_A_CELL: usize = 8;
+/// With more players, the rows are set closer beside live boards.
+const MOST_ROOMY: usize = 16;
 const LONGEST_HEADING: usize = 7;
 
-/// `status` tells who is connected, if this server hosts the tournament.
-pub(super) fn standings(frame: &Frame, view: &TournamentView, status: Option<&Status>) -> Markup {
-    let rows = view.standings.rows();
+/// `presence` tells who is connected, if the tournament is being played on this server.
+pub(super) fn standings(
+    frame: &Frame,
+    view: &TournamentView,
+    presence: Option<&Presence>,
+) -> Markup {
+    let rows = &view.rows;
     let ratings = view.standings.ratings();
     let crossed = if rows.len() <= MOST_CROSSED {
         &rows[..]
     } else {
         &[]
     };
+    let has_byes = rows.iter().any(|row| !row.byes.is_empty());
     let has_ties = rows
         .iter()
         .any(|row| !row.tiebreaks.is_empty() && !row.against.is_empty());
@@ -35,62 +41,74 @@ pub(super) fn standings(frame: &Frame, view: &TournamentView, status: Option<&St
         "僅適用於彼此互有得分的參賽者",
     );
 
-    html! {
-        div .scroll { table #standings {
+    let table = html! {
+        table #standings .crowded[rows.len() > MOST_ROOMY] {
             tr {
                 th { (frame.t("Rank", "名次")) }
                 th .text { (frame.t("Player", "參賽者")) }
                 th { (frame.t("Points", "積分")) }
                 th { (frame.t("W-D-L", "勝-和-負")) }
                 th title=(about_elo) { "Elo" }
-                @for row in crossed { th .middle title=(row.name) { (heading(view, row)) } }
-                @if has_ties { th .text { (frame.t("Tie-breaks", "輔分")) } }
+                @for row in crossed { th .middle.crossed title=(row.name) { (heading(view, row)) } }
+                @if has_byes { th .byes { (frame.t("From byes", "輪空得分")) } }
+                @if has_ties { th .text.ties { (frame.t("Tie-breaks", "輔分")) } }
             }
-            @for row in &rows {
-                @let medal = row.medal.map(Medal::as_str);
-                tr {
-                    td { span class={ "rank " (medal.unwrap_or_default()) } title=[medal] { (row.rank) } }
-                    td .text { (player(frame, view, row, status)) }
-                    td {
-                        strong { (row.points) }
-                        @if !row.byes.is_empty() { " " small { (frame.t("with a bye", "含輪空")) } }
-                    }
-                    td { (row.wins) "-" (row.draws) "-" (row.losses) }
-                    td { @if let Some(rating) = ratings.get(&row.name) { (elo(*rating)) } }
+            @for row in rows {
+                tr data-key=(row.name) {
+                    td { (rank(frame, row)) }
+                    td .text.name { (player(frame, view, row, presence)) }
+                    td .total { (row.points) }
+                    td .results { (win_draw_loss(frame, [row.wins, row.draws, row.losses], games_of(frame, view, row).as_ref())) }
+                    td .elo { @if let Some(rating) = ratings.get(&row.name) { (elo(*rating)) } }
                     @for other in crossed {
-                        @if other.name == row.name {
-                            td .middle.own {}
-                        } @else {
-                            td .middle { (cell(frame, view, row, other)) }
-                        }
+                        td .middle.crossed.own[other.name == row.name] data-key=(other.name) { (cell(frame, view, row, other)) }
                     }
-                    @if has_ties { td .text { small { (tiebreaks(frame, row)) } } }
+                    @if has_byes {
+                        td .byes { @if !row.byes.is_empty() { (row.byes.iter().map(|_| Points::BYE).sum::<Points>()) } }
+                    }
+                    @if has_ties { td .text.ties { small { (tiebreaks(frame, row)) } } }
                 }
             }
-        } }
-    }
+        }
+    };
+    scrollable(frame.t("Standings", "積分表"), &table)
 }
 
-fn player(frame: &Frame, view: &TournamentView, row: &Row, status: Option<&Status>) -> Markup {
+/// The filter for the games that make up a row. A published site has no filters.
+fn games_of(frame: &Frame, view: &TournamentView, row: &Row) -> Option<GameParams> {
+    frame.is_served().then(|| GameParams {
+        player: row.name.clone(),
+        stage: "main".into(),
+        ..GameParams::of_tournament(view.name.as_deref().unwrap_or_default())
+    })
+}
+
+fn rank(frame: &Frame, row: &Row) -> Markup {
+    let name = |medal| match medal {
+        Medal::Gold => frame.t("Gold", "金牌"),
+        Medal::Silver => frame.t("Silver", "銀牌"),
+        Medal::Bronze => frame.t("Bronze", "銅牌"),
+    };
+    html! { span .rank data-medal=[row.medal.map(Medal::as_str)] title=[row.medal.map(name)] { (row.rank) } }
+}
+
+fn player(frame: &Frame, view: &TournamentView, row: &Row, presence: Option<&Presence>) -> Markup {
     let profile = view.standings.profile(&row.name);
     html! {
-        @if let Some(status) = status { (lamp(frame, status, &row.name)) }
+        @if let Some(presence) = presence { (lamp(frame, presence.connected.contains(&row.name))) }
         strong { (frame.player_name(Some(&row.name))) }
-        @if row.is_withdrawn { " " small { (frame.t("withdrawn", "已退賽")) } }
-        @for text in [profile.authors, profile.country].into_iter().flatten() { " " small { (text) } }
+        @if row.is_withdrawn { " " span .tag.withdrawn { (frame.t("withdrawn", "已退賽")) } }
+        @for text in [profile.authors, profile.country].into_iter().flatten() { " " small .profile { (text) } }
     }
 }
 
-/// Shows whether the player is connected.
-fn lamp(frame: &Frame, status: &Status, name: &str) -> Markup {
-    let mut players = status.players.iter();
-    let is_connected = players.any(|player| player.name == name && player.address.is_some());
+fn lamp(frame: &Frame, is_connected: bool) -> Markup {
     let title = if is_connected {
         frame.t("Connected", "已連線")
     } else {
         frame.t("Not connected", "未連線")
     };
-    html! { span .lamp.on[is_connected] title=(title) {} }
+    html! { span .lamp.on[is_connected] role="img" aria-label=(title) title=(title) {} }
 }
 
 fn elo(Rating { elo, error }: Rating) -> Markup {
@@ -108,7 +126,10 @@ fn tiebreaks(frame: &Frame, row: &Row) -> Markup {
         Criterion::Tiebreak(Tiebreak::Wins) => frame.t("wins", "勝局"),
     };
     html! {
-        @for &(criterion, value) in &row.tiebreaks { (name(criterion)) " " (value) "　" }
+        @for (index, &(criterion, value)) in row.tiebreaks.iter().enumerate() {
+            @if index > 0 { (frame.t(", ", "、")) }
+            (name(criterion)) " " (value)
+        }
     }
 }
 
@@ -127,7 +148,7 @@ fn heading(view: &TournamentView, row: &Row) -> String {
     format!("{start}…{end}")
 }
 
-/// Shows the points that `row` took from `other`, as links to their games.
+/// Shows the points that `row` took from `other`, as a link to their games.
 fn cell(frame: &Frame, view: &TournamentView, row: &Row, other: &Row) -> Markup {
     let Some(points) = row.against.get(&other.name) else {
         return html! {};
@@ -139,49 +160,15 @@ fn cell(frame: &Frame, view: &TournamentView, row: &Row, other: &Row) -> Markup 
         Ordering::Less => "points lost",
     };
 
-    if frame.is_served() {
-        let games = GameParams {
-            player: row.name.clone(),
-            opponent: other.name.clone(),
-            ..GameParams::of_tournament(&view.tournament.definition.name)
-        };
-        return html! { a class=(class) href={ "/games?" (games.encode()) } { (points) } };
-    }
-
-    // A published page has no lists of games, so each game has its own link.
-    let games = games_between(view, row, other);
-    if games.len() > MOST_LINKS_IN_A_CELL {
-        return html! { span class=(class) { (points) } };
-    }
-    html! {
-        @for (game, points) in games {
-            a class=(class) href=(frame.game_link(game.id)) {
-                @if points == Points::DRAW { "½" } @else { (points) }
-            }
+    let link = match games_of(frame, view, row) {
+        Some(games) => {
+            let opponent = other.name.clone();
+            Some(frame.link_with("games", &GameParams { opponent, ..games }))
         }
-    }
-}
-
-/// The games that make up the points which `row` took from `other`, with what each brought.
-fn games_between<'a>(
-    view: &'a TournamentView,
-    row: &Row,
-    other: &Row,
-) -> Vec<(&'a ListedGame, Points)> {
-    let definition = &view.tournament.definition;
-    let player = definition.id_of(&row.name);
-    let opponent = definition.id_of(&other.name);
-
-    let mut games = Vec::new();
-    for game in view.schedule.iter().filter(|game| !game.is_playoff) {
-        let is_players_seat = |&seat: &Seat| {
-            Some(game.players[seat]) == player && Some(game.players[!seat]) == opponent
-        };
-        if let GameState::Ended(outcome) = game.state
-            && let Some(seat) = Seat::ALL.into_iter().find(is_players_seat)
-        {
-            games.push((game, Points::of_result(outcome.result, seat)));
-        }
-    }
-    games
+        None => frame
+            .player_link(&row.name)
+            .zip(section_id(frame, &other.name))
+            .map(|(page, section)| format!("{page}#{section}")),
+    };
+    html! { a class=(class) href=[link] { (points) } }
 }

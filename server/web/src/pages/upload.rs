@@ -1,94 +1,175 @@
-//! The page `/view`, which shows a record that is pasted or uploaded, and does not store it.
+//! The page `/view`, which shows records that are pasted or uploaded.
 
-use axum::body::Bytes;
-use axum::extract::multipart::MultipartError;
-use axum::extract::{FromRequest, Multipart, Request};
-use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
 use maud::{Markup, html};
-use serde::Deserialize;
 
 use super::frame::Frame;
-use super::game::{GameSource, game};
+use super::{game_list, words};
 use crate::error::HttpError;
+use crate::params::{UploadParams, encode};
+use crate::uploads::{Contents, GAMES_PER_PAGE, LARGEST_UPLOAD, Upload};
 
-/// A longer game would make a page of many megabytes.
-const MOST_PLIES: usize = 20_000;
-/// A small archive can unpack to any size.
-const MOST_UNPACKED_BYTES: usize = 16 << 20;
+const ENCODINGS: [&str; 6] = [
+    "UTF-8",
+    "Big5",
+    "GBK",
+    "Shift_JIS",
+    "UTF-16LE",
+    "windows-1252",
+];
 
-#[derive(Deserialize)]
-struct PastedForm {
-    #[serde(default)]
-    record: String,
+/// An upload, and which of its games is meant.
+pub(crate) struct Shown<'a> {
+    pub(super) key: &'a str,
+    pub(super) upload: &'a Upload,
+    pub(super) contents: &'a Contents,
+    /// The game's place among the sound ones, from 1.
+    pub(super) number: usize,
 }
 
-pub(super) fn form(frame: &Frame) -> Markup {
+impl Shown<'_> {
+    fn params(&self, game: Option<usize>, skip: Option<usize>) -> UploadParams {
+        UploadParams {
+            upload: Some(self.key.into()),
+            game,
+            skip: skip.filter(|&skip| skip > 0),
+        }
+    }
+
+    pub(super) fn download_link(&self, frame: &Frame) -> String {
+        frame.link_with("view/record.cdc", &self.params(Some(self.number), None))
+    }
+
+    /// Links to the file's other games, or says what else the reader has found in it.
+    pub(super) fn around_game(&self, frame: &Frame) -> Markup {
+        let games = self.contents.games;
+        let link = |game| frame.link_with("view", &self.params(Some(game), None));
+        let skip = (self.number - 1) / GAMES_PER_PAGE * GAMES_PER_PAGE;
+        html! {
+            (own_address(frame))
+            @if games == 1 {
+                (self.remarks(frame))
+            } @else {
+                p .facts {
+                    a href=(frame.link_with("view", &self.params(None, Some(skip)))) {
+                        (frame.t(format!("Game {} of {games}", self.number), format!("第 {} 局，共 {games} 局", self.number)))
+                    }
+                    @if self.number > 1 { a rel="prev" href=(link(self.number - 1)) { (frame.t("← Previous", "← 上一局")) } }
+                    @if self.number < games { a rel="next" href=(link(self.number + 1)) { (frame.t("Next →", "下一局 →")) } }
+                }
+            }
+        }
+    }
+
+    /// What the commands would print on stderr.
+    fn remarks(&self, frame: &Frame) -> Markup {
+        let Contents {
+            faults,
+            faulty,
+            notes,
+            ..
+        } = self.contents;
+        let untold = faulty - faults.len();
+        html! {
+            @if *faulty > 0 {
+                div #problem .problem {
+                    p { (frame.t("This could not be accepted:", "以下內容無法讀取：")) }
+                    ul lang="en" { @for fault in faults { li { (fault) } } }
+                    @if untold > 0 { p { (frame.t(format!("And {untold} more."), format!("另外還有 {untold} 項。"))) } }
+                }
+            }
+            @if !notes.is_empty() {
+                ul #notes .faint lang="en" { @for note in notes { li { (note) } } }
+            }
+        }
+    }
+}
+
+/// Tells the script the address under which this page can be had again.
+fn own_address(frame: &Frame) -> Markup {
+    html! { span #address hidden data-query=(encode(&frame.query_with("lang", None))) {} }
+}
+
+pub(super) fn form(frame: &Frame, error: Option<&HttpError>) -> Markup {
+    let problem = html! {
+        @if let Some(error) = error { p #problem .problem lang="en" { (error.message) } }
+    };
+    form_with(frame, &problem, "")
+}
+
+/// Shows the form again, with why there is no game to show. Pasted text is kept, to be mended.
+pub(super) fn refusal(frame: &Frame, shown: &Shown) -> Markup {
+    let problem = html! {
+        (own_address(frame))
+        @if shown.contents.faulty == 0 {
+            p #problem .problem { (frame.t("There is no game in this.", "其中沒有棋局。")) }
+        }
+        (shown.remarks(frame))
+    };
+    let is_pasted = shown.upload.file_name.is_none();
+    let text = if is_pasted {
+        &shown.upload.bytes[..]
+    } else {
+        &[]
+    };
+    form_with(frame, &problem, &String::from_utf8_lossy(text))
+}
+
+fn form_with(frame: &Frame, problem: &Markup, text: &str) -> Markup {
     let title = frame.t("View a record", "檢視棋譜");
+    let limit = LARGEST_UPLOAD >> 20;
+    let too_large = frame.t(
+        format!("That file is over {limit} MiB. Pack it, or give fewer games."),
+        format!("檔案超過 {limit} MiB。請先壓縮，或減少棋局。"),
+    );
     let content = html! {
         h1 { (title) }
         p { (frame.t(
-            "Paste a game, or drop its file here. It is shown, and not stored. Of several, only the first is shown.",
-            "貼上棋譜，或把檔案拖曳到這裡。只會顯示，不會儲存；若有多局，只顯示第一局。",
+            "Paste games, or drop a file or an archive here. They are shown, and not stored.",
+            "貼上棋譜，或把檔案、壓縮檔拖曳到這裡。只會顯示，不會儲存。",
         )) }
-        form #paste method="post" action="/view" enctype="multipart/form-data" {
-            textarea name="record" rows="14" aria-label=(title) placeholder="1. d1(g) d3(k) 2. c1(P) …" {}
-            p {
+        (problem)
+        p #too-large .problem role="alert" hidden { (too_large) }
+        form #paste method="post" action=(frame.link_with("view", &[("lang", frame.language.tag())]))
+            enctype="multipart/form-data" data-largest=(LARGEST_UPLOAD) {
+            // A browser drops a line feed at the start, which would shift the lines of a message.
+            textarea name="record" rows="12" aria-label=(title) placeholder="1. d1(g) d3(k) 2. c1(P) …" {
+                @if !text.is_empty() { "\n" (text) }
+            }
+            div .filters {
                 button { (frame.t("View", "檢視")) }
-                " "
-                input type="file" name="file" aria-label=(frame.t("A file", "檔案"));
+                label {
+                    (frame.t("The file’s encoding", "檔案編碼"))
+                    select name="encoding" {
+                        option value="" { (frame.t("detect", "自動偵測")) }
+                        @for encoding in ENCODINGS { option { (encoding) } }
+                    }
+                }
+                label { (frame.t("A file", "檔案")) input type="file" name="file"; }
             }
         }
     };
     frame.page(title, &content)
 }
 
-/// Takes the pasted text or the file out of a form, in either of a form's encodings.
-pub(super) async fn receive(request: Request) -> Result<Vec<u8>, HttpError> {
-    let media_type = request.headers().get(CONTENT_TYPE);
-    if media_type.is_some_and(|media_type| media_type.as_bytes().starts_with(b"multipart/")) {
-        return receive_multipart(request).await;
-    }
+pub(super) fn list(frame: &Frame, shown: &Shown) -> Markup {
+    let Contents { games, listed, .. } = shown.contents;
+    let pasted = frame.t("Pasted games", "貼上的棋局");
+    let title = shown.upload.file_name.as_deref().unwrap_or(pasted);
+    let rows = listed.iter().map(|(number, game)| {
+        let link = frame.link_with("view", &shown.params(Some(*number), None));
+        game_list::row(frame, number, &link, game, false)
+    });
+    let last_listed = listed.last().map(|&(number, _)| number);
 
-    let body = Bytes::from_request(request, &())
-        .await
-        .map_err(|cause| unreadable(cause.status(), cause.body_text()))?;
-    let form: PastedForm = serde_urlencoded::from_bytes(&body)
-        .map_err(|cause| HttpError::bad_request(cause.to_string()))?;
-    Ok(form.record.into_bytes())
-}
-
-/// Returns the first field that is not blank.
-async fn receive_multipart(request: Request) -> Result<Vec<u8>, HttpError> {
-    let explain = |cause: MultipartError| unreadable(cause.status(), cause.body_text());
-    let mut form = Multipart::from_request(request, &())
-        .await
-        .map_err(|cause| HttpError::bad_request(cause.body_text()))?;
-
-    let mut chosen = Bytes::new();
-    // All fields are read, because a browser that cannot finish sending shows no reply.
-    while let Some(field) = form.next_field().await.map_err(explain)? {
-        let bytes = field.bytes().await.map_err(explain)?;
-        if chosen.trim_ascii().is_empty() {
-            chosen = bytes;
+    let content = html! {
+        (own_address(frame))
+        h1 { (title) }
+        p .facts { (words::games(frame, *games)) }
+        (shown.remarks(frame))
+        (game_list::table(frame, rows))
+        @if let Some(skip) = last_listed.filter(|last| last < games) {
+            p { a rel="next" href=(frame.link_with("view", &shown.params(None, Some(skip)))) { (frame.t("More games →", "更多棋局 →")) } }
         }
-    }
-    Ok(chosen.into())
-}
-
-fn unreadable(status: StatusCode, cause: String) -> HttpError {
-    if status == StatusCode::PAYLOAD_TOO_LARGE {
-        return HttpError::bad_request("this is over 2 MiB; paste one game, or use `banqi import`");
-    }
-    HttpError::bad_request(cause)
-}
-
-/// Shows the first game of a file, which is read as the commands would read it.
-pub(super) fn page(frame: &Frame, file: Vec<u8>) -> Result<Markup, HttpError> {
-    let record = banqi_source::first_game(file, MOST_UNPACKED_BYTES)?;
-    if record.plies.len() > MOST_PLIES {
-        let message = format!("the game has over {MOST_PLIES} plies; use `banqi replay`");
-        return Err(HttpError::bad_request(message));
-    }
-    Ok(game(frame, &record, GameSource::Uploaded, None))
+    };
+    frame.page(title, &content)
 }

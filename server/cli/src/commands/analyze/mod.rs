@@ -3,14 +3,14 @@
 mod gather;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use banqi_analysis::Interval;
 use banqi_analysis::openings::{
-    Branch, Growth, Headline, Lens, OpeningTree, Statistics, View, random_play,
+    Branch, Growth, Headline, Index, Lens, Opening, OpeningTree, Statistics, View, random_play,
 };
 use banqi_analysis::report::Report;
+use banqi_analysis::{Interval, Language};
 use banqi_store::Location;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish};
@@ -60,7 +60,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     bootstrap: Option<u32>,
     /// List only what follows this line, such as "b2 b3"
-    #[arg(long, value_name = "MOVES", conflicts_with_all = ["html", "bootstrap"])]
+    #[arg(long, value_name = "MOVES", conflicts_with = "bootstrap")]
     line: Option<String>,
     /// How many plies of the tree to list
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
@@ -137,7 +137,11 @@ impl Args {
         }
 
         match words {
-            Some(words) => self.print_line(&gatherer, &gatherer.line(&words))?,
+            Some(words) => {
+                let line = gatherer.line(&words);
+                self.print_line(&gatherer, &words, &line)?;
+                self.write_plots_after(gatherer, line)?;
+            }
             None => self.print_all(gatherer)?,
         }
         games.finish().await
@@ -169,7 +173,7 @@ impl Args {
         !self.no_symmetry && matches!(game, None | Some(Game::Banqi | Game::Go))
     }
 
-    fn print_line(&self, gatherer: &Gatherer, line: &[String]) -> Result<()> {
+    fn print_line(&self, gatherer: &Gatherer, words: &[String], line: &[String]) -> Result<()> {
         let tree = self.tree(gatherer, line);
         if self.json {
             let games = tree.tally.games;
@@ -179,6 +183,11 @@ impl Args {
         let name = printable(&line.join(" "));
         let all = counted(gatherer.corpus.games(), "game");
         if tree.tally.games == 0 {
+            if gatherer.game == Some(Game::Banqi)
+                && let Err(cause) = Opening::parse(&self.lens(), words, None)
+            {
+                note!("No game can have this line: {cause}.");
+            }
             return say!(
                 "None of {all} begins with {name}; without --line, the first moves are listed."
             );
@@ -197,6 +206,26 @@ impl Args {
             "{}",
             openings::draw(&tree, self.top.map_or(usize::MAX, usize::from))
         )
+    }
+
+    /// Writes the plots of the tree that has `line` as its root, if they are asked for.
+    fn write_plots_after(&self, mut gatherer: Gatherer, line: Vec<String>) -> Result<()> {
+        let Some(path) = &self.html else {
+            return Ok(());
+        };
+        let opening = Opening { line, flip: None };
+        let index = Index::new(std::mem::take(&mut gatherer.corpus));
+        let subtree = index.select(&opening).subtree();
+
+        let report = Report {
+            statistics: &Statistics::of(&subtree, self.min_parent),
+            random: None,
+            language: Language::English,
+        };
+        let subject = self.subject(&gatherer, subtree.games());
+        let subject = format!("{subject}, after {}", opening.line.join(" "));
+        let top_levels = subtree.tree(&[], REPORTED_LEVELS, Growth::Pruned);
+        write_page(path, &report.page(&subject, &top_levels))
     }
 
     fn print_all(&self, mut gatherer: Gatherer) -> Result<()> {
@@ -220,15 +249,12 @@ impl Args {
 
         let subject = self.subject(&gatherer, statistics.games);
         let report = Report {
-            subject: &subject,
             statistics: &statistics,
             random: random.as_ref(),
-            tree: top_levels.as_ref().unwrap_or(&tree),
+            language: Language::English,
         };
-        if let Some(path) = &self.html {
-            std::fs::write(path, report.page())
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            note!("Wrote {}", path.display());
+        if let Some((path, top_levels)) = self.html.as_ref().zip(top_levels) {
+            write_page(path, &report.page(&subject, &top_levels))?;
         }
 
         if self.json {
@@ -305,4 +331,10 @@ impl Args {
             tree: &tree.branches,
         })
     }
+}
+
+fn write_page(path: &Path, page: &str) -> Result<()> {
+    std::fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?;
+    note!("Wrote {}", path.display());
+    Ok(())
 }

@@ -1,10 +1,10 @@
 //! `banqi annotate`: comments on games, and tells luck from error.
 
-mod draw_rules;
 mod words;
 
 use anyhow::{Context, Result, bail};
-use banqi_bots::{Annotation, Comment};
+use banqi_analysis::likely_start;
+use banqi_bots::{Annotation, AnnotationReport, Comment};
 use banqi_formats::{Format, Record};
 use banqi_rules::{Game, GameId, GameResult};
 use banqi_source::Found;
@@ -42,7 +42,7 @@ pub(crate) struct Args {
 struct Annotated {
     id: GameId,
     #[serde(flatten)]
-    annotation: Annotation,
+    report: AnnotationReport,
 }
 
 impl Args {
@@ -72,7 +72,8 @@ impl Args {
                 stored += 1;
             }
             if self.json {
-                for_json.push(Annotated { id, annotation });
+                let report = annotation.into();
+                for_json.push(Annotated { id, report });
             } else {
                 say!("{}\n", self.text(id, record, &annotation)?)?;
             }
@@ -112,7 +113,7 @@ impl Args {
 fn annotate(record: &Record, nodes: u64) -> Result<Annotation> {
     let progress =
         ProgressBar::new(record.plies.len() as u64).with_finish(ProgressFinish::AndClear);
-    let start = draw_rules::likely_start(record);
+    let start = likely_start(record);
 
     // Each thread replays the game for itself, since a copy for every ply would be quadratic.
     let comment = |game: &mut Game, index: usize| {

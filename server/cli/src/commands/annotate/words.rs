@@ -1,7 +1,7 @@
 //! Commentary as text.
 
 use anyhow::{Context, Result};
-use banqi_bots::{Annotation, Comment};
+use banqi_bots::{Annotation, Comment, percent, points};
 use banqi_formats::Record;
 use banqi_rules::{GameId, Ply, Seat};
 use console::style;
@@ -14,17 +14,6 @@ const MOST_BARS: usize = 72;
 const FLIPS_SHOWN: usize = 3;
 /// A flip that matters less gets no words.
 const NOTABLE_LUCK: f64 = 0.03;
-
-fn percent(rate: f64) -> String {
-    format!("{:.0}%", 100.0 * rate)
-}
-
-/// Writes a change of the win rate in percentage points.
-fn points(change: f64) -> String {
-    // Adding zero turns -0 into 0.
-
-    format!("{:+.0}", (100.0 * change).round() + 0.0)
-}
 
 fn name(record: &Record, seat: Seat) -> String {
     record.players[seat]
@@ -140,6 +129,13 @@ pub(super) fn summary(id: GameId, record: &Record, annotation: &Annotation) -> S
     let worst = annotation.worst.iter().map(|&ply| &plies[ply - 1]);
     add_section("The worst plies:", worst.collect());
     add_section("The flips that mattered most:", weightiest_flips(plies));
+    if let Some(loser) = record.result.winner().map(|winner| !winner) {
+        let turns = annotation.turning_points().into_iter();
+        let turns = turns.filter(|turn| turn.against == loser);
+        let mut comments: Vec<_> = turns.map(|turn| &plies[turn.ply - 1]).collect();
+        comments.dedup();
+        add_section(&format!("Where {} lost it:", name(record, loser)), comments);
+    }
     let last_chance = plies.iter().rfind(|comment| comment.allows_draw);
     add_section(
         "The last chance to avoid a draw by rule:",

@@ -4,10 +4,10 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use banqi_formats::{Record, RecordedPly};
+use banqi_formats::{PLAYOFF_TAG, Record, RecordedPly};
 use banqi_rules::{Deal, Secret};
 use banqi_source::UID_TAG;
-use banqi_tournament::{BYE_TAG, INFO_TAG, PLAYOFF_TAG, TIEBREAKS_TAG};
+use banqi_tournament::{BYE_TAG, INFO_TAG, TIEBREAKS_TAG};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int64Type};
 use parquet::file::properties::WriterProperties;

@@ -91,6 +91,7 @@ impl Args {
             note!("The pages stay up until Ctrl-C.");
             stop.cancelled().await;
         }
+        runtime.wait_for_spectators(&stop).await;
         Ok(())
     }
 

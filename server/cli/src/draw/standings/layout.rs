@@ -18,7 +18,7 @@ const SHORTEST_NAME: usize = 3;
 pub(super) struct Layout<'a> {
     standings: &'a Standings,
     rows: Vec<Row>,
-    ratings: Option<BTreeMap<String, Rating>>,
+    ratings: Option<&'a BTreeMap<String, Rating>>,
 }
 
 pub(super) fn heading(standings: &Standings) -> Heading {

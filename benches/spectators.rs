@@ -1,6 +1,6 @@
-//! What spectators cost the players, and what a large database costs the pages.
+//! What spectators cost the players.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::sync::Mutex;
 use std::thread::{self, ScopedJoinHandle};
@@ -8,26 +8,19 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::analysis::write_random_games;
 use crate::support::{Json, Sandbox, Server, Then, play_on, raise_file_limit};
-use crate::usage::Quantiles;
+use crate::usage::{Quantiles, cpu_seconds};
 
 const PLAYERS: usize = 20;
 const SPECTATORS: usize = 1000;
+/// How often a live page asks.
+const POLL_INTERVAL: Duration = Duration::from_millis(350);
 const ONE_ROUND: &str = "name = 'T'
 format = 'swiss'
 rounds = 1
 clock = '12s'";
-const PAGES: [&str; 6] = [
-    "/games",
-    "/games?before=5000",
-    "/games?player=p7",
-    "/games?result=1-0",
-    "/explorer",
-    "/explorer?view=decisions&line=b2+c2",
-];
 
-pub(crate) fn spectators() {
+pub(crate) fn run() {
     raise_file_limit();
     let alone = watched_tournament(0);
     let watched = watched_tournament(SPECTATORS);
@@ -47,25 +40,27 @@ fn watched_tournament(spectators: usize) -> Quantiles {
     let server = sandbox.serve_many("tournament.toml");
     let address = Mutex::new(server.address.clone());
 
+    let began = Instant::now();
     let mut overcharges = Vec::new();
-    let mut events = 0;
+    let mut snapshots = 0;
     thread::scope(|scope| {
         let players: Vec<_> = names
             .iter()
             .map(|name| scope.spawn(|| play(&address, name)))
             .collect();
         let is_over = || players.iter().all(ScopedJoinHandle::is_finished);
-        events = watch(&server, spectators, is_over);
+        snapshots = watch(&server, spectators, is_over);
 
         for player in players {
             overcharges.extend(player.join().unwrap());
         }
     });
 
+    let load = 100.0 * cpu_seconds(server.process.id()) / began.elapsed().as_secs_f64();
     let moves = overcharges.len();
     let overcharge = Quantiles::of(overcharges);
     println!(
-        "{spectators} spectators, {events} events, {moves} moves; charged beyond thinking: \
+        "{spectators} spectators, {snapshots} snapshots, {moves} moves, {load:.0}% of a core; charged beyond thinking: \
          median {:.1}, 99th percentile {:.1}, worst {:.1} ms",
         overcharge.median, overcharge.percentile_99, overcharge.largest
     );
@@ -103,98 +98,58 @@ fn movers_clock(message: &Value) -> f64 {
     message["clock"][key].as_f64().unwrap()
 }
 
-/// One open page, which follows all ten boards.
+/// One open page, which follows all ten boards as the page's script does.
 struct Spectator {
-    /// A bare socket, since an HTTP client would need a thread for each spectator.
-    socket: TcpStream,
-    games_ended: String,
+    socket: BufReader<TcpStream>,
+    version: String,
 }
 
 impl Spectator {
     fn join(server: &Server) -> Self {
-        let mut socket = TcpStream::connect(&server.http).unwrap();
-        let request = b"GET /api/tournaments/1/events HTTP/1.1\r\nhost: banqi\r\n\r\n";
-        socket.write_all(request).unwrap();
-        socket.set_nonblocking(true).unwrap();
         Self {
-            socket,
-            games_ended: String::new(),
+            socket: BufReader::new(TcpStream::connect(&server.http).unwrap()),
+            version: String::new(),
         }
     }
 
-    /// Counts the events that have come. Like the page's script, it fetches the page again when a
-    /// game has ended.
-    fn read_events(&mut self, server: &Server, buffer: &mut [u8]) -> usize {
-        let length = self.socket.read(buffer).unwrap_or(0);
-        let text = String::from_utf8_lossy(&buffer[..length]);
-
-        if let Some((_, rest)) = text.rsplit_once("games_ended")
-            && let Some((games_ended, _)) = rest.split_once(',')
-            && games_ended != self.games_ended
-        {
-            self.games_ended = games_ended.into();
-            assert!(server.get("/tournaments/1", None).contains("Standings"));
+    /// Asks for the snapshot, and fetches the page again if it has another version.
+    fn poll(&mut self) {
+        let snapshot = self.get("/api/tournaments/1/snapshot");
+        let (_, version) = snapshot.split_once("\"version\":").unwrap();
+        let (version, _) = version.split_once(',').unwrap();
+        if version != self.version {
+            self.version = version.into();
+            assert!(self.get("/tournaments/1").contains("Standings"));
         }
-        text.matches("data: ").count()
+    }
+
+    /// Keeps its one connection, as a browser does, and costs less than an HTTP client would.
+    fn get(&mut self, path: &str) -> String {
+        let request = format!("GET {path} HTTP/1.1\r\nhost: banqi\r\n\r\n");
+        self.socket.get_mut().write_all(request.as_bytes()).unwrap();
+
+        let mut length = 0;
+        let head = (&mut self.socket).lines().map(Result::unwrap);
+        for line in head.take_while(|line| !line.is_empty()) {
+            if let Some(value) = line.strip_prefix("content-length: ") {
+                length = value.parse().unwrap();
+            }
+        }
+        std::io::read_to_string((&mut self.socket).take(length)).unwrap()
     }
 }
 
-/// Returns how many events the spectators have read in all.
+/// Returns how many snapshots the spectators have read in all.
 fn watch(server: &Server, spectators: usize, is_over: impl Fn() -> bool) -> usize {
     let mut spectators: Vec<_> = (0..spectators).map(|_| Spectator::join(server)).collect();
-    let mut buffer = vec![0; 1 << 16];
-    let mut events = 0;
+    let mut snapshots = 0;
     while !is_over() {
+        let began = Instant::now();
         for spectator in &mut spectators {
-            events += spectator.read_events(server, &mut buffer);
+            spectator.poll();
         }
-        thread::sleep(Duration::from_millis(100));
+        snapshots += spectators.len();
+        thread::sleep(POLL_INTERVAL.saturating_sub(began.elapsed()));
     }
-    events
-}
-
-struct PageTimes {
-    first_ms: f64,
-    median_ms: f64,
-}
-
-pub(crate) fn pages() {
-    let few_games = time_pages(10_000);
-    let many_games = time_pages(100_000);
-
-    println!("Median ms, and the first request's, with 10,000 and 100,000 games:");
-    for ((path, few), many) in PAGES.iter().zip(few_games).zip(many_games) {
-        println!(
-            "{path:38} {:5.2} ({:4.0})  {:5.2} ({:4.0})  {:.2} times",
-            few.median_ms,
-            few.first_ms,
-            many.median_ms,
-            many.first_ms,
-            many.median_ms / few.median_ms
-        );
-    }
-}
-
-fn time_pages(games: usize) -> [PageTimes; PAGES.len()] {
-    let sandbox = Sandbox::new();
-    write_random_games(&sandbox.path("games.cdc"), games, |game| {
-        let first = game % 50;
-        let second = 50 + game % 7;
-        format!("[First \"p{first}\"]\n[Second \"p{second}\"]\n")
-    });
-    sandbox.run("import games.cdc").ok();
-    let server = sandbox.serve_many("");
-
-    PAGES.map(|path| {
-        let fetch = |_| {
-            let started = Instant::now();
-            assert!(server.get(path, None).starts_with("HTTP/1.1 200"));
-            started.elapsed().as_secs_f64() * 1000.0
-        };
-        let times: Vec<_> = (0..200).map(fetch).collect();
-        PageTimes {
-            first_ms: times[0],
-            median_ms: Quantiles::of(times).median,
-        }
-    })
+    snapshots
 }

@@ -4,7 +4,7 @@ use banqi_formats::Record;
 use banqi_rules::{Game, Reason, Repetition, Rules};
 
 /// Returns the game before its first ply, under the draw rules that it was probably played by.
-pub(super) fn likely_start(record: &Record) -> Game {
+pub fn likely_start(record: &Record) -> Game {
     let no_progress = record.no_progress.or_else(|| likely_no_progress(record));
     let repetition = record.repetition.or_else(|| likely_repetition(record));
     Game::with_draws(no_progress, repetition)

@@ -1,0 +1,21 @@
+// Starts what this page has.
+
+import { startClocks } from "./clocks.js";
+import { all, find } from "./dom.js";
+import { startExplorer } from "./explorer.js";
+import { startAsking, startUploading, suggestNames, takeOwnAddress } from "./forms.js";
+import { followProgress } from "./page.js";
+import { startReplay } from "./replay.js";
+import { startSwitches } from "./switches.js";
+import { startTournament } from "./tournament.js";
+
+startSwitches();
+takeOwnAddress();
+startClocks();
+startAsking();
+followProgress();
+all("#replay").forEach(startReplay);
+all("#tournament").forEach(startTournament);
+all("#paste").forEach(startUploading);
+all("#filters").forEach(suggestNames);
+if (find("#explorer")) startExplorer();

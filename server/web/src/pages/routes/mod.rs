@@ -1,0 +1,38 @@
+//! From a request to its page.
+
+mod explorer;
+mod games;
+mod tournaments;
+mod view;
+
+use axum::response::Response;
+use axum::routing::get;
+use maud::Markup;
+
+use super::frame::Frame;
+use super::request::reply;
+use crate::app::Routes;
+use crate::error::HttpError;
+
+pub(crate) fn routes() -> Routes {
+    Routes::new()
+        .route("/", get(tournaments::list))
+        .route("/tournaments", get(tournaments::list))
+        .route("/tournaments/{id}", get(tournaments::show))
+        .route("/games", get(games::list))
+        .route("/games/{id}", get(games::show))
+        .route("/games/{id}/record.cdc", get(games::download))
+        .route("/player", get(games::show_player))
+        .route("/explorer", get(explorer::show))
+        .route("/explorer/plots", get(explorer::show_plots))
+        .route("/view", get(view::show).post(view::receive))
+        .route("/view/record.cdc", get(view::download))
+        .fallback(not_found)
+}
+
+async fn not_found(frame: Frame) -> Response {
+    reply(
+        &frame,
+        Err::<Markup, _>(HttpError::not_found("there is no such page")),
+    )
+}
