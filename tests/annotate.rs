@@ -105,10 +105,7 @@ fn stored_commentary_is_served(sandbox: Sandbox) {
     printed.as_object_mut().unwrap().remove("id");
     assert_eq!(server.json("/api/games/1/annotation"), printed);
     let page = server.get("/games/1", None);
-    assert!(
-        page.contains("Turning points") && page.contains("id=\"totals\""),
-        "{page}"
-    );
+    assert!(page.contains("Ply 6, b2-b3: error by"), "{page}");
 }
 
 #[test]
