@@ -74,7 +74,7 @@ fn each_cause_of_an_empty_page_is_named(sandbox: Sandbox) {
             "Some match without: From",
         ),
         ("/explorer?player=Idle", 200, "none has an opening"),
-        ("/games?outcome=won", 400, "need a `player`"),
+        ("/games?outcome=won", 400, "need a player"),
         ("/explorer?flip=z1", 400, "flip:"),
         ("/explorer?line=b9", 400, "ply 1, &quot;b9&quot;, is no ply"),
         (
@@ -215,4 +215,25 @@ fn the_explorer_follows_a_game_that_ends_and_its_correction() {
         let root = duel.server.json("/api/explorer");
         root["wins"] == 1 && root["games"] == 1
     });
+}
+
+#[test]
+fn a_line_goes_over_into_another_view_as_far_as_it_can() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.cdc", GAMES);
+    sandbox.run("import games.cdc").ok();
+    let server = sandbox.serve_many("");
+
+    for (query, place) in [
+        ("from=decisions&view=outcomes&line=b2+b3", "b2(?)"),
+        ("from=habits&view=decisions&line=flip", "Start"),
+        ("from=outcomes&view=habits&line=b2(K)+b3(p)", "beside-enemy"),
+    ] {
+        let page = server.get(&format!("/explorer?{query}"), None);
+        assert!(
+            page.contains(&format!("<strong>{place}</strong>")),
+            "{query}"
+        );
+        assert!(!page.contains("class=\"problem\""), "{query}");
+    }
 }

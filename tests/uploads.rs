@@ -103,7 +103,15 @@ fn an_old_platform_file_has_the_ending_that_its_name_gives() {
     let server = sandbox.serve_many("");
     let name = "alpha VS beta (2017_01_16_00_47_11)-MoveError_Win.txt";
     let file = shared_data(&format!("platform/samples/{name}"));
-    assert!(upload(&server, name, &file).contains(", illegal move</strong>"));
+    let page = upload(&server, name, &file);
+    assert!(page.contains(", illegal move</strong>"));
+
+    // On the command line, the folder would name the tournament. The server's is nobody's business.
+    let record = server.get(&format!("/view/record.cdc?upload={}", key_in(&page)), None);
+    assert!(
+        record.contains("[Reason") && !record.contains("[Event"),
+        "{record}"
+    );
 }
 
 #[test]

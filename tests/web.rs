@@ -189,7 +189,7 @@ fn unknown_ids_and_bad_parameters_are_named() {
         ("/games?result=win", 400, "use one of 1-0"),
         ("/games?until=soon", 400, "write a day"),
         ("/games?before=-1", 400, "before"),
-        ("/games?seat=first", 400, "need a `player`"),
+        ("/games?seat=first", 400, "need a "),
         ("/games?player=a&player=b", 400, "duplicate"),
         ("/explorer?view=x", 400, "use outcomes"),
     ] {

@@ -114,6 +114,10 @@ fn each_kind_of_step_shows_what_analyze_counts(browser: &Browser) {
     browser.click("#plots");
     let subject = ["2 games", "decisions only", "b2 b3", "q"];
     browser.wait_for(&texts("#subject strong"), subject);
+    browser.back();
+    browser.back();
+    browser.wait_for_text("#line strong", "b3(?)");
+    browser.wait_for("document.querySelector('[name=view]').value", "outcomes");
 
     visit(browser, &server, "/explorer?view=habits");
     browser.click("tr[data-key='flip'] a");

@@ -95,7 +95,7 @@ fn a_game_is_stepped_through_as_the_command_replays_it(browser: &Browser) {
     // The other language opens at the same ply.
     browser.click("#back");
     browser.click("#language");
-    browser.wait_for_text("#result", "1-0, 棋子被吃光");
+    browser.wait_for_text("#result", "1-0，棋子被吃光");
     browser.wait_for_text("#ply", "244 / 245");
 
     // Playing starts again from the first ply, and takes minutes to come back to the last.

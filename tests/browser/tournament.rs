@@ -183,3 +183,14 @@ fn a_standby_shows_the_table_of_a_tournament_that_it_does_not_host() {
     host.admin(&sandbox, "adjudicate 1 1-0").ok();
     assert_shows_the_table(&browser, &sandbox, "");
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_list_of_tournaments_gains_one_that_is_created() {
+    let sandbox = Sandbox::with_tournament(THREE_REMOTES);
+    let server = sandbox.serve_many("");
+    let browser = Browser::chromium();
+    visit(&browser, &server, "/");
+    server.admin(&sandbox, "create tournament.toml").ok();
+    browser.wait_for_text(".card h2", "T");
+}

@@ -9,7 +9,7 @@ use crate::error::ListError;
 use crate::skip::Skip;
 
 /// The path that stands for stdin.
-const STDIN: &str = "-";
+pub(crate) const STDIN: &str = "-";
 /// The extensions of the logs that the Olympiad's platform writes beside its records.
 const LOG_EXTENSIONS: [&str; 2] = ["command", "info"];
 /// What operating systems and Git leave in folders. These never hold games.

@@ -1,6 +1,7 @@
 //! Unpacks and parses files, and hands on what they hold in batches.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 
 use banqi_formats::{Encoding, ReadError, ReadErrorKind, Record};
@@ -12,7 +13,7 @@ use crate::found::{Found, Origin};
 use crate::notes::Note;
 use crate::options::ReadOptions;
 use crate::other_file::OtherFile;
-use crate::paths::{InputFile, Listed};
+use crate::paths::{InputFile, Listed, STDIN};
 use crate::skip::Skip;
 use crate::spellings::Spellings;
 use crate::unpack::{Content, Unpacker, Visitor};
@@ -40,6 +41,8 @@ pub(crate) struct Batch {
 pub(crate) struct Producer<F> {
     options: ReadOptions,
     receiver: F,
+    /// The folder that the files' paths start from, unless that is the current one.
+    folder: &'static Path,
     batch: Batch,
     spellings: Spellings,
     files_seen: usize,
@@ -53,6 +56,7 @@ impl<F: FnMut(Batch) -> ControlFlow<()>> Producer<F> {
         Self {
             options,
             receiver,
+            folder: Path::new(""),
             batch: Batch::default(),
             spellings: Spellings::default(),
             files_seen: 0,
@@ -90,6 +94,8 @@ impl<F: FnMut(Batch) -> ControlFlow<()>> Producer<F> {
         mut bytes: &[u8],
         allowance: &Allowance,
     ) -> ControlFlow<()> {
+        // A platform file would otherwise be of a tournament named as the current folder.
+        self.folder = Path::new(STDIN);
         let mut unpacker = Unpacker {
             encoding: self.options.encoding,
             visitor: &mut self,
@@ -104,7 +110,7 @@ impl<F: FnMut(Batch) -> ControlFlow<()>> Producer<F> {
         let is_binary = content.head.contains(&0);
         let mut reader = self.options.reader(content.bytes);
         if !file.is_stdin() {
-            reader = reader.path(&file.path);
+            reader = reader.path(self.folder.join(&file.path));
         }
 
         let mut has_told_encoding = false;

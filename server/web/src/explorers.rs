@@ -160,7 +160,13 @@ impl Explorers {
             let built = heavy_work.run(work).await.and_then(|built| Ok(built?));
             slot.send_modify(|slot| {
                 slot.is_building = false;
-                slot.failure = built.err();
+                match built {
+                    Ok((explorer, built)) => {
+                        slot.explorer = Some(Arc::new(explorer));
+                        slot.built = Some(built);
+                    }
+                    Err(failure) => slot.failure = Some(failure),
+                }
             });
         });
     }
@@ -182,7 +188,12 @@ impl Slot {
     }
 }
 
-async fn build(store: &Store, key: Key, slot: &watch::Sender<Slot>) -> Result<(), StoreError> {
+/// Builds the whole tree. If `slot` has none to show meanwhile, it is given that of the first games.
+async fn build(
+    store: &Store,
+    key: Key,
+    slot: &watch::Sender<Slot>,
+) -> Result<(Explorer, Built), StoreError> {
     let began = Instant::now();
     let stamp = store.records().stamp().await?;
 
@@ -205,11 +216,7 @@ async fn build(store: &Store, key: Key, slot: &watch::Sender<Slot>) -> Result<()
         }
     }
 
-    let explorer = Arc::new(builder.explorer());
+    let explorer = builder.explorer();
     let good_until = Instant::now() + began.elapsed() * LIFETIME_FACTOR;
-    slot.send_modify(|slot| {
-        slot.explorer = Some(explorer);
-        slot.built = Some(Built { stamp, good_until });
-    });
-    Ok(())
+    Ok((explorer, Built { stamp, good_until }))
 }

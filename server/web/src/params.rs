@@ -75,9 +75,14 @@ impl GameParams {
         }
     }
 
+    /// Whether a parameter is about a player, and none is named.
+    pub(crate) fn lacks_player(&self) -> bool {
+        let about_player = [&self.opponent, &self.seat, &self.outcome];
+        self.player.is_empty() && about_player.iter().any(|text| !text.is_empty())
+    }
+
     pub(crate) fn to_query(&self) -> Result<GameQuery, HttpError> {
-        let needs_player = [&self.opponent, &self.seat, &self.outcome];
-        if needs_player.iter().any(|text| !text.is_empty()) && self.player.is_empty() {
+        if self.lacks_player() {
             return Err(HttpError::bad_request(
                 "`opponent`, `seat` and `outcome` need a `player`",
             ));
@@ -174,6 +179,9 @@ pub(crate) struct OpeningParams {
     /// A square whose flip has been chosen, and whose outcome has not.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) flip: String,
+    /// The view that the line was written in, if the form has since been given another.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) from: String,
 }
 
 impl OpeningParams {
@@ -192,15 +200,25 @@ impl OpeningParams {
 
         let lens = lens(view);
         let flip = parse("flip", &self.flip.to_lowercase())?;
-        let parsed = Opening::parse(&lens, &words, flip);
-        let sound_part = |fault: LineError| Opening {
-            line: lens.line(&words[..fault.sound_plies]),
-            flip: None,
+        let fault = match Opening::parse(&lens, &words, flip) {
+            Ok(opening) => {
+                return Ok(Place {
+                    view,
+                    opening,
+                    fault: None,
+                });
+            }
+            Err(fault) => fault,
         };
+
+        // A line goes over into another view as far as it can, which for a flip is its square.
+        let has_changed_view = choose("from", &self.from, &VIEWS)?.is_some_and(|from| from != view);
+        let flip = fault.word.parse().ok().filter(|_| has_changed_view);
+        let sound_part = Opening::parse(&lens, &words[..fault.sound_plies], flip);
         Ok(Place {
             view,
-            fault: parsed.clone().err(),
-            opening: parsed.unwrap_or_else(sound_part),
+            opening: sound_part.unwrap_or_default(),
+            fault: (!has_changed_view).then_some(fault),
         })
     }
 
@@ -208,6 +226,7 @@ impl OpeningParams {
     pub(crate) fn at(&self, opening: &Opening) -> Self {
         Self {
             view: self.view.clone(),
+            from: String::new(),
             line: opening.line.join(" "),
             flip: opening
                 .flip

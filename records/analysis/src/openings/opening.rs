@@ -26,7 +26,9 @@ pub struct LineError {
 pub enum LineFault {
     #[error("is no ply; write a flip as b2 or b2(K), and a move as b2-b3, from a1 to d8")]
     NoPly,
-    #[error("does not say what the flip showed; write it as b2(K), or take the view `decisions`")]
+    #[error(
+        "does not say what the flip showed; write it as b2(K), or choose the view of decisions"
+    )]
     NoPiece,
     #[error("is no kind of ply; the kinds are {}", HABITS.join(", "))]
     NoHabit,

@@ -4,7 +4,12 @@ import { find, one } from "./dom.js";
 import { load } from "./page.js";
 
 /** @type {(form: HTMLElement) => void} */
-export function suggestNames(form) {
+export function startFilters(form) {
+  // A page that comes back from the cache must not keep a choice that was sent to another page.
+  addEventListener("pageshow", (event) => {
+    if (event.persisted) /** @type {HTMLFormElement} */ (form).reset();
+  });
+
   const fill = async () => {
     const response = await fetch(form.dataset.names ?? "").catch(() => null);
     if (!response?.ok) return;

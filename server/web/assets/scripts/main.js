@@ -3,7 +3,7 @@
 import { startClocks } from "./clocks.js";
 import { all, find } from "./dom.js";
 import { startExplorer } from "./explorer.js";
-import { startAsking, startUploading, suggestNames, takeOwnAddress } from "./forms.js";
+import { startAsking, startFilters, startUploading, takeOwnAddress } from "./forms.js";
 import { followProgress } from "./page.js";
 import { startReplay } from "./replay.js";
 import { startSwitches } from "./switches.js";
@@ -17,5 +17,5 @@ followProgress();
 all("#replay").forEach(startReplay);
 all("#tournament").forEach(startTournament);
 all("#paste").forEach(startUploading);
-all("#filters").forEach(suggestNames);
+all("#filters").forEach(startFilters);
 if (find("#explorer")) startExplorer();

@@ -8,6 +8,8 @@ const LOAD_TIMEOUT_MS = 20_000;
 const LEAST_MS_BETWEEN_REFRESHES = 600;
 /** A page with `data-refresh` shows work in progress, and is fetched anew this often. */
 const PROGRESS_MS = 700;
+/** A page with `data-refresh-slowly` may be left open while things are added to it. */
+const SLOW_REFRESH_MS = 4000;
 
 /** @type {(() => void)[]} */
 const painters = [];
@@ -68,4 +70,7 @@ export function followProgress() {
   setInterval(() => {
     if (find("[data-refresh]")) refresh();
   }, PROGRESS_MS);
+  setInterval(() => {
+    if (!document.hidden && find("[data-refresh-slowly]")) refresh();
+  }, SLOW_REFRESH_MS);
 }

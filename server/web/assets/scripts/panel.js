@@ -29,8 +29,8 @@ function showCaptured({ cells, pool }) {
 /** @type {(field: [string, string | number]) => string} */
 function infoInWords([name, value]) {
   if (name === "comment") return String(value);
-  if (name === "win_rate") return `win rate ${Math.round(100 * Number(value))}%`;
-  return `${name} ${value}`;
+  const label = one("#info").dataset[name] ?? name;
+  return name === "win_rate" ? `${label} ${Math.round(100 * Number(value))}%` : `${label} ${value}`;
 }
 
 /** @type {(data: GameData, moment: Moment, ply: number, side: string) => void} */

@@ -113,6 +113,9 @@ fn form(frame: &Frame, games: &GameParams, opening: &OpeningParams) -> Markup {
                 }
             }
         }
+        @for (name, view) in VIEWS {
+            @if Some(view) == chosen { input type="hidden" name="from" value=(name); }
+        }
         input type="hidden" name="line" value=(opening.line);
         input type="hidden" name="flip" value=(opening.flip);
     };

@@ -86,7 +86,8 @@ pub(super) fn form(frame: &Frame, params: &GameParams, more: &Markup) -> Markup 
         .any(|(name, _)| RARER.contains(&name.as_str()));
 
     html! {
-        form #filters data-names=(frame.link("api/names")) {
+        // After Back, a browser would restore a choice that the page does not show.
+        form #filters autocomplete="off" data-names=(frame.link("api/names")) {
             div .filters {
                 (field("tournament"))
                 (field("player"))
@@ -125,7 +126,7 @@ pub(super) fn field(frame: &Frame, name: &str, value: &str) -> Markup {
             } else {
                 "players"
             };
-            html! { input name=(name) value=(value) list=(list) size="14" autocomplete="off"; }
+            html! { input name=(name) value=(value) list=(list) size="14"; }
         }
         _ => html! {
             select name=(name) {

@@ -12,13 +12,24 @@ use crate::params::GameParams;
 
 pub(super) enum Problem {
     Failed(HttpError),
+    LacksPlayer,
     NoGames(Diagnosis),
 }
 
 impl Problem {
+    /// Puts the one mistake that the form itself allows into the form's words.
+    pub(super) fn of_failure(params: &GameParams, error: HttpError) -> Self {
+        if params.lacks_player() {
+            Self::LacksPlayer
+        } else {
+            Self::Failed(error)
+        }
+    }
+
     pub(super) const fn status(&self) -> StatusCode {
         match self {
             Self::Failed(error) => error.status,
+            Self::LacksPlayer => StatusCode::BAD_REQUEST,
             Self::NoGames(_) => StatusCode::OK,
         }
     }
@@ -27,6 +38,12 @@ impl Problem {
     pub(super) fn draw(&self, frame: &Frame, link: impl Fn(&GameParams) -> String) -> Markup {
         match self {
             Self::Failed(error) => html! { p #problem .problem lang="en" { (error.message) } },
+            Self::LacksPlayer => html! {
+                p #problem .problem { (frame.t(
+                    "An opponent, a seat and an outcome need a player. Fill in the player’s name too.",
+                    "對手、先後手與勝負都是針對某位參賽者而言，請一併填入參賽者的名稱。",
+                )) }
+            },
             Self::NoGames(diagnosis) => {
                 html! { p #problem .problem { (explain(frame, diagnosis, link)) } }
             }

@@ -36,9 +36,10 @@ pub(super) fn standings(
     let has_ties = rows
         .iter()
         .any(|row| !row.tiebreaks.is_empty() && !row.against.is_empty());
+    let is_unrated = |row: &Row| !row.against.is_empty() && !ratings.contains_key(&row.name);
     let about_elo = frame.t(
-        "Only among players who have taken points from each other",
-        "僅適用於彼此互有得分的參賽者",
+        "Elo is given only within the largest group of players who have taken points from each other.",
+        "只有彼此互有得分的最大一群參賽者才有 Elo。",
     );
 
     let table = html! {
@@ -48,8 +49,8 @@ pub(super) fn standings(
                 th .text { (frame.t("Player", "參賽者")) }
                 th { (frame.t("Points", "積分")) }
                 th { (frame.t("W-D-L", "勝-和-負")) }
-                th title=(about_elo) { "Elo" }
-                @for row in crossed { th .middle.crossed title=(row.name) { (heading(view, row)) } }
+                th { "Elo" }
+                @for row in crossed { th .middle.crossed title=(row.name) { span { (heading(view, row)) } } }
                 @if has_byes { th .byes { (frame.t("From byes", "輪空得分")) } }
                 @if has_ties { th .text.ties { (frame.t("Tie-breaks", "輔分")) } }
             }
@@ -71,7 +72,10 @@ pub(super) fn standings(
             }
         }
     };
-    scrollable(frame.t("Standings", "積分表"), &table)
+    html! {
+        (scrollable(frame.t("Standings", "積分表"), &table))
+        @if rows.iter().any(is_unrated) { p .legend { (about_elo) } }
+    }
 }
 
 /// The filter for the games that make up a row. A published site has no filters.

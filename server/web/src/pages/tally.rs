@@ -11,7 +11,7 @@ pub(super) fn headings(frame: &Frame) -> Markup {
         th { (frame.t("Games", "局數")) }
         th { (frame.t("Score", "得分率")) }
         th .range { (frame.t("95% range", "95% 區間")) }
-        th { (frame.t("W-D-L", "勝-和-負")) }
+        th .counts { (frame.t("W-D-L", "勝-和-負")) }
         td .bar {}
     }
 }
@@ -26,7 +26,7 @@ pub(super) fn cells(frame: &Frame, tally: Tally, games: Option<&GameParams>) -> 
                 (format!("{:.1}–{:.1}", 100.0 * low, 100.0 * high))
             }
         }
-        td { (win_draw_loss(frame, [tally.wins, tally.draws, tally.losses], games)) }
+        td .counts { (win_draw_loss(frame, [tally.wins, tally.draws, tally.losses], games)) }
         td .bar { (bar(tally)) }
     }
 }

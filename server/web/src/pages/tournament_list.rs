@@ -17,7 +17,7 @@ pub(super) fn page(frame: &Frame, stored: &[StoredTournament]) -> Markup {
                 (frame.t(".", "。"))
             }
         }
-        div .cards {
+        div .cards data-refresh-slowly {
             @for tournament in stored.iter().rev() { (card(frame, tournament)) }
         }
     };

@@ -155,11 +155,11 @@ pub(super) fn list(frame: &Frame, shown: &Shown) -> Markup {
     let Contents { games, listed, .. } = shown.contents;
     let pasted = frame.t("Pasted games", "貼上的棋局");
     let title = shown.upload.file_name.as_deref().unwrap_or(pasted);
-    let rows = listed.iter().map(|(number, game)| {
-        let link = frame.link_with("view", &shown.params(Some(*number), None));
-        game_list::row(frame, number, &link, game, false)
+    let rows = listed.iter().map(|game| {
+        let link = frame.link_with("view", &shown.params(Some(game.place), None));
+        game_list::row(frame, game.id, &link, &game.summary, false)
     });
-    let last_listed = listed.last().map(|&(number, _)| number);
+    let last_listed = listed.last().map(|game| game.place);
 
     let content = html! {
         (own_address(frame))

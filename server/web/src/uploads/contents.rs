@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use banqi_formats::Record;
+use banqi_rules::GameId;
 use banqi_source::{FileError, Found, TooLarge, read_in_memory};
 
 use super::Upload;
@@ -19,12 +20,20 @@ pub(crate) struct Wanted {
     pub(crate) listed: Range<usize>,
 }
 
+pub(crate) struct ListedGame {
+    /// Its place among the sound games, from 1.
+    pub(crate) place: usize,
+    /// The number that the commands give it.
+    pub(crate) id: GameId,
+    pub(crate) summary: GameSummary,
+}
+
 #[derive(Default)]
 pub(crate) struct Contents {
     /// How many sound games there are.
     pub(crate) games: usize,
     pub(crate) whole: Option<Record>,
-    pub(crate) listed: Vec<(usize, GameSummary)>,
+    pub(crate) listed: Vec<ListedGame>,
     /// How many games or files cannot be used.
     pub(crate) faulty: usize,
     /// What is wrong with the first of those.
@@ -40,7 +49,7 @@ impl Contents {
             Err(cause) => contents.add_fault(cause.to_string()),
             Ok(found) => match found.known_fault() {
                 Some(cause) => contents.add_fault(format!("{}: {cause}", found.label())),
-                None => contents.add_game(found.record, wanted),
+                None => contents.add_game(found, wanted),
             },
         };
         let notes = read_in_memory(
@@ -53,10 +62,14 @@ impl Contents {
         Ok(Self { notes, ..contents })
     }
 
-    fn add_game(&mut self, record: Record, wanted: &Wanted) {
+    fn add_game(&mut self, Found { id, record, .. }: Found, wanted: &Wanted) {
         self.games += 1;
         if wanted.listed.contains(&self.games) {
-            self.listed.push((self.games, GameSummary::of(&record)));
+            self.listed.push(ListedGame {
+                place: self.games,
+                id,
+                summary: GameSummary::of(&record),
+            });
         }
         if self.games == wanted.whole {
             self.whole = Some(record);

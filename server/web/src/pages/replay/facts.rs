@@ -1,6 +1,7 @@
 //! The line of facts above a replay.
 
 use banqi_analysis::openings::Symmetry;
+use banqi_rules::GameResult;
 use banqi_source::ABSENT_SUCCESSOR;
 use banqi_store::Ending;
 use banqi_tournament::{Score, format_clock};
@@ -13,11 +14,13 @@ use crate::params::GameParams;
 
 pub(super) fn result(frame: &Frame, replay: &Replay) -> Markup {
     let record = replay.record;
+    let result = (record.result != GameResult::Unfinished).then(|| words::result(record.result));
+    let reason = record.reason.map(|reason| words::reason(frame, reason));
+    let ending: Vec<_> = result.into_iter().chain(reason).collect();
     html! {
         @if Ending::of(record).has_ended {
             strong #result {
-                (record.result)
-                @if let Some(reason) = record.reason { ", " (words::reason(frame, reason)) }
+                (ending.join(frame.t(", ", "，")))
             }
         } @else if let Source::Live(_) = replay.source {
             strong .live #result { (frame.t("Live", "進行中")) }

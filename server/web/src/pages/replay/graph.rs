@@ -50,10 +50,11 @@ pub(super) fn draw(frame: &Frame, replay: &Replay) -> Markup {
             }
             @for turn in turning_points.iter().flatten() { (mark(replay, turn)) }
         }
+        p .scale { span { "0" } span { (frame.t("ply", "手數")) } span { (plies) } }
         p .legend {
             @for seat in Seat::ALL {
                 @let name = replay.name(frame, seat);
-                strong data-for=(seat) { (frame.t(format!("Up is good for {name}. "), format!("越高對 {name} 越有利。"))) }
+                strong data-for=(seat) { (frame.t(format!("From {name}’s side: 100% at the top, 50% in the middle. "), format!("{name} 的觀點：頂端為 100%，中線為 50%。"))) }
             }
             @for line in &lines { span class=(line.class) { (line.label) } " " }
         }

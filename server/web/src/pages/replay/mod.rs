@@ -130,7 +130,7 @@ pub(crate) fn game(frame: &Frame, replay: &Replay) -> Markup {
             div .panel {
                 (panels::controls(frame))
                 p #remark aria-live="polite" {}
-                p #info lang="en" {}
+                p #info data-win_rate=(frame.t("win rate", "勝率")) data-depth=(frame.t("depth", "深度")) data-nodes=(frame.t("nodes", "節點數")) {}
                 ol #moves data-keep tabindex="0" aria-label=(frame.t("Moves", "著法")) {}
                 @if replay.record.plies.len() > 1 && !is_live { (graph::draw(frame, replay)) }
             }

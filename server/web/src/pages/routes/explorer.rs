@@ -33,7 +33,7 @@ pub(super) async fn show(
             .and_then(|query| Ok((query, opening.place()?)))
         {
             Ok(asked_for) => asked_for,
-            Err(error) => return Ok(without_tree(Problem::Failed(error))),
+            Err(error) => return Ok(without_tree(Problem::of_failure(&games, error))),
         };
 
         let (tree, coverage) = app.explorers.soon(query, place.view).await?;

@@ -26,7 +26,7 @@ pub(super) async fn list(app: AppState, frame: Frame, params: Params<GameParams>
                 Err(Problem::NoGames(diagnose(&app.store, &params).await?))
             }
             Ok(page) => Ok(page),
-            Err(error) => Err(Problem::Failed(error)),
+            Err(error) => Err(Problem::of_failure(&params, error)),
         };
         let status = games.as_ref().err().map_or(StatusCode::OK, Problem::status);
         Ok(Page(
