@@ -23,6 +23,7 @@ mod engine_faults;
 mod fair_results;
 mod files;
 mod formats;
+mod holding_play;
 mod known_answers;
 mod large_changes;
 mod library;

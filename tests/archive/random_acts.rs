@@ -83,8 +83,13 @@ fn any_archive(rng: &mut StdRng, sandbox: Sandbox) -> Archive {
             }
         }
     }
-    if rng.random() {
-        event.play_the_rest();
+    match rng.random_range(0..3) {
+        0 => event.play_the_rest(),
+        1 => {
+            event.try_act(&json!({"act": "cancel"}));
+            event.next_game();
+        }
+        _ => {}
     }
 
     let mut archive = event.close(pick(rng, &FORMATS));

@@ -57,6 +57,9 @@ fn the_page_follows_every_act(browser: &Browser) {
     browser.wait_for(&is_in_view("#paused"), true);
     act("resume");
     browser.wait_for_text("#state", "Waiting");
+    act("drain");
+    browser.wait_for_text("#state", "No new games for now");
+    act("resume");
 
     let _opponent = Peer::login(&server.address, "A");
     act("withdraw D");
@@ -79,6 +82,9 @@ fn the_page_follows_every_act(browser: &Browser) {
     adjudicate_the_rest("0-0");
     browser.wait_for_text("#state", "Finished");
     act("withdraw B");
+    act("replay --games-of C");
+    act("cancel");
+    browser.wait_for_text("#state", "Cancelled");
 
     sandbox.write("other.toml", THREE_REMOTES.replace("'T'", "'U'"));
     server.admin(&sandbox, "create other.toml").ok();
@@ -96,7 +102,7 @@ fn the_page_follows_every_act(browser: &Browser) {
         own.unwrap()["losses"].clone(),
     );
     browser.back();
-    browser.click("tr[data-key='A'] td[data-key='C'] a");
+    browser.click("tr[data-key='A'] td[data-key='D'] a");
     browser.wait_for("document.querySelectorAll('#games tr').length - 1", 2);
     browser.assert_clean_console();
 }

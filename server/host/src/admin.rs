@@ -86,6 +86,8 @@ pub enum State {
     Waiting,
     Playing,
     Paused,
+    /// The open games go on, and no other starts.
+    Draining,
     Finished,
     /// It has been set aside, so that the other tournaments can go on.
     Failed,

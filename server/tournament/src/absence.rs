@@ -120,10 +120,11 @@ pub(crate) fn awaited_players(view: View) -> Vec<PlayerId> {
 pub(crate) fn next_deadline(view: View, format: &dyn FormatRules, now: Instant) -> Option<Instant> {
     let idle_since = view.scheduler.idle_since()?;
     let no_show = view.stored.hosting.no_show;
-    if format.waits_for_absent_players() || view.stored.state.is_finished {
+    let state = &view.stored.state;
+    if format.waits_for_absent_players() || state.is_finished || state.is_draining {
         return None;
     }
-    if !view.stored.state.is_started {
+    if !state.is_started {
         return Some(idle_since + no_show);
     }
     view.scheduler

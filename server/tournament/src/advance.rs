@@ -14,6 +14,14 @@ pub(crate) fn advance(draft: &mut Draft, limit: Concurrency) {
     if draft.before.stored.state.is_paused {
         return;
     }
+    if draft.before.stored.state.is_cancelled {
+        finish(draft);
+        return;
+    }
+    if draft.before.stored.state.is_draining {
+        let _has_stepped = extend_schedule(draft) || finish(draft);
+        return;
+    }
     let _has_stepped = begin_play(draft)
         || claim_bye(draft)
         || start_game(draft, limit)
@@ -114,7 +122,9 @@ fn finish(draft: &mut Draft) -> bool {
     let is_over =
         !view.stored.state.is_finished && view.schedule.games_left() == 0 && !awaits_field;
     if is_over {
-        draft.stored_mut().state.is_finished = true;
+        let state = &mut draft.stored_mut().state;
+        state.is_finished = true;
+        state.is_draining = false;
     }
     is_over
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use banqi_rules::{GameId, GameResult, Outcome};
+use banqi_rules::{GameId, GameResult, Outcome, Reason};
 use serde::{Deserialize, Serialize};
 
 use crate::definition::{Definition, PlayerId, Profile};
@@ -49,7 +49,11 @@ pub enum Command {
 pub enum Act {
     Start,
     Pause,
+    /// Lets the open games finish, and starts no more until [`Act::Resume`].
+    Drain,
     Resume,
+    /// Ends the tournament as it stands.
+    Cancel,
     /// Enters a remote player, or takes a withdrawn one back.
     Add {
         player: String,
@@ -71,6 +75,14 @@ pub enum Act {
     Replay {
         game: GameId,
     },
+    ReplayGames {
+        games: Vec<GameId>,
+    },
+    ReplayGamesOf {
+        player: String,
+        /// Only the games that ended for this reason.
+        ended: Option<Reason>,
+    },
     ReplayForfeits {
         player: String,
     },
@@ -88,12 +100,16 @@ impl Act {
         match self {
             Self::Start => "start",
             Self::Pause => "pause",
+            Self::Drain => "drain",
             Self::Resume => "resume",
+            Self::Cancel => "cancel",
             Self::Add { .. } => "add",
             Self::Withdraw { .. } => "withdraw",
             Self::Token { .. } => "token",
             Self::Adjudicate { .. } => "adjudicate",
             Self::Replay { .. } => "replay",
+            Self::ReplayGames { .. } => "replay_games",
+            Self::ReplayGamesOf { .. } => "replay_games_of",
             Self::ReplayForfeits { .. } => "replay_forfeits",
             Self::Playoff { .. } => "playoff",
         }

@@ -78,7 +78,9 @@ impl TournamentInfo {
             revision: state.revision,
             is_finished: state.is_finished,
             games: None,
-            awards_medals: formats::rules_of(definition.terms.format).awards_medals(),
+            // The players of a cancelled tournament have not had the same games.
+            awards_medals: formats::rules_of(definition.terms.format).awards_medals()
+                && !state.is_cancelled,
             players: definition.entrants.iter().map(player).collect(),
         }
     }

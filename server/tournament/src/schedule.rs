@@ -6,7 +6,7 @@ use banqi_rules::{BySeat, GameId, GameResult, Outcome, Reason, Seat, Secret};
 
 use crate::definition::PlayerId;
 
-/// How an open game ends when it is to be played anew.
+/// How an open game ends when it is to be played anew, or its tournament is cancelled.
 pub const ABORTED: Outcome = Outcome {
     result: GameResult::Unfinished,
     reason: Reason::Aborted,

@@ -7,7 +7,7 @@ use banqi_rules::{BySeat, GameResult, Reason, Seat};
 
 use crate::info::TournamentInfo;
 use crate::row::{Criterion, Points, Row};
-use crate::schedule::ScheduledGame;
+use crate::schedule::{ABORTED, ScheduledGame};
 use crate::state::StoredTournament;
 use crate::terms::Tiebreak;
 
@@ -22,9 +22,9 @@ pub(crate) struct CountedGame<'a> {
 }
 
 impl<'a> CountedGame<'a> {
-    /// Returns `None` for a game that has not ended.
+    /// Returns `None` for a game that has no result.
     pub(crate) fn of(tournament: &'a StoredTournament, game: &ScheduledGame) -> Option<Self> {
-        let outcome = game.outcome()?;
+        let outcome = game.outcome().filter(|&outcome| outcome != ABORTED)?;
         let name_of = |player| tournament.definition.name_of(player);
         Some(Self {
             players: game.players.map(name_of),

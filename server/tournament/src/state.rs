@@ -24,10 +24,20 @@ pub struct StoredTournament {
 
 /// How far a tournament has come. It is stored as JSON, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "each is a stored field of its own"
+)]
 pub struct TournamentState {
     /// Whether play has begun, by the organizer's word or by itself.
     pub is_started: bool,
     pub is_paused: bool,
+    /// Whether the organizer lets the open games finish, and wants no more for now.
+    #[serde(default)]
+    pub is_draining: bool,
+    /// Whether the organizer has ended it before all its games were played.
+    #[serde(default)]
+    pub is_cancelled: bool,
     pub is_finished: bool,
     /// The byes that score.
     pub byes: BTreeSet<Bye>,

@@ -165,6 +165,9 @@ impl Tournament {
 
     /// The games that are open or still to start, with those of rounds that are yet to be paired.
     pub fn games_left(&self) -> usize {
+        if self.stored.state.is_cancelled {
+            return 0;
+        }
         let last_round = self.schedule.last_round();
         let to_come = self
             .format
@@ -186,6 +189,9 @@ impl Tournament {
         }
         if state.is_finished || !self.scheduler.is_idle() {
             return None;
+        }
+        if state.is_draining {
+            return Some(Wait::Resume);
         }
         if self.stored.is_held() {
             return Some(Wait::Start);

@@ -67,7 +67,11 @@ impl Progress {
         (presence.is_some() || view.is_finished).then(|| Self {
             finished: view.is_finished,
             games_ended: view.standings.games,
-            games_left: view.expected_games.saturating_sub(view.standings.games),
+            games_left: if view.is_finished {
+                0
+            } else {
+                view.expected_games.saturating_sub(view.standings.games)
+            },
             connected: presence.map_or(0, |presence| presence.connected.len()),
         })
     }

@@ -16,6 +16,7 @@ pub(crate) struct TournamentView {
     /// It is `None` for a tournament that was imported.
     pub(crate) terms: Option<Terms>,
     pub(crate) is_finished: bool,
+    pub(crate) is_cancelled: bool,
     pub(crate) standings: Standings,
     pub(crate) rows: Vec<Row>,
     /// The games that are not superseded, round by round, with the play-offs last.
@@ -69,6 +70,7 @@ impl TournamentView {
             name: Some(definition.name.clone()),
             terms: Some(definition.terms.clone()),
             is_finished: tournament.state.is_finished,
+            is_cancelled: tournament.state.is_cancelled,
             rows: standings.rows(),
             standings,
             fixtures,
@@ -165,6 +167,7 @@ impl ImportedTournament {
         TournamentView {
             name: self.standings.name.clone(),
             terms: None,
+            is_cancelled: false,
             is_finished: self.standings.is_finished(),
             expected_games: self
                 .standings

@@ -65,6 +65,8 @@ fn state(tournament: &Tournament, context: &Context) -> State {
         State::Finished
     } else if context.clock.is_paused() {
         State::Paused
+    } else if tournament.stored().state.is_draining {
+        State::Draining
     } else if tournament.stored().is_held() {
         State::Held
     } else if tournament.scheduler().is_idle() {

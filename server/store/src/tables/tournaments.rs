@@ -96,13 +96,14 @@ impl<'a> Tournaments<'a> {
     }
 }
 
-/// Reads a tournament, and how many games its schedule has at the same moment.
+/// Reads a tournament, and how many of its games count at the same moment.
 pub(crate) async fn with_game_count(
     db: &Database,
     id: TournamentId,
 ) -> Result<(StoredTournament, usize), Fault> {
     let sql = "SELECT definition, course, hosting,
-                      (SELECT count(*) FROM games WHERE tournament_id = $1 AND superseded_by IS NULL)
+                      (SELECT count(*) FROM games
+                       WHERE tournament_id = $1 AND superseded_by IS NULL AND result <> '*')
                FROM tournaments WHERE id = $1";
     let rows = db.pool.fetch(sql, values![id.0]).await?;
     let (definition, state, hosting, games) = only_row(rows)?;

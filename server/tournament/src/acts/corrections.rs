@@ -2,12 +2,15 @@
 //! has one is superseded by a game with a new id, and so is an open game that is replayed. An open or
 //! waiting game that is adjudicated keeps its id.
 
+use std::collections::BTreeSet;
+
 use banqi_rules::{GameId, GameResult, Outcome, Reason, Seat};
 
 use super::lookup;
 use crate::command::Refusal;
 use crate::draft::Draft;
 use crate::schedule::{GameState, ScheduledGame};
+use crate::view::View;
 
 pub(super) fn adjudicate(
     draft: &mut Draft,
@@ -38,8 +41,26 @@ pub(super) fn adjudicate(
     Ok(format!("{summary}; it is now game {successor}"))
 }
 
-pub(super) fn replay(draft: &mut Draft, id: GameId) -> Result<String, Refusal> {
-    let view = draft.before;
+/// Has all these games played again, or none if one of them cannot be.
+pub(super) fn replay(draft: &mut Draft, ids: &[GameId]) -> Result<String, Refusal> {
+    let ids: BTreeSet<_> = ids.iter().copied().collect();
+    let games: Result<Vec<_>, _> = ids.iter().map(|&id| replayable(draft.before, id)).collect();
+    let games = games?;
+
+    match (&games[..], &draft.deal_anew(&games)[..]) {
+        ([game], [successor]) => Ok(format!(
+            "Game {} is to be replayed as game {successor}",
+            game.id
+        )),
+        (_, [first, .., last]) => Ok(format!(
+            "{} games are to be replayed, as games {first} to {last}",
+            games.len()
+        )),
+        _ => Err(Refusal::impossible("name at least one game")),
+    }
+}
+
+fn replayable(view: View<'_>, id: GameId) -> Result<&ScheduledGame, Refusal> {
     let game = lookup::game(view, id)?;
     if game.state == GameState::Waiting {
         return Err(Refusal::impossible(format!(
@@ -49,24 +70,40 @@ pub(super) fn replay(draft: &mut Draft, id: GameId) -> Result<String, Refusal> {
     for seat in Seat::ALL {
         lookup::active_player(view, view.stored.definition.name_of(game.players[seat]))?;
     }
+    Ok(game)
+}
 
-    let successors = draft.deal_anew(&[game]);
+/// Has a player's open and ended games played again, or only those that `ended` for that reason.
+pub(super) fn replay_games_of(
+    draft: &mut Draft,
+    name: &str,
+    ended: Option<Reason>,
+) -> Result<String, Refusal> {
+    let is_meant = |game: &ScheduledGame, _| match ended {
+        Some(reason) => game
+            .outcome()
+            .is_some_and(|outcome| outcome.reason == reason),
+        None => game.state != GameState::Waiting,
+    };
+    let games = games_of(draft.before, name, is_meant)?;
+    let which = ended
+        .map(|reason| format!(" that ended by {reason}"))
+        .unwrap_or_default();
+    if games.is_empty() {
+        return Err(Refusal::impossible(format!(
+            "{name} has had no game{which} against a player who is still entered"
+        )));
+    }
+
+    draft.deal_anew(&games);
     Ok(format!(
-        "Game {id} is to be replayed as game {}",
-        successors[0]
+        "The games of {name}{which} are to be replayed; games: {}",
+        games.len()
     ))
 }
 
 pub(super) fn replay_forfeits(draft: &mut Draft, name: &str) -> Result<String, Refusal> {
-    let view = draft.before;
-    let player = lookup::active_player(view, name)?;
-    let can_be_replayed = |game: &&ScheduledGame| {
-        game.seat_of(player).is_some_and(|seat| {
-            let opponent = &view.stored.definition[game.players[!seat]];
-            game.is_forfeited_by(seat) && !opponent.is_withdrawn
-        })
-    };
-    let games: Vec<_> = view.schedule.games().filter(can_be_replayed).collect();
+    let games = games_of(draft.before, name, ScheduledGame::is_forfeited_by)?;
     if games.is_empty() {
         return Err(Refusal::impossible(format!(
             "{name} has forfeited no game against a player who is still entered"
@@ -78,4 +115,21 @@ pub(super) fn replay_forfeits(draft: &mut Draft, name: &str) -> Result<String, R
         "The forfeits of {name} are to be replayed; games: {}",
         games.len()
     ))
+}
+
+/// Those of a player's games that are meant, apart from any against a player who has withdrawn.
+/// `is_meant` is also given the player's seat.
+fn games_of<'a>(
+    view: View<'a>,
+    name: &str,
+    is_meant: impl Fn(&ScheduledGame, Seat) -> bool,
+) -> Result<Vec<&'a ScheduledGame>, Refusal> {
+    let player = lookup::active_player(view, name)?;
+    let can_be_replayed = |game: &&ScheduledGame| {
+        game.seat_of(player).is_some_and(|seat| {
+            let opponent = &view.stored.definition[game.players[!seat]];
+            is_meant(game, seat) && !opponent.is_withdrawn
+        })
+    };
+    Ok(view.schedule.games().filter(can_be_replayed).collect())
 }

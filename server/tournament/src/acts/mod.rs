@@ -2,10 +2,11 @@
 
 mod corrections;
 mod field;
+mod flow;
 mod lookup;
 mod playoff;
 
-use crate::change::{Note, Write};
+use crate::change::Write;
 use crate::command::{Act, Refusal};
 use crate::draft::Draft;
 
@@ -14,12 +15,20 @@ const LONGEST_REASON: usize = 4000;
 
 pub(crate) fn decide(draft: &mut Draft, act: &Act, reason: Option<&str>) -> Result<(), Refusal> {
     draft.format.check_takes_acts()?;
+    let only_corrects_the_table = matches!(act, Act::Adjudicate { .. } | Act::Withdraw { .. });
+    if draft.before.stored.state.is_cancelled && !only_corrects_the_table {
+        return Err(Refusal::impossible(
+            "it has been cancelled, so it takes only `adjudicate` and `withdraw`",
+        ));
+    }
     let reason = clean_reason(reason.unwrap_or_default())?;
 
     let mut summary = match act {
-        Act::Start => start(draft),
-        Act::Pause => pause(draft),
-        Act::Resume => resume(draft),
+        Act::Start => flow::start(draft),
+        Act::Pause => flow::pause(draft),
+        Act::Drain => flow::drain(draft),
+        Act::Resume => flow::resume(draft),
+        Act::Cancel => flow::cancel(draft),
         Act::Add {
             player,
             token_sha256,
@@ -33,7 +42,9 @@ pub(crate) fn decide(draft: &mut Draft, act: &Act, reason: Option<&str>) -> Resu
         Act::Adjudicate { game, result } => {
             corrections::adjudicate(draft, *game, *result, reason.clone())
         }
-        Act::Replay { game } => corrections::replay(draft, *game),
+        Act::Replay { game } => corrections::replay(draft, &[*game]),
+        Act::ReplayGames { games } => corrections::replay(draft, games),
+        Act::ReplayGamesOf { player, ended } => corrections::replay_games_of(draft, player, *ended),
         Act::ReplayForfeits { player } => corrections::replay_forfeits(draft, player),
         Act::Playoff {
             players,
@@ -62,33 +73,4 @@ fn clean_reason(reason: &str) -> Result<Option<String>, Refusal> {
     }
     let line = reason.replace(char::is_control, " ");
     Ok(Some(line).filter(|line| !line.trim().is_empty()))
-}
-
-fn start(draft: &mut Draft) -> Result<String, Refusal> {
-    if draft.before.stored.state.is_started {
-        return Err(Refusal::impossible("it has started already"));
-    }
-    draft.stored_mut().state.is_started = true;
-    draft.note(Note::WaitRestarted);
-    Ok("Started".into())
-}
-
-fn pause(draft: &mut Draft) -> Result<String, Refusal> {
-    let state = &draft.before.stored.state;
-    if state.is_paused {
-        return Err(Refusal::impossible("it is paused already"));
-    }
-    if state.is_finished {
-        return Err(Refusal::impossible("it is finished"));
-    }
-    draft.stored_mut().state.is_paused = true;
-    Ok("Paused, with every clock stopped".into())
-}
-
-fn resume(draft: &mut Draft) -> Result<String, Refusal> {
-    if !draft.before.stored.state.is_paused {
-        return Err(Refusal::impossible("it is not paused"));
-    }
-    draft.stored_mut().state.is_paused = false;
-    Ok("Resumed".into())
 }

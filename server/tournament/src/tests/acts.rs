@@ -1,8 +1,8 @@
 //! The organizer's acts leave the tournament fair.
 
-use banqi_rules::{BySeat, GameId, GameResult};
+use banqi_rules::{BySeat, GameId, GameResult, Reason};
 
-use super::fake_host::{FakeHost, add, alphabet_wins, file, withdraw};
+use super::fake_host::{FakeHost, NO_SHOW, add, alphabet_wins, file, withdraw};
 use crate::{Act, Command, Effect, Format, Refusal, TokenHash, Write};
 
 fn round_robin(names: &str) -> FakeHost {
@@ -205,4 +205,113 @@ fn a_withdrawal_writes_once_for_each_game() {
     };
     assert_eq!(host.send(&act).unwrap().len(), 20_000 + 2);
     assert_eq!(host.table(), "B 20000, A 0");
+}
+
+#[test]
+fn a_drain_starts_no_game_and_costs_no_absent_player_anything() {
+    let mut host = round_robin("AB");
+    assert!(host.act(Act::Drain).unwrap_err().contains("not begun"));
+    host.log_in("AB");
+    host.act(Act::Drain).unwrap();
+    assert!(host.play_one(alphabet_wins));
+    assert_eq!(host.open_games(), []);
+
+    host.log_out(host.id("B"));
+    host.wait(3 * NO_SHOW);
+    host.restart().unwrap();
+    host.log_in("A");
+    host.wait(3 * NO_SHOW);
+    host.act(Act::Pause).unwrap();
+    assert!(host.act(Act::Resume).unwrap().contains("still draining"));
+    assert_eq!(host.table(), "A 1, B 0");
+
+    // The wait for B begins only now.
+    host.act(Act::Resume).unwrap();
+    host.wait(NO_SHOW / 2);
+    host.log_in("B");
+    assert_eq!(host.open_games().len(), 1);
+}
+
+#[test]
+fn a_tournament_whose_last_game_ends_in_a_drain_finishes() {
+    let mut host = round_robin("AB");
+    host.log_in("AB");
+    host.play_one(alphabet_wins);
+    host.act(Act::Drain).unwrap();
+    host.play_one(alphabet_wins);
+    assert_eq!(host.table(), "A 2 gold, B 0 silver");
+    assert!(host.act(Act::Resume).is_err());
+}
+
+#[test]
+fn a_cancelled_swiss_keeps_its_results_and_pairs_no_more() {
+    let mut host = FakeHost::new(file(Format::Swiss { rounds: 3 }, "AB"));
+    host.log_in("AB");
+    host.play_one(alphabet_wins);
+    let aborted = host.open_games()[0].id;
+    host.act(Act::Pause).unwrap();
+    assert_eq!(
+        host.act(Act::Cancel).unwrap(),
+        "Cancelled; games aborted: 1, and not started: 0"
+    );
+
+    assert!(host.is_finished());
+    assert_eq!(host.table(), "A 1, B 0");
+    assert_eq!(host.tournament.standings().games, 1);
+    assert!(
+        host.act(Act::Replay { game: aborted })
+            .unwrap_err()
+            .contains("cancelled")
+    );
+
+    host.act(Act::Adjudicate {
+        game: aborted,
+        result: GameResult::Draw,
+    })
+    .unwrap();
+    assert_eq!(host.table(), "A 1.5, B 0.5");
+}
+
+#[test]
+fn many_games_are_replayed_together_or_not_at_all() {
+    let mut host = round_robin("ABC");
+    host.log_in("ABC");
+    let crashed = host.open_games()[0].clone();
+    host.end_game(crashed.id, GameResult::FirstWins, Reason::Crash);
+    host.play_out(alphabet_wins);
+    let table = host.table();
+
+    let replay = |ids: &[u64]| Act::ReplayGames {
+        games: ids.iter().copied().map(GameId).collect(),
+    };
+    assert!(host.act(replay(&[])).is_err());
+    assert!(host.act(replay(&[2, 99])).is_err());
+    assert_eq!(host.table(), table);
+
+    let player = host
+        .file
+        .definition
+        .name_of(crashed.players.second)
+        .to_owned();
+    let games_of = |ended| Act::ReplayGamesOf {
+        player: player.clone(),
+        ended,
+    };
+    assert!(host.act(games_of(Some(Reason::Timeout))).is_err());
+    assert!(
+        host.act(games_of(Some(Reason::Crash)))
+            .unwrap()
+            .contains("games: 1.")
+    );
+    assert!(host.act(games_of(None)).unwrap().ends_with("games: 3"));
+
+    let ended = host
+        .database
+        .schedule()
+        .into_iter()
+        .filter(|game| game.outcome().is_some());
+    let ended: Vec<_> = ended.map(|game| game.id.0).collect();
+    let summary = host.act(replay(&[ended[0], ended[1], ended[0]])).unwrap();
+    assert_eq!(summary, "2 games are to be replayed, as games 11 to 12");
+    assert_eq!(host.tournament.games_left(), 6);
 }

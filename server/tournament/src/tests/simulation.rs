@@ -133,6 +133,9 @@ fn simulate(mut host: FakeHost, random: &mut StdRng) {
         }
     }
     check_table(&host);
+    if random.random_bool(0.1) && host.act(Act::Cancel).is_ok() {
+        return check_stays_cancelled(host, random);
+    }
 
     play_to_the_end(&mut host, random);
     check_resumed_equals_uninterrupted(&host);
@@ -140,6 +143,22 @@ fn simulate(mut host: FakeHost, random: &mut StdRng) {
     check_table(&host);
     check_schedules_are_equal(&host);
     check_nothing_is_unearned(&host);
+}
+
+/// Whatever happens after a cancellation, nothing more is played.
+fn check_stays_cancelled(mut host: FakeHost, random: &mut StdRng) {
+    for _ in 0..20 {
+        assert!(host.is_finished() && host.sessions.is_empty());
+        assert_eq!(host.tournament.games_left(), 0);
+        assert!(
+            host.database
+                .schedule()
+                .iter()
+                .all(|game| game.outcome().is_some())
+        );
+        check_resumed_equals_uninterrupted(&host);
+        disturb(&mut host, random);
+    }
 }
 
 fn ended_games(host: &FakeHost) -> Vec<(GameId, GameState)> {
@@ -215,7 +234,7 @@ fn random_act(host: &FakeHost, random: &mut StdRng) -> Act {
         .choose(random)
         .unwrap_or(GameId(1));
     let token = random.random::<u64>().to_string();
-    match random.random_range(0..14) {
+    match random.random_range(0..17) {
         0 => Act::Start,
         1 => Act::Pause,
         2..=3 => Act::Resume,
@@ -232,6 +251,14 @@ fn random_act(host: &FakeHost, random: &mut StdRng) -> Act {
         },
         10..=11 => Act::Replay { game },
         12 => Act::ReplayForfeits { player },
+        13 => Act::Drain,
+        14 => Act::ReplayGames {
+            games: host.database.games.keys().copied().sample(random, 3),
+        },
+        15 => Act::ReplayGamesOf {
+            player,
+            ended: random.random_bool(0.5).then_some(Reason::Crash),
+        },
         _ => Act::Playoff {
             players: Vec::new(),
             clock: "1m".into(),
@@ -254,7 +281,10 @@ fn connect_everyone(host: &mut FakeHost) {
 /// Whatever has happened, the tournament must end without further help. Outside a match, it must
 /// do so even if some players never come.
 fn play_to_the_end(host: &mut FakeHost, random: &mut StdRng) {
-    let _refused = host.act(Act::Resume);
+    // The first ends a pause, and the second a drain.
+    for _ in 0..2 {
+        let _refused = host.act(Act::Resume);
+    }
     let _refused = host.act(Act::Start);
     if host.file.definition.terms.format == Format::Match || random.random_bool(0.5) {
         connect_everyone(host);

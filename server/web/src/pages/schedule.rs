@@ -129,6 +129,7 @@ pub(super) fn fixture(
     let names = view.players_of(game);
     let has_started = is_open || game.state != FixtureState::Waiting;
     let (result, reason) = match game.state {
+        FixtureState::Ended(GameResult::Unfinished, reason) => ("×", reason),
         FixtureState::Ended(result, reason) => (words::result(result), reason),
         _ if has_started => (words::result(GameResult::Unfinished), None),
         _ => ("–", None),

@@ -2,7 +2,7 @@
 
 use banqi_host::LiveGame;
 use banqi_host::admin::State;
-use banqi_rules::Seat;
+use banqi_rules::{GameResult, Seat};
 use banqi_tournament::{Terms, TournamentId, format_clock, format_duration};
 use maud::{Markup, html};
 
@@ -55,9 +55,11 @@ pub(crate) fn tournament(frame: &Frame, view: &TournamentView, live: Option<&Liv
 
 fn progress(frame: &Frame, view: &TournamentView, presence: Option<&Presence>) -> Markup {
     let state = match presence.map(|presence| presence.state) {
+        _ if view.is_cancelled => frame.t("Cancelled", "已取消"),
         _ if view.is_finished => frame.t("Finished", "已結束"),
         Some(State::Playing) => frame.t("Live", "進行中"),
         Some(State::Paused) => frame.t("Paused", "暫停"),
+        Some(State::Draining) => frame.t("No new games for now", "暫不開始新局"),
         Some(_) => frame.t("Waiting", "等待中"),
         None => frame.t("Unfinished", "未結束"),
     };
@@ -66,7 +68,7 @@ fn progress(frame: &Frame, view: &TournamentView, presence: Option<&Presence>) -
     let (main, playoffs) = view
         .fixtures
         .split_at(view.fixtures.partition_point(|game| game.playoff == 0));
-    let has_ended = |game: &&Fixture| matches!(game.state, FixtureState::Ended(..));
+    let has_ended = |game: &&Fixture| matches!(game.state, FixtureState::Ended(result, _) if result != GameResult::Unfinished);
     let ended = |games: &[Fixture]| games.iter().filter(has_ended).count();
     let expected = view.expected_games.saturating_sub(playoffs.len());
     let is_limit = !view.is_finished

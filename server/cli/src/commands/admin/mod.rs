@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use banqi_host::admin::Status;
-use banqi_rules::{GameId, GameResult};
+use banqi_rules::{GameId, GameResult, Reason};
 use banqi_runtime::new_token;
 use banqi_store::{Location, StoredAct};
 use banqi_tournament::{Act, Profile, TokenHash, check_name, parse_clock};
@@ -54,8 +54,12 @@ enum ActCommand {
     Start,
     /// Stop every clock, and start no game
     Pause,
-    /// End a pause
+    /// Let the open games finish, and start no more
+    Drain,
+    /// End a pause or a drain
     Resume,
+    /// End the tournament as it stands, for good; open games are aborted
+    Cancel,
     /// Enter a remote player and print its token, or take a withdrawn one back
     Add {
         #[arg(value_parser = check_name)]
@@ -77,13 +81,8 @@ enum ActCommand {
         /// 1-0, 0-1, 1/2-1/2 or 0-0
         result: GameResult,
     },
-    /// Have a game, or all of a player's forfeits, played anew
-    Replay {
-        #[arg(required_unless_present = "forfeits_of")]
-        game: Option<u64>,
-        #[arg(long, value_name = "PLAYER", conflicts_with = "game")]
-        forfeits_of: Option<String>,
-    },
+    /// Have games played anew
+    Replay(Replay),
     /// Hold a play-off between players who are level on points
     Playoff {
         /// All who are level [default: those level with the leader]
@@ -95,6 +94,38 @@ enum ActCommand {
         #[arg(long, value_name = "N", default_value_t = 1)]
         cycles: u32,
     },
+}
+
+#[derive(Clone, clap::Args)]
+#[command(group = clap::ArgGroup::new("which").required(true))]
+struct Replay {
+    /// These games
+    #[arg(value_name = "GAME", value_delimiter = ',', group = "which")]
+    games: Vec<u64>,
+    /// This player's open and ended games
+    #[arg(long, value_name = "PLAYER", group = "which")]
+    games_of: Option<String>,
+    /// Of those, only the ones that ended so, such as crash or timeout
+    #[arg(long, value_name = "REASON", requires = "games_of", conflicts_with_all = ["games", "forfeits_of"])]
+    ended: Option<Reason>,
+    /// The games that this player has forfeited
+    #[arg(long, value_name = "PLAYER", group = "which")]
+    forfeits_of: Option<String>,
+}
+
+impl Replay {
+    fn into_act(self) -> Act {
+        let games: Vec<_> = self.games.into_iter().map(GameId).collect();
+        match (self.games_of, self.forfeits_of, &games[..]) {
+            (Some(player), ..) => Act::ReplayGamesOf {
+                player,
+                ended: self.ended,
+            },
+            (_, Some(player), _) => Act::ReplayForfeits { player },
+            (.., &[game]) => Act::Replay { game },
+            _ => Act::ReplayGames { games },
+        }
+    }
 }
 
 impl Args {
@@ -154,7 +185,10 @@ impl Args {
             Act::Withdraw { .. }
                 | Act::Adjudicate { .. }
                 | Act::Replay { .. }
+                | Act::ReplayGames { .. }
+                | Act::ReplayGamesOf { .. }
                 | Act::ReplayForfeits { .. }
+                | Act::Cancel
         );
         if changes_results && self.reason.is_none() {
             note!("Note: no --reason is stored with this.");
@@ -191,7 +225,9 @@ impl ActCommand {
         match self {
             Self::Start => Act::Start,
             Self::Pause => Act::Pause,
+            Self::Drain => Act::Drain,
             Self::Resume => Act::Resume,
+            Self::Cancel => Act::Cancel,
             Self::Add {
                 player,
                 authors,
@@ -216,13 +252,7 @@ impl ActCommand {
                 game: GameId(game),
                 result,
             },
-            Self::Replay {
-                forfeits_of: Some(player),
-                ..
-            } => Act::ReplayForfeits { player },
-            Self::Replay { game, .. } => Act::Replay {
-                game: GameId(game.unwrap_or_default()),
-            },
+            Self::Replay(replay) => replay.into_act(),
             Self::Playoff {
                 players,
                 clock,

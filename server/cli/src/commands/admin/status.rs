@@ -15,6 +15,7 @@ pub(super) fn status(status: &Status) -> String {
         State::Waiting => "waiting for players",
         State::Playing => "playing",
         State::Paused => "paused",
+        State::Draining => "draining, until `banqi admin resume`",
         State::Finished => "finished",
         State::Failed => {
             let cause = printable(status.error.as_deref().unwrap_or_default());
