@@ -227,7 +227,7 @@ fn a_line_goes_over_into_another_view_as_far_as_it_can() {
     for (query, place) in [
         ("from=decisions&view=outcomes&line=b2+b3", "b2(?)"),
         ("from=habits&view=decisions&line=flip", "Start"),
-        ("from=outcomes&view=habits&line=b2(K)+b3(p)", "beside-enemy"),
+        ("from=outcomes&view=habits&line=b2(K)+b3(p)", "beside-own"),
     ] {
         let page = server.get(&format!("/explorer?{query}"), None);
         assert!(
