@@ -109,9 +109,52 @@ fn an_engine_inherits_no_secret() {
     Process::spawn(&mut command).wait().ok();
 
     let seen = sandbox.read_text("seen");
-    let is_seen = |name: &str| seen.lines().any(|line| line == name);
+    let is_seen = |name: &str| seen.lines().any(|line| line == format!("{name}=1"));
     assert!(!private.into_iter().any(is_seen), "{seen}");
     assert!(own.into_iter().all(is_seen), "{seen}");
+}
+
+#[test]
+fn each_engine_of_a_match_gets_its_own_variables() {
+    let sandbox = Sandbox::with_mock();
+    let mut command = sandbox.command("match --games 2 --concurrency 1 --db games.db");
+    command.env("DEPTH", "1").args([
+        "mgtp:DEPTH=3 BOOK='a b=c' ./mock mgtp resign list-environment=given",
+        "mgtp:./mock mgtp resign list-environment=inherited",
+    ]);
+    Process::spawn(&mut command).wait().ok();
+
+    let has = |file, variable| sandbox.read_text(file).lines().any(|line| line == variable);
+    assert!(has("given", "DEPTH=3") && has("given", "BOOK=a b=c"));
+    assert!(has("inherited", "DEPTH=1") && !has("inherited", "BOOK=a b=c"));
+}
+
+#[test]
+fn the_variables_of_a_tournament_file_reach_the_engine_and_are_fixed() {
+    let sandbox = Sandbox::with_mock();
+    let run_with = |env: &str| {
+        let file = format!(
+            "name = 'T'\n[[player]]\nname = 'r'\nbot = 'random'\n[[player]]\nname = 'e'\n\
+             command = ['./mock', 'mgtp', 'resign', 'list-environment=seen']\nenv = {env}"
+        );
+        sandbox.write("tournament.toml", file);
+        sandbox.run("run")
+    };
+
+    for (env, cause) in [
+        ("'DEPTH=3'", "8: env: write this as a table"),
+        ("{ DEPTH = 3 }", "8: DEPTH: write this as text in quotes"),
+        ("{ 'A=B' = '3' }", "8: A=B: name a variable with letters"),
+        (r#"{ A = "\u0000" }"#, "8: A: a variable cannot hold"),
+    ] {
+        let ran = run_with(env);
+        assert!(ran.stderr.contains(cause), "{ran:#?}");
+    }
+
+    run_with("{ DEPTH = '3' }").ok();
+    assert!(sandbox.read_text("seen").contains("DEPTH=3\n"));
+    let changed = run_with("{ DEPTH = '4' }");
+    assert!(changed.stderr.contains(r#"{"DEPTH": "4"}"#), "{changed:#?}");
 }
 
 #[test]

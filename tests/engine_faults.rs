@@ -142,6 +142,10 @@ fn a_match_counts_losses_on_time() {
     let summary = Process::spawn(&mut command).wait().ok();
 
     assert_eq!(sandbox.reasons(), ["timeout"; 2]);
+    assert_eq!(
+        sandbox.games()[0]["note"],
+        "the first player had 0.050 s left when ply 1 began"
+    );
     assert!(summary.contains("x lost 1 game by timeout"), "{summary}");
 }
 

@@ -54,8 +54,8 @@ impl Quirks {
 
     fn start_up(&self) {
         if let Some(path) = self.get("list-environment") {
-            for (name, _) in std::env::vars_os() {
-                append_line(path, &name.to_string_lossy());
+            for (name, value) in std::env::vars_os() {
+                append_line(path, &format!("{}={}", name.display(), value.display()));
             }
         }
         if let Some(path) = self.get("pid") {

@@ -1,5 +1,6 @@
 //! Finding an engine on the disk, before anything depends on it.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf, absolute};
 
 use crate::protocol::Protocol;
@@ -16,6 +17,7 @@ pub struct Engine {
     /// The path is absolute, so that it means the same from `dir`.
     pub(crate) program: PathBuf,
     pub(crate) args: Vec<String>,
+    pub(crate) env: BTreeMap<String, String>,
     pub(crate) dir: PathBuf,
     /// The script, if `program` is an interpreter.
     pub(crate) script: Option<PathBuf>,
@@ -87,10 +89,17 @@ impl Engine {
             protocol,
             program,
             args: args.to_vec(),
+            env: BTreeMap::new(),
             dir,
             script,
             private: None,
         })
+    }
+
+    /// Gives the engine these variables besides those that it inherits.
+    #[must_use]
+    pub fn with_env(self, env: BTreeMap<String, String>) -> Self {
+        Self { env, ..self }
     }
 
     /// Keeps `database` and its side files out of any copy of the engine's folder. Merely opening

@@ -227,11 +227,12 @@ impl Session<'_> {
             answer = engine.choose(self.view(clocks)) => Some(answer?),
             never = silence, if self.progress.moves == 0 => match never {},
         };
-        self.progress.longest_move = self.progress.longest_move.max(asked.elapsed());
 
         let Some(answer) = answer else {
+            self.progress.unanswered_for = asked.elapsed();
             return Ok(ControlFlow::Break(()));
         };
+        self.progress.longest_move = self.progress.longest_move.max(asked.elapsed());
         self.send_answer(answer);
         Ok(ControlFlow::Continue(()))
     }

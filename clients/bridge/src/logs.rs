@@ -105,14 +105,18 @@ fn file_name(name: &str) -> String {
     }
 }
 
-/// The start of a stream, written as it comes, and its end, written on closing.
+/// The start of a stream, written as it comes, and its end, written on closing. Lines that must
+/// not be lost can be put between the two.
 ///
 /// The file is made by the first write. A failure loses the log, and never the game.
 #[derive(Debug)]
 pub(crate) struct CappedFile {
     path: PathBuf,
     file: Option<io::Result<File>>,
-    length: usize,
+    is_in_line: bool,
+    room_in_head: usize,
+    /// The bytes that came after all that is written, the tail's among them.
+    unwritten: usize,
     tail: VecDeque<u8>,
 }
 
@@ -121,7 +125,9 @@ impl CappedFile {
         Self {
             path,
             file: None,
-            length: 0,
+            is_in_line: false,
+            room_in_head: KEPT_AT_EACH_END,
+            unwritten: 0,
             tail: VecDeque::new(),
         }
     }
@@ -135,31 +141,47 @@ impl CappedFile {
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) {
-        let room_in_head = KEPT_AT_EACH_END.saturating_sub(self.length);
-        let (head, rest) = bytes.split_at(room_in_head.min(bytes.len()));
-        self.length = self.length.saturating_add(bytes.len());
-        if !head.is_empty()
-            && let Ok(file) = self.file.get_or_insert_with(|| File::create(&self.path))
-        {
-            let _ = file.write_all(head);
-        }
+        let (head, rest) = bytes.split_at(self.room_in_head.min(bytes.len()));
+        self.room_in_head -= head.len();
+        self.append(head);
+
+        self.unwritten = self.unwritten.saturating_add(rest.len());
         let rest = &rest[rest.len().saturating_sub(KEPT_AT_EACH_END)..];
         let excess = (self.tail.len() + rest.len()).saturating_sub(KEPT_AT_EACH_END);
         self.tail.drain(..excess);
         self.tail.extend(rest);
     }
 
+    /// Writes a line whatever the cap. The tail so far is dropped, since it would be out of order.
+    pub(crate) fn keep(&mut self, line: &[u8]) {
+        self.tail.clear();
+        self.write_tail();
+        self.append(line);
+    }
+
     /// Writes the end of the stream. Whatever comes later is lost.
     pub(crate) fn close(&mut self) {
-        let tail = Vec::from(std::mem::take(&mut self.tail));
+        self.write_tail();
         // The error takes the file's place, so that a later write does not create it anew.
-        let closed = Err(io::ErrorKind::BrokenPipe.into());
-        if let Some(Ok(mut file)) = self.file.replace(closed) {
-            let left_out = self.length.saturating_sub(2 * KEPT_AT_EACH_END);
-            if left_out > 0 {
-                let _ = write!(file, "\n[{left_out} bytes are left out here]\n");
-            }
-            let _ = file.write_all(&tail);
+        self.file = Some(Err(io::ErrorKind::BrokenPipe.into()));
+    }
+
+    fn write_tail(&mut self) {
+        let tail = Vec::from(std::mem::take(&mut self.tail));
+        let left_out = std::mem::take(&mut self.unwritten) - tail.len();
+        if left_out > 0 {
+            let line_end = if self.is_in_line { "\n" } else { "" };
+            self.append(format!("{line_end}[{left_out} bytes are left out here]\n").as_bytes());
+        }
+        self.append(&tail);
+    }
+
+    fn append(&mut self, bytes: &[u8]) {
+        if let Some(&last) = bytes.last()
+            && let Ok(file) = self.file.get_or_insert_with(|| File::create(&self.path))
+        {
+            self.is_in_line = last != b'\n';
+            let _ = file.write_all(bytes);
         }
     }
 }

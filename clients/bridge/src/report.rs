@@ -9,6 +9,7 @@ use tokio::sync::mpsc;
 
 use crate::dialects::Launch;
 use crate::fault::Fault;
+use crate::overrun::Overrun;
 use crate::protocol::Protocol;
 use crate::transcript::Excerpt;
 
@@ -46,7 +47,10 @@ pub struct Loss {
 pub(crate) struct Progress {
     pub(crate) activity: Activity,
     pub(crate) moves: usize,
+    /// The longest of the moves that it has made.
     pub(crate) longest_move: Duration,
+    /// How long it had been thinking when the game ended.
+    pub(crate) unanswered_for: Duration,
     pub(crate) sent_malformed_answer: bool,
 }
 
@@ -73,14 +77,19 @@ impl Loss {
         let clock = BySeat::<Duration>::from(launch.start.clock)[launch.start.seat];
         let (cause, hint) = explain(launch, end, fault, progress, clock)?;
 
+        let mut excerpt = launch.transcript.excerpt();
         let mut hints = Vec::from_iter(hint);
-        let thought_too_long =
-            end.reason == Reason::Timeout && progress.activity != Activity::Listening;
-        if thought_too_long && clock < PLATFORM_CLOCK {
-            hints.push(SHORT_CLOCK_HINT);
+        let thought_too_long = end.reason == Reason::Timeout
+            && fault.is_none()
+            && progress.activity != Activity::Listening;
+        if thought_too_long {
+            hints.extend(match Overrun::of(progress, excerpt.bytes_since_request) {
+                Overrun::Flood => Some(FLOOD_HINT),
+                Overrun::Hang => Some(HANG_HINT),
+                Overrun::Slow => (clock < PLATFORM_CLOCK).then_some(SHORT_CLOCK_HINT),
+            });
         }
 
-        let mut excerpt = launch.transcript.excerpt();
         if end.reason == Reason::IllegalMove {
             // Show the move itself, not any debug text that came after it.
             let answer = excerpt
@@ -141,7 +150,10 @@ fn explain(
                  {:.1} s",
                 progress.moves + usize::from(progress.activity == Activity::Thinking),
                 clock.as_secs_f64(),
-                progress.longest_move.as_secs_f64(),
+                progress
+                    .longest_move
+                    .max(progress.unanswered_for)
+                    .as_secs_f64(),
             );
             let hint = (progress.moves == 0).then_some(silence_hint(protocol));
             (cause, hint)
@@ -188,6 +200,13 @@ impl fmt::Display for Loss {
         write!(f, "\n  log:             {}", files.join(", "))
     }
 }
+
+const FLOOD_HINT: &str = "The engine wrote more than 1 MiB while its answer was awaited. Turn its \
+    debug output off, or look for a loop that prints without end.";
+
+const HANG_HINT: &str = "The engine seems to have hung, since its last move took far longer than \
+    any before. Look for an endless loop, or an answer that was not flushed. The log has every \
+    request that led there.";
 
 const SHORT_CLOCK_HINT: &str = "Most engines written for the Olympiad's platform search to a fixed \
     depth, or think for about 10 s a move, whatever the clock. Give such an engine a longer clock, \

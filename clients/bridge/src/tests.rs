@@ -10,7 +10,7 @@ use crate::dialects::socket_messages::Notation;
 use crate::dialects::{Answer, View, file, mgtp, wakasagi};
 use crate::file_limit::games_within;
 use crate::logs::{CappedFile, KEPT_AT_EACH_END};
-use crate::transcript::quote;
+use crate::transcript::{Transcript, quote};
 use crate::{Logs, Protocol};
 #[cfg(unix)]
 use crate::{fault::Fault, grace};
@@ -139,6 +139,34 @@ fn a_log_keeps_both_ends_of_a_long_stream() {
         }
         assert!(std::fs::read(path).unwrap() == expected, "{length}");
     }
+}
+
+#[test]
+fn a_log_keeps_every_request_and_answer_amid_endless_chatter() {
+    let root = tempfile::tempdir().unwrap();
+    let logs = Logs::create(root.path(), "event", "player").unwrap();
+    let transcript = Transcript::new(logs.open(GameId(1)));
+    let mut expected = Vec::new();
+    for turn in 0..40 {
+        transcript.sent(&format!("request {turn}"));
+        (0..100).for_each(|_| transcript.chatter(&[b'x'; 1000]));
+        transcript.answered(format!("answer {turn}").as_bytes());
+        expected.extend([format!("> request {turn}"), format!("< answer {turn}")]);
+    }
+    transcript.sent("last request");
+    (0..100_000).for_each(|_| transcript.answered(b"answer without end"));
+    transcript.chatter(b"last words");
+
+    let log = std::fs::read_to_string(transcript.close().dialogue).unwrap();
+    let dialogue: Vec<_> = log
+        .lines()
+        .filter(|line| line.contains("request") || line.contains("answer"))
+        .filter_map(|line| Some(line.trim_start().split_once(' ')?.1))
+        .collect();
+    assert_eq!(dialogue[..80], expected);
+    assert_eq!(dialogue[80], "> last request");
+    assert!(log.ends_with("< last words\n"));
+    assert!(log.len() < 2 * KEPT_AT_EACH_END + 10_000, "{}", log.len());
 }
 
 #[test]

@@ -10,7 +10,11 @@ use icu_properties::CodePointSetData;
 use icu_properties::props::DefaultIgnorableCodePoint;
 
 use crate::logs::{CappedFile, LogPair};
+use crate::process::without_byte_order_mark;
 
+/// After so many answers to one request, the rest count as chatter. More than one are kept, since a
+/// stale answer may come before the right one.
+const KEPT_ANSWERS: usize = 8;
 const RECENT_LINES: usize = 12;
 const RECENT_STDERR_LINES: usize = 3;
 const RECENT_STDERR: usize = 1024;
@@ -26,11 +30,19 @@ struct State {
     dialogue: CappedFile,
     stderr: CappedFile,
     last_sent: Vec<u8>,
+    since_request: Output,
     last_heard: Vec<u8>,
     recent: VecDeque<String>,
     recent_stderr: VecDeque<u8>,
     /// The excerpt as it stood when the game ended, since what follows `quit` explains no loss.
     frozen_excerpt: Option<Excerpt>,
+}
+
+/// How much an engine has written.
+#[derive(Debug, Default)]
+struct Output {
+    bytes: usize,
+    answers: usize,
 }
 
 /// The end of a transcript, fit for a terminal.
@@ -40,6 +52,8 @@ pub(crate) struct Excerpt {
     pub(crate) heard: Option<String>,
     pub(crate) stderr: Vec<String>,
     pub(crate) dialogue: Vec<String>,
+    /// What it has written since the last request, on stderr too.
+    pub(crate) bytes_since_request: usize,
     /// The log files that exist.
     pub(crate) files: Vec<PathBuf>,
 }
@@ -51,6 +65,7 @@ impl Transcript {
             dialogue,
             stderr,
             last_sent: Vec::new(),
+            since_request: Output::default(),
             last_heard: Vec::new(),
             recent: VecDeque::new(),
             recent_stderr: VecDeque::new(),
@@ -60,31 +75,42 @@ impl Transcript {
 
     pub(crate) fn sent(&self, line: &str) {
         let mut state = self.lock();
-        state.log('>', line.as_bytes());
+        let entry = state.entry('>', line.as_bytes());
+        state.dialogue.keep(&entry);
         state.remember('>', line.as_bytes());
         line.as_bytes().clone_into(&mut state.last_sent);
+        state.since_request = Output::default();
     }
 
-    /// Logs anything that the engine writes, apart from on stderr.
-    pub(crate) fn heard(&self, line: &[u8]) {
+    /// Logs a line of stdout that cannot be an answer.
+    pub(crate) fn chatter(&self, line: &[u8]) {
         let mut state = self.lock();
-        state.log('<', line.trim_ascii_end());
-        if !line.trim_ascii().is_empty() {
-            line.clone_into(&mut state.last_heard);
-        }
+        let entry = state.hear(line);
+        state.dialogue.write(&entry);
     }
 
-    /// Keeps a line for the excerpt. It has been logged already, and is more than debug output.
+    /// Logs a line that may be an answer.
     pub(crate) fn answered(&self, line: &[u8]) {
-        self.lock().remember('<', line);
+        let mut state = self.lock();
+        let entry = state.hear(line);
+        if state.since_request.answers < KEPT_ANSWERS {
+            state.since_request.answers += 1;
+            state.dialogue.keep(&entry);
+        } else {
+            state.dialogue.write(&entry);
+        }
+        state.remember('<', without_byte_order_mark(line));
     }
 
     pub(crate) fn remark(&self, remark: &str) {
-        self.lock().log('#', remark.as_bytes());
+        let mut state = self.lock();
+        let entry = state.entry('#', remark.as_bytes());
+        state.dialogue.write(&entry);
     }
 
     pub(crate) fn stderr(&self, bytes: &[u8]) {
         let mut state = self.lock();
+        state.count(bytes);
         state.stderr.write(bytes);
         state
             .recent_stderr
@@ -124,6 +150,7 @@ impl Transcript {
             heard: non_empty(quote(&state.last_heard)),
             stderr,
             dialogue: state.recent.iter().cloned().collect(),
+            bytes_since_request: state.since_request.bytes,
             files: files.map(|file| file.path().to_owned()).collect(),
         }
     }
@@ -145,7 +172,20 @@ impl Transcript {
 }
 
 impl State {
-    fn log(&mut self, mark: char, text: &[u8]) {
+    /// Takes note of a line from the engine, and gives its entry for the log.
+    fn hear(&mut self, line: &[u8]) -> Vec<u8> {
+        self.count(line);
+        if !line.trim_ascii().is_empty() {
+            line.clone_into(&mut self.last_heard);
+        }
+        self.entry('<', line.trim_ascii_end())
+    }
+
+    const fn count(&mut self, output: &[u8]) {
+        self.since_request.bytes = self.since_request.bytes.saturating_add(output.len());
+    }
+
+    fn entry(&self, mark: char, text: &[u8]) -> Vec<u8> {
         let mut line = Vec::with_capacity(text.len() + 16);
         let time = self.began.elapsed();
         let _ = write!(
@@ -156,7 +196,7 @@ impl State {
         );
         line.extend(text);
         line.push(b'\n');
-        self.dialogue.write(&line);
+        line
     }
 
     fn remember(&mut self, mark: char, text: &[u8]) {

@@ -45,6 +45,7 @@ pub(crate) const PLAYER: Table = Table {
         "command",
         "protocol",
         "dir",
+        "env",
         "anchor",
         "token",
         "token_sha256",

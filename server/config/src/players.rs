@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use banqi_bots::BotSpec;
-use banqi_bridge::Protocol;
+use banqi_bridge::{Protocol, is_variable_name};
 use banqi_tournament::{
     Credential, EngineCommand, Entrant, PlayerKind, Profile, TokenHash, check_name,
 };
@@ -116,7 +116,8 @@ fn kind(section: &Section, warnings: &mut Vec<FileError>) -> Result<PlayerKind, 
     if let Some(command) = section.get("command") {
         return engine(section, &command, warnings).map(PlayerKind::Engine);
     }
-    if let Some(stray) = section.get("protocol").or_else(|| section.get("dir")) {
+    let engine_keys = ["protocol", "dir", "env"];
+    if let Some(stray) = engine_keys.into_iter().find_map(|key| section.get(key)) {
         return Err(stray.error("this is for an engine; add a line like command = [\"./engine\"]"));
     }
     let bot = section.read("bot", |value| value.parsed("greedy", str::parse::<BotSpec>))?;
@@ -160,9 +161,36 @@ fn engine(
     Ok(EngineCommand {
         protocol: protocol.unwrap_or_default().to_string(),
         command,
+        env: variables(section, warnings)?,
         sha256: None,
         dir: section.read("dir", Value::path)?.map(Into::into),
     })
+}
+
+fn variables(
+    player: &Section,
+    warnings: &mut Vec<FileError>,
+) -> Result<BTreeMap<String, String>, FileError> {
+    let form = "a table, such as env = { DEPTH = \"3\" }";
+    let Some(table) = player.read("env", |value| value.section(form))? else {
+        return Ok(BTreeMap::new());
+    };
+
+    let mut variables = BTreeMap::new();
+    for (name, value) in table.entries() {
+        if !is_variable_name(name) {
+            let cause = "name a variable with letters, digits and _, and begin with no digit";
+            return Err(value.error(cause));
+        }
+        let text = value.string()?;
+        if text.contains('\0') {
+            return Err(value.error("a variable cannot hold U+0000; remove it"));
+        }
+        // As with an argument, the value need not be a path.
+        warnings.extend(value.path().err());
+        variables.insert(name.into(), text.into());
+    }
+    Ok(variables)
 }
 
 fn profile(section: &Section) -> Result<Profile, FileError> {

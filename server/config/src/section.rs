@@ -100,6 +100,11 @@ impl<'a> Section<'a> {
         })
     }
 
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> {
+        self.keys()
+            .filter_map(|key| Some((key.name, self.get(key.name)?)))
+    }
+
     pub(crate) fn get(&self, key: &'a str) -> Option<Value<'a>> {
         self.table.get(key).map(|node| Value {
             text: self.text,

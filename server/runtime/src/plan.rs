@@ -139,12 +139,8 @@ impl Plan {
 /// Finds an engine's program on the disk. Relative paths start at `base`.
 pub fn locate_engine(engine: &EngineCommand, base: &Path) -> Result<Engine, Cause> {
     let protocol = engine.protocol.parse()?;
-    Ok(Engine::locate(
-        protocol,
-        &engine.command,
-        base,
-        engine.dir.as_deref(),
-    )?)
+    let found = Engine::locate(protocol, &engine.command, base, engine.dir.as_deref())?;
+    Ok(found.with_env(engine.env.clone()))
 }
 
 fn blame<E: Into<Cause>>(player: PlayerId) -> impl Fn(E) -> PlanError {

@@ -29,15 +29,20 @@ impl<'a> Forfeit<'a> {
             _ => GameResult::BothLose,
         };
         let entrant = &view.stored.definition[absentee];
+        let note = if entrant.is_withdrawn {
+            format!("{} was withdrawn", entrant.name)
+        } else if is_opponent_there {
+            format!("{} did not come", entrant.name)
+        } else {
+            "neither player came".into()
+        };
         Self {
             game,
             outcome: Outcome {
                 result,
                 reason: Reason::Forfeit,
             },
-            note: entrant
-                .is_withdrawn
-                .then(|| format!("{} was withdrawn", entrant.name)),
+            note: Some(note),
         }
     }
 }

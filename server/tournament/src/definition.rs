@@ -2,7 +2,7 @@
 //!
 //! These types are stored as JSON, so a new field needs a default.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -56,6 +56,9 @@ pub struct EngineCommand {
     pub protocol: String,
     /// The program and its arguments, as they were written.
     pub command: Vec<String>,
+    /// Variables that it gets besides those that it inherits.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
     /// The hash of the executable, if the tournament must stop when that changes.
     pub sha256: Option<String>,
     /// Where the engine runs. It is not stored, since it may differ from one start to the next.
@@ -149,6 +152,7 @@ impl PlayerKind {
             (Self::Engine(own), Self::Engine(other)) => {
                 own.protocol == other.protocol
                     && own.command == other.command
+                    && own.env == other.env
                     && own.sha256 == other.sha256
             }
             _ => self == other,
@@ -163,6 +167,9 @@ impl fmt::Display for PlayerKind {
             Self::Bot(spec) => write!(f, "the bot {spec}"),
             Self::Engine(engine) => {
                 write!(f, "the {} engine {:?}", engine.protocol, engine.command)?;
+                if !engine.env.is_empty() {
+                    write!(f, " in the environment {:?}", engine.env)?;
+                }
                 match &engine.sha256 {
                     Some(hash) => write!(f, " with SHA-256 {hash:.12}"),
                     None => Ok(()),

@@ -107,7 +107,6 @@ impl Dialect for Files {
             .and_then(|file| file.take(LONGEST_MOVE_FILE).read_to_end(&mut bytes))
             .map_err(Fault::io("read move.txt"))?;
         let written = format!("{MOVE}: {}", quote(&bytes));
-        self.transcript.heard(written.as_bytes());
         self.transcript.answered(written.as_bytes());
         match parse_answer(&bytes) {
             Some(answer) => Ok(answer),

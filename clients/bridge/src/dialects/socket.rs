@@ -51,10 +51,8 @@ impl Socket {
         let Ok(frame) = frame else {
             return Err(self.process.why_closed("socket").await);
         };
-        self.transcript.heard(&frame);
-        let text = without_byte_order_mark(&frame);
-        self.transcript.answered(text);
-        Ok(text.to_vec())
+        self.transcript.answered(&frame);
+        Ok(without_byte_order_mark(&frame).to_vec())
     }
 
     async fn exchange(&mut self, message: &str, wanted: &'static str) -> Result<(), Fault> {

@@ -1,4 +1,4 @@
-//! The variables that no engine inherits.
+//! The variables that an engine can be given, and those that none inherits.
 
 use std::ffi::OsStr;
 
@@ -31,6 +31,12 @@ const POSTGRES_PREFIXES: [&str; 14] = [
     "PGSSL",
     "PGUSER",
 ];
+
+/// Whether a shell would take `name` for a variable's.
+pub fn is_variable_name(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(is_allowed)
+}
 
 pub(super) fn remove_private(command: &mut Command) {
     for (name, _) in std::env::vars_os().filter(|(name, _)| is_private(name)) {

@@ -14,6 +14,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
+pub use self::environment::is_variable_name;
 use self::tree::ProcessTree;
 use crate::engine::Engine;
 use crate::fault::Fault;
@@ -52,6 +53,7 @@ impl Process {
             .current_dir(&engine.dir);
         environment::remove_private(&mut command);
         command
+            .envs(&engine.env)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
@@ -182,11 +184,12 @@ async fn read_stdout(
         .read_until(b'\n', &mut line)
         .await
     {
-        transcript.heard(&line);
         let text = without_byte_order_mark(&line).trim_ascii();
         if starts_line && is_answer(text) {
-            transcript.answered(text);
+            transcript.answered(&line);
             let _ = answers.send(text.to_vec()).await;
+        } else {
+            transcript.chatter(&line);
         }
         starts_line = line.ends_with(b"\n");
         line.clear();

@@ -13,31 +13,28 @@ pub(super) enum Answer {
 }
 
 /// The ending of a game that never began. Only a player who was ready can win it.
-pub(super) fn unplayed(answers: &BySeat<Option<Answer>>) -> Ending {
-    match (&answers.first, &answers.second) {
-        (Some(Answer::Ready(_)), Some(Answer::GaveUp(ending)))
-        | (Some(Answer::GaveUp(ending)), Some(Answer::Ready(_))) => ending.clone(),
-        (Some(Answer::GaveUp(first)), Some(Answer::GaveUp(second))) => {
-            let mut notes: Vec<_> = first.note.iter().chain(&second.note).cloned().collect();
-            notes.dedup();
-            let note = (!notes.is_empty()).then(|| notes.join("; "));
-            both_forfeit(note)
-        }
-        (Some(Answer::GaveUp(ending)), None) | (None, Some(Answer::GaveUp(ending))) => {
-            both_forfeit(ending.note.clone())
-        }
-        (None, None) => both_forfeit(None),
-        (first, _) => {
-            let absentee = if first.is_none() {
-                Seat::First
-            } else {
-                Seat::Second
-            };
-            Ending {
-                outcome: Outcome::loss(absentee, Reason::Forfeit),
-                note: None,
-            }
-        }
+pub(super) fn unplayed(answers: &BySeat<Option<Answer>>, is_connected: BySeat<bool>) -> Ending {
+    let cause = |seat: Seat| match &answers[seat] {
+        Some(Answer::Ready(_)) => None,
+        Some(Answer::GaveUp(ending)) => ending.note.clone(),
+        None if is_connected[seat] => Some(format!("the {seat} player came, but never got ready")),
+        None => Some(format!(
+            "the {seat} player was disconnected before the game began"
+        )),
+    };
+
+    let is_ready = |&seat: &Seat| matches!(answers[seat], Some(Answer::Ready(_)));
+    let Some(winner) = Seat::ALL.into_iter().find(is_ready) else {
+        let mut causes: Vec<_> = Seat::ALL.into_iter().filter_map(cause).collect();
+        causes.dedup();
+        return both_forfeit((!causes.is_empty()).then(|| causes.join("; ")));
+    };
+    match &answers[!winner] {
+        Some(Answer::GaveUp(ending)) => ending.clone(),
+        _ => Ending {
+            outcome: Outcome::loss(!winner, Reason::Forfeit),
+            note: cause(!winner),
+        },
     }
 }
 

@@ -281,7 +281,7 @@ impl Referee {
                 self.phase = Phase::Playing { deal, turn };
                 Ruling::Begun(nonces)
             }
-            _ => self.end(unplayed(answers)),
+            _ => self.end(unplayed(answers, self.is_connected)),
         }
     }
 
@@ -289,7 +289,7 @@ impl Referee {
     fn expire(&mut self, at: Instant) -> Option<Ending> {
         let deadline = self.deadline().filter(|&deadline| at >= deadline)?;
         if let Phase::Gathering { answers, .. } = &self.phase {
-            return Some(unplayed(answers));
+            return Some(unplayed(answers, self.is_connected));
         }
         if let Some(Turn::Suspended { .. }) = self.turn() {
             if !self.has_anyone_come {
@@ -299,10 +299,23 @@ impl Referee {
             self.open_turn(deadline);
             return self.expire(at);
         }
-        Some(Ending {
-            outcome: Outcome::loss(self.game.seat_to_move(), Reason::Timeout),
-            note: None,
-        })
+        Some(self.loss_on_time())
+    }
+
+    fn loss_on_time(&self) -> Ending {
+        let mover = self.game.seat_to_move();
+        let mut note = format!(
+            "the {mover} player had {:.3} s left when ply {} began",
+            self.clocks[mover].as_secs_f64(),
+            self.game.plies().len() + 1,
+        );
+        if !self.is_connected[mover] {
+            note += ", and was disconnected when that ran out";
+        }
+        Ending {
+            outcome: Outcome::loss(mover, Reason::Timeout),
+            note: Some(note),
+        }
     }
 
     fn play(&mut self, seat: Seat, number: usize, action: &str, at: Instant) -> Ruling {

@@ -60,6 +60,9 @@ impl Judged {
     /// The first turn opens at 0.
     fn begun(terms: &GameTerms) -> Self {
         let mut game = Self::new(terms);
+        for seat in Seat::ALL {
+            game.send(Input::Login(seat), 0);
+        }
         game.send(Input::Ready(Seat::First, nonce("a")), 0);
         game.send(Input::Ready(Seat::Second, nonce("b")), 0);
         game.open(0);
@@ -103,13 +106,15 @@ impl Judged {
     }
 }
 
+const FIRST_FLAG: &str = "0-1 by timeout: the first player had 900.000 s left when ply 1 began";
+
 #[test]
 fn a_move_1_ms_before_the_flag_counts_and_one_at_it_does_not() {
     let game = || Judged::begun(&usual_terms());
     assert_eq!(game().play(Seat::First, 1, "a1", 899_999), "a1(M) 1");
     for late in [900_000, 900_001] {
         let mut game = game();
-        assert_eq!(game.play(Seat::First, 1, "a1", late), "0-1 by timeout");
+        assert_eq!(game.play(Seat::First, 1, "a1", late), FIRST_FLAG);
         assert_eq!(game.referee.game().plies(), []);
     }
 }
@@ -120,7 +125,7 @@ fn a_silent_flag_falls_at_the_deadline() {
     assert_eq!(game.referee.deadline(), Some(game.at(900_000)));
     assert_eq!(game.send(Input::Tick, 899_999), "");
     assert_eq!(game.clocks(2_000_000), [0, 900_000]);
-    assert_eq!(game.send(Input::Tick, 900_000), "0-1 by timeout");
+    assert_eq!(game.send(Input::Tick, 900_000), FIRST_FLAG);
     assert_eq!(game.play(Seat::First, 1, "a1", 900_001), "the game is over");
     assert_eq!(
         game.send(
@@ -147,7 +152,10 @@ fn lag_is_free_and_the_increment_follows_the_move() {
     game.open(50);
     assert_eq!(game.play(Seat::Second, 2, "b1", 1149), "b1(p) 501");
     game.open(2000);
-    assert_eq!(game.play(Seat::First, 3, "c1", 3600), "0-1 by timeout");
+    assert_eq!(
+        game.play(Seat::First, 3, "c1", 3600),
+        "0-1 by timeout: the first player had 1.500 s left when ply 3 began"
+    );
 }
 
 #[test]
@@ -229,15 +237,20 @@ fn paired_and_seeded_deals_take_the_nonces_as_empty() {
 
 #[test]
 fn who_is_not_ready_in_time_forfeits() {
-    assert_eq!(
-        Judged::new(&usual_terms()).send(Input::Tick, NO_SHOW_MS),
-        "0-0 by forfeit"
-    );
     let mut game = Judged::new(&usual_terms());
+    game.send(Input::Login(Seat::Second), 0);
+    assert_eq!(
+        game.send(Input::Tick, NO_SHOW_MS),
+        "0-0 by forfeit: the first player was disconnected before the game began; \
+         the second player came, but never got ready"
+    );
+
+    let mut game = Judged::new(&usual_terms());
+    game.send(Input::Login(Seat::First), 0);
     game.send(Input::Ready(Seat::Second, nonce("b")), 0);
     assert_eq!(
         game.send(Input::Ready(Seat::First, nonce("a")), NO_SHOW_MS),
-        "0-1 by forfeit"
+        "0-1 by forfeit: the first player came, but never got ready"
     );
 }
 
@@ -271,7 +284,8 @@ fn after_a_restart_the_clock_runs_from_ready_or_login_or_no_show() {
     assert_eq!(absent.send(Input::Tick, NO_SHOW_MS + 4999), "");
     assert_eq!(
         absent.send(Input::Tick, NO_SHOW_MS + 5000),
-        "1-0 by timeout"
+        "1-0 by timeout: the second player had 5.000 s left when ply 4 began, \
+         and was disconnected when that ran out"
     );
 }
 
@@ -302,7 +316,7 @@ fn a_win_needs_the_winner_to_have_been_ready() {
     );
     assert_eq!(
         after_a_crash().send(Input::Tick, NO_SHOW_MS),
-        "0-0 by forfeit: no file"
+        "0-0 by forfeit: no file; the second player was disconnected before the game began"
     );
 
     let mut game = after_a_crash();

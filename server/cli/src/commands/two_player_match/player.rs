@@ -1,12 +1,13 @@
 //! A player of a match, as the command line gives it.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 use banqi_bots::BotSpec;
-use banqi_bridge::{Pin, Protocol};
+use banqi_bridge::{Pin, Protocol, is_variable_name};
 use banqi_runtime::locate_engine;
 use banqi_tournament::{EngineCommand, PlayerKind, check_name};
 
@@ -112,11 +113,22 @@ fn parse_engine(protocol: &str, command: &str) -> Result<EngineCommand, String> 
     let protocol: Protocol = protocol.parse().map_err(|protocols| {
         format!("write bot:greedy, remote:NAME or mgtp:./engine; {protocols}")
     })?;
+    let mut command = split_command(command.trim())?;
+    let assignments: Vec<_> = command.iter().map_while(|word| assignment(word)).collect();
+    command.drain(..assignments.len());
     Ok(EngineCommand {
         protocol: protocol.to_string(),
-        command: split_command(command.trim())?,
+        command,
+        env: BTreeMap::from_iter(assignments),
         ..EngineCommand::default()
     })
+}
+
+/// Reads a word like `DEPTH=3`, unless a file has that name.
+fn assignment(word: &str) -> Option<(String, String)> {
+    let (name, value) = word.split_once('=')?;
+    let is_assignment = is_variable_name(name) && !Path::new(word).is_file();
+    is_assignment.then(|| (name.into(), value.into()))
 }
 
 /// Splits as a shell would, except that a path with spaces needs no quotes.
