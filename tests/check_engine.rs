@@ -1,6 +1,6 @@
 //! `banqi check-engine`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{PROTOCOLS, Peer, Process, Sandbox};
 
@@ -71,6 +71,56 @@ fn a_faulty_engine_fails_at_its_step_with_the_dialogue() {
             "{ran:#?}"
         );
     }
+}
+
+#[test]
+fn a_move_that_does_not_come_is_not_blamed_on_the_pending_step() {
+    let sandbox = Sandbox::with_mock();
+    let ran = sandbox.run("check-engine --json --clock 3s -- ./mock mgtp hang=move");
+    ran.assert_fails(1, "failed at: moving in time");
+    let verdict: Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!(verdict["last_words"], json!(["stdout: thinking hard"]));
+}
+
+#[test]
+fn every_engine_of_a_file_gets_its_own_verdict() {
+    let sandbox = Sandbox::new();
+    sandbox.install_mock("class/mock");
+    sandbox.write(
+        "class/grading.toml",
+        "name = 'T'\nplayer = [
+            {name = 'missing', command = ['./nothing']},
+            {name = 'baseline', bot = 'random'},
+            {name = 'sound', command = ['./mock', 'wakasagi'], protocol = 'wakasagi'},
+            {name = 'crashing', command = ['./mock', 'mgtp', 'crash=7']},
+        ]",
+    );
+
+    let ran = sandbox.run("check-engine --file class/grading.toml");
+    ran.assert_fails(1, "2 of 3 failed the check");
+    for text in [
+        "FAIL  missing, at start: there is no program",
+        "ok    sound\nFAIL  crashing, at handshake: the engine ended",
+        "1-crashing.stderr.log",
+    ] {
+        assert!(ran.stdout.contains(text), "{ran:#?}");
+    }
+
+    let ran = sandbox.run("check-engine --file class/grading.toml --json");
+    let [missing, sound, crashing]: [Value; 3] = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!(missing["step"], "start");
+    assert_eq!(sound, json!({"player": "sound", "passed": true}));
+    assert_eq!(crashing["passed"], false);
+    let log = sandbox.read_text(crashing["logs"][0].as_str().unwrap());
+    assert!(log.contains("> 7 reset_board"), "{log}");
+    assert!(!sandbox.path("banqi.db").exists());
+}
+
+#[test]
+fn a_file_without_engines_does_not_pass() {
+    let sandbox = Sandbox::with_tournament("name = 'T'\nplayer = [{name = 'a'}, {name = 'b'}]");
+    let ran = sandbox.run("check-engine --file tournament.toml");
+    ran.assert_fails(1, "has no engine to check");
 }
 
 #[test]

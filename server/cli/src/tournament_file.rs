@@ -59,16 +59,25 @@ impl LoadedFile {
             bail!("{shown}:{line}: {missing}; add the line that `banqi token` prints");
         }
 
-        let folders = EngineFolders {
-            base: self.path.parent().unwrap_or(Path::new(".")),
-            logs,
-            database: db.path(),
-        };
+        let folders = engine_folders(&self.path, db, logs);
         let plan = Plan::new(definition, hosting, folders)
             .map_err(|error| anyhow!("{shown}:{}: {error}", player_lines[error.player.0]))?;
 
         let rules = plan.definition().terms.rules;
         advise_on_rules(&plan.protocols(), rules, chosen, RulesSource::File);
         Ok(plan)
+    }
+}
+
+/// The folders for the engines of the tournament file at `path`.
+pub(crate) fn engine_folders<'a>(
+    path: &'a Path,
+    db: &'a Location,
+    logs: &'a Path,
+) -> EngineFolders<'a> {
+    EngineFolders {
+        base: path.parent().unwrap_or(Path::new(".")),
+        logs,
+        database: db.path(),
     }
 }

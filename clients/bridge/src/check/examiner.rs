@@ -107,7 +107,7 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
                     self.end(&test, outcome, None).await;
                 }
                 Err(mistake) => {
-                    let failure = self.failure(self.step_under_test(&test), &mistake);
+                    let failure = self.failure(self.step_to_blame(&test, &mistake), &mistake);
                     let outcome = Outcome::loss(test.seat, mistake.reason);
                     self.end(&test, outcome, Some(mistake.cause)).await;
                     return Err(failure);
@@ -292,7 +292,7 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
             ),
             Err(ReceiveError::Closed) => (
                 format!("it hung up, instead of sending `{wanted}`"),
-                if_silent,
+                Reason::Crash,
             ),
             Err(ReceiveError::Garbled(fault)) => (format!("a bad line: {fault}"), Reason::Crash),
         };
@@ -316,7 +316,10 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
             .all(|step| self.checklist.has_passed(step))
     }
 
-    fn step_under_test(&self, test: &TestGame) -> Step {
+    fn step_to_blame(&self, test: &TestGame, mistake: &Mistake) -> Step {
+        if mistake.reason == Reason::Timeout {
+            return Step::MovingInTime;
+        }
         let is_open = |step| !self.checklist.has_passed(step);
         match (&test.nonces, test.seat) {
             (None, _) if is_open(Step::Handshake) => Step::Handshake,

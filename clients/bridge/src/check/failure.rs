@@ -17,6 +17,11 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// The failure of an engine that is missing, or cannot be run.
+    pub fn to_start(cause: String) -> Self {
+        Self::new(Step::Start, cause, None)
+    }
+
     pub(super) fn new(step: Step, cause: String, hint: Option<&'static str>) -> Self {
         Self {
             step,

@@ -9,6 +9,8 @@ const MOVES_TO_CONFIRM: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
+    /// No step of its own: finding the engine's program.
+    Start,
     Login,
     Handshake,
     FirstSeat,
@@ -19,6 +21,8 @@ pub enum Step {
     SecondSeat,
     /// No step of its own: any ply that is not under test.
     PlayingOn,
+    /// No step of its own: any move that does not come, whichever step is pending.
+    MovingInTime,
 }
 
 impl Step {
@@ -35,6 +39,7 @@ impl Step {
 
     pub const fn as_str(self) -> &'static str {
         match self {
+            Self::Start => "start",
             Self::Login => "login",
             Self::Handshake => "handshake",
             Self::FirstSeat => "first seat",
@@ -44,6 +49,7 @@ impl Step {
             Self::GameEnd => "end of a game",
             Self::SecondSeat => "second seat",
             Self::PlayingOn => "playing on",
+            Self::MovingInTime => "moving in time",
         }
     }
 

@@ -1,0 +1,70 @@
+//! Checking every engine of a tournament file.
+
+use std::num::NonZero;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use banqi_bridge::Logs;
+use banqi_bridge::check::{self, Failure};
+use banqi_runtime::{EngineFolders, locate_engine};
+use banqi_store::Location;
+use banqi_tournament::{EngineCommand, PlayerKind};
+use futures_util::{StreamExt, stream};
+
+use super::LOG_FOLDER;
+use super::verdict::Verdict;
+use crate::tournament_file::{LoadedFile, engine_folders};
+
+/// Gives the verdicts in the file's order, and each to `on_verdict` as soon as its turn has come.
+pub(super) async fn check(
+    path: &Path,
+    db: &Location,
+    logs: &Path,
+    clock: Duration,
+    on_verdict: impl Fn(&Verdict) -> Result<()>,
+) -> Result<Vec<Verdict>> {
+    let file = LoadedFile::read(path)?;
+    let folders = engine_folders(path, db, logs);
+    let mut checks = Vec::new();
+    for entrant in &file.contents.definition.entrants {
+        if let PlayerKind::Engine(command) = &entrant.kind {
+            checks.push(check_one(&entrant.name, command, folders, clock));
+        }
+    }
+    ensure!(
+        !checks.is_empty(),
+        "{} has no engine to check; give a player a `command`",
+        path.display()
+    );
+
+    // With more engines than cores at once, a sound one could run out of time.
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let mut checks = stream::iter(checks).buffered(cores);
+    let mut verdicts = Vec::new();
+    while let Some(verdict) = checks.next().await.transpose()? {
+        on_verdict(&verdict)?;
+        verdicts.push(verdict);
+    }
+    Ok(verdicts)
+}
+
+async fn check_one(
+    player: &str,
+    command: &EngineCommand,
+    folders: EngineFolders<'_>,
+    clock: Duration,
+) -> Result<Verdict> {
+    let failure = match locate_engine(command, folders.base) {
+        Ok(engine) => {
+            let engine = engine.away_from(folders.database);
+            let logs = Logs::create(folders.logs, LOG_FOLDER, player)?;
+            check::engine(engine, logs, clock, |_, _| {}).await.err()
+        }
+        Err(cause) => Some(Box::new(Failure::to_start(cause.to_string()))),
+    };
+    Ok(Verdict {
+        player: Some(player.into()),
+        failure,
+    })
+}
