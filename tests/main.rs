@@ -31,6 +31,7 @@ mod login_storms;
 #[cfg(unix)]
 mod lost_file;
 mod matches;
+mod memory_cap;
 mod pages;
 mod postgres_setups;
 mod reading;

@@ -1,7 +1,7 @@
 //! Ways to misbehave.
 //!
-//! `crash`, `hang`, `babble` and `stall` take the moment at which they strike: `start`, `move`,
-//! `ply10` for the turn after ten or eleven plies, or the number of an mgtp request.
+//! `crash`, `hang`, `babble`, `eat` and `stall` take the moment at which they strike: `start`,
+//! `move`, `ply10` for the turn after ten or eleven plies, or the number of an mgtp request.
 //! So that a test can wait for that moment, `hang` and `babble` then create the file `hanging`, and
 //! `stall` creates `stalled` and goes on once there is a file `go`.
 
@@ -93,6 +93,10 @@ impl Quirks {
         if strikes("hang") {
             println!("thinking hard");
             File::create("hanging").unwrap();
+            sleep(Duration::from_mins(5));
+        }
+        if strikes("eat") {
+            let _meal = std::hint::black_box(vec![1_u8; 128 << 20]);
             sleep(Duration::from_mins(5));
         }
         if strikes("babble") {

@@ -18,6 +18,8 @@ pub struct Engine {
     pub(crate) program: PathBuf,
     pub(crate) args: Vec<String>,
     pub(crate) env: BTreeMap<String, String>,
+    /// The most resident memory, in bytes.
+    pub(crate) memory_cap: Option<u64>,
     pub(crate) dir: PathBuf,
     /// The script, if `program` is an interpreter.
     pub(crate) script: Option<PathBuf>,
@@ -90,6 +92,7 @@ impl Engine {
             program,
             args: args.to_vec(),
             env: BTreeMap::new(),
+            memory_cap: None,
             dir,
             script,
             private: None,
@@ -100,6 +103,12 @@ impl Engine {
     #[must_use]
     pub fn with_env(self, env: BTreeMap<String, String>) -> Self {
         Self { env, ..self }
+    }
+
+    /// Kills the engine if it and its descendants hold more than so many bytes of memory.
+    #[must_use]
+    pub fn with_memory_cap(self, memory_cap: Option<u64>) -> Self {
+        Self { memory_cap, ..self }
     }
 
     /// Keeps `database` and its side files out of any copy of the engine's folder. Merely opening

@@ -1,6 +1,8 @@
 use std::io;
 use std::process::ExitStatus;
 
+use bytesize::ByteSize;
+
 // Unix's two errors for "too many open files" have no `ErrorKind` of their own.
 const ENFILE: i32 = 23;
 const EMFILE: i32 = 24;
@@ -12,6 +14,8 @@ pub(crate) enum Fault {
     Start(io::Error),
     #[error("the engine ended ({0})")]
     Ended(ExitStatus),
+    #[error("the engine was killed for using more than its {0} of memory")]
+    Memory(ByteSize),
     #[error("the engine closed its {0}")]
     Closed(&'static str),
     #[error("the engine refused to move: {0}")]

@@ -25,6 +25,6 @@ pub use engine::{Engine, EngineError};
 pub use file_limit::games_within_file_limit;
 pub use logs::{LogError, Logs};
 pub use pin::Pin;
-pub use process::is_variable_name;
+pub use process::{is_variable_name, parse_memory_cap};
 pub use protocol::Protocol;
 pub use report::{Loss, Report};

@@ -237,6 +237,10 @@ fn crash_hint(fault: &Fault, progress: &Progress) -> Option<&'static str> {
              interpreter that exists.",
         ),
         Fault::Io(..) => None,
+        Fault::Memory(_) => Some(
+            "Give the engine smaller tables, or look for a leak. The cap counts the processes that \
+             it starts too, and is set by `--memory`, or by `memory` in a tournament file.",
+        ),
         _ if progress.moves == 0 => Some(
             "Check the protocol, and that the engine finds its files: the log's second line says \
              where it ran, and `--dir`, or `dir` in a tournament file, names another folder.",

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use banqi_bots::BotSpec;
-use banqi_bridge::{Protocol, is_variable_name};
+use banqi_bridge::{Protocol, is_variable_name, parse_memory_cap};
 use banqi_tournament::{
     Credential, EngineCommand, Entrant, PlayerKind, Profile, TokenHash, check_name,
 };
@@ -26,13 +26,18 @@ pub(crate) struct Players {
 pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Players, FileError> {
     let tables = top.read("player", |value| value.list(FORM))?;
 
+    let common_cap = memory_cap(top)?;
+
     let mut players = Players::default();
     let mut names_entered = HashMap::new();
     for table in tables.unwrap_or_default() {
         let section = table.section(FORM)?;
         keys::PLAYER.check(&section)?;
         let name = unique_name(&section, &mut names_entered)?;
-        let kind = kind(&section, &mut players.warnings)?;
+        let mut kind = kind(&section, &mut players.warnings)?;
+        if let PlayerKind::Engine(engine) = &mut kind {
+            engine.memory = engine.memory.or(common_cap);
+        }
         if kind.is_remote() {
             let credential = Credential::new(token(&section)?);
             players.credentials.insert(name.clone(), credential);
@@ -116,7 +121,7 @@ fn kind(section: &Section, warnings: &mut Vec<FileError>) -> Result<PlayerKind, 
     if let Some(command) = section.get("command") {
         return engine(section, &command, warnings).map(PlayerKind::Engine);
     }
-    let engine_keys = ["protocol", "dir", "env"];
+    let engine_keys = ["protocol", "dir", "env", "memory"];
     if let Some(stray) = engine_keys.into_iter().find_map(|key| section.get(key)) {
         return Err(stray.error("this is for an engine; add a line like command = [\"./engine\"]"));
     }
@@ -162,9 +167,14 @@ fn engine(
         protocol: protocol.unwrap_or_default().to_string(),
         command,
         env: variables(section, warnings)?,
+        memory: memory_cap(section)?,
         sha256: None,
         dir: section.read("dir", Value::path)?.map(Into::into),
     })
+}
+
+fn memory_cap(section: &Section) -> Result<Option<u64>, FileError> {
+    section.read("memory", |value| value.parsed("1GiB", parse_memory_cap))
 }
 
 fn variables(

@@ -140,7 +140,9 @@ impl Plan {
 pub fn locate_engine(engine: &EngineCommand, base: &Path) -> Result<Engine, Cause> {
     let protocol = engine.protocol.parse()?;
     let found = Engine::locate(protocol, &engine.command, base, engine.dir.as_deref())?;
-    Ok(found.with_env(engine.env.clone()))
+    Ok(found
+        .with_env(engine.env.clone())
+        .with_memory_cap(engine.memory))
 }
 
 fn blame<E: Into<Cause>>(player: PlayerId) -> impl Fn(E) -> PlanError {

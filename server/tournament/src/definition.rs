@@ -59,6 +59,9 @@ pub struct EngineCommand {
     /// Variables that it gets besides those that it inherits.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
+    /// The cap on its resident memory, in bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory: Option<u64>,
     /// The hash of the executable, if the tournament must stop when that changes.
     pub sha256: Option<String>,
     /// Where the engine runs. It is not stored, since it may differ from one start to the next.
@@ -153,6 +156,7 @@ impl PlayerKind {
                 own.protocol == other.protocol
                     && own.command == other.command
                     && own.env == other.env
+                    && own.memory == other.memory
                     && own.sha256 == other.sha256
             }
             _ => self == other,
@@ -169,6 +173,9 @@ impl fmt::Display for PlayerKind {
                 write!(f, "the {} engine {:?}", engine.protocol, engine.command)?;
                 if !engine.env.is_empty() {
                     write!(f, " in the environment {:?}", engine.env)?;
+                }
+                if let Some(cap) = engine.memory {
+                    write!(f, " within {cap} bytes of memory")?;
                 }
                 match &engine.sha256 {
                     Some(hash) => write!(f, " with SHA-256 {hash:.12}"),

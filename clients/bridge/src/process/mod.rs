@@ -1,11 +1,13 @@
 //! An engine's process and its pipes. Dropping it kills all that the engine has started.
 
 mod environment;
+mod memory;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod tree;
 
 use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -15,6 +17,8 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 pub use self::environment::is_variable_name;
+use self::memory::Watch;
+pub use self::memory::parse_memory_cap;
 use self::tree::ProcessTree;
 use crate::engine::Engine;
 use crate::fault::Fault;
@@ -33,6 +37,7 @@ pub(crate) type AnswerFilter = fn(&[u8]) -> bool;
 pub(crate) struct Process {
     // Fields drop in order. The engine must be killed before its stdin closes, or most crash.
     tree: ProcessTree,
+    memory: Option<Arc<Watch>>,
     stdin: ChildStdin,
     answers: mpsc::Receiver<Vec<u8>>,
     readers: JoinSet<()>,
@@ -59,6 +64,10 @@ impl Process {
             .stderr(Stdio::piped());
 
         let mut tree = ProcessTree::spawn(command).map_err(Fault::Start)?;
+        let memory = Option::zip(tree.id(), engine.memory_cap)
+            .map(|(id, cap)| Watch::start(id, cap))
+            .transpose()
+            .map_err(Fault::io("measure the engine's memory"))?;
         let (stdin, stdout, stderr) = tree.pipes().ok_or(Fault::Closed("pipes"))?;
         let (to_bridge, answers) = mpsc::channel(UNREAD_ANSWERS);
         let mut readers = JoinSet::new();
@@ -72,6 +81,7 @@ impl Process {
 
         Ok(Self {
             tree,
+            memory,
             stdin,
             answers,
             readers,
@@ -142,18 +152,23 @@ impl Process {
             .await
             .map_err(Fault::io("wait for the engine"))?;
         self.stop().await;
-        Ok(status)
+        self.breach().map_or(Ok(status), Err)
     }
 
     /// The fault behind a closed pipe or socket, which is most often the engine's end.
     pub(crate) async fn why_closed(&mut self, what: &'static str) -> Fault {
-        match timeout(EXIT_GRACE, self.tree.wait()).await {
+        let fault = match timeout(EXIT_GRACE, self.tree.wait()).await {
             Ok(Ok(status)) => {
                 self.stop().await;
                 Fault::Ended(status)
             }
             _ => Fault::Closed(what),
-        }
+        };
+        self.breach().unwrap_or(fault)
+    }
+
+    fn breach(&self) -> Option<Fault> {
+        self.memory.as_ref()?.breached_cap().map(Fault::Memory)
     }
 
     /// Kills the engine and its helpers, and logs what they had still written.

@@ -40,6 +40,10 @@ impl ProcessTree {
         })
     }
 
+    pub(super) fn id(&self) -> Option<u32> {
+        self.engine.id()
+    }
+
     pub(super) fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         let engine = &mut self.engine;
         Some((

@@ -22,6 +22,10 @@ impl ProcessTree {
             .map(Self)
     }
 
+    pub(super) fn id(&self) -> Option<u32> {
+        self.0.id()
+    }
+
     pub(super) fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         Some((
             self.0.stdin().take()?,

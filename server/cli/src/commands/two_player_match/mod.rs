@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use banqi_bridge::parse_memory_cap;
 use banqi_config::{ChosenRules, MOST_GAMES, MOST_NO_PROGRESS};
 use banqi_ratings::Sprt;
 use banqi_rules::{Repetition, TimeControl};
@@ -82,6 +83,9 @@ pub(crate) struct Args {
     /// Where the engines run [default: beside a program given by path, else here]
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
+    /// An engine that holds more memory than this, such as 1GiB, loses its game
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory_cap)]
+    memory: Option<u64>,
     #[command(flatten)]
     logs: LogArgs,
     /// Print the result as JSON
@@ -158,7 +162,10 @@ impl Args {
 
     async fn definition(&self, db: &Location) -> Result<Definition> {
         let dir = self.dir.as_deref();
-        let players = [self.a.locate(dir)?, self.b.locate(dir)?];
+        let players = [
+            self.a.locate(dir, self.memory)?,
+            self.b.locate(dir, self.memory)?,
+        ];
         let names = self
             .names
             .clone()

@@ -54,12 +54,13 @@ impl FromStr for PlayerArg {
 
 impl PlayerArg {
     /// Finds an engine on the disk, notes its hash, and names it after its file.
-    pub(super) fn locate(&self, dir: Option<&Path>) -> Result<Self> {
+    pub(super) fn locate(&self, dir: Option<&Path>, memory: Option<u64>) -> Result<Self> {
         let PlayerKind::Engine(command) = &self.kind else {
             return Ok(self.clone());
         };
         let mut command = command.clone();
         command.dir = dir.map(Into::into);
+        command.memory = memory;
         let engine = locate_engine(&command, Path::new(".")).map_err(|cause| anyhow!(cause))?;
 
         let pin = Pin::of(&engine)?;
