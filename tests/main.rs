@@ -33,6 +33,7 @@ mod lost_file;
 mod matches;
 mod memory_cap;
 mod pages;
+mod pinning;
 mod postgres_setups;
 mod reading;
 mod release;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use banqi_client::{Client, Table};
@@ -10,6 +11,7 @@ use banqi_protocol::Standing;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
+use crate::cores::Cores;
 use crate::dialects::Launch;
 use crate::engine::Engine;
 use crate::file_limit::games_within_file_limit;
@@ -35,6 +37,8 @@ pub struct Bridge {
     pub pin: Option<Pin>,
     /// Whether to stop if the engine fails its first games without ever making a move.
     pub must_move: bool,
+    /// With these, each game's engine keeps to a core of that game's own.
+    pub cores: Option<Arc<Cores>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -78,7 +82,12 @@ impl Bridge {
                 waiting.pop_front_if(|table| games.len() < self.room_for(table, most_engines))
             {
                 let launch = self.launch(&table, &reports)?;
-                games.spawn(game::play(table, launch, reports.clone()));
+                games.spawn(game::play(
+                    table,
+                    launch,
+                    self.cores.clone(),
+                    reports.clone(),
+                ));
             }
 
             tokio::select! {

@@ -20,6 +20,8 @@ pub struct Engine {
     pub(crate) env: BTreeMap<String, String>,
     /// The most resident memory, in bytes.
     pub(crate) memory_cap: Option<u64>,
+    /// The core that it keeps to. Each game sets this in its own copy.
+    pub(crate) core: Option<usize>,
     pub(crate) dir: PathBuf,
     /// The script, if `program` is an interpreter.
     pub(crate) script: Option<PathBuf>,
@@ -93,6 +95,7 @@ impl Engine {
             args: args.to_vec(),
             env: BTreeMap::new(),
             memory_cap: None,
+            core: None,
             dir,
             script,
             private: None,

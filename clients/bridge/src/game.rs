@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use banqi_client::{Table, TableEvent};
@@ -10,6 +11,7 @@ use banqi_protocol::GameStart;
 use banqi_rules::{BySeat, Game, Info, Ply};
 use tokio::time::{Instant, sleep, timeout};
 
+use crate::cores::{Cores, Share};
 use crate::dialects::file::Files;
 use crate::dialects::mgtp::Mgtp;
 use crate::dialects::socket::Socket;
@@ -39,7 +41,17 @@ pub(crate) enum Played {
     Exhausted(Fault, Box<Table>),
 }
 
-pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Played {
+pub(crate) async fn play(
+    table: Table,
+    mut launch: Launch,
+    cores: Option<Arc<Cores>>,
+    reports: Reports,
+) -> Played {
+    let share = match cores {
+        Some(cores) => share_of_a_core(&cores, &table).await,
+        None => None,
+    };
+    launch.engine.core = share.as_ref().map(|share| share.core);
     log_heading(&launch);
     let transcript = &launch.transcript;
 
@@ -91,6 +103,19 @@ pub(crate) async fn play(table: Table, launch: Launch, reports: Reports) -> Play
     }
 }
 
+async fn share_of_a_core(cores: &Arc<Cores>, table: &Table) -> Option<Share> {
+    let GameStart { game, nonces, .. } = table.start();
+    // A game in progress cannot wait, since its clock is running. It finds no core only if it was
+    // begun on a machine that has more.
+    if nonces.is_some() {
+        return cores.try_share(*game);
+    }
+    tokio::select! {
+        share = cores.share(*game) => Some(share),
+        _ = table.ending() => None,
+    }
+}
+
 fn log_heading(launch: &Launch) {
     let Launch {
         engine,
@@ -109,6 +134,9 @@ fn log_heading(launch: &Launch) {
         engine.args,
         engine.dir.display()
     ));
+    if let Some(core) = engine.core {
+        transcript.remark(&format!("pinned to core {core}"));
+    }
 }
 
 struct Session<'a> {

@@ -4,6 +4,7 @@
 
 mod bridge;
 pub mod check;
+mod cores;
 mod dialects;
 mod engine;
 mod fault;
@@ -21,6 +22,7 @@ mod tests;
 mod transcript;
 
 pub use bridge::{Bridge, BridgeError};
+pub use cores::{Cores, CoresError};
 pub use engine::{Engine, EngineError};
 pub use file_limit::games_within_file_limit;
 pub use logs::{LogError, Logs};

@@ -84,6 +84,7 @@ fn read_hosting(
         value.choice(&starts)
     })?;
     top.update("trusted", &mut hosting.is_trusted, Value::boolean)?;
+    top.update("pin", &mut hosting.pins_engines, Value::boolean)?;
     top.update("no_show", &mut hosting.no_show, no_show)?;
     hosting.concurrency = top.read("concurrency", |value| value.integer(1..=MOST_GAMES))?;
     Ok(hosting)

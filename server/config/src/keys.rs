@@ -21,6 +21,7 @@ pub(crate) const TOP: Table = Table {
         "cycles",
         "concurrency",
         "memory",
+        "pin",
         "no_show",
         "lag",
         "seed",

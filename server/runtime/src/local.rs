@@ -37,6 +37,7 @@ impl LocalLogin {
                 logs,
                 pin,
                 must_move,
+                cores,
             } => {
                 let bridge = Bridge {
                     player: self.player.name,
@@ -45,6 +46,7 @@ impl LocalLogin {
                     games: self.max_games,
                     pin,
                     must_move,
+                    cores,
                 };
                 bridge.play(client, reports).await?
             }

@@ -2,8 +2,9 @@
 
 use std::error::Error;
 use std::path::Path;
+use std::sync::Arc;
 
-use banqi_bridge::{Engine, Logs, Pin, Protocol};
+use banqi_bridge::{Cores, Engine, Logs, Pin, Protocol};
 use banqi_store::{Store, StoreError};
 use banqi_tournament::{Definition, EngineCommand, Hosting, PlayerId, PlayerKind};
 
@@ -35,6 +36,7 @@ pub(crate) enum Program {
         pin: Option<Pin>,
         /// Whether an engine that fails before its first move stops the tournament.
         must_move: bool,
+        cores: Option<Arc<Cores>>,
     },
 }
 
@@ -72,6 +74,13 @@ impl Plan {
             }
         }
 
+        let cores = match engines.first() {
+            Some(&(player, ..)) if hosting.pins_engines => {
+                Some(Cores::of_machine(hosting.concurrency).map_err(blame(player))?)
+            }
+            _ => None,
+        };
+
         let mut plan = Self::without_engines(definition, hosting)?;
         for (player, engine, pin) in engines {
             let name = plan.definition.name_of(player).to_owned();
@@ -82,6 +91,7 @@ impl Plan {
                 pin,
                 // A test would take a broken opponent for a gain.
                 must_move: plan.definition.terms.sprt.is_some(),
+                cores: cores.clone(),
             };
             plan.local_players.push(LocalPlayer { name, program });
         }

@@ -20,6 +20,9 @@ use crate::token::TokenHash;
 )]
 pub struct Hosting {
     pub concurrency: Option<usize>,
+    /// Whether each game's engines keep to a core of their own.
+    #[serde(default)]
+    pub pins_engines: bool,
     #[serde(with = "time_text::stored_duration")]
     pub no_show: Duration,
     /// Whether play waits for the organizer, and not for the players.
@@ -78,6 +81,7 @@ impl Default for Hosting {
     fn default() -> Self {
         Self {
             concurrency: None,
+            pins_engines: false,
             no_show: Duration::from_mins(5),
             starts_manually: false,
             is_trusted: false,

@@ -55,6 +55,7 @@ pub async fn engine(
         games: 1,
         pin: None,
         must_move: false,
+        cores: None,
     };
     let client = Client::new(&address, &bridge.player).patience(Duration::ZERO);
 

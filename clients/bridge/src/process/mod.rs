@@ -20,6 +20,7 @@ pub use self::environment::is_variable_name;
 use self::memory::Watch;
 pub use self::memory::parse_memory_cap;
 use self::tree::ProcessTree;
+use crate::cores;
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::transcript::Transcript;
@@ -63,7 +64,11 @@ impl Process {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
 
-        let mut tree = ProcessTree::spawn(command).map_err(Fault::Start)?;
+        let spawned = match engine.core {
+            Some(core) => cores::start_on(core, || ProcessTree::spawn(command)),
+            None => ProcessTree::spawn(command),
+        };
+        let mut tree = spawned.map_err(Fault::Start)?;
         let memory = Option::zip(tree.id(), engine.memory_cap)
             .map(|(id, cap)| Watch::start(id, cap))
             .transpose()

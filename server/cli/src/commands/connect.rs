@@ -38,6 +38,7 @@ impl Args {
             games,
             pin: None,
             must_move: false,
+            cores: None,
         };
 
         let client = self.login.client(&self.address);

@@ -86,6 +86,9 @@ pub(crate) struct Args {
     /// An engine that holds more memory than this, such as 1GiB, loses its game
     #[arg(long, value_name = "SIZE", value_parser = parse_memory_cap)]
     memory: Option<u64>,
+    /// Keep each game's engines to a core of their own (Linux only)
+    #[arg(long)]
+    pin: bool,
     #[command(flatten)]
     logs: LogArgs,
     /// Print the result as JSON
@@ -222,6 +225,7 @@ impl Args {
             .filter(|entrant| entrant.kind.is_remote());
         Hosting {
             concurrency: self.concurrency,
+            pins_engines: self.pin,
             no_show: self.no_show,
             credentials: remote_players
                 .map(|entrant| (entrant.name.clone(), credential.clone()))
