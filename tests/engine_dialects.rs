@@ -31,7 +31,8 @@ fn a_tournament_file_starts_an_engine_of_each_dialect() {
         1,
         "{ran:#?}"
     );
-    assert_eq!(sandbox.reasons(), ["board"; 20], "{ran:#?}");
+    assert!(ran.stderr.contains("set no_progress = 40"), "{ran:#?}");
+    assert_eq!(sandbox.reasons(), ["board"; 30], "{ran:#?}");
     assert!(
         !sandbox.path("board.txt").exists(),
         "games at once each get a copy of the folder"
@@ -242,7 +243,7 @@ fn a_new_bridge_brings_a_new_engine_to_the_current_position() {
         let ran = sandbox.connect_mock(&server.address, protocol, "").wait();
         assert_eq!(
             ran.stderr.matches("written for `cycle`").count(),
-            1,
+            usize::from(protocol != "uci"),
             "{ran:#?}"
         );
         server.table();

@@ -20,6 +20,11 @@ impl Engine {
         }
     }
 
+    pub(crate) const fn set_up(&mut self, position: Position, plies: usize) {
+        self.position = position;
+        self.plies = plies;
+    }
+
     pub(crate) fn play(&mut self, ply: Ply) {
         let is_jump = matches!(ply, Ply::Move(from, to) if from.distance(to) > 1);
         assert!(

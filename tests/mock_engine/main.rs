@@ -11,6 +11,7 @@ mod file;
 mod mgtp;
 mod quirks;
 mod socket;
+mod uci;
 mod wakasagi;
 
 use crate::engine::Engine;
@@ -25,6 +26,7 @@ fn main() {
         "mgtp" => mgtp::serve(&mut engine),
         "socket-numeric" | "socket-text" => socket::serve(&mut engine, &args),
         "wakasagi" => wakasagi::serve(&mut engine),
+        "uci" => uci::serve(&mut engine),
         "file" => file::serve(&mut engine),
         "helper" => quirks::help(&args[1]),
         other => panic!("no protocol {other}"),

@@ -6,8 +6,14 @@ use std::path::PathBuf;
 
 use super::{PATIENCE, Process, Ran, Sandbox, accept, wait_until};
 
-pub(crate) const PROTOCOLS: [&str; 5] =
-    ["mgtp", "socket-numeric", "socket-text", "wakasagi", "file"];
+pub(crate) const PROTOCOLS: [&str; 6] = [
+    "mgtp",
+    "socket-numeric",
+    "socket-text",
+    "wakasagi",
+    "file",
+    "uci",
+];
 
 fn built_mock() -> PathBuf {
     let name = format!("examples/mock_engine{}", std::env::consts::EXE_SUFFIX);

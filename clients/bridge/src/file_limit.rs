@@ -46,7 +46,7 @@ pub(crate) fn games_within(limit: u64, engines: &[Protocol], threads: u64) -> u3
 
 const fn files_of_a_game(protocol: Protocol) -> u64 {
     match protocol {
-        Protocol::Mgtp | Protocol::Wakasagi => FILES_OF_AN_ENGINE,
+        Protocol::Mgtp | Protocol::Wakasagi | Protocol::Uci => FILES_OF_AN_ENGINE,
         // The listener and the connection that it accepts.
         Protocol::SocketNumeric | Protocol::SocketText => FILES_OF_AN_ENGINE + 2,
         // `board.txt` or `move.txt`.

@@ -15,6 +15,7 @@ use crate::cores::{Cores, Share};
 use crate::dialects::file::Files;
 use crate::dialects::mgtp::Mgtp;
 use crate::dialects::socket::Socket;
+use crate::dialects::uci::Uci;
 use crate::dialects::wakasagi::Wakasagi;
 use crate::dialects::{Answer, Dialect, Launch, View};
 use crate::fault::Fault;
@@ -67,6 +68,7 @@ pub(crate) async fn play(
         Protocol::SocketNumeric | Protocol::SocketText => session.run::<Socket>().await,
         Protocol::Wakasagi => session.run::<Wakasagi>().await,
         Protocol::File => session.run::<Files>().await,
+        Protocol::Uci => session.run::<Uci>().await,
     };
 
     let fault = match fault {

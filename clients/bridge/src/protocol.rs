@@ -10,15 +10,17 @@ pub enum Protocol {
     SocketText,
     Wakasagi,
     File,
+    Uci,
 }
 
 impl Protocol {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Mgtp,
         Self::SocketNumeric,
         Self::SocketText,
         Self::Wakasagi,
         Self::File,
+        Self::Uci,
     ];
 
     pub const fn as_str(self) -> &'static str {
@@ -28,6 +30,7 @@ impl Protocol {
             Self::SocketText => "socket-text",
             Self::Wakasagi => "wakasagi",
             Self::File => "file",
+            Self::Uci => "uci",
         }
     }
 
@@ -39,6 +42,7 @@ impl Protocol {
             Self::SocketText => "`/move a1-a2` or `/flip a1`",
             Self::Wakasagi => "`MOVE A1 A2` or `FLIP D2`, with files A to H and rows 1 to 4",
             Self::File => "three lines in move.txt: 0 to move or 1 to flip, and two squares",
+            Self::Uci => "`bestmove a0b0`, or `bestmove a0a0` for a flip, with ranks 0 to 3",
         }
     }
 }
@@ -56,6 +60,6 @@ impl FromStr for Protocol {
         let found = Self::ALL
             .into_iter()
             .find(|known| known.as_str() == text.replace('_', "-"));
-        found.ok_or("the protocols are mgtp, socket-numeric, socket-text, wakasagi and file")
+        found.ok_or("the protocols are mgtp, socket-numeric, socket-text, wakasagi, file and uci")
     }
 }

@@ -227,6 +227,10 @@ pub(crate) const fn silence_hint(protocol: Protocol) -> &'static str {
              If this one speaks another protocol, name it."
         }
         Protocol::File => "A file engine reads board.txt, writes move.txt and exits.",
+        Protocol::Uci => {
+            "A uci engine answers `uci` with `uciok`, `isready` with `readyok` and `go` with \
+             `bestmove`, and flushes stdout. If this one speaks another protocol, name it."
+        }
     }
 }
 
@@ -259,6 +263,9 @@ fn illegal_move_hint(launch: &Launch) -> &'static str {
     if is_socket && !launch.start.plies.is_empty() {
         "The engine joined this game in progress, and some socket engines ignore the board in \
          `/start`."
+    } else if launch.engine.protocol == Protocol::Uci {
+        "The engine's board may differ from the server's. A FEN begins with the top rank, and the \
+         ranks in a move run from 0 to 3."
     } else {
         "The engine's board may differ from the server's. Every ply is reported to it, its own \
          too, so it must not also play a move when it chooses it."

@@ -7,7 +7,7 @@ use crate::check::opponent;
 use crate::check::steps::{Checklist, Step};
 use crate::dialects::file::BoardFile;
 use crate::dialects::socket_messages::Notation;
-use crate::dialects::{Answer, View, file, mgtp, wakasagi};
+use crate::dialects::{Answer, View, file, mgtp, uci, wakasagi};
 use crate::file_limit::games_within;
 use crate::logs::{CappedFile, KEPT_AT_EACH_END};
 use crate::transcript::{Transcript, quote};
@@ -49,6 +49,45 @@ fn mgtp_replies_are_told_from_debug_text() {
         Some(Answer::Action(action("a1-a2")))
     );
     assert_eq!(mgtp::parse_answer(b"=12 a1"), None);
+}
+
+#[test]
+fn a_uci_position_is_that_of_the_last_flip_or_capture_with_the_moves_since() {
+    assert_eq!(
+        uci::position_command(&Game::new(Rules::default())),
+        "position fen XXXXXXXX/XXXXXXXX/XXXXXXXX/XXXXXXXX - G1A2E2R2H2C2S5g1a2e2r2h2c2s5 0 1"
+    );
+
+    let mut game = game();
+    for ply in ["b1(P)", "d1(k)", "b1-a1", "c1-b1"] {
+        game.play(ply.parse().unwrap()).unwrap();
+    }
+    assert_eq!(
+        uci::position_command(&game),
+        "position fen gXXXXXXE/cXXXXXXX/SXXXXXXX/1XsXXXXX r G1A1E1R2H2C2S4a2e2r2h2c1s4 0 4 \
+         moves a1a0 a2a1"
+    );
+
+    assert_eq!(uci::parse_action(b"bestmove d1d1"), Some(action("b4")));
+    assert_eq!(
+        uci::parse_action(b"bestmove h3g3 ponder a0a0"),
+        Some(action("d8-d7"))
+    );
+    assert_eq!(uci::parse_action(b"bestmove a4a4"), None);
+    assert_eq!(uci::parse_action(b"bestmove"), None);
+}
+
+#[test]
+fn a_uci_engine_gets_a_share_of_its_clock_and_never_all_or_none() {
+    for (left, increment, expected) in [
+        (60_000, 0, 1000),
+        (6000, 100, 175),
+        (100, 1000, 50),
+        (5, 0, 1),
+    ] {
+        let [left, increment] = [left, increment].map(Duration::from_millis);
+        assert_eq!(uci::move_time(left, increment).as_millis(), expected);
+    }
 }
 
 #[test]

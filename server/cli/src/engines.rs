@@ -10,7 +10,8 @@ use banqi_rules::{Repetition, Rules};
 
 use crate::output::note;
 
-const WAKASAGI_NO_PROGRESS: u32 = 30;
+/// The dialects whose engines were written for a draw after this many quiet plies.
+const OWN_NO_PROGRESS: [(Protocol, u32); 2] = [(Protocol::Wakasagi, 30), (Protocol::Uci, 40)];
 
 #[derive(clap::Args)]
 pub(crate) struct LogArgs {
@@ -21,7 +22,7 @@ pub(crate) struct LogArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct EngineArgs {
-    /// What the engine speaks: mgtp, socket-numeric, socket-text, wakasagi or file
+    /// What the engine speaks: mgtp, socket-numeric, socket-text, wakasagi, file or uci
     #[arg(long, value_name = "P", default_value_t)]
     protocol: Protocol,
     /// Where the engine runs [default: beside a program given by path, else here]
@@ -69,20 +70,30 @@ pub(crate) fn advise_on_rules(
         }
         RulesSource::Server => format!("the organizer can set {key} = {value}"),
     };
-    if !protocols.is_empty() && !chosen.repetition && rules.repetition == Repetition::Position {
+    let (by_position, by_cycle): (Vec<Protocol>, Vec<_>) = protocols
+        .iter()
+        .partition(|&&protocol| protocol == Protocol::Uci);
+    let (others, expected) = match rules.repetition {
+        Repetition::Position => (by_cycle, "cycle"),
+        _ => (by_position, "position"),
+    };
+    if !others.is_empty() && !chosen.repetition {
         note!(
-            "Note: repetition is by `position` here, but these engines were written for `cycle`, \
+            "Note: repetition is by `{}` here, but these engines were written for `{expected}`, \
              and may walk into draws; {}.",
-            mend("repetition", "\"cycle\"")
+            rules.repetition,
+            mend("repetition", &format!("{expected:?}"))
         );
     }
-    let is_unusual = !chosen.no_progress && rules.no_progress != WAKASAGI_NO_PROGRESS;
-    if is_unusual && protocols.contains(&Protocol::Wakasagi) {
-        note!(
-            "Note: wakasagi engines expect a draw after {WAKASAGI_NO_PROGRESS} quiet plies, not {}; {}.",
-            rules.no_progress,
-            mend("no_progress", &WAKASAGI_NO_PROGRESS.to_string())
-        );
+
+    for (protocol, expected) in OWN_NO_PROGRESS {
+        if !chosen.no_progress && rules.no_progress != expected && protocols.contains(&protocol) {
+            note!(
+                "Note: {protocol} engines expect a draw after {expected} quiet plies, not {}; {}.",
+                rules.no_progress,
+                mend("no_progress", &expected.to_string())
+            );
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! A position a line, on a board that lies on its side.
 
-use banqi_rules::{Action, Color, Kind, Ply, Position, Seat, Square};
+use banqi_rules::{Action, Color, Kind, Piece, Ply, Position, Seat, Square};
 
 use super::dialect::{Answer, Dialect, Launch, View, words};
+use super::sideways;
 use crate::fault::Fault;
 use crate::process::Process;
 use crate::transcript::{Transcript, quote};
@@ -97,7 +98,7 @@ impl Dialect for Wakasagi {
 
 /// The rows and the side to move. Its rows 1 to 4 are the files a to d, and A to H the ranks.
 pub(crate) fn board(position: &Position) -> String {
-    let row = |file| row(position, file);
+    let row = |file| sideways::row(position, file, '?', letter);
     let side = if position.side_to_move() == Some(Color::Black) {
         'b'
     } else {
@@ -106,43 +107,16 @@ pub(crate) fn board(position: &Position) -> String {
     format!("{} {side}", [0, 1, 2, 3].map(row).join("/"))
 }
 
-/// A letter for each piece of `file`, and a digit for each run of empty squares.
-fn row(position: &Position, file: u8) -> String {
-    let mut row = String::new();
-    let mut gap = 0;
-    for square in Square::all().filter(|square| square.file() == file) {
-        let Some(letter) = letter(position, square) else {
-            gap += 1;
-            continue;
-        };
-        if gap > 0 {
-            row.push(char::from(b'0' + gap));
-            gap = 0;
-        }
-        row.push(letter);
-    }
-
-    if gap > 0 {
-        row.push(char::from(b'0' + gap));
-    }
-    row
-}
-
-fn letter(position: &Position, square: Square) -> Option<char> {
-    let Some(piece) = position.piece_at(square) else {
-        return position.face_down().contains(square).then_some('?');
-    };
-
+const fn letter(piece: Piece) -> char {
     let letter = match piece.kind {
         Kind::Guard => 'a',
         Kind::Minister => 'e',
         _ => piece.letter().to_ascii_lowercase(),
     };
-    Some(if piece.color == Color::Red {
-        letter
-    } else {
-        letter.to_ascii_uppercase()
-    })
+    match piece.color {
+        Color::Red => letter,
+        Color::Black => letter.to_ascii_uppercase(),
+    }
 }
 
 pub(crate) fn parse_action(line: &[u8]) -> Option<Action> {
