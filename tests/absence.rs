@@ -65,4 +65,5 @@ fn a_player_who_leaves_loses_its_open_game_on_time_and_forfeits_the_rest() {
     assert_eq!(end["standings"][0], winner);
     assert_eq!(duel.server.table(), "B 2, A 0");
     assert_eq!(duel.sandbox.reasons(), ["timeout", "forfeit"]);
+    assert_eq!(duel.sandbox.games()[1]["note"], "A was absent");
 }

@@ -83,11 +83,13 @@ impl Loss {
             && fault.is_none()
             && progress.activity != Activity::Listening;
         if thought_too_long {
-            hints.extend(match Overrun::of(progress, excerpt.bytes_since_request) {
-                Overrun::Flood => Some(FLOOD_HINT),
-                Overrun::Hang => Some(HANG_HINT),
-                Overrun::Slow => (clock < PLATFORM_CLOCK).then_some(SHORT_CLOCK_HINT),
-            });
+            match Overrun::of(progress, excerpt.bytes_since_request) {
+                // Such an engine is not silent, so the hint about silence does not fit.
+                Overrun::Flood => hints = vec![FLOOD_HINT],
+                Overrun::Hang => hints.push(HANG_HINT),
+                Overrun::Slow if clock < PLATFORM_CLOCK => hints.push(SHORT_CLOCK_HINT),
+                Overrun::Slow => {}
+            }
         }
 
         if end.reason == Reason::IllegalMove {

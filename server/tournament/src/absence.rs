@@ -32,9 +32,9 @@ impl<'a> Forfeit<'a> {
         let note = if entrant.is_withdrawn {
             format!("{} was withdrawn", entrant.name)
         } else if is_opponent_there {
-            format!("{} did not come", entrant.name)
+            format!("{} was absent", entrant.name)
         } else {
-            "neither player came".into()
+            "neither player was there".into()
         };
         Self {
             game,

@@ -9,7 +9,7 @@ use banqi_bridge::Logs;
 use banqi_bridge::check::{self, Failure};
 use banqi_runtime::{EngineFolders, locate_engine};
 use banqi_store::Location;
-use banqi_tournament::{EngineCommand, PlayerKind};
+use banqi_tournament::{EngineCommand, Hosting, PlayerKind};
 use futures_util::{StreamExt, stream};
 
 use super::LOG_FOLDER;
@@ -38,15 +38,22 @@ pub(super) async fn check(
         path.display()
     );
 
-    // With more engines than cores at once, a sound one could run out of time.
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let mut checks = stream::iter(checks).buffered(cores);
+    let mut checks = stream::iter(checks).buffered(checks_at_once(&file.contents.hosting));
     let mut verdicts = Vec::new();
     while let Some(verdict) = checks.next().await.transpose()? {
         on_verdict(&verdict)?;
         verdicts.push(verdict);
     }
     Ok(verdicts)
+}
+
+fn checks_at_once(hosting: &Hosting) -> usize {
+    // The organizer expects an engine that takes every core, and so would fail a sound one beside it.
+    if hosting.pins_engines {
+        return 1;
+    }
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    hosting.concurrency.map_or(cores, |games| games.min(cores))
 }
 
 async fn check_one(
