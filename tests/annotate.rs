@@ -142,3 +142,28 @@ fn a_built_in_bot_is_an_mgtp_engine() {
         .collect();
     assert_eq!(first_words, ["=11", "?10", "?", "=17", "=5"]);
 }
+
+#[test]
+fn a_players_errors_are_summed_up_over_its_games() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("match bot:greedy bot:random --games 4 --no-progress 10")
+        .ok();
+    let annotate = |flags| sandbox.run(&format!("annotate --player random --nodes 100 {flags}"));
+
+    // The bot moves second in the first game of each pair.
+    let games = annotate("--json").json();
+    let own_plies = games.items().iter().enumerate().flat_map(|(index, game)| {
+        game["plies"]
+            .items()
+            .iter()
+            .skip((index + 1) % 2)
+            .step_by(2)
+    });
+    let errors: Vec<_> = own_plies.map(|ply| number(&ply["error"])).collect();
+
+    let totals = annotate("--summary --json").json();
+    assert_eq!(totals["plies"], errors.len());
+    assert!((number(&totals["error"]) - errors.iter().sum::<f64>()).abs() < 0.01);
+    assert!(annotate("").ok().contains("random in 4 games"));
+}

@@ -83,7 +83,9 @@ fn names_stay_text_in_every_format_and_no_rating_is_infinite() {
     let standings = |flags| sandbox.run(&format!("standings --ratings {flags}")).ok();
     let csv = standings("--format csv");
     assert!(
-        csv.contains("\n1,gold,\"'=1+1|\"\"暗\"\"\",2,2,0,0,0,,,,\"<b>X</b>, Y\",Z,TW,,,2\n"),
+        csv.contains(
+            "\n1,gold,\"'=1+1|\"\"暗\"\"\",2,2,0,0,0,,,,\"<b>X</b>, Y\",Z,TW,,,2,,0,0,0,0\n"
+        ),
         "{csv}"
     );
     let markdown = standings("--format md");

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use banqi_client::{Bot, Client, DealCheck, Decision, Error, Notice, Turn};
 
-use crate::support::{PATIENCE, Sandbox};
+use crate::support::{OPENINGS, PATIENCE, Sandbox};
 
 /// Plays its first legal action, but panics once.
 struct Fragile(Arc<AtomicBool>);
@@ -20,9 +20,20 @@ impl Bot for Fragile {
 
 #[tokio::test]
 async fn a_panic_costs_one_game_and_every_deal_is_checked() {
-    let sandbox = Sandbox::with_tournament(
-        "name = 'T'\nplayer = [{name = 'mine'}, {name = 'g', bot = 'greedy'}]",
-    );
+    play_with_one_panic("").await;
+}
+
+#[tokio::test]
+async fn the_deal_of_each_kind_of_opening_is_checked() {
+    for opening in OPENINGS {
+        play_with_one_panic(&format!("openings = ['{opening}']")).await;
+    }
+}
+
+async fn play_with_one_panic(settings: &str) {
+    let sandbox = Sandbox::with_tournament(&format!(
+        "name = 'T'\n{settings}\nplayer = [{{name = 'mine'}}, {{name = 'g', bot = 'greedy'}}]",
+    ));
     let server = sandbox.serve();
 
     let checks = Arc::new(Mutex::new(Vec::new()));

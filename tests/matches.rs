@@ -162,7 +162,7 @@ fn a_rebuilt_engine_stops_the_match() {
     build(2);
     sandbox.write("go", "");
     let ran = running.wait();
-    ran.assert_fails(1, "engine.sh has changed in mid-match");
+    ran.assert_fails(1, "engine.sh has changed or gone in mid-run");
     assert!(ran.stdout.contains("T: 1 game so far"), "{ran:#?}");
     play().wait().assert_fails(1, "with SHA-256");
     assert_eq!(sandbox.reasons(), ["board", "open"]);

@@ -65,9 +65,17 @@ pub struct Hello {
     /// Games that the client believes unfinished. Each gets a `game_start` or a `game_end`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub open: Vec<GameId>,
+    /// What the client can do beyond the least, such as [`Hello::START`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
 }
 
 impl Hello {
+    /// The feature of playing from any position, and of knowing how an opening is dealt.
+    pub const START: &str = "start";
+    /// The same as [`Hello::START`], but only for positions that flips alone lead to.
+    pub const START_BY_FLIPS: &str = "start_by_flips";
+
     /// Logs in as `name`, with no token.
     ///
     /// ```
@@ -84,7 +92,13 @@ impl Hello {
             legal: false,
             max_games: None,
             open: Vec::new(),
+            features: Vec::new(),
         }
+    }
+
+    /// Whether the client has listed `feature`.
+    pub fn has_feature(&self, feature: &str) -> bool {
+        self.features.iter().any(|own| own == feature)
     }
 }
 
@@ -150,6 +164,9 @@ pub struct Resign {
     /// Makes the reason `crash` instead of `resignation`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub crashed: bool,
+    /// Makes the reason `forfeit`, if the game has not begun.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub forfeit: bool,
     /// Free text for the record.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -161,6 +178,7 @@ impl Resign {
         Self {
             game,
             crashed: false,
+            forfeit: false,
             note: None,
         }
     }

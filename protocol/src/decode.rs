@@ -36,6 +36,7 @@ struct Fields<'a> {
     legal: Field<'a>,
     max_games: Field<'a>,
     open: Field<'a>,
+    features: Field<'a>,
     game: Field<'a>,
     nonce: Field<'a>,
     ply: Field<'a>,
@@ -43,6 +44,7 @@ struct Fields<'a> {
     action: Field<'a>,
     info: Field<'a>,
     crashed: Field<'a>,
+    forfeit: Field<'a>,
     note: Field<'a>,
 }
 
@@ -86,6 +88,7 @@ impl Fields<'_> {
             legal: optional(self.legal, "legal", "true or false")?.unwrap_or(false),
             max_games: max_games.map(Into::into),
             open: optional(self.open, "open", "a list of game numbers")?.unwrap_or_default(),
+            features: optional(self.features, "features", "a list of strings")?.unwrap_or_default(),
         })
     }
 
@@ -112,6 +115,7 @@ impl Fields<'_> {
         Ok(Resign {
             game: self.game()?,
             crashed: optional(self.crashed, "crashed", "true or false")?.unwrap_or(false),
+            forfeit: optional(self.forfeit, "forfeit", "true or false")?.unwrap_or(false),
             note: note.as_deref().map(clean_text),
         })
     }

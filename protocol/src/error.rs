@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorCode {
-    /// The `hello` names another protocol version.
+    /// The `hello` names another protocol version, or lacks a feature that the tournament needs.
     UnsupportedProtocol,
     /// The name is unknown or the token is wrong. The server does not say which.
     Unauthorized,

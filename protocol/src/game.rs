@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use banqi_rules::{
-    Action, BySeat, Color, Commitment, DealMode, GameId, GameResult, Nonce, Outcome, Ply, Position,
-    Reason, Rules, Seat,
+    Action, BySeat, Color, Commitment, DealMode, Game, GameId, GameResult, Nonce, Outcome, Ply,
+    Position, Reason, Rules, Seat,
 };
 use serde::{Deserialize, Serialize};
 
@@ -64,15 +64,28 @@ pub struct GameStart {
     pub increment_ms: u64,
     /// Free time for each move.
     pub lag_ms: u64,
+    /// The limit for each of the receiver's moves, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_time_ms: Option<u64>,
+    /// Whether the receiver has no clock for the game, so that its clock shows that limit anew on
+    /// each turn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub move_time_only: bool,
     /// Where the secret comes from.
     pub deals: DealMode,
     /// Binds the server to its secret.
     pub commitment: Commitment,
-    /// Present once the game has begun.
+    /// Present once the deal is fixed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nonces: Option<BySeat<Nonce>>,
+    /// The position before the first ply, unless it is the usual one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Position>,
     /// The plies played so far.
     pub plies: Vec<Ply>,
+    /// How many of those were forced by the opening.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub opening_plies: usize,
     /// Whether the game is paused.
     pub paused: bool,
 }
@@ -95,13 +108,30 @@ impl GameStart {
             clock,
             increment_ms: 0,
             lag_ms: 0,
+            move_time_ms: None,
+            move_time_only: false,
             deals: DealMode::default(),
             commitment,
             nonces: None,
+            start: None,
             plies: Vec::new(),
+            opening_plies: 0,
             paused: false,
         }
     }
+
+    /// The game before any of the `plies`.
+    pub fn game_at_start(&self) -> Game {
+        Game::from_position(self.start.unwrap_or_default(), self.rules)
+    }
+}
+
+#[expect(
+    clippy::trivially_copy_pass_by_ref,
+    reason = "serde passes a reference"
+)]
+const fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// The nonces, announced before the first ply.

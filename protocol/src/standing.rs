@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize, Serializer};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Standing {
-    /// 1 for the best. Players who are level after every tie-break share a rank.
+    /// 1 for the best. Players who are level after every tie-break share a rank. It is 0 for a
+    /// baseline, which takes none.
     pub rank: usize,
     /// The player.
     pub name: String,

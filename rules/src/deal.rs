@@ -3,10 +3,12 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
+use crate::layout::Layout;
 use crate::notation::ParseError;
 use crate::piece::Piece;
 use crate::ply::{Action, Ply};
 use crate::pool::Pool;
+use crate::position::Position;
 use crate::seat::BySeat;
 use crate::secret::{Nonce, Secret};
 use crate::square::Square;
@@ -30,16 +32,47 @@ impl Deal {
     /// # Ok::<(), banqi_rules::ParseError>(())
     /// ```
     pub fn derive(secret: &Secret, nonces: &BySeat<Nonce>) -> Self {
-        let prefix = format!("{}:{}:{}:", secret.reveal(), nonces.first, nonces.second);
-        let prefix = Sha256::new_with_prefix(prefix);
+        Self(shuffled(Pool::FULL, &key_prefix(secret, nonces)).collect())
+    }
 
-        let mut keyed: Vec<([u8; 32], Piece)> = Vec::with_capacity(32);
-        for (number, piece) in Pool::FULL.pieces().enumerate() {
-            let key = prefix.clone().chain_update(number.to_string()).finalize();
-            keyed.push((key.into(), piece));
+    /// The deal of a game that starts from `start`, and whose first plies are `forced`.
+    ///
+    /// It is that of [`Deal::derive`] if that fits. Otherwise each piece that the opening shows
+    /// keeps its square, the face-down pieces are sorted onto the face-down squares, and those
+    /// that `start` lacks onto its empty squares.
+    ///
+    /// ```
+    /// use banqi_rules::{BySeat, Deal, Position, Secret};
+    ///
+    /// let secret = Secret::from_bytes([0; 32]);
+    /// let forced = ["a1(K)".parse()?];
+    /// let deal = Deal::for_opening(&secret, &BySeat::default(), &Position::START, &forced);
+    /// assert!(deal.reveal().starts_with('K'));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn for_opening(
+        secret: &Secret,
+        nonces: &BySeat<Nonce>,
+        start: &Position,
+        forced: &[Ply],
+    ) -> Self {
+        let Self(mut pieces) = Self::derive(secret, nonces);
+        let layout = Layout::of(start, forced);
+        if layout.fits(&pieces) {
+            return Self(pieces);
         }
-        keyed.sort_unstable();
-        Self(keyed.into_iter().map(|(_, piece)| piece).collect())
+
+        for (piece, shown) in pieces.iter_mut().zip(layout.shown) {
+            *piece = shown.unwrap_or(*piece);
+        }
+        // The layout is hashed too, so that a record whose start was altered gives another deal.
+        let prefix = format!("{}{layout}:", key_prefix(secret, nonces));
+        let face_down = layout.face_down.zip(shuffled(layout.pool, &prefix));
+        let empty = layout.empty.zip(shuffled(layout.captured, &prefix));
+        for (square, piece) in face_down.chain(empty) {
+            pieces[square.index()] = piece;
+        }
+        Self(pieces)
     }
 
     /// The piece that starts on `square`.
@@ -67,6 +100,23 @@ impl Deal {
     pub fn reveal(&self) -> String {
         self.0.iter().map(|piece| piece.letter()).collect()
     }
+}
+
+fn key_prefix(secret: &Secret, nonces: &BySeat<Nonce>) -> String {
+    format!("{}:{}:{}:", secret.reveal(), nonces.first, nonces.second)
+}
+
+/// Numbers the pieces from 0, and sorts them by the SHA-256 of `prefix` and that number.
+fn shuffled(pieces: Pool, prefix: &str) -> impl Iterator<Item = Piece> + use<> {
+    let prefix = Sha256::new_with_prefix(prefix);
+
+    let mut keyed: Vec<([u8; 32], Piece)> = Vec::with_capacity(32);
+    for (number, piece) in pieces.pieces().enumerate() {
+        let key = prefix.clone().chain_update(number.to_string()).finalize();
+        keyed.push((key.into(), piece));
+    }
+    keyed.sort_unstable();
+    keyed.into_iter().map(|(_, piece)| piece)
 }
 
 impl fmt::Debug for Deal {

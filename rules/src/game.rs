@@ -10,6 +10,7 @@ use crate::seat::Seat;
 /// the board gives one. Clocks and resignations are the referee's business.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
+    start: Position,
     position: Position,
     plies: Vec<Ply>,
     quiet_history: Vec<Position>,
@@ -42,10 +43,7 @@ impl Game {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_position(position: Position, rules: Rules) -> Self {
-        let mut game = Self::with_draws(Some(rules.no_progress), Some(rules.repetition));
-        game.position = position;
-        game.outcome = game.find_outcome();
-        game
+        Self::with_draws(Some(rules.no_progress), Some(rules.repetition)).starting_from(position)
     }
 
     /// A new game in which only the given draw rules apply, for records that do not name both.
@@ -57,6 +55,7 @@ impl Game {
     /// ```
     pub fn with_draws(no_progress: Option<u32>, repetition: Option<Repetition>) -> Self {
         Self {
+            start: Position::START,
             position: Position::START,
             plies: Vec::new(),
             quiet_history: Vec::new(),
@@ -64,6 +63,28 @@ impl Game {
             repetition,
             outcome: None,
         }
+    }
+
+    /// A new game under the same draw rules, which starts from `position`.
+    ///
+    /// ```
+    /// let position = "3g/4/4/4/4/4/4/G3 b -".parse()?;
+    /// let game = banqi_rules::Game::with_draws(None, None).starting_from(position);
+    /// assert_eq!(*game.start(), position);
+    /// # Ok::<(), banqi_rules::ParseError>(())
+    /// ```
+    #[must_use]
+    pub fn starting_from(self, position: Position) -> Self {
+        let mut game = Self::with_draws(self.no_progress, self.repetition);
+        game.start = position;
+        game.position = position;
+        game.outcome = game.find_outcome();
+        game
+    }
+
+    /// The position before the first ply.
+    pub const fn start(&self) -> &Position {
+        &self.start
     }
 
     /// The no-progress limit, if one applies.

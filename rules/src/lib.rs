@@ -28,6 +28,7 @@ mod game;
 mod game_id;
 mod illegal_ply;
 mod info;
+mod layout;
 mod notation;
 mod outcome;
 mod perft;

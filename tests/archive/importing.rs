@@ -100,3 +100,22 @@ fn a_successor_without_a_uid_is_found_in_a_later_batch(sandbox: Sandbox) {
     assert_eq!(stored[1]["superseded_by"], stored[200]["id"]);
     assert_eq!(stored[2]["superseded_by"], 0);
 }
+
+#[test]
+fn an_import_names_its_tournament_and_merges_spellings() {
+    let sandbox = Sandbox::new();
+    let mut other_spelling = forfeit(2);
+    other_spelling["first"] = json!("X2");
+    sandbox.write("games", format!("{}\n{other_spelling}", forfeit(1)));
+
+    let import = "import games --as Cup --alias X2=x --alias nobody=y";
+    assert!(
+        sandbox
+            .run(import)
+            .stderr
+            .contains("No game has a player \"nobody\"")
+    );
+    sandbox.run(import).ok();
+    let games = sandbox.run("games --tournament Cup --json").json();
+    assert_eq!(games.each("first"), ["x", "x"]);
+}

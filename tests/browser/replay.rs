@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{
     BOARD, HOME, RIGHT, cells, is_in_view, position, texts, visit, with_games, with_the_olympiad,
 };
-use crate::support::{Browser, Duel, Json, Sandbox, long_game};
+use crate::support::{Browser, Duel, Json, SET_POSITION, Sandbox, long_game};
 
 in_both_browsers!(
     a_live_game_shows_every_ply_and_then_its_end,
@@ -156,6 +156,30 @@ fn commentary_is_made_on_request_and_shows_where_the_game_was_lost() {
         server.send("GET", "/api/games/1/annotation", None).status(),
         404
     );
+    browser.assert_clean_console();
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_game_begins_at_its_set_position_and_forced_plies_are_marked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("openings", format!("{SET_POSITION}\nb2 b3"));
+    let flags = "--games 4 --openings openings --clock 1m,2m";
+    sandbox
+        .run(&format!("match bot:greedy bot:random {flags}"))
+        .ok();
+    let server = sandbox.serve_many("");
+    let browser = Browser::chromium();
+
+    visit(&browser, &server, "/games/1#0");
+    browser.wait_for(BOARD, cells(SET_POSITION));
+    browser.wait_for_text(".opening", "Set position");
+    browser.wait_for_text("#time", "1m – 2m");
+    browser.type_into("body", &RIGHT.repeat(3));
+    browser.wait_for(BOARD, position(&sandbox, "--id 1 --ply 3"));
+
+    visit(&browser, &server, "/games/3");
+    browser.wait_for("document.querySelectorAll('#moves .forced').length", 2);
     browser.assert_clean_console();
 }
 

@@ -13,8 +13,10 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(quirks: Quirks) -> Self {
+        // With this quirk, it checks that it is told of that start. `_` stands for a space.
+        let start = quirks.get("expects").map(|text| text.replace('_', " "));
         Self {
-            position: Position::START,
+            position: start.map_or(Position::START, |text| text.parse().unwrap()),
             plies: 0,
             quirks,
         }

@@ -5,6 +5,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod banqi;
 mod board;
 mod engine;
 mod file;
@@ -28,6 +29,7 @@ fn main() {
         "wakasagi" => wakasagi::serve(&mut engine),
         "uci" => uci::serve(&mut engine),
         "file" => file::serve(&mut engine),
+        "banqi" => banqi::serve(&mut engine),
         "helper" => quirks::help(&args[1]),
         other => panic!("no protocol {other}"),
     }

@@ -37,7 +37,7 @@ pub(crate) use process::Process;
 #[cfg(unix)]
 pub(crate) use process::send_signal;
 pub(crate) use proxy::Proxy;
-pub(crate) use records::long_game;
+pub(crate) use records::{OPENINGS, SET_POSITION, long_game};
 pub(crate) use sandbox::{Ran, Sandbox};
 pub(crate) use scripted_server::ScriptedServer;
 pub(crate) use server::Server;

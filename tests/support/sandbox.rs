@@ -114,6 +114,11 @@ impl Sandbox {
         self.spawn(arguments).wait()
     }
 
+    /// As [`Sandbox::run`], with further arguments that may hold spaces.
+    pub(crate) fn run_with(&self, arguments: &str, more: &[&str]) -> Ran {
+        Process::spawn(self.command(arguments).args(more)).wait()
+    }
+
     /// Runs the tournament on a free port.
     pub(crate) fn serve(&self) -> Server {
         self.serve_on("127.0.0.1:0")

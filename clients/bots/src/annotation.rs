@@ -32,6 +32,9 @@ pub struct Comment {
     pub better: Option<Action>,
     /// The opponent may now draw at once by the rules, and the mover could have kept it from that.
     pub allows_draw: bool,
+    /// It is part of the opening, and so is neither an error nor luck.
+    #[serde(rename = "forced", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_forced: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outcomes: Vec<FlipOutcome>,
 }
@@ -118,6 +121,7 @@ impl Comment {
             error: if is_error { rounded(error) } else { 0.0 },
             better: is_error.then_some(best),
             allows_draw: allows_draw(game, action) && !allows_draw(game, best),
+            is_forced: false,
             outcomes,
         })
     }
@@ -166,8 +170,21 @@ fn after_move(game: &Game, action: Action) -> Option<Game> {
 }
 
 impl Annotation {
-    /// Sums up the comments on every ply of a game, which must be in order.
-    pub fn new(plies: Vec<Comment>, nodes: u64) -> Self {
+    /// Sums up the comments on every ply of a game, which must be in order. Of the plies of the
+    /// opening, only the win rates are kept.
+    pub fn new(mut plies: Vec<Comment>, opening_plies: usize, nodes: u64) -> Self {
+        for forced in plies.iter_mut().take(opening_plies) {
+            *forced = Comment {
+                luck: 0.0,
+                error: 0.0,
+                better: None,
+                allows_draw: false,
+                is_forced: true,
+                outcomes: Vec::new(),
+                ..*forced
+            };
+        }
+
         let BySeat { first, second } = BySeat::from_fn(|seat| {
             let own = || plies.iter().filter(|ply| ply.seat() == seat);
             Totals {

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 /// This much is kept for the delays of a long game. Once it is all that is left, a turn takes
 /// almost no thought.
 const RESERVE: Duration = Duration::from_millis(400);
+/// This much of the limit for a move is kept for its delays.
+const MOVE_RESERVE: Duration = Duration::from_millis(50);
 const TURNS_AHEAD: u32 = 45;
 /// One core searches about this many nodes in a millisecond.
 const NODES_A_MILLISECOND: u128 = 4000;
@@ -14,20 +16,27 @@ const NODES_A_MILLISECOND: u128 = 4000;
 pub struct Clock {
     pub left: Duration,
     pub increment: Duration,
+    /// The limit for this move, which holds even if more is `left`.
+    pub move_time: Option<Duration>,
 }
 
 impl Clock {
     pub const ENDLESS: Self = Self {
         left: Duration::from_hours(10_000),
         increment: Duration::ZERO,
+        move_time: None,
     };
 
     /// The time to spend on this turn.
     pub(crate) fn share(self) -> Duration {
         let spare = self.left.min(Self::ENDLESS.left).saturating_sub(RESERVE);
-        (spare / TURNS_AHEAD)
+        let of_clock = (spare / TURNS_AHEAD)
             .saturating_add(self.increment)
-            .min(spare / 3)
+            .min(spare / 3);
+        // Half of a short limit is left for the delays, and a tenth of a long one.
+        let within = |limit: Duration| (limit.saturating_sub(MOVE_RESERVE) / 10 * 9).max(limit / 2);
+        self.move_time
+            .map_or(of_clock, |limit| of_clock.min(within(limit)))
     }
 }
 

@@ -274,6 +274,7 @@ fn an_empty_clock_still_gives_a_legal_action() {
     let clock = Clock {
         left: Duration::ZERO,
         increment: Duration::from_secs(9),
+        move_time: None,
     };
     for bot in ["alphabeta:strong", "mcts:strong"] {
         let choice = spec(bot).choose(&game, clock, 0).unwrap();
@@ -290,6 +291,7 @@ fn a_clock_lasts_for_any_number_of_turns() {
         let mut clock = Clock {
             left: Duration::from_secs(2),
             increment,
+            move_time: None,
         };
         for _ in 0..1000 {
             clock.left = clock.left.checked_sub(clock.share()).unwrap() + increment;

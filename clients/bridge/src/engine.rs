@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf, absolute};
 
+use crate::process::Process;
 use crate::protocol::Protocol;
+use crate::usage::Meter;
 
 const INTERPRETERS: [&str; 11] = [
     "python", "pypy", "py", "java", "node", "dotnet", "ruby", "perl", "lua", "sh", "bash",
@@ -11,7 +13,7 @@ const INTERPRETERS: [&str; 11] = [
 const SCRIPT_EXTENSIONS: [&str; 8] = ["py", "jar", "js", "dll", "rb", "pl", "lua", "sh"];
 
 /// An engine that exists and may be started.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Engine {
     pub(crate) protocol: Protocol,
     /// The path is absolute, so that it means the same from `dir`.
@@ -22,6 +24,8 @@ pub struct Engine {
     pub(crate) memory_cap: Option<u64>,
     /// The core that it keeps to. Each game sets this in its own copy.
     pub(crate) core: Option<usize>,
+    /// What measures it. Each game sets this in its own copy.
+    pub(crate) meter: Option<Meter>,
     pub(crate) dir: PathBuf,
     /// The script, if `program` is an interpreter.
     pub(crate) script: Option<PathBuf>,
@@ -31,6 +35,8 @@ pub struct Engine {
 
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
+    #[error("{0}")]
+    Protocol(&'static str),
     #[error("the command is empty; name the program, then its arguments")]
     Empty,
     #[error("there is no program {}; build it, or correct the path", .0.display())]
@@ -58,6 +64,34 @@ pub enum EngineError {
         path: PathBuf,
         cause: std::io::Error,
     },
+    #[error(
+        "{} cannot be started: {cause}; check that it was built for this system, or that its first \
+         line names an interpreter that exists and has no Windows line end",
+        path.display()
+    )]
+    CannotStart {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
+}
+
+impl EngineError {
+    /// The cause for a game's record, which names no path.
+    pub const fn for_record(&self) -> &'static str {
+        match self {
+            Self::NotExecutable(_) => "the engine's program is not executable",
+            Self::Protocol(_) => "the engine's protocol is unknown",
+            Self::NoScript(_) => "the engine's script is missing",
+            Self::NoDir(_) => "the engine's folder is missing",
+            Self::Unreadable { .. } => "the engine's program cannot be read",
+            Self::CannotStart { .. } => "the engine's program cannot be started on this system",
+            Self::Empty
+            | Self::Missing(_)
+            | Self::Unsplit(_)
+            | Self::NotOnPath(_)
+            | Self::Folder(_) => "the engine's program is missing",
+        }
+    }
 }
 
 impl Engine {
@@ -96,6 +130,7 @@ impl Engine {
             env: BTreeMap::new(),
             memory_cap: None,
             core: None,
+            meter: None,
             dir,
             script,
             private: None,
@@ -137,6 +172,44 @@ impl Engine {
     /// The file that holds the engine's own code.
     pub fn source(&self) -> &Path {
         self.script.as_ref().unwrap_or(&self.program)
+    }
+
+    /// Starts the program and kills it at once, since only the system can tell whether it can run.
+    pub fn check_starts(&self) -> Result<(), EngineError> {
+        Process::try_start(self).map_err(|cause| EngineError::CannotStart {
+            path: self.program.clone(),
+            cause,
+        })
+    }
+
+    /// The files besides [`Engine::source`] that its arguments name, and whether each is code.
+    pub(crate) fn other_files(&self) -> Vec<(PathBuf, bool)> {
+        let values = self.args.iter().flat_map(|arg| {
+            let after_option = arg.split_once('=').map(|(_, value)| value);
+            after_option.into_iter().chain([arg.as_str()])
+        });
+        // A wrapper such as `confine.sh FOLDER ./engine` runs the engine in a folder that it is given.
+        let named = values.clone().map(|value| within(&self.dir, value));
+        let mut folders: Vec<_> = named.filter(|path| path.is_dir()).collect();
+        folders.push(self.dir.clone());
+
+        values
+            .flat_map(|value| folders.iter().map(move |folder| within(folder, value)))
+            .filter(|path| path.is_file() && path != self.source() && !self.is_private(path))
+            .map(|path| {
+                let is_code = has_script_extension(&path) || which::which(&path).is_ok();
+                (path, is_code)
+            })
+            .collect()
+    }
+
+    /// Whether `path` is the database or one of its side files.
+    pub(crate) fn is_private(&self, path: &Path) -> bool {
+        let bytes = |path: &Path| path.as_os_str().as_encoded_bytes().to_owned();
+        self.private.as_ref().is_some_and(|private| {
+            let real = path.canonicalize().unwrap_or_else(|_| path.into());
+            bytes(&real).starts_with(&bytes(private))
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 use std::io;
 use std::process::ExitStatus;
 
+use banqi_protocol::DecodeError;
 use bytesize::ByteSize;
 
 // Unix's two errors for "too many open files" have no `ErrorKind` of their own.
@@ -24,6 +25,10 @@ pub(crate) enum Fault {
     Unexpected { got: String, wanted: &'static str },
     #[error("the engine ended ({0}) without writing move.txt")]
     NoMoveFile(ExitStatus),
+    #[error("the bot sent a line that is no message: {0}")]
+    BadMessage(DecodeError),
+    #[error("{0}")]
+    Reported(String),
     #[error("cannot {0}: {1}")]
     Io(&'static str, io::Error),
 }

@@ -48,7 +48,7 @@ const fn files_of_a_game(protocol: Protocol) -> u64 {
     match protocol {
         Protocol::Mgtp | Protocol::Wakasagi | Protocol::Uci => FILES_OF_AN_ENGINE,
         // The listener and the connection that it accepts.
-        Protocol::SocketNumeric | Protocol::SocketText => FILES_OF_AN_ENGINE + 2,
+        Protocol::SocketNumeric | Protocol::SocketText | Protocol::Banqi => FILES_OF_AN_ENGINE + 2,
         // `board.txt` or `move.txt`.
         Protocol::File => FILES_OF_AN_ENGINE + 1,
     }

@@ -8,20 +8,14 @@ use std::time::Duration;
 
 use banqi_client::{Table, TableEvent};
 use banqi_protocol::GameStart;
-use banqi_rules::{BySeat, Game, Info, Ply};
+use banqi_rules::{BySeat, Info, Ply, Reason, Seat};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::cores::{Cores, Share};
-use crate::dialects::file::Files;
-use crate::dialects::mgtp::Mgtp;
-use crate::dialects::socket::Socket;
-use crate::dialects::uci::Uci;
-use crate::dialects::wakasagi::Wakasagi;
-use crate::dialects::{Answer, Dialect, Launch, View};
+use crate::dialects::{self, Answer, Dialect, Launch, View, WithDialect, bring_to_position};
 use crate::fault::Fault;
 use crate::grace;
 use crate::logs::LogPair;
-use crate::protocol::Protocol;
 use crate::report::{Activity, Loss, Progress, Report, Reports, silence_hint};
 
 /// How long an engine may take over the last ply, and again over `quit`.
@@ -32,8 +26,10 @@ const SLOW_FIRST_MOVE: Duration = Duration::from_secs(40);
 pub(crate) enum Played {
     Over {
         logs: LogPair<PathBuf>,
-        is_fault: bool,
-        has_moved: bool,
+        seat: Seat,
+        progress: Progress,
+        /// How the game ended, if the engine lost it by a fault.
+        lost: Option<Reason>,
     },
     /// The client has stopped, or the server has started the game anew.
     Abandoned,
@@ -53,7 +49,7 @@ pub(crate) async fn play(
         None => None,
     };
     launch.engine.core = share.as_ref().map(|share| share.core);
-    log_heading(&launch);
+    launch.log_heading();
     let transcript = &launch.transcript;
 
     let mut session = Session {
@@ -63,13 +59,7 @@ pub(crate) async fn play(
         progress: Progress::default(),
         clock: None,
     };
-    let fault = match launch.engine.protocol {
-        Protocol::Mgtp => session.run::<Mgtp>().await,
-        Protocol::SocketNumeric | Protocol::SocketText => session.run::<Socket>().await,
-        Protocol::Wakasagi => session.run::<Wakasagi>().await,
-        Protocol::File => session.run::<Files>().await,
-        Protocol::Uci => session.run::<Uci>().await,
-    };
+    let fault = dialects::dispatch(launch.engine.protocol, &mut session).await;
 
     let fault = match fault {
         Some(fault) if fault.is_exhaustion() => {
@@ -94,50 +84,33 @@ pub(crate) async fn play(
 
     let loss = Loss::of(&launch, &end, fault.as_ref(), &session.progress);
     let files = transcript.close();
-    let is_fault = loss.is_some();
+    let faulty_ending = loss.is_some().then_some(end.reason);
     if let Some(loss) = loss {
         let _ = reports.send(Report::Lost(Box::new(loss)));
     }
     Played::Over {
         logs: files,
-        is_fault,
-        has_moved: session.progress.moves > 0,
+        seat: launch.start.seat,
+        progress: session.progress,
+        lost: faulty_ending,
     }
+}
+
+/// Whether a clock may be running. A deal that the opening shows has its nonces from the start.
+pub(crate) fn is_in_progress(start: &GameStart) -> bool {
+    start.nonces.is_some() && (start.opening_plies == 0 || start.plies.len() > start.opening_plies)
 }
 
 async fn share_of_a_core(cores: &Arc<Cores>, table: &Table) -> Option<Share> {
-    let GameStart { game, nonces, .. } = table.start();
+    let game = table.start().game;
     // A game in progress cannot wait, since its clock is running. It finds no core only if it was
     // begun on a machine that has more.
-    if nonces.is_some() {
-        return cores.try_share(*game);
+    if is_in_progress(table.start()) {
+        return cores.try_share(game);
     }
     tokio::select! {
-        share = cores.share(*game) => Some(share),
+        share = cores.share(game) => Some(share),
         _ = table.ending() => None,
-    }
-}
-
-fn log_heading(launch: &Launch) {
-    let Launch {
-        engine,
-        start,
-        transcript,
-        ..
-    } = launch;
-    transcript.remark(&format!(
-        "game {}: {}, {}, against {}",
-        start.game, launch.player, start.seat, start.opponent
-    ));
-    transcript.remark(&format!(
-        "{}: {} {:?} in {}",
-        engine.protocol,
-        engine.program.display(),
-        engine.args,
-        engine.dir.display()
-    ));
-    if let Some(core) = engine.core {
-        transcript.remark(&format!("pinned to core {core}"));
     }
 }
 
@@ -157,7 +130,9 @@ struct ClockReading {
     at: Instant,
 }
 
-impl Session<'_> {
+impl WithDialect for Session<'_> {
+    type Output = Option<Fault>;
+
     /// Runs the engine until it fails or the game is over, and stops it. Returns its fault, if any.
     async fn run<D: Dialect>(&mut self) -> Option<Fault> {
         let mut engine = match D::spawn(self.launch) {
@@ -166,18 +141,24 @@ impl Session<'_> {
         };
         let outcome = match self.start_up(&mut engine).await {
             Ok(true) => self.relay(&mut engine).await,
-            Ok(false) => Ok(()),
+            Ok(false) => {
+                self.progress.was_never_heard = true;
+                Ok(())
+            }
             Err(fault) => Err(fault),
         };
 
         if outcome.is_ok() && self.progress.activity == Activity::Idle {
             self.launch.transcript.freeze_excerpt();
-            let _ = timeout(QUIT_TIMEOUT, engine.quit()).await;
+            let ending = self.table.ending();
+            let _ = timeout(QUIT_TIMEOUT, async { engine.quit(ending.await).await }).await;
         }
         engine.stop().await;
         outcome.err()
     }
+}
 
+impl Session<'_> {
     /// Gives the game up as crashed, unless the bridge is stopped or the game ends first.
     async fn give_up(&self, fault: &Fault) {
         let least_time_left = self.clock.map_or(Duration::MAX, |clock| {
@@ -192,7 +173,7 @@ impl Session<'_> {
     /// Starts the engine up. Returns whether it got ready before the game was over.
     async fn start_up<D: Dialect>(&mut self, engine: &mut D) -> Result<bool, Fault> {
         tokio::select! {
-            done = handshake(engine, &self.launch.start, self.table.game()) => done?,
+            done = bring_to_position(engine, &self.launch.start, self.table.game()) => done?,
             _ = self.table.ending() => return Ok(false),
             never = self.report_silence(SLOW_START, "is not ready") => match never {},
         }
@@ -263,7 +244,7 @@ impl Session<'_> {
             return Ok(ControlFlow::Break(()));
         };
         self.progress.longest_move = self.progress.longest_move.max(asked.elapsed());
-        self.send_answer(answer);
+        self.send_answer(answer, engine.take_info());
         Ok(ControlFlow::Continue(()))
     }
 
@@ -296,10 +277,10 @@ impl Session<'_> {
         std::future::pending().await
     }
 
-    fn send_answer(&mut self, answer: Answer) {
+    fn send_answer(&mut self, answer: Answer, info: Info) {
         self.progress.moves += 1;
         match answer {
-            Answer::Action(action) => self.table.play(&action.to_string(), Info::default()),
+            Answer::Action(action) => self.table.play(&action.to_string(), info),
             Answer::Resign => self.table.resign(),
             Answer::Malformed(text) => {
                 self.progress.sent_malformed_answer = true;
@@ -307,32 +288,4 @@ impl Session<'_> {
             }
         }
     }
-}
-
-/// Starts the engine up, and brings it to the position of `game`.
-async fn handshake<D: Dialect>(
-    engine: &mut D,
-    start: &GameStart,
-    game: &Game,
-) -> Result<(), Fault> {
-    let view = View {
-        game,
-        seat: start.seat,
-        clocks: start.clock.into(),
-    };
-    engine.handshake(view).await?;
-
-    if D::NEEDS_HISTORY {
-        let mut replay = Game::new(start.rules);
-        for &ply in &start.plies {
-            if replay.play(ply).is_ok() {
-                let view = View {
-                    game: &replay,
-                    ..view
-                };
-                engine.report(ply, view).await?;
-            }
-        }
-    }
-    Ok(())
 }

@@ -2,8 +2,10 @@
 //!
 //! This crate is internal to banqi and may change in any release.
 
+mod ask;
 mod bridge;
 pub mod check;
+mod command_line;
 mod cores;
 mod dialects;
 mod engine;
@@ -17,11 +19,15 @@ mod pin;
 mod process;
 mod protocol;
 mod report;
+mod stalls;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod usage;
 
-pub use bridge::{Bridge, BridgeError};
+pub use ask::{Reply, ask};
+pub use bridge::{Bridge, BridgeError, OnChange};
+pub use command_line::CommandLine;
 pub use cores::{Cores, CoresError};
 pub use engine::{Engine, EngineError};
 pub use file_limit::games_within_file_limit;
@@ -30,3 +36,5 @@ pub use pin::Pin;
 pub use process::{is_variable_name, parse_memory_cap};
 pub use protocol::Protocol;
 pub use report::{Loss, Report};
+pub use transcript::Echo;
+pub use usage::{Meters, Usage};

@@ -55,21 +55,24 @@ impl Logs {
 
     /// New files for a game's dialogue and its stderr. A game that is taken up again gets its own.
     pub(crate) fn open(&self, game: GameId) -> LogPair<CappedFile> {
-        let first_stem = format!("{game}-{}", self.player);
-        let mut stem = first_stem.clone();
-        for attempt in 2.. {
-            match File::create_new(self.folder.join(format!("{stem}.log"))) {
-                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
-                    stem = format!("{first_stem}-{attempt}")
-                }
-                _ => break,
-            }
-        }
+        let is_taken = |stem: &String| {
+            let made = File::create_new(self.folder.join(format!("{stem}.log")));
+            made.is_err_and(|cause| cause.kind() == io::ErrorKind::AlreadyExists)
+        };
+        let mut stems = stems(game, &self.player);
+        let stem = stems.find(|stem| !is_taken(stem)).unwrap_or_default();
 
         LogPair {
             dialogue: CappedFile::new(self.folder.join(format!("{stem}.log"))),
             stderr: CappedFile::new(self.folder.join(format!("{stem}.stderr.log"))),
         }
+    }
+
+    /// The latest dialogue of `player` in `game`, if there is one under `root`.
+    pub fn find(root: &Path, event: &str, player: &str, game: GameId) -> Option<PathBuf> {
+        let folder = root.join(file_name(event));
+        let paths = stems(game, &file_name(player)).map(|stem| folder.join(format!("{stem}.log")));
+        paths.take_while(|path| path.is_file()).last()
     }
 
     /// Lets these files be deleted once enough later games of their kind have been played.
@@ -81,13 +84,23 @@ impl Logs {
         };
         past.push_back(files);
 
+        // The first fault stays, since a grade sheet names its log.
         if past.len() > KEPT_GAMES
-            && let Some(oldest) = past.pop_front()
+            && let Some(oldest) = past.remove(usize::from(is_fault))
         {
             let _ = std::fs::remove_file(oldest.dialogue);
             let _ = std::fs::remove_file(oldest.stderr);
         }
     }
+}
+
+/// The names for a game's files, in the order in which they are used.
+fn stems(game: GameId, player: &str) -> impl Iterator<Item = String> + use<> {
+    let first = format!("{game}-{player}");
+    (1_u64..).map(move |attempt| match attempt {
+        1 => first.clone(),
+        _ => format!("{first}-{attempt}"),
+    })
 }
 
 /// A name that is one harmless part of a path on every system.

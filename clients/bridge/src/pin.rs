@@ -1,4 +1,4 @@
-//! Noticing that an engine has been rebuilt.
+//! Noticing that an engine has been rebuilt, replaced or deleted.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,12 +9,22 @@ use sha2::{Digest, Sha256};
 
 use crate::engine::{Engine, EngineError};
 
-/// An engine's executable, or its script, as it was at one time.
+/// An engine's files, as they were at one time.
 #[derive(Clone, Debug)]
 pub struct Pin {
+    /// Its executable, or its script.
+    source: PinnedFile,
+    /// The other files that its command names.
+    others: Vec<PinnedFile>,
+}
+
+#[derive(Clone, Debug)]
+struct PinnedFile {
     path: PathBuf,
     stamp: Stamp,
     sha256: String,
+    /// Only code is watched in mid-run, since an engine may write to any other file.
+    is_code: bool,
 }
 
 /// A file's metadata. It is cheap to read, so a file is hashed again only once it has been touched.
@@ -26,27 +36,56 @@ struct Stamp {
 
 impl Pin {
     pub fn of(engine: &Engine) -> Result<Self, EngineError> {
-        let path = engine.source();
-        Self::read(path).map_err(|cause| EngineError::Unreadable {
-            path: path.into(),
+        let source = engine.source();
+        let source = PinnedFile::read(source, true).map_err(|cause| EngineError::Unreadable {
+            path: source.into(),
             cause,
+        })?;
+        // A file that banqi cannot read may be for a wrapper with other rights.
+        let others = engine.other_files().into_iter();
+        let others = others.filter_map(|(path, is_code)| PinnedFile::read(&path, is_code).ok());
+        Ok(Self {
+            source,
+            others: others.collect(),
         })
     }
 
+    /// The hash of the executable or the script.
     pub fn sha256(&self) -> &str {
-        &self.sha256
+        &self.source.sha256
+    }
+
+    /// The hash of its one file, or else that of its files' hashes, each on a line.
+    pub fn sha256_of_all(&self) -> String {
+        if self.others.is_empty() {
+            return self.sha256().into();
+        }
+        let mut hash = Sha256::new();
+        for file in [&self.source].into_iter().chain(&self.others) {
+            hash.update(format!("{}\n", file.sha256));
+        }
+        hex::encode(hash.finalize())
     }
 
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.source.path
     }
 
-    /// Whether the file still has the same content.
-    pub(crate) fn is_unchanged(&mut self) -> bool {
+    /// A file of code that no longer has the same content, if there is one.
+    pub(crate) fn changed_file(&mut self) -> Option<PathBuf> {
+        let files = [&mut self.source].into_iter().chain(&mut self.others);
+        files
+            .filter(|file| file.is_code)
+            .find_map(|file| (!file.is_unchanged()).then(|| file.path.clone()))
+    }
+}
+
+impl PinnedFile {
+    fn is_unchanged(&mut self) -> bool {
         if stamp(&self.path).is_ok_and(|stamp| stamp == self.stamp) {
             return true;
         }
-        match Self::read(&self.path) {
+        match Self::read(&self.path, self.is_code) {
             Ok(now) if now.sha256 == self.sha256 => {
                 self.stamp = now.stamp;
                 true
@@ -55,7 +94,7 @@ impl Pin {
         }
     }
 
-    fn read(path: &Path) -> io::Result<Self> {
+    fn read(path: &Path, is_code: bool) -> io::Result<Self> {
         let stamp = stamp(path)?;
         let mut file = File::open(path)?;
         let mut hash = Sha256::new();
@@ -67,6 +106,7 @@ impl Pin {
             path: path.into(),
             stamp,
             sha256: hex::encode(hash.finalize()),
+            is_code,
         })
     }
 }

@@ -1,6 +1,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use banqi_protocol::Hello;
+use banqi_rules::Position;
+
 /// What an engine speaks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
@@ -11,16 +14,18 @@ pub enum Protocol {
     Wakasagi,
     File,
     Uci,
+    Banqi,
 }
 
 impl Protocol {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Mgtp,
         Self::SocketNumeric,
         Self::SocketText,
         Self::Wakasagi,
         Self::File,
         Self::Uci,
+        Self::Banqi,
     ];
 
     pub const fn as_str(self) -> &'static str {
@@ -31,6 +36,31 @@ impl Protocol {
             Self::Wakasagi => "wakasagi",
             Self::File => "file",
             Self::Uci => "uci",
+            Self::Banqi => "banqi",
+        }
+    }
+
+    /// Checks that an engine can be told to start from `position`.
+    pub fn check_reaches(self, position: &Position) -> Result<(), String> {
+        if self != Self::Mgtp || position.flips_from_start().is_some() {
+            return Ok(());
+        }
+        let obstacle = if position.occupied().len() < Position::START.occupied().len() {
+            "it lacks pieces"
+        } else {
+            "they leave the other side to move"
+        };
+        Err(format!(
+            "an mgtp engine can be brought to a position only by flips, and none lead to \
+             `{position}`, since {obstacle}; give the plies that lead there instead"
+        ))
+    }
+
+    /// The feature that the bridge lists at its login.
+    pub(crate) const fn feature(self) -> &'static str {
+        match self {
+            Self::Mgtp => Hello::START_BY_FLIPS,
+            _ => Hello::START,
         }
     }
 
@@ -43,6 +73,7 @@ impl Protocol {
             Self::Wakasagi => "`MOVE A1 A2` or `FLIP D2`, with files A to H and rows 1 to 4",
             Self::File => "three lines in move.txt: 0 to move or 1 to flip, and two squares",
             Self::Uci => "`bestmove a0b0`, or `bestmove a0a0` for a flip, with ranks 0 to 3",
+            Self::Banqi => "`d1` for a flip and `d3-d4` for a move",
         }
     }
 }
@@ -60,6 +91,8 @@ impl FromStr for Protocol {
         let found = Self::ALL
             .into_iter()
             .find(|known| known.as_str() == text.replace('_', "-"));
-        found.ok_or("the protocols are mgtp, socket-numeric, socket-text, wakasagi, file and uci")
+        found.ok_or(
+            "the protocols are mgtp, socket-numeric, socket-text, wakasagi, file, uci and banqi",
+        )
     }
 }

@@ -1,9 +1,10 @@
 //! What the bridge tells whoever runs it.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use banqi_protocol::{GameEnd, clean_text};
+use banqi_protocol::{GameEnd, GameStart, clean_text};
 use banqi_rules::{BySeat, GameId, Reason, Rules};
 use tokio::sync::mpsc;
 
@@ -30,6 +31,16 @@ pub enum Report {
         hint: &'static str,
     },
     Lost(Box<Loss>),
+    /// One of the engine's files has changed, and play goes on with it.
+    Changed {
+        player: String,
+        file: PathBuf,
+    },
+    /// The engine is not started for a game, and forfeits it.
+    Skipped {
+        player: String,
+        cause: &'static str,
+    },
 }
 
 /// A loss by crash, illegal move, time or never getting ready.
@@ -52,6 +63,8 @@ pub(crate) struct Progress {
     /// How long it had been thinking when the game ended.
     pub(crate) unanswered_for: Duration,
     pub(crate) sent_malformed_answer: bool,
+    /// Whether the game ended while the engine was still starting up.
+    pub(crate) was_never_heard: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,6 +100,7 @@ impl Loss {
                 // Such an engine is not silent, so the hint about silence does not fit.
                 Overrun::Flood => hints = vec![FLOOD_HINT],
                 Overrun::Hang => hints.push(HANG_HINT),
+                Overrun::Slow if launch.start.move_time_ms.is_some() => hints.push(MOVE_TIME_HINT),
                 Overrun::Slow if clock < PLATFORM_CLOCK => hints.push(SHORT_CLOCK_HINT),
                 Overrun::Slow => {}
             }
@@ -147,11 +161,11 @@ fn explain(
             Some("An engine must answer every request, those that report a ply too."),
         ),
         Reason::Timeout => {
+            let allowance = allowance(&launch.start, clock);
             let cause = format!(
-                "its time ran out on its move {}; it had {:.1} s, and its longest move took \
+                "its time ran out on its move {}; it had {allowance}, and its longest move took \
                  {:.1} s",
                 progress.moves + usize::from(progress.activity == Activity::Thinking),
-                clock.as_secs_f64(),
                 progress
                     .longest_move
                     .max(progress.unanswered_for)
@@ -162,6 +176,15 @@ fn explain(
         }
         _ => return None,
     })
+}
+
+fn allowance(start: &GameStart, clock: Duration) -> String {
+    let clock = format!("{:.1} s", clock.as_secs_f64());
+    match start.move_time_ms.map(Duration::from_millis) {
+        Some(limit) if start.move_time_only => format!("{} s a move", limit.as_secs_f64()),
+        Some(limit) => format!("{clock} and at most {} s a move", limit.as_secs_f64()),
+        None => clock,
+    }
 }
 
 /// A loss prints as several lines, without its hints.
@@ -210,6 +233,10 @@ const HANG_HINT: &str = "The engine seems to have hung, since its last move took
     any before. Look for an endless loop, or an answer that was not flushed. The log has every \
     request that led there.";
 
+const MOVE_TIME_HINT: &str = "Only banqi and uci engines are told the limit for a move. The others \
+    are told their clock, or that limit if they have none. Give such an engine its time in its own \
+    way, as by an argument.";
+
 const SHORT_CLOCK_HINT: &str = "Most engines written for the Olympiad's platform search to a fixed \
     depth, or think for about 10 s a move, whatever the clock. Give such an engine a longer clock, \
     such as 15m.";
@@ -228,6 +255,10 @@ pub(crate) const fn silence_hint(protocol: Protocol) -> &'static str {
             "A wakasagi engine reads positions from stdin, and flushes stdout after each answer. \
              If this one speaks another protocol, name it."
         }
+        Protocol::Banqi => {
+            "A banqi bot connects to the address in BANQI_CONNECT, sends `hello` with BANQI_NAME and \
+             BANQI_TOKEN, and answers `game_start` with `ready`."
+        }
         Protocol::File => "A file engine reads board.txt, writes move.txt and exits.",
         Protocol::Uci => {
             "A uci engine answers `uci` with `uciok`, `isready` with `readyok` and `go` with \
@@ -242,7 +273,7 @@ fn crash_hint(fault: &Fault, progress: &Progress) -> Option<&'static str> {
             "Check that the program was built for this system, or that its first line names an \
              interpreter that exists.",
         ),
-        Fault::Io(..) => None,
+        Fault::Io(..) | Fault::BadMessage(_) | Fault::Reported(_) => None,
         Fault::Memory(_) => Some(
             "Give the engine smaller tables, or look for a leak. The cap counts the processes that \
              it starts too, and is set by `--memory`, or by `memory` in a tournament file.",
@@ -262,9 +293,11 @@ fn illegal_move_hint(launch: &Launch) -> &'static str {
         launch.engine.protocol,
         Protocol::SocketNumeric | Protocol::SocketText
     );
-    if is_socket && !launch.start.plies.is_empty() {
-        "The engine joined this game in progress, and some socket engines ignore the board in \
+    if is_socket && (launch.start.start.is_some() || !launch.start.plies.is_empty()) {
+        "The engine did not begin at the usual start, and some socket engines ignore the board in \
          `/start`."
+    } else if launch.engine.protocol == Protocol::Banqi {
+        "Send `\"legal\": true` in `hello`, and each turn lists the legal actions."
     } else if launch.engine.protocol == Protocol::Uci {
         "The engine's board may differ from the server's. A FEN begins with the top rank, and the \
          ranks in a move run from 0 to 3."

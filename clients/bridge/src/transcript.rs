@@ -24,8 +24,27 @@ const LONGEST_QUOTE: usize = 200;
 #[derive(Clone, Debug)]
 pub(crate) struct Transcript(Arc<Mutex<State>>);
 
+/// Takes an engine's output as it comes.
+#[derive(Clone)]
+pub struct Echo(Arc<Sink>);
+
+type Sink = dyn Fn(&[u8]) + Send + Sync;
+
+impl Echo {
+    pub fn new(sink: impl Fn(&[u8]) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(sink))
+    }
+}
+
+impl std::fmt::Debug for Echo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Echo(..)")
+    }
+}
+
 #[derive(Debug)]
 struct State {
+    echo: Option<Echo>,
     began: Instant,
     dialogue: CappedFile,
     stderr: CappedFile,
@@ -61,6 +80,7 @@ pub(crate) struct Excerpt {
 impl Transcript {
     pub(crate) fn new(LogPair { dialogue, stderr }: LogPair<CappedFile>) -> Self {
         Self(Arc::new(Mutex::new(State {
+            echo: None,
             began: Instant::now(),
             dialogue,
             stderr,
@@ -87,6 +107,12 @@ impl Transcript {
         let mut state = self.lock();
         let entry = state.hear(line);
         state.dialogue.write(&entry);
+        state.echo(line);
+    }
+
+    /// From now on, hands on all that the engine writes besides its answers.
+    pub(crate) fn echo_to(&self, echo: Echo) {
+        self.lock().echo = Some(echo);
     }
 
     /// Logs a line that may be an answer.
@@ -112,6 +138,7 @@ impl Transcript {
         let mut state = self.lock();
         state.count(bytes);
         state.stderr.write(bytes);
+        state.echo(bytes);
         state
             .recent_stderr
             .extend(&bytes[bytes.len().saturating_sub(RECENT_STDERR)..]);
@@ -172,6 +199,12 @@ impl Transcript {
 }
 
 impl State {
+    fn echo(&self, output: &[u8]) {
+        if let Some(Echo(sink)) = &self.echo {
+            sink(output);
+        }
+    }
+
     /// Takes note of a line from the engine, and gives its entry for the log.
     fn hear(&mut self, line: &[u8]) -> Vec<u8> {
         self.count(line);

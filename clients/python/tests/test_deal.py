@@ -24,6 +24,14 @@ class DealTest(unittest.TestCase):
         self.assertEqual(commitment(SECRET), COMMITMENT)
         self.assertEqual(derive(SECRET, ("a", "b")), DEAL)
 
+    def test_the_vector_of_the_rules_for_a_set_position(self):
+        start = "1n2/XXM1/1P2/GNk1/1g2/pp2/m1X1/pR1g r Krp"
+        self.assertEqual(derive(SECRET, ("a", "b"), start), "pRcgmmpPppCCPgpRGNkPMPrcrKMPNnnG")
+
+    def test_forced_flips_that_fit_the_usual_deal_leave_it_as_it_is(self):
+        self.assertEqual(derive(SECRET, ("a", "b"), None, SEEN), DEAL)
+        self.assertEqual(derive(SECRET, ("a", "b"), None, ["a1(K)"])[0], "K")
+
     def test_an_honest_deal_passes(self):
         self.assertEqual(check(), ("passed", None))
         self.assertEqual(check(own=None), ("passed", None))

@@ -34,6 +34,16 @@ class ExampleTest(unittest.TestCase):
         self.assertEqual(len(reasons), 20)
         self.assertLessEqual(set(reasons), {"no_pieces", "no_moves", "no_progress", "repetition"})
 
+    def test_it_checks_the_deal_of_each_kind_of_opening(self):
+        openings = '["b2 b3", "b2(p) b3(K) a1(c)", "1n2/XXM1/1P2/GNk1/1g2/pp2/m1X1/pR1g r Krp"]'
+        server = Server(self, settings=f"cycles = 3\nopenings = {openings}")
+        bot = run_example("--connect", server.address, "--name", "mine")
+        self.assertEqual(bot.returncode, 0, bot.stderr)
+        self.assertNotIn("FAILED", bot.stderr)
+        reasons = [game["reason"] for game in server.games()]
+        self.assertEqual(len(reasons), 6)
+        self.assertLessEqual(set(reasons), {"no_pieces", "no_moves", "no_progress", "repetition"})
+
     def assert_fails(self, bot, status, said):
         self.assertEqual(bot.returncode, status, bot.stderr)
         self.assertIn(said, bot.stderr)

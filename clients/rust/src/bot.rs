@@ -59,6 +59,11 @@ impl Turn<'_> {
         self.clocks[self.start.seat]
     }
 
+    /// The limit for this move, if there is one. It holds even if the clock shows more.
+    pub fn move_time(&self) -> Option<Duration> {
+        self.start.move_time_ms.map(Duration::from_millis)
+    }
+
     /// The opponent's clock.
     pub fn opponent_time_left(&self) -> Duration {
         self.clocks[!self.start.seat]

@@ -67,6 +67,8 @@ impl Client {
     /// ```
     pub fn new(address: &str, name: impl Into<String>) -> Self {
         let addresses = address.split(',').map(str::trim);
+        let mut hello = Hello::new(name);
+        hello.features = vec![Hello::START.into()];
         Self {
             wants_tls: addresses
                 .clone()
@@ -75,7 +77,7 @@ impl Client {
                 .map(|address| with_port(address.trim_start_matches("tls://")))
                 .collect(),
             trust: None,
-            hello: Hello::new(name),
+            hello,
             patience: None,
             on_notice: Box::new(|_| {}),
         }
@@ -106,6 +108,14 @@ impl Client {
     #[must_use]
     pub fn max_games(mut self, games: u32) -> Self {
         self.hello.max_games = Some(games.max(1));
+        self
+    }
+
+    /// Lists these features in place of [`Hello::START`], for a player that cannot start from every
+    /// position. A tournament that needs more then refuses it at once.
+    #[must_use]
+    pub fn features(mut self, features: &[&str]) -> Self {
+        self.hello.features = features.iter().map(|&feature| feature.into()).collect();
         self
     }
 

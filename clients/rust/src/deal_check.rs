@@ -20,7 +20,7 @@ impl DealCheck {
     pub(crate) fn of(start: &GameStart, sent: Option<&Nonce>, seen: &[Ply], end: &GameEnd) -> Self {
         let (Some(secret), Some(nonces)) = (&end.secret, &end.nonces) else {
             let is_due = start.deals == DealMode::Independent && end.reason != Reason::Aborted;
-            return if is_due && !seen.is_empty() {
+            return if is_due && seen.len() > start.opening_plies {
                 Self::Failed("the secret was not revealed")
             } else {
                 Self::Withheld
@@ -37,7 +37,8 @@ impl DealCheck {
             return Self::Failed("the nonces changed during the game");
         }
 
-        let deal = Deal::derive(&secret, nonces);
+        let forced = &seen[..start.opening_plies.min(seen.len())];
+        let deal = Deal::for_opening(&secret, nonces, &start.start.unwrap_or_default(), forced);
         let mut plies = seen.iter().chain(&end.plies);
         if plies.any(|&ply| deal.resolve(ply.action()) != ply) {
             return Self::Failed("a flip does not match the deal");

@@ -14,14 +14,19 @@ use crate::tls::Trust;
 struct Arguments {
     /// The server, as HOST or HOST:PORT, with tls:// before it for TLS; standbys may follow,
     /// after commas
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7733")]
+    #[arg(
+        long,
+        env = "BANQI_CONNECT",
+        value_name = "ADDR",
+        default_value = "127.0.0.1:7733"
+    )]
     connect: String,
     /// Use TLS, and trust only the certificate or authority in this PEM file
     #[arg(long, env = "BANQI_TLS_CA", value_name = "FILE")]
     #[arg(value_parser = |path: &str| Trust::from_pem_file(path))]
     tls_ca: Option<Trust>,
     /// The player's name in the tournament
-    #[arg(long)]
+    #[arg(long, env = "BANQI_NAME")]
     name: String,
     /// The player's token
     #[arg(long, env = "BANQI_TOKEN", hide_env_values = true)]

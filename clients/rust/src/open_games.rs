@@ -124,7 +124,7 @@ impl OpenGames {
             return Ok(open.due_message());
         }
 
-        let mut game = Game::new(start.rules);
+        let mut game = start.game_at_start();
         for &ply in &start.plies {
             play(&mut game, start.game, ply)?;
         }

@@ -106,7 +106,8 @@ impl Table {
         (table, sender)
     }
 
-    /// How the game stood when the player came to it. After a restart it may hold plies.
+    /// How the game stood when the player came to it. It holds the opening's plies, and after
+    /// a restart the later ones too.
     pub const fn start(&self) -> &GameStart {
         &self.start
     }
@@ -163,10 +164,21 @@ impl Table {
 
     /// Gives the game up as crashed. The opponent and the record get `note`.
     pub fn crash(&self, note: &str) {
+        self.answer(Answer::Resign(self.crash_report(note)));
+    }
+
+    /// Works like [`Table::crash`], but loses by `forfeit` if the game has not begun.
+    pub fn forfeit(&self, note: &str) {
+        let mut resign = self.crash_report(note);
+        resign.forfeit = true;
+        self.answer(Answer::Resign(resign));
+    }
+
+    fn crash_report(&self, note: &str) -> Resign {
         let mut resign = Resign::new(self.key.game);
         resign.crashed = true;
         resign.note = Some(clean_text(note));
-        self.answer(Answer::Resign(resign));
+        resign
     }
 
     fn answer(&self, answer: Answer) {

@@ -7,23 +7,23 @@ use banqi_rules::{Game, Reason, Repetition, Rules};
 pub fn likely_start(record: &Record) -> Game {
     let no_progress = record.no_progress.or_else(|| likely_no_progress(record));
     let repetition = record.repetition.or_else(|| likely_repetition(record));
-    Game::with_draws(no_progress, repetition)
+    record.game_at_start(no_progress, repetition)
 }
 
 /// A game that was drawn for lack of progress shows its limit. Any other is taken to have had the
 /// usual one, if that fits.
 fn likely_no_progress(record: &Record) -> Option<u32> {
-    let shown = play_out(record, Game::with_draws(None, None))
+    let shown = play_out(record, record.game_at_start(None, None))
         .filter(|_| record.reason == Some(Reason::NoProgress))
         .and_then(|game| game.quiet_plies().try_into().ok());
     let limit = shown.unwrap_or(Rules::default().no_progress);
-    fits(record, Game::with_draws(Some(limit), None)).then_some(limit)
+    fits(record, record.game_at_start(Some(limit), None)).then_some(limit)
 }
 
 fn likely_repetition(record: &Record) -> Option<Repetition> {
     [Repetition::Position, Repetition::Cycle]
         .into_iter()
-        .find(|&rule| fits(record, Game::with_draws(None, Some(rule))))
+        .find(|&rule| fits(record, record.game_at_start(None, Some(rule))))
 }
 
 /// Returns whether the rules of `start` let the game go on to its last ply, and end as it did.

@@ -20,9 +20,9 @@ impl Fingerprint {
 impl Record {
     /// What tells this game from others.
     ///
-    /// Two records are one game when their plies agree and either their secret and seating agree
-    /// too, or they have no secret and hold ten flips or more. Shorter games without a secret
-    /// must also agree in tournament, round, players, result and start.
+    /// Two records are one game when their start position and plies agree and either their secret
+    /// and seating agree too, or they have no secret and hold ten chosen flips or more. Shorter games
+    /// without a secret must also agree in tournament, round, players, result and start.
     ///
     /// ```
     /// use banqi_formats::{Format, Reader};
@@ -37,6 +37,7 @@ impl Record {
         let plies: Vec<_> = self.bare_plies().collect();
         let flips = plies
             .iter()
+            .skip(self.opening_plies)
             .filter(|ply| matches!(ply, Ply::Flip(..)))
             .count();
         let context = match &self.secret {
@@ -50,7 +51,10 @@ impl Record {
                 self.started
             ]),
         };
-        let text = serde_json::to_vec(&(plies, context)).unwrap_or_default();
+        let mut text = serde_json::to_vec(&(plies, context)).unwrap_or_default();
+        if let Some(start) = self.start {
+            text.extend(start.to_string().bytes());
+        }
         Fingerprint(Sha256::digest(text).into())
     }
 }

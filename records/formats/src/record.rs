@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use banqi_rules::{
-    BySeat, Color, Commitment, Deal, GameId, GameResult, Info, Nonce, Outcome, Ply, Reason,
-    Repetition, Seat, Secret, TimeControl,
+    BySeat, Color, Commitment, Deal, Game, GameId, GameResult, Info, Nonce, Outcome, Ply, Position,
+    Reason, Repetition, Seat, Secret, TimeControl,
 };
 use jiff::Timestamp;
 
@@ -34,12 +34,20 @@ pub struct Record {
     pub no_progress: Option<u32>,
     /// The repetition rule in force.
     pub repetition: Option<Repetition>,
-    /// The time that each player had.
+    /// The clock that each player had, if both had the same.
     pub time_control: Option<TimeControl>,
+    /// Each seat's clock, if they differed. [`Record::time_control_of`] looks in both fields.
+    pub time_odds: BySeat<Option<TimeControl>>,
+    /// Each seat's limit for a move.
+    pub move_times: BySeat<Option<Duration>>,
     /// When the game started.
     pub started: Option<Timestamp>,
+    /// The position before the first ply, unless it is the usual one.
+    pub start: Option<Position>,
     /// The plies.
     pub plies: Vec<RecordedPly>,
+    /// How many of the first plies were forced, and so were nobody's choice.
+    pub opening_plies: usize,
     /// What the server announced before the game.
     pub commitment: Option<Commitment>,
     /// The server's share of the deal.
@@ -65,7 +73,8 @@ pub const PLAYOFF_TAG: &str = "Playoff";
 pub struct RecordedPly {
     /// What happened.
     pub ply: Ply,
-    /// The mover's clock after it, increment included. Files keep whole milliseconds.
+    /// The mover's clock after it, increment included. For a mover without a clock, it is what was
+    /// left of the limit for that move. Files keep whole milliseconds.
     pub clock: Option<Duration>,
     /// What the engine said about it.
     pub info: Option<Box<Info>>,
@@ -91,6 +100,11 @@ impl Record {
         Ok(())
     }
 
+    /// The clock that `seat` had for the game.
+    pub fn time_control_of(&self, seat: Seat) -> Option<TimeControl> {
+        self.time_odds[seat].or(self.time_control)
+    }
+
     /// The time charged for each ply, if the time control and every clock are known.
     ///
     /// ```
@@ -100,17 +114,33 @@ impl Record {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn thinking_times(&self) -> Option<Vec<Duration>> {
-        let control = self.time_control?;
-        let mut clocks = BySeat::from_fn(|_| control.base);
+        let mut clocks = self.clocks_after(0);
+        if clocks.first.is_none() || clocks.second.is_none() {
+            return None;
+        }
 
         let mut times = Vec::with_capacity(self.plies.len());
         for (index, recorded) in self.plies.iter().enumerate() {
             let seat = Seat::after(index);
-            let available = clocks[seat].saturating_add(control.increment);
-            clocks[seat] = recorded.clock?;
-            times.push(available.saturating_sub(clocks[seat]));
+            let available = match self.time_control_of(seat) {
+                Some(_) if index < self.opening_plies => clocks[seat]?,
+                Some(control) => clocks[seat]?.saturating_add(control.increment),
+                None => self.move_times[seat]?,
+            };
+            clocks[seat] = recorded.clock;
+            times.push(available.saturating_sub(recorded.clock?));
         }
         Some(times)
+    }
+
+    /// Whether the game began from a set position or with forced plies.
+    pub const fn has_opening(&self) -> bool {
+        self.start.is_some() || self.opening_plies > 0
+    }
+
+    /// The game before its first ply, under these draw rules.
+    pub fn game_at_start(&self, no_progress: Option<u32>, repetition: Option<Repetition>) -> Game {
+        Game::with_draws(no_progress, repetition).starting_from(self.start.unwrap_or_default())
     }
 
     /// The plies alone.
@@ -118,7 +148,7 @@ impl Record {
         self.plies.iter().map(|recorded| recorded.ply)
     }
 
-    /// The colour that `seat` played, or `None` if there was no first flip.
+    /// The colour that `seat` played, or `None` if neither the start nor a first flip says.
     ///
     /// ```
     /// use banqi_rules::{Color, Seat};
@@ -128,14 +158,15 @@ impl Record {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn color_of(&self, seat: Seat) -> Option<Color> {
-        let Ply::Flip(_, piece) = self.plies.first()?.ply else {
-            return None;
+        let first = match (
+            self.start.unwrap_or_default().side_to_move(),
+            self.bare_plies().next(),
+        ) {
+            (Some(side), _) => side,
+            (None, Some(Ply::Flip(_, piece))) => piece.color,
+            (None, _) => return None,
         };
-        Some(if seat == Seat::First {
-            piece.color
-        } else {
-            !piece.color
-        })
+        Some(if seat == Seat::First { first } else { !first })
     }
 
     /// Whether the game has a result and was not superseded: what tables and analysis take.
@@ -181,8 +212,13 @@ impl Record {
         self.deal = self
             .nonces
             .as_ref()
-            .map(|nonces| Deal::derive(&secret, nonces));
+            .map(|nonces| self.derive_deal(&secret, nonces));
         self.secret = Some(secret);
+    }
+
+    pub(crate) fn derive_deal(&self, secret: &Secret, nonces: &BySeat<Nonce>) -> Deal {
+        let forced: Vec<_> = self.bare_plies().take(self.opening_plies).collect();
+        Deal::for_opening(secret, nonces, &self.start.unwrap_or_default(), &forced)
     }
 
     /// The clocks after the first `plies` plies, where known.
@@ -195,7 +231,10 @@ impl Record {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn clocks_after(&self, plies: usize) -> BySeat<Option<Duration>> {
-        let mut clocks = BySeat::from_fn(|_| self.time_control.map(|control| control.base));
+        let mut clocks = BySeat::from_fn(|seat| {
+            let base = self.time_control_of(seat).map(|control| control.base);
+            base.or(self.move_times[seat])
+        });
         for (index, recorded) in self.plies.iter().enumerate().take(plies) {
             clocks[Seat::after(index)] = recorded.clock;
         }

@@ -36,13 +36,29 @@ const COLUMNS: [(&str, &str); 20] = [
     ("second_nonce", "SecondNonce"),
 ];
 /// The columns that follow `clocks_ms`, so that the earlier ones stay where programs expect them.
-const LATER_COLUMNS: [(&str, &str); 3] = [
+const LATER_COLUMNS: [(&str, &str); 16] = [
     ("game_uid", "GameUid"),
     ("tiebreaks", "Tiebreaks"),
     ("tournament_info", "TournamentInfo"),
+    ("start", "Start"),
+    ("opening_plies", "OpeningPlies"),
+    (OPENING_DEAL, "Deal"),
+    ("first_time_control", "FirstTimeControl"),
+    ("second_time_control", "SecondTimeControl"),
+    ("first_move_time", "FirstMoveTime"),
+    ("second_move_time", "SecondMoveTime"),
+    ("first_sha256", "FirstSha256"),
+    ("second_sha256", "SecondSha256"),
+    ("first_cpu_time", "FirstCpuTime"),
+    ("second_cpu_time", "SecondCpuTime"),
+    ("first_peak_memory", "FirstPeakMemory"),
+    ("second_peak_memory", "SecondPeakMemory"),
 ];
+/// The secret gives the deal, so only a game with an opening has it written out. It shows there
+/// whether the opening was altered.
+const OPENING_DEAL: &str = "opening_deal";
 /// The columns whose values a spreadsheet may write in another way. The others are taken as they are.
-const NOT_TEXT: [&str; 12] = [
+const NOT_TEXT: [&str; 19] = [
     "id",
     "round",
     "result",
@@ -55,6 +71,13 @@ const NOT_TEXT: [&str; 12] = [
     "superseded_by",
     "playoff",
     "secret",
+    "start",
+    "opening_plies",
+    OPENING_DEAL,
+    "first_time_control",
+    "second_time_control",
+    "first_move_time",
+    "second_move_time",
 ];
 const DELIMITERS: [u8; 3] = *b"\t,;";
 /// A quote that is still open after this many lines is taken for a mistake.
@@ -69,10 +92,11 @@ pub(crate) fn header() -> String {
 pub(crate) fn write(record: &Record) -> String {
     let tags = tags::of(record);
     let push_tags = |row: &mut String, columns: &[(&str, &str)]| {
-        for (_, tag) in columns {
+        for &(column, tag) in columns {
             let value = tags
                 .iter()
-                .find(|(name, _)| name == tag)
+                .find(|(name, _)| *name == tag)
+                .filter(|_| column != OPENING_DEAL || record.has_opening())
                 .map_or("", |(_, value)| value);
             cells::push(row, &spreadsheet_text(value));
         }
@@ -285,10 +309,12 @@ fn read_record(
 
     if let Some(secret) = record.secret.take() {
         // A game that has begun has nonces, though both may be empty.
-        if !record.plies.is_empty() {
+        let stated_deal = record.deal.take();
+        if record.plies.len() > record.opening_plies || stated_deal.is_some() {
             record.nonces.get_or_insert_default();
         }
         record.reveal(secret);
+        record.deal = stated_deal.or(record.deal);
     }
     Ok(record)
 }
@@ -306,6 +332,7 @@ fn tag_value(
         return Ok(None);
     };
     let number = || spreadsheet::whole_number(value).map(|number| number.to_string());
+    let is_seconds = column.ends_with("time_control") || column.ends_with("move_time");
 
     Ok(Some(match column {
         "result" => {
@@ -320,10 +347,13 @@ fn tag_value(
             }
             value.into()
         }),
-        "no_progress" | "superseded_by" => number().unwrap_or_else(|| value.into()),
+        "no_progress" | "superseded_by" | "opening_plies" => {
+            number().unwrap_or_else(|| value.into())
+        }
+        "start" if !tags::is_meant_as_position(value) => return Ok(None),
         // Seconds may have a fraction, so a point there does not part thousands.
-        "time_control" if value.contains('.') && !value.contains(['e', 'E']) => value.into(),
-        "time_control" => number().unwrap_or_else(|| value.replace(',', ".")),
+        _ if is_seconds && value.contains('.') && !value.contains(['e', 'E']) => value.into(),
+        _ if is_seconds => number().unwrap_or_else(|| value.replace(',', ".")),
         _ => value.into(),
     }))
 }

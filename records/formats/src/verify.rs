@@ -1,7 +1,7 @@
 //! Refereeing a record again.
 
 use banqi_rules::{
-    Deal, Game, GameResult, IllegalPly, Outcome, Piece, Ply, Reason, Repetition, Seat,
+    Game, GameResult, IllegalPly, Outcome, Piece, Ply, Reason, Repetition, Seat, Square,
 };
 
 use crate::record::Record;
@@ -47,6 +47,12 @@ pub enum VerifyError {
     /// The deal does not follow from the secret.
     #[error("the deal is not the one that the secret and the nonces give")]
     WrongDeal,
+    /// The deal does not follow from the secret and the opening.
+    #[error("the deal does not fit the start and the forced plies, so one of them was altered")]
+    WrongOpening,
+    /// The record has fewer plies than its opening.
+    #[error("the record says that {forced} plies were forced, but it has only {plies}")]
+    ShortOpening { forced: usize, plies: usize },
     /// A flip shows another piece than the deal put there.
     #[error("ply {number} is {ply}, but the deal has {dealt} on that square")]
     WrongFlip {
@@ -70,7 +76,7 @@ impl Record {
     /// Fails with [`VerifyError::Illegal`] at an illegal ply, and with [`VerifyError::PlayedOn`]
     /// if a ply follows the end of the game.
     pub fn replay(&self) -> Result<Game, VerifyError> {
-        let mut game = Game::with_draws(self.no_progress, self.repetition);
+        let mut game = self.game_at_start(self.no_progress, self.repetition);
         for (index, ply) in self.bare_plies().enumerate() {
             if let Some(outcome) = game.outcome() {
                 return Err(VerifyError::PlayedOn {
@@ -107,6 +113,12 @@ impl Record {
     /// Fails if [`Record::replay`] does, if the stated ending does not fit the board, or if the
     /// commitment, the secret, the deal and the flips do not agree.
     pub fn verify(&self) -> Result<Verified, VerifyError> {
+        if self.opening_plies > self.plies.len() {
+            return Err(VerifyError::ShortOpening {
+                forced: self.opening_plies,
+                plies: self.plies.len(),
+            });
+        }
         let game = self.replay()?;
         // An organizer may overrule the board.
         let is_overruled = self.reason == Some(Reason::Adjudication);
@@ -175,12 +187,13 @@ impl Record {
             {
                 return Err(VerifyError::WrongSecret);
             }
-            derived = Some(Deal::derive(
-                secret,
-                &self.nonces.clone().unwrap_or_default(),
-            ));
+            derived = Some(self.derive_deal(secret, &self.nonces.clone().unwrap_or_default()));
             if self.deal.is_some() && self.deal != derived {
-                return Err(VerifyError::WrongDeal);
+                return Err(if self.has_opening() {
+                    VerifyError::WrongOpening
+                } else {
+                    VerifyError::WrongDeal
+                });
             }
         }
 
@@ -188,6 +201,15 @@ impl Record {
             return Ok(());
         };
 
+        let start = self.start.unwrap_or_default();
+        let is_misplaced = |square| {
+            start
+                .piece_at(square)
+                .is_some_and(|own| own != deal.piece_at(square))
+        };
+        if Square::all().any(is_misplaced) {
+            return Err(VerifyError::WrongOpening);
+        }
         for (ply, number) in self.bare_plies().zip(1..) {
             if let Ply::Flip(square, shown) = ply
                 && shown != deal.piece_at(square)
@@ -211,7 +233,7 @@ fn had_repeated_one_ply_earlier(game: &Game) -> bool {
     let Some((_, plies)) = game.plies().split_last() else {
         return false;
     };
-    let mut earlier = Game::with_draws(None, None);
+    let mut earlier = Game::with_draws(None, None).starting_from(*game.start());
     plies.iter().all(|&ply| earlier.play(ply).is_ok()) && has_repeated(&earlier)
 }
 

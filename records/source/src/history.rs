@@ -40,7 +40,7 @@ impl Identity {
             result: record.result,
             is_adjudicated: record.reason == Some(Reason::Adjudication),
             pairing: hash_of([(&record.tournament, record.round, &record.players)]),
-            plies: hash_of(record.bare_plies()),
+            plies: hash_of(record.bare_plies()) ^ hash_of(record.start),
         }
     }
 

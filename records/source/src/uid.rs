@@ -42,7 +42,7 @@ impl PlaceKey {
     /// has rounded, or that another program wrote, would not tell games apart.
     pub fn of_own_start(record: &Record) -> Option<Self> {
         let started = record.started?;
-        let has_terms = record.time_control.is_some() && record.repetition.is_some();
+        let has_terms = record.clocks_after(0).first.is_some() && record.repetition.is_some();
         let is_exact = record.commitment.is_some() || started.subsec_millisecond() != 0;
         Self::new(record, started).filter(|_| has_terms && is_exact)
     }

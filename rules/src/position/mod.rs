@@ -284,6 +284,34 @@ impl Position {
         Ok(next)
     }
 
+    /// Flips that lead here from the usual start, if any do. None do once a piece is captured.
+    ///
+    /// ```
+    /// use banqi_rules::Position;
+    ///
+    /// let position = Position::START.play("d1(g)".parse()?)?.play("a1(K)".parse()?)?;
+    /// assert_eq!(position.flips_from_start(), Some(vec!["d1(g)".parse()?, "a1(K)".parse()?]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn flips_from_start(&self) -> Option<Vec<Ply>> {
+        let flip = |square| Some(Ply::Flip(square, self.piece_at(square)?));
+        let mut flips: Vec<_> = Square::all().filter_map(flip).collect();
+        let lead_here = |flips: &[Ply]| {
+            let mut plies = flips.iter();
+            plies.try_fold(Self::START, |position, &ply| position.play(ply)) == Ok(*self)
+        };
+
+        // The first flip decides which side is to move in the end, so each is tried in that place.
+        for _ in 0..=flips.len() {
+            if lead_here(&flips) {
+                return Some(flips);
+            }
+            let by_one = flips.len().min(1);
+            flips.rotate_left(by_one);
+        }
+        None
+    }
+
     /// The same board with the other side on turn. The rules have no pass, but searches use one.
     #[must_use]
     pub fn passed(&self) -> Self {

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
-use super::seeded;
-use crate::{BySeat, Deal, Nonce, Piece, Secret, Square};
+use super::{random_games, seeded};
+use crate::{BySeat, Deal, Nonce, Piece, Position, Secret, Square};
 
 #[test]
 fn the_test_vector_holds() {
@@ -48,5 +48,44 @@ proptest! {
         }
         // The mean is 32 * 13 = 416 and the standard deviation about 29.
         prop_assert!((300.0..540.0).contains(&chi_squared), "{chi_squared}");
+    }
+}
+
+/// The Python client, which shares no code, gives the same.
+#[test]
+fn the_vector_for_a_set_position() {
+    let nonces = BySeat::new("a", "b").map(|text| text.parse().unwrap());
+    let start = "1n2/XXM1/1P2/GNk1/1g2/pp2/m1X1/pR1g r Krp".parse().unwrap();
+    let deal = Deal::for_opening(&Secret::from_bytes([0; 32]), &nonces, &start, &[]);
+    assert_eq!(deal.reveal(), "pRcgmmpPppCCPgpRGNkPMPrcrKMPNnnG");
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_deal_of_any_position_is_a_full_set_that_fits_it(states in random_games()) {
+        let secret = Secret::from_bytes([7; 32]);
+        for game in states.iter().step_by(7) {
+            let start = game.position();
+            let deal = Deal::for_opening(&secret, &BySeat::default(), start, &[]);
+            prop_assert!(deal.reveal().parse::<Deal>().is_ok());
+
+            let mut face_down: Vec<_> = start.face_down().map(|at| deal.piece_at(at)).collect();
+            face_down.sort();
+            prop_assert_eq!(face_down, start.pool().pieces().collect::<Vec<_>>());
+            for square in Square::all() {
+                prop_assert!(start.piece_at(square).is_none_or(|own| own == deal.piece_at(square)));
+            }
+        }
+    }
+
+    #[test]
+    fn forced_plies_show_what_the_deal_has(states in random_games()) {
+        let forced = states.last().unwrap().plies();
+        let secret = Secret::from_bytes([7; 32]);
+        let deal = Deal::for_opening(&secret, &BySeat::default(), &Position::START, forced);
+        prop_assert!(deal.reveal().parse::<Deal>().is_ok());
+        prop_assert!(forced.iter().all(|&ply| deal.resolve(ply.action()) == ply));
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct LogArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct EngineArgs {
-    /// What the engine speaks: mgtp, socket-numeric, socket-text, wakasagi, file or uci
+    /// What the engine speaks: mgtp, socket-numeric, socket-text, wakasagi, file, uci or banqi
     #[arg(long, value_name = "P", default_value_t)]
     protocol: Protocol,
     /// Where the engine runs [default: beside a program given by path, else here]
@@ -72,6 +72,8 @@ pub(crate) fn advise_on_rules(
     };
     let (by_position, by_cycle): (Vec<Protocol>, Vec<_>) = protocols
         .iter()
+        // These bots are told the rules.
+        .filter(|&&protocol| protocol != Protocol::Banqi)
         .partition(|&&protocol| protocol == Protocol::Uci);
     let (others, expected) = match rules.repetition {
         Repetition::Position => (by_cycle, "cycle"),
@@ -117,6 +119,17 @@ impl EngineNews {
                 vec![*hint],
             ),
             Report::Lost(loss) => (loss.to_string(), loss.hints.clone()),
+            Report::Changed { player, file } => {
+                let file = file.display();
+                (
+                    format!("{file} has changed, and {player} plays on with it"),
+                    Vec::new(),
+                )
+            }
+            Report::Skipped { player, cause } if self.silences.insert((player.clone(), cause)) => (
+                format!("{player} forfeits from here on: {cause}"),
+                Vec::new(),
+            ),
             _ => return,
         };
         note!("{news}");

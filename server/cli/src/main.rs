@@ -7,6 +7,7 @@ mod input;
 mod logging;
 mod mgtp;
 mod output;
+mod player_arg;
 mod ports;
 mod progress;
 mod stop;

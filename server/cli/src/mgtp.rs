@@ -176,7 +176,7 @@ impl Engine {
         let reserve = self.base / 30;
         let clock = Clock {
             left: self.clocks[side as usize].saturating_sub(reserve),
-            increment: Duration::ZERO,
+            ..Clock::ENDLESS
         };
 
         let choice = self

@@ -5,9 +5,11 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use banqi_bridge::OnChange;
 use banqi_config::TournamentFile;
-use banqi_runtime::{EngineFolders, Plan};
+use banqi_runtime::{EngineFolders, EnginePolicy, Plan, PlanError};
 use banqi_store::Location;
+use banqi_tournament::PlayerId;
 
 use crate::engines::{RulesSource, advise_on_rules};
 use crate::output::note;
@@ -29,10 +31,10 @@ impl LoadedFile {
             }
             read => read.with_context(|| format!("cannot read {shown}"))?,
         };
-        let contents = TournamentFile::parse(&bytes)
-            .map_err(|fault| anyhow!("{shown}:{}: {}", fault.line, fault.message))?;
+        let contents = TournamentFile::parse(&bytes, Some(folder_of(path)))
+            .map_err(|fault| anyhow!(fault.with_place(path)))?;
         for warning in &contents.warnings {
-            note!("warning: {shown}:{}: {}", warning.line, warning.message);
+            note!("warning: {}", warning.with_place(path));
         }
 
         Ok(Self {
@@ -42,31 +44,70 @@ impl LoadedFile {
         })
     }
 
-    /// Checks that it is safe to take players at `address`, and finds the engines.
-    pub(crate) fn into_plan(self, address: SocketAddr, db: &Location, logs: &Path) -> Result<Plan> {
-        let TournamentFile {
-            definition,
-            hosting,
-            chosen,
-            player_lines,
-            ..
-        } = self.contents;
-        let shown = self.path.display();
-
-        if let Err(missing) = hosting.check_tokens(address) {
-            let player = definition.id_of(&missing.player);
-            let line = player.map_or(1, |player| player_lines[player.0]);
-            bail!("{shown}:{line}: {missing}; add the line that `banqi token` prints");
-        }
-
-        let folders = engine_folders(&self.path, db, logs);
-        let plan = Plan::new(definition, hosting, folders)
-            .map_err(|error| anyhow!("{shown}:{}: {error}", player_lines[error.player.0]))?;
-
-        let rules = plan.definition().terms.rules;
-        advise_on_rules(&plan.protocols(), rules, chosen, RulesSource::File);
-        Ok(plan)
+    /// Checks that it is safe to take players at `address`.
+    pub(crate) fn check_tokens(&self, address: SocketAddr) -> Result<()> {
+        let Err(missing) = self.contents.hosting.check_tokens(address) else {
+            return Ok(());
+        };
+        let player = self.contents.definition.id_of(&missing.player);
+        let place = self.place_of(player.unwrap_or(PlayerId(0)));
+        bail!("{place}: {missing}; add the line that `banqi token` prints");
     }
+
+    /// Finds the engines. `on_change` holds unless the file has broken engines forfeit.
+    pub(crate) fn plan(&self, db: &Location, logs: &Path, on_change: OnChange) -> Result<Plan> {
+        let file = &self.contents;
+        let policy = EnginePolicy {
+            on_change: if file.forfeits_broken {
+                OnChange::Forfeit
+            } else {
+                on_change
+            },
+            is_course: file.is_course,
+        };
+        let folders = engine_folders(&self.path, db, logs);
+        Plan::new(
+            file.definition.clone(),
+            file.hosting.clone(),
+            folders,
+            policy,
+        )
+        .map_err(|errors| self.name_all(&errors))
+    }
+
+    /// Says what may surprise the organizer once the plan is played.
+    pub(crate) fn advise(&self, plan: &Plan) {
+        for (player, cause) in plan.broken_engines() {
+            note!("{player} forfeits its games: {cause}");
+        }
+        let rules = plan.definition().terms.rules;
+        advise_on_rules(
+            &plan.protocols(),
+            rules,
+            self.contents.chosen,
+            RulesSource::File,
+        );
+    }
+
+    fn name_all(&self, errors: &[PlanError]) -> anyhow::Error {
+        let line = |error: &PlanError| {
+            let name = self.contents.definition.name_of(error.player);
+            format!("{}: {error} (player {name})", self.place_of(error.player))
+        };
+        let mut lines: Vec<_> = errors.iter().map(line).collect();
+        if errors.iter().any(PlanError::is_of_a_broken_engine) {
+            lines.push("Nothing was started. With broken = \"forfeit\", the others play.".into());
+        }
+        anyhow!(lines.join("\n"))
+    }
+
+    fn place_of(&self, player: PlayerId) -> String {
+        self.contents.player_places[player.0].shown(&self.path)
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("."))
 }
 
 /// The folders for the engines of the tournament file at `path`.
@@ -76,7 +117,7 @@ pub(crate) fn engine_folders<'a>(
     logs: &'a Path,
 ) -> EngineFolders<'a> {
     EngineFolders {
-        base: path.parent().unwrap_or(Path::new(".")),
+        base: folder_of(path),
         logs,
         database: db.path(),
     }

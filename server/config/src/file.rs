@@ -1,18 +1,22 @@
 //! The file as a whole, and the checks that concern several of its parts.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
 use banqi_tournament::{
-    Credential, Definition, Format, Hosting, Terms, parse_duration, planned_games,
+    Credential, Deals, Definition, Format, Hosting, Terms, parse_duration, planned_games,
 };
 
-use crate::error::FileError;
+use crate::error::{FileError, Place};
 use crate::section::{Document, Section, Value, line_at};
 use crate::terms::{self, ChosenRules};
+use crate::text_file::with_line_feeds;
 use crate::{keys, players};
 
 pub const MOST_GAMES: usize = 1_000_000;
+/// An engine on this machine that is not ready by then never will be, and a class is waiting.
+const NO_SHOW_IN_A_COURSE: Duration = Duration::from_secs(20);
 
 #[derive(Debug, PartialEq)]
 pub struct TournamentFile {
@@ -21,30 +25,34 @@ pub struct TournamentFile {
     pub hosting: Hosting,
     pub chosen: ChosenRules,
     /// For each entrant, the line to name if it cannot be hosted.
-    pub player_lines: Vec<usize>,
+    pub player_places: Vec<Place>,
+    /// Whether it has a `roster` or the key `broken`, and so expects faulty engines.
+    pub is_course: bool,
+    /// Whether an engine that cannot run forfeits its games, and does not stop the tournament.
+    pub forfeits_broken: bool,
     /// What the file may say, but probably does not mean.
     pub warnings: Vec<FileError>,
 }
 
 impl TournamentFile {
     /// Reads UTF-8, or UTF-16 with a byte-order mark as PowerShell writes it.
-    pub fn parse(bytes: &[u8]) -> Result<Self, FileError> {
+    ///
+    /// The files that it names are read from `folder`. Without one, it may name none.
+    pub fn parse(bytes: &[u8], folder: Option<&Path>) -> Result<Self, FileError> {
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = with_line_feeds(&text);
         if is_garbled {
             let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            return Err(FileError {
-                line: line_at(&text, offset),
-                message: "the text is not UTF-8; save the file as UTF-8".into(),
-            });
+            let message = "the text is not UTF-8; save the file as UTF-8";
+            return Err(FileError::on_line(line_at(&text, offset), message));
         }
-        Self::read(&Document::parse(&text)?.root())
+        Self::read(&Document::parse(&text)?.root(), folder)
     }
 
-    fn read(top: &Section) -> Result<Self, FileError> {
+    fn read(top: &Section, folder: Option<&Path>) -> Result<Self, FileError> {
         keys::TOP.check(top)?;
-        let mut terms = terms::read(top)?;
-        let players = players::read(top, terms.format == Format::Gauntlet)?;
+        let mut terms = terms::read(top, folder)?;
+        let mut players = players::read(top, terms.format == Format::Gauntlet, folder)?;
         terms.format = terms::format_with_rounds(top, &terms, players.entrants.len())?;
         let name = top.read("name", players::name)?.ok_or_else(|| {
             top.error("the tournament has no name; add a line like name = \"Olympiad\" at the top")
@@ -55,8 +63,14 @@ impl TournamentFile {
             entrants: players.entrants,
         };
         check_size(top, &definition)?;
+        players
+            .warnings
+            .extend(unused_openings(top, &definition.terms));
 
-        let hosting = read_hosting(top, players.credentials)?;
+        let ways = [("refuse", false), ("forfeit", true)];
+        let forfeits_broken = top.read("broken", |value| value.choice(&ways))?;
+        let is_course = forfeits_broken.is_some() || top.get("roster").is_some();
+        let hosting = read_hosting(top, players.credentials, is_course)?;
         if !hosting.is_trusted && !hosting.credentials.is_empty() {
             check_deals_are_secret(top, &definition.terms)?;
         }
@@ -64,7 +78,9 @@ impl TournamentFile {
             definition,
             hosting,
             chosen: terms::chosen_rules(top)?,
-            player_lines: players.lines,
+            player_places: players.places,
+            is_course,
+            forfeits_broken: forfeits_broken.unwrap_or(false),
             warnings: players.warnings,
         })
     }
@@ -73,6 +89,7 @@ impl TournamentFile {
 fn read_hosting(
     top: &Section,
     credentials: BTreeMap<String, Credential>,
+    is_course: bool,
 ) -> Result<Hosting, FileError> {
     let starts = [("auto", false), ("manual", true)];
 
@@ -80,6 +97,9 @@ fn read_hosting(
         credentials,
         ..Hosting::default()
     };
+    if is_course && hosting.credentials.is_empty() {
+        hosting.no_show = NO_SHOW_IN_A_COURSE;
+    }
     top.update("start", &mut hosting.starts_manually, |value| {
         value.choice(&starts)
     })?;
@@ -96,6 +116,16 @@ fn no_show(value: &Value) -> Result<Duration, FileError> {
         return Err(value.error("nobody could be ready in no time; give at least \"1s\""));
     }
     Ok(wait)
+}
+
+fn unused_openings(top: &Section, terms: &Terms) -> Option<FileError> {
+    let (key, used) = match terms.format {
+        Format::Swiss { rounds } => ("rounds", rounds),
+        _ => ("cycles", terms.cycles),
+    };
+    let all = terms.openings.len();
+    let cause = format!("with {key} = {used}, only the first {used} of these {all} will be played");
+    (all > used as usize).then(|| top.error_about("openings", cause))
 }
 
 fn check_size(top: &Section, definition: &Definition) -> Result<(), FileError> {
@@ -119,7 +149,7 @@ fn check_deals_are_secret(top: &Section, terms: &Terms) -> Result<(), FileError>
     if terms.seed.is_some() {
         return refuse("seed", "guess the seed");
     }
-    if terms.paired {
+    if terms.deals != Deals::Independent {
         return refuse("deals", "remember a pair's first game");
     }
     Ok(())

@@ -16,6 +16,10 @@ pub(crate) const TOP: Table = Table {
         "name",
         "format",
         "clock",
+        "move_time",
+        "openings",
+        "roster",
+        "broken",
         "rounds",
         "start",
         "cycles",
@@ -49,7 +53,10 @@ pub(crate) const PLAYER: Table = Table {
         "dir",
         "env",
         "memory",
+        "clock",
+        "move_time",
         "anchor",
+        "baseline",
         "token",
         "token_sha256",
         "short",
@@ -75,7 +82,7 @@ impl Table {
             .find(|table| table.keys.contains(&key.name));
         let hint = if let Some(home) = home {
             format!("it belongs {}", home.place)
-        } else if let Some(meant) = self.closest_to(key.name) {
+        } else if let Some(meant) = self.closest_to(key.name, LEAST_SIMILARITY) {
             format!("did you mean `{meant}`?")
         } else {
             format!("the keys here are {}", self.keys.join(", "))
@@ -83,13 +90,17 @@ impl Table {
         Err(section.error_at(key.offset, format!("unknown key {:?}; {hint}", key.name)))
     }
 
-    fn closest_to(&self, typed: &str) -> Option<&'static str> {
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.keys.contains(&key)
+    }
+
+    pub(crate) fn closest_to(&self, typed: &str, least_similarity: f64) -> Option<&'static str> {
         let typed = typed.to_lowercase();
         let similarity = |key: &str| strsim::jaro_winkler(&typed, key);
         self.keys
             .iter()
             .copied()
-            .filter(|key| similarity(key) > LEAST_SIMILARITY)
+            .filter(|key| similarity(key) > least_similarity)
             .max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
     }
 }

@@ -1,6 +1,7 @@
 //! The `[[player]]` tables.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use banqi_bots::BotSpec;
 use banqi_bridge::{Protocol, is_variable_name, parse_memory_cap};
@@ -8,56 +9,137 @@ use banqi_tournament::{
     Credential, EngineCommand, Entrant, PlayerKind, Profile, TokenHash, check_name,
 };
 
-use crate::error::FileError;
-use crate::keys;
+use crate::error::{FileError, Place};
 use crate::section::{Section, Value};
+use crate::terms::TimeKeys;
+use crate::text_file::TextFile;
+use crate::{keys, roster};
 
 const FORM: &str = "a line [[player]], in double brackets, for each player";
+
+/// The keys of which a player has at most one.
+pub(crate) const WAYS_TO_PLAY: [&str; 4] = ["bot", "command", "token", "token_sha256"];
 
 #[derive(Default)]
 pub(crate) struct Players {
     pub(crate) entrants: Vec<Entrant>,
     pub(crate) credentials: BTreeMap<String, Credential>,
-    /// For each entrant, the line of its `command`, or else the line where it begins.
-    pub(crate) lines: Vec<usize>,
+    pub(crate) places: Vec<Place>,
     pub(crate) warnings: Vec<FileError>,
 }
 
-pub(crate) fn read(top: &Section, is_gauntlet: bool) -> Result<Players, FileError> {
-    let tables = top.read("player", |value| value.list(FORM))?;
+pub(crate) struct Player {
+    pub(crate) entrant: Entrant,
+    credential: Option<Credential>,
+    /// The line of its `command`, or else the line where it begins.
+    pub(crate) place: Place,
+    pub(crate) place_of_name: Place,
+}
 
-    let common_cap = memory_cap(top)?;
+/// What the top of the file says of every player.
+pub(crate) struct Common {
+    is_gauntlet: bool,
+    memory: Option<u64>,
+    time: TimeKeys,
+}
+
+pub(crate) fn read(
+    top: &Section,
+    is_gauntlet: bool,
+    folder: Option<&Path>,
+) -> Result<Players, FileError> {
+    let common = Common {
+        is_gauntlet,
+        memory: memory_cap(top)?,
+        time: TimeKeys::read(top)?,
+    };
 
     let mut players = Players::default();
-    let mut names_entered = HashMap::new();
-    for table in tables.unwrap_or_default() {
-        let section = table.section(FORM)?;
-        keys::PLAYER.check(&section)?;
-        let name = unique_name(&section, &mut names_entered)?;
-        let mut kind = kind(&section, &mut players.warnings)?;
-        if let PlayerKind::Engine(engine) = &mut kind {
-            engine.memory = engine.memory.or(common_cap);
+    let mut names = HashMap::new();
+    for table in top
+        .read("player", |value| value.list(FORM))?
+        .unwrap_or_default()
+    {
+        let player = read_player(&table.section(FORM)?, &common, &mut players.warnings)?;
+        players.enter(player, &mut names)?;
+    }
+    if let Some(value) = top.get("roster") {
+        let file = TextFile::named_by(&value, folder)?;
+        let base = Path::new(value.path()?).parent().unwrap_or(Path::new(""));
+        for player in roster::read(&file, base, &common, &mut players.warnings)? {
+            players.enter(player, &mut names)?;
         }
-        if kind.is_remote() {
-            let credential = Credential::new(token(&section)?);
-            players.credentials.insert(name.clone(), credential);
-        }
-
-        players.lines.push(match section.get("command") {
-            Some(command) => command.line(),
-            None => section.line(),
-        });
-        players.entrants.push(Entrant {
-            name,
-            kind,
-            is_anchor: is_anchor(&section, is_gauntlet)?,
-            profile: profile(&section)?,
-            ..Entrant::default()
-        });
     }
 
     check_field(top, &players.entrants, is_gauntlet)?;
     Ok(players)
+}
+
+impl Players {
+    /// `names` has where each earlier player's name stands.
+    fn enter(
+        &mut self,
+        player: Player,
+        names: &mut HashMap<String, Place>,
+    ) -> Result<(), FileError> {
+        let name = &player.entrant.name;
+        let place = player.place_of_name;
+        if let Some(earlier) = names.insert(name.clone(), place.clone()) {
+            let line = earlier.line;
+            let file = if earlier.file == place.file {
+                ""
+            } else {
+                " of the tournament file"
+            };
+            let message = format!(
+                "name: {name} is already entered on line {line}{file}; give each player its own name"
+            );
+            return Err(FileError { place, message });
+        }
+
+        self.credentials
+            .extend(player.credential.map(|own| (name.clone(), own)));
+        self.places.push(player.place);
+        self.entrants.push(player.entrant);
+        Ok(())
+    }
+}
+
+pub(crate) fn read_player(
+    section: &Section,
+    common: &Common,
+    warnings: &mut Vec<FileError>,
+) -> Result<Player, FileError> {
+    keys::PLAYER.check(section)?;
+    let name = section
+        .read("name", name)?
+        .ok_or_else(|| section.error("this player has no name; add a line like name = \"Poyo\""))?;
+    let mut kind = kind(section, warnings)?;
+    if let PlayerKind::Engine(engine) = &mut kind {
+        engine.memory = engine.memory.or(common.memory);
+    }
+    let is_baseline = section.read("baseline", Value::boolean)?.unwrap_or(false);
+
+    let place_of = |key| Place {
+        file: None,
+        line: section
+            .get(key)
+            .map_or_else(|| section.line(), |value| value.line()),
+    };
+    Ok(Player {
+        credential: kind.is_remote().then_some(Credential::new(token(section)?)),
+        place: place_of("command"),
+        place_of_name: place_of("name"),
+        entrant: Entrant {
+            name,
+            kind,
+            is_anchor: is_anchor(section, common.is_gauntlet)? || is_baseline && common.is_gauntlet,
+            is_baseline,
+            time: TimeKeys::read(section)?.in_place_of(common.time),
+            profile: profile(section)?,
+            ..Entrant::default()
+        },
+    })
 }
 
 fn check_field(top: &Section, entrants: &[Entrant], is_gauntlet: bool) -> Result<(), FileError> {
@@ -69,8 +151,7 @@ fn check_field(top: &Section, entrants: &[Entrant], is_gauntlet: bool) -> Result
 
     let anchors = entrants.iter().filter(|entrant| entrant.is_anchor).count();
     if is_gauntlet && (anchors == 0 || anchors == count) {
-        let cause =
-            "put anchor = true under the player whom all others are to play, and not under those";
+        let cause = "put anchor = true or baseline = true under the player whom all others are to play, and not under those";
         return Err(top.error_about("format", cause));
     }
     Ok(())
@@ -78,25 +159,6 @@ fn check_field(top: &Section, entrants: &[Entrant], is_gauntlet: bool) -> Result
 
 pub(crate) fn name(value: &Value) -> Result<String, FileError> {
     check_name(value.string()?).map_err(|cause| value.error(cause))
-}
-
-fn unique_name<'a>(
-    section: &Section<'a>,
-    entered: &mut HashMap<String, Value<'a>>,
-) -> Result<String, FileError> {
-    let Some(value) = section.get("name") else {
-        return Err(section.error("this player has no name; add a line like name = \"Poyo\""));
-    };
-    let name = name(&value)?;
-    if let Some(earlier) = entered.get(&name) {
-        let line = earlier.line();
-        return Err(value.error(format!(
-            "{name} is already entered on line {line}; give each player its own name"
-        )));
-    }
-
-    entered.insert(name.clone(), value);
-    Ok(name)
 }
 
 fn is_anchor(section: &Section, is_gauntlet: bool) -> Result<bool, FileError> {
@@ -108,7 +170,7 @@ fn is_anchor(section: &Section, is_gauntlet: bool) -> Result<bool, FileError> {
 }
 
 fn kind(section: &Section, warnings: &mut Vec<FileError>) -> Result<PlayerKind, FileError> {
-    let mut ways = ["bot", "command", "token", "token_sha256"]
+    let mut ways = WAYS_TO_PLAY
         .into_iter()
         .filter(|key| section.get(key).is_some());
     if let Some(first) = ways.next()
@@ -168,8 +230,8 @@ fn engine(
         command,
         env: variables(section, warnings)?,
         memory: memory_cap(section)?,
-        sha256: None,
         dir: section.read("dir", Value::path)?.map(Into::into),
+        ..EngineCommand::default()
     })
 }
 

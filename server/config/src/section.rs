@@ -55,7 +55,7 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> FileError {
     } else if backslashes::has_single(faulty_line) {
         message = format!("{message}; {}", backslashes::MEND);
     }
-    FileError { line, message }
+    FileError::on_line(line, message)
 }
 
 /// A key as it was typed, and where.
@@ -82,7 +82,7 @@ impl<'a> Section<'a> {
 
     pub(crate) fn error_at(&self, offset: usize, message: String) -> FileError {
         let line = line_at(self.text, offset);
-        FileError { line, message }
+        FileError::on_line(line, message)
     }
 
     /// An error on the line of `key`, or at the section's start if that key was left out.
@@ -149,10 +149,7 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn error(&self, cause: impl Display) -> FileError {
-        FileError {
-            line: self.line(),
-            message: format!("{}: {cause}", self.key),
-        }
+        FileError::on_line(self.line(), format!("{}: {cause}", self.key))
     }
 
     pub(crate) fn string(&self) -> Result<&'a str, FileError> {

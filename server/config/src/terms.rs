@@ -1,11 +1,17 @@
 //! The keys that say how the games are played and scored: those at the top, and `[rules]`.
 
-use banqi_rules::{Repetition, Rules};
-use banqi_tournament::{Durability, Format, Terms, Tiebreak, parse_clock, parse_duration};
+use std::path::Path;
+use std::time::Duration;
+
+use banqi_rules::{Repetition, Rules, TimeControl};
+use banqi_tournament::{
+    Deals, Durability, Format, Terms, Tiebreak, TimeLimits, parse_clock, parse_duration,
+    parse_move_time,
+};
 
 use crate::error::FileError;
-use crate::keys;
 use crate::section::{Section, Value};
+use crate::{keys, openings};
 
 /// This limit keeps the longest possible game within one line of the protocol.
 pub const MOST_NO_PROGRESS: u32 = 10_000;
@@ -20,14 +26,41 @@ pub struct ChosenRules {
     pub repetition: bool,
 }
 
+/// The keys `clock` and `move_time` of one table.
+#[derive(Clone, Copy)]
+pub(crate) struct TimeKeys {
+    clock: Option<TimeControl>,
+    move_time: Option<Duration>,
+}
+
+impl TimeKeys {
+    pub(crate) fn read(section: &Section) -> Result<Self, FileError> {
+        Ok(Self {
+            clock: section.read("clock", |value| value.parsed("15m", parse_clock))?,
+            move_time: section.read("move_time", |value| value.parsed("1s", parse_move_time))?,
+        })
+    }
+
+    /// A player's own limits, in which the keys that it lacks are those of the `top`. It is `None` if
+    /// they are the tournament's.
+    pub(crate) fn in_place_of(self, top: Self) -> Option<TimeLimits> {
+        let own = TimeLimits::of(self.clock.or(top.clock), self.move_time.or(top.move_time));
+        own.filter(|&own| own != top.limits().unwrap_or_default())
+    }
+
+    const fn limits(self) -> Option<TimeLimits> {
+        TimeLimits::of(self.clock, self.move_time)
+    }
+}
+
 /// Reads all but the number of rounds, which depends on the players.
-pub(crate) fn read(top: &Section) -> Result<Terms, FileError> {
+pub(crate) fn read(top: &Section, folder: Option<&Path>) -> Result<Terms, FileError> {
     let formats = [
         ("double-round-robin", Format::DoubleRoundRobin),
         ("gauntlet", Format::Gauntlet),
         ("swiss", Format::Swiss { rounds: 0 }),
     ];
-    let deals = [("independent", false), ("paired", true)];
+    let deals = Deals::ALL.map(|each| (each.as_str(), each));
     let durabilities = [Durability::Ply, Durability::Game].map(|each| (each.as_str(), each));
 
     let mut terms = Terms::default();
@@ -36,13 +69,14 @@ pub(crate) fn read(top: &Section) -> Result<Terms, FileError> {
         value.integer(1..=MOST_CYCLES)
     })?;
     top.update("rules", &mut terms.rules, rules)?;
-    top.update("clock", &mut terms.clock, |value| {
-        value.parsed("15m", parse_clock)
+    terms.time = TimeKeys::read(top)?.limits().unwrap_or_default();
+    top.update("openings", &mut terms.openings, |value| {
+        openings::read_key(value, folder, terms.rules).map(Into::into)
     })?;
     top.update("lag", &mut terms.lag, |value| {
         value.parsed("200ms", parse_duration)
     })?;
-    top.update("deals", &mut terms.paired, |value| value.choice(&deals))?;
+    top.update("deals", &mut terms.deals, |value| value.choice(&deals))?;
     terms.seed = top.read("seed", |value| value.integer(i64::MIN..=i64::MAX))?;
     top.update("durability", &mut terms.durability, |value| {
         value.choice(&durabilities)

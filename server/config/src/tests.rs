@@ -1,7 +1,9 @@
 use std::time::Duration;
 
 use banqi_rules::{Repetition, Rules};
-use banqi_tournament::{Durability, Format, Terms, Tiebreak, TokenHash, parse_clock};
+use banqi_tournament::{
+    Deals, Durability, Format, Terms, Tiebreak, TimeLimits, TokenHash, parse_clock,
+};
 
 use crate::{TEMPLATE, TournamentFile};
 
@@ -9,12 +11,12 @@ use crate::{TEMPLATE, TournamentFile};
 fn parse(top: &str, bottom: &str) -> Result<TournamentFile, String> {
     let players = "[[player]]\nname = 'A'\nbot = 'random'\n[[player]]\nname = '暗棋'";
     let text = format!("name = 'T'\n{top}\n{players}\n{bottom}");
-    TournamentFile::parse(text.as_bytes()).map_err(|error| error.to_string())
+    TournamentFile::parse(text.as_bytes(), None).map_err(|error| error.to_string())
 }
 
 #[test]
 fn the_templates_comments_show_the_defaults() {
-    let file = TournamentFile::parse(TEMPLATE.as_bytes()).unwrap();
+    let file = TournamentFile::parse(TEMPLATE.as_bytes(), None).unwrap();
     assert_eq!(file.definition.terms, Terms::default());
     let uncommented = ["cycles", "no_show", "lag", "tiebreaks"]
         .iter()
@@ -22,12 +24,16 @@ fn the_templates_comments_show_the_defaults() {
             text.replace(&format!("# {key} ="), &format!("{key} ="))
         });
     assert_eq!(uncommented.len(), TEMPLATE.len() - 8);
-    assert_eq!(TournamentFile::parse(uncommented.as_bytes()), Ok(file));
+    assert_eq!(
+        TournamentFile::parse(uncommented.as_bytes(), None),
+        Ok(file)
+    );
 }
 
 #[test]
 fn every_key_is_read() {
-    let top = "format = 'double-round-robin'\nclock = '60s+0.5s'\nstart = 'auto'\ncycles = 3\n\
+    let top = "format = 'double-round-robin'\nclock = '60s+0.5s'\nmove_time = '2s'\nopenings = ['b2 b3']\n\
+               start = 'auto'\ncycles = 3\n\
                concurrency = 4\nno_show = '1m'\nlag = '20ms'\nseed = 7\ndeals = 'paired'\n\
                trusted = true\ndurability = 'game'\ntiebreaks = ['wins', 'head-to-head']\n\
                [rules]\nno_progress = 60\nrepetition = 'cycle'";
@@ -37,9 +43,10 @@ fn every_key_is_read() {
         cycles: 3,
         sprt: None,
         rules: Rules::new(60, Repetition::Cycle),
-        clock: parse_clock("1m+500ms").unwrap(),
+        time: TimeLimits::Both(parse_clock("1m+500ms").unwrap(), Duration::from_secs(2)),
+        openings: ["b2 b3".parse().unwrap()].into(),
         lag: Duration::from_millis(20),
-        paired: true,
+        deals: Deals::Paired,
         seed: Some(7),
         durability: Durability::Game,
         tiebreaks: vec![Tiebreak::Wins, Tiebreak::HeadToHead],
@@ -54,7 +61,7 @@ fn every_key_is_read() {
         Some("X, Y")
     );
     assert!(file.definition.entrants[1].kind.is_remote());
-    assert_eq!(file.player_lines[1], 20);
+    assert_eq!(file.player_places[1].line, 22);
     assert_eq!(
         file.hosting.credentials[&file.definition.entrants[1].name].token,
         Some(TokenHash::of("t"))
@@ -63,12 +70,12 @@ fn every_key_is_read() {
 
 #[test]
 fn the_way_a_file_is_saved_does_not_matter() {
-    let clean = TournamentFile::parse(TEMPLATE.as_bytes());
+    let clean = TournamentFile::parse(TEMPLATE.as_bytes(), None);
     let windows = format!("\u{feff}{}", TEMPLATE.replace('\n', "\r\n"));
-    assert_eq!(TournamentFile::parse(windows.as_bytes()), clean);
+    assert_eq!(TournamentFile::parse(windows.as_bytes(), None), clean);
     let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(TournamentFile::parse(&utf16), clean);
-    let big5 = TournamentFile::parse(b"\nname = '\xb6\x48'").unwrap_err();
+    assert_eq!(TournamentFile::parse(&utf16, None), clean);
+    let big5 = TournamentFile::parse(b"\nname = '\xb6\x48'", None).unwrap_err();
     assert_eq!(
         big5.to_string(),
         "line 2: the text is not UTF-8; save the file as UTF-8"
@@ -89,8 +96,8 @@ fn a_fault_is_given_with_its_line_and_its_mend() {
         ),
         (
             "",
-            "clock = '1m'",
-            "line 8: unknown key \"clock\"; it belongs at the top of the file",
+            "lag = '1s'",
+            "line 8: unknown key \"lag\"; it belongs at the top of the file",
         ),
         (
             "no_progress = 60",
@@ -137,7 +144,7 @@ fn a_fault_is_given_with_its_line_and_its_mend() {
         (
             "format = 'gauntlet'",
             "",
-            "line 2: format: put anchor = true under",
+            "line 2: format: put anchor = true or baseline = true under",
         ),
         (
             "",
@@ -225,7 +232,7 @@ fn a_fault_is_given_with_its_line_and_its_mend() {
         assert!(error.starts_with(fault), "{error}");
     }
     assert!(
-        TournamentFile::parse(b"")
+        TournamentFile::parse(b"", None)
             .unwrap_err()
             .message
             .contains("needs two players")

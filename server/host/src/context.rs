@@ -7,6 +7,8 @@ use banqi_tournament::{Terms, TournamentId};
 use crate::clock::TournamentClock;
 use crate::game::live::LiveGames;
 use crate::metrics::Metrics;
+use crate::net::features::Features;
+use crate::tournament::EngineUsage;
 
 /// What all the tasks of one tournament share.
 #[derive(Debug)]
@@ -14,6 +16,8 @@ pub(crate) struct Context {
     pub(crate) id: TournamentId,
     pub(crate) name: String,
     pub(crate) terms: Terms,
+    pub(crate) needed_features: Features,
+    pub(crate) engine_usage: Arc<dyn EngineUsage>,
     pub(crate) is_finished: AtomicBool,
     /// How many changes have been applied. What a change stores is committed before it is counted.
     pub(crate) changes: AtomicU64,

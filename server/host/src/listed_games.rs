@@ -3,10 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use banqi_formats::Record;
+use banqi_protocol::Hello;
 use banqi_rules::GameId;
 use banqi_store::StoreError;
 
 use crate::context::Context;
+use crate::net::features::Features;
 use crate::wire;
 
 /// The longest `hello` then takes some fifty queries, none of which keeps a thread for long.
@@ -25,9 +27,10 @@ impl ListedGames {
     pub(crate) async fn look_up(
         context: &Context,
         player: &str,
-        games: &[GameId],
+        hello: &Hello,
     ) -> Result<Self, StoreError> {
-        let (live, others) = games
+        let (live, others) = hello
+            .open
             .iter()
             .partition(|&&game| context.live_games.is_playing(game, player));
 
@@ -40,7 +43,7 @@ impl ListedGames {
             if record.id.is_some() && record.reason.is_none() {
                 listed.open.insert(game);
             } else {
-                wire::game_end(game, record).write_line(&mut listed.endings);
+                wire::game_end(game, record, Features::of(hello)).write_line(&mut listed.endings);
             }
         })
         .await?;

@@ -25,6 +25,8 @@ struct RowReply {
     byes: Vec<u32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     withdrawn: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    baseline: bool,
     #[serde(flatten)]
     rating: Option<RatingReply>,
     #[serde(flatten)]
@@ -68,6 +70,7 @@ impl StandingsReply {
                 tiebreaks: tiebreaks.collect(),
                 byes: row.byes.iter().copied().collect(),
                 withdrawn: row.is_withdrawn,
+                baseline: row.is_baseline,
                 rating: rating_of(row),
                 profile: standings.profile(&row.name),
             }

@@ -3,9 +3,13 @@
 use std::time::Duration;
 
 use banqi_formats::Record;
-use banqi_protocol::{ErrorCode, ErrorReply, GameEnd, ServerMessage, Standing, TournamentEnd};
+use banqi_protocol::{
+    ErrorCode, ErrorReply, GameEnd, Resign, ServerMessage, Standing, TournamentEnd,
+};
 use banqi_rules::{Deal, GameId, Reason, Secret};
 use banqi_tournament::{Refusal, Row, Standings};
+
+use crate::net::features::Features;
 
 /// A row of the table, as `tournament_end` and `--json` give it.
 pub(crate) fn standing(row: &Row) -> Standing {
@@ -29,16 +33,28 @@ pub(crate) fn tournament_end(standings: &Standings) -> ServerMessage {
     ServerMessage::TournamentEnd(TournamentEnd::new(rows))
 }
 
-/// Reveals as much as `record` does. A record without an ending is told as aborted.
-pub(crate) fn game_end(game: GameId, record: &Record) -> ServerMessage {
+pub(crate) const fn reason_of(resign: &Resign) -> Reason {
+    if resign.forfeit {
+        Reason::Forfeit
+    } else if resign.crashed {
+        Reason::Crash
+    } else {
+        Reason::Resignation
+    }
+}
+
+/// Reveals as much of `record` as the client can check. A record without an ending is told as aborted.
+pub(crate) fn game_end(game: GameId, record: &Record, features: Features) -> ServerMessage {
     let outcome = banqi_rules::Outcome {
         result: record.result,
         reason: record.reason.unwrap_or(Reason::Aborted),
     };
     let mut end = GameEnd::new(game, outcome, record.bare_plies().collect());
-    end.secret = record.secret.as_ref().map(Secret::reveal);
     end.nonces.clone_from(&record.nonces);
-    end.deal = record.deal.as_ref().map(Deal::reveal);
+    if features.can_check_deal_of(record) {
+        end.secret = record.secret.as_ref().map(Secret::reveal);
+        end.deal = record.deal.as_ref().map(Deal::reveal);
+    }
     end.note.clone_from(&record.note);
     ServerMessage::GameEnd(end)
 }

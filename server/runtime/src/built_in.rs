@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use banqi_bots::{BotSpec, Clock};
 use banqi_client::{Bot, Decision, Turn};
+use banqi_protocol::GameStart;
 use sha2::{Digest, Sha256};
 
 #[derive(Clone, Copy, Debug)]
@@ -31,13 +32,23 @@ impl Bot for BuiltInBot {
         seed.copy_from_slice(&Sha256::digest(game)[..8]);
         let seed = u64::from_be_bytes(seed);
 
-        let clock = Clock {
-            left: turn.time_left(),
-            increment: Duration::from_millis(start.increment_ms),
-        };
+        let clock = clock_of(start, turn.time_left());
         match self.spec.choose(turn.game(), clock, seed) {
             Some(choice) => Decision::play(choice.action).with_info(choice.info),
             None => Decision::resign(),
         }
+    }
+}
+
+/// A built-in bot's time in the game of `start`, when its clock shows `left`.
+pub fn clock_of(start: &GameStart, left: Duration) -> Clock {
+    Clock {
+        left: if start.move_time_only {
+            Clock::ENDLESS.left
+        } else {
+            left
+        },
+        increment: Duration::from_millis(start.increment_ms),
+        move_time: start.move_time_ms.map(Duration::from_millis),
     }
 }

@@ -74,12 +74,12 @@ async fn claim_and_prepare(
 }
 
 fn plan_of(file: &[u8]) -> Result<Plan, RuntimeError> {
-    let mut file = TournamentFile::parse(file)?;
+    let mut file = TournamentFile::parse(file, None)?;
 
     // If it could name programs, the admin token would be a shell on this machine.
-    for (entrant, &line) in file.definition.entrants.iter().zip(&file.player_lines) {
+    for (entrant, place) in file.definition.entrants.iter().zip(&file.player_places) {
         if matches!(entrant.kind, PlayerKind::Engine(_)) {
-            return Err(RuntimeError::EngineOverHttp { line });
+            return Err(RuntimeError::EngineOverHttp { line: place.line });
         }
     }
 

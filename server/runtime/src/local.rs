@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use banqi_bridge::{Bridge, Report};
+use banqi_bridge::Report;
 use banqi_client::Client;
 use tokio::sync::mpsc;
 
@@ -32,23 +32,13 @@ impl LocalLogin {
 
         match self.player.program {
             Program::Bot(bot) => client.play(move || bot).await.map_err(RuntimeError::Bot)?,
-            Program::Engine {
-                engine,
-                logs,
-                pin,
-                must_move,
-                cores,
-            } => {
-                let bridge = Bridge {
-                    player: self.player.name,
-                    engine: *engine,
-                    logs,
-                    games: self.max_games,
-                    pin,
-                    must_move,
-                    cores,
-                };
+            Program::Engine(mut bridge) => {
+                bridge.games = self.max_games;
                 bridge.play(client, reports).await?
+            }
+            Program::Broken(cause) => {
+                let forfeits = client.play_tables(|table| table.forfeit(cause.for_record()));
+                forfeits.await.map_err(RuntimeError::Bot)?
             }
         };
         Ok(())

@@ -1,16 +1,20 @@
 //! From a tournament's definition to something that can be hosted on this machine.
 
 use std::error::Error;
-use std::path::Path;
+use std::path::absolute;
 use std::sync::Arc;
 
-use banqi_bridge::{Cores, Engine, Logs, Pin, Protocol};
+use banqi_bridge::{Bridge, Cores, Engine, EngineError, Logs, Meters, OnChange, Pin, Protocol};
 use banqi_store::{Store, StoreError};
-use banqi_tournament::{Definition, EngineCommand, Hosting, PlayerId, PlayerKind};
+use banqi_tournament::{Definition, Hosting, PlayerId, PlayerKind, UpdateStep};
 
 use crate::built_in::BuiltInBot;
+use crate::engines::{EngineFolders, EnginePolicy, examine};
 
 type Cause = Box<dyn Error + Send + Sync>;
+
+/// What stands for the hash of an engine that cannot run, so that mending it counts as a change.
+const BROKEN: &str = "broken";
 
 /// A tournament whose local players are ready to be started.
 #[derive(Clone, Debug)]
@@ -18,6 +22,9 @@ pub struct Plan {
     pub(crate) definition: Definition,
     pub(crate) hosting: Hosting,
     pub(crate) local_players: Vec<LocalPlayer>,
+    pub(crate) meters: Arc<Meters>,
+    /// What to take into the stored tournament before it is continued.
+    pub updates: Vec<UpdateStep>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,25 +36,9 @@ pub(crate) struct LocalPlayer {
 #[derive(Clone, Debug)]
 pub(crate) enum Program {
     Bot(BuiltInBot),
-    Engine {
-        engine: Box<Engine>,
-        logs: Logs,
-        /// The executable, if it must not change while it is measured.
-        pin: Option<Pin>,
-        /// Whether an engine that fails before its first move stops the tournament.
-        must_move: bool,
-        cores: Option<Arc<Cores>>,
-    },
-}
-
-/// The folders that a tournament's engines depend on.
-#[derive(Clone, Copy, Debug)]
-pub struct EngineFolders<'a> {
-    /// Relative paths in an engine's command start here.
-    pub base: &'a Path,
-    pub logs: &'a Path,
-    /// The database's file. It holds the secrets, so no engine runs beside it by default.
-    pub database: Option<&'a Path>,
+    Engine(Box<Bridge>),
+    /// An engine that forfeits each game, since it cannot run.
+    Broken(Arc<EngineError>),
 }
 
 /// Why one of the players cannot be started.
@@ -58,44 +49,95 @@ pub struct PlanError {
     cause: Cause,
 }
 
+impl PlanError {
+    pub fn is_of_a_broken_engine(&self) -> bool {
+        self.cause.is::<EngineError>()
+    }
+}
+
 impl Plan {
     /// Finds each engine on the disk, and only then makes the folders for their logs.
+    ///
+    /// # Errors
+    /// Fails with every engine that is broken, unless those are to forfeit.
     pub fn new(
         definition: Definition,
         hosting: Hosting,
         folders: EngineFolders,
-    ) -> Result<Self, PlanError> {
+        policy: EnginePolicy,
+    ) -> Result<Self, Vec<PlanError>> {
         let mut engines = Vec::new();
+        let mut broken = Vec::new();
         for player in definition.players() {
             if let PlayerKind::Engine(command) = &definition[player].kind {
-                let engine = locate_engine(command, folders.base).map_err(blame(player))?;
-                let pin = command.sha256.as_ref().map(|_| Pin::of(&engine));
-                engines.push((player, engine, pin.transpose().map_err(blame(player))?));
+                match examine(command, folders, policy) {
+                    Ok((engine, pin)) => engines.push((player, engine, pin)),
+                    Err(cause) => broken.push((player, cause)),
+                }
             }
         }
-
-        let cores = match engines.first() {
-            Some(&(player, ..)) if hosting.pins_engines => {
-                Some(Cores::of_machine(hosting.concurrency).map_err(blame(player))?)
-            }
-            _ => None,
-        };
-
-        let mut plan = Self::without_engines(definition, hosting)?;
-        for (player, engine, pin) in engines {
-            let name = plan.definition.name_of(player).to_owned();
-            let logs = Logs::create(folders.logs, plan.name(), &name).map_err(blame(player))?;
-            let program = Program::Engine {
-                engine: Box::new(engine.away_from(folders.database)),
-                logs,
-                pin,
-                // A test would take a broken opponent for a gain.
-                must_move: plan.definition.terms.sprt.is_some(),
-                cores: cores.clone(),
-            };
-            plan.local_players.push(LocalPlayer { name, program });
+        if !broken.is_empty() && policy.on_change != OnChange::Forfeit {
+            return Err(broken
+                .into_iter()
+                .map(|(player, cause)| blame(player)(cause))
+                .collect());
         }
+
+        let mut plan = Self::without_engines(definition, hosting).map_err(|error| vec![error])?;
+        for (player, cause) in broken {
+            plan.add(player, BROKEN.into(), Program::Broken(Arc::new(cause)));
+        }
+        plan.add_engines(engines, folders, policy)
+            .map_err(|error| vec![error])?;
         Ok(plan)
+    }
+
+    fn add_engines(
+        &mut self,
+        engines: Vec<(PlayerId, Engine, Pin)>,
+        folders: EngineFolders,
+        policy: EnginePolicy,
+    ) -> Result<(), PlanError> {
+        let Some(&(first, ..)) = engines.first() else {
+            return Ok(());
+        };
+        for (player, engine, _) in &engines {
+            let mut positions = self.definition.terms.set_positions();
+            let reached = positions.try_for_each(|start| engine.protocol().check_reaches(&start));
+            reached.map_err(blame(*player))?;
+        }
+        let cores = self
+            .hosting
+            .pins_engines
+            .then(|| Cores::of_machine(self.hosting.concurrency));
+        let cores = cores.transpose().map_err(blame(first))?;
+        self.hosting.logs = absolute(folders.logs)
+            .ok()
+            .map(|logs| logs.display().to_string());
+
+        for (player, engine, pin) in engines {
+            let name = self.definition.name_of(player);
+            let logs = Logs::create(folders.logs, self.name(), name).map_err(blame(player))?;
+            let files = pin.sha256_of_all();
+            let bridge = Bridge {
+                pin: Some((pin, policy.on_change)),
+                skips_stalled: policy.is_course,
+                meters: Some(Arc::clone(&self.meters)),
+                // A test would take a broken opponent for a gain.
+                must_move: self.definition.terms.sprt.is_some(),
+                cores: cores.clone(),
+                ..Bridge::new(name.into(), engine, logs)
+            };
+            self.add(player, files, Program::Engine(Box::new(bridge)));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, player: PlayerId, files: String, program: Program) {
+        let entrant = &mut self.definition[player];
+        entrant.files = Some(files);
+        let name = entrant.name.clone();
+        self.local_players.push(LocalPlayer { name, program });
     }
 
     /// A plan that starts the built-in bots, and no other program.
@@ -117,6 +159,8 @@ impl Plan {
             definition,
             hosting,
             local_players,
+            meters: Arc::default(),
+            updates: Vec::new(),
         })
     }
 
@@ -139,20 +183,21 @@ impl Plan {
     /// The protocol of each engine.
     pub fn protocols(&self) -> Vec<Protocol> {
         let protocol = |player: &LocalPlayer| match &player.program {
-            Program::Engine { engine, .. } => Some(engine.protocol()),
-            Program::Bot(_) => None,
+            Program::Engine(bridge) => Some(bridge.engine.protocol()),
+            Program::Bot(_) | Program::Broken(_) => None,
         };
         self.local_players.iter().filter_map(protocol).collect()
     }
-}
 
-/// Finds an engine's program on the disk. Relative paths start at `base`.
-pub fn locate_engine(engine: &EngineCommand, base: &Path) -> Result<Engine, Cause> {
-    let protocol = engine.protocol.parse()?;
-    let found = Engine::locate(protocol, &engine.command, base, engine.dir.as_deref())?;
-    Ok(found
-        .with_env(engine.env.clone())
-        .with_memory_cap(engine.memory))
+    /// The players who forfeit their games, each with the cause.
+    pub fn broken_engines(&self) -> impl Iterator<Item = (&str, &EngineError)> {
+        self.local_players
+            .iter()
+            .filter_map(|player| match &player.program {
+                Program::Broken(cause) => Some((player.name.as_str(), &**cause)),
+                Program::Bot(_) | Program::Engine(_) => None,
+            })
+    }
 }
 
 fn blame<E: Into<Cause>>(player: PlayerId) -> impl Fn(E) -> PlanError {

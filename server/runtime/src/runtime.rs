@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use banqi_host::{Listener, Server, Setup};
@@ -22,6 +23,7 @@ use crate::outage::{Outage, Patience};
 use crate::plan::Plan;
 use crate::ports::{PortSettings, Ports};
 use crate::token::new_token;
+use crate::usage::UsageTags;
 
 /// A database that has failed must not keep Ctrl-C from ending the command.
 const LONGEST_CLOSING: Duration = Duration::from_secs(5);
@@ -84,6 +86,8 @@ impl Runtime {
             definition: plan.definition,
             hosting: plan.hosting,
             local_tokens,
+            updates: plan.updates,
+            engine_usage: Arc::new(UsageTags(plan.meters)),
         };
         let prepared = self.server.prepare(setup).await?;
 

@@ -23,9 +23,10 @@ pub async fn play_one<O: Observer>(
     stop: &CancellationToken,
     mut observe: impl FnMut(&Tournament, SocketAddr) -> O,
 ) -> Result<Ending, RuntimeError> {
+    let mut plan = plan.clone();
     loop {
         let stop_hosting = runtime.hold_leases(stop);
-        let ending = claim_and_play(runtime, plan, stop_hosting, &mut observe).await;
+        let ending = claim_and_play(runtime, &mut plan, stop_hosting, &mut observe).await;
         if matches!(ending, Ok(Ending::Finished)) {
             return ending;
         }
@@ -39,19 +40,24 @@ pub async fn play_one<O: Observer>(
 
 async fn claim_and_play<O: Observer>(
     runtime: &mut Runtime,
-    plan: &Plan,
+    plan: &mut Plan,
     stop: CancellationToken,
     observe: &mut impl FnMut(&Tournament, SocketAddr) -> O,
 ) -> Result<Ending, RuntimeError> {
     let take = Box::pin(async {
         let plan = plan.clone().named_as_in(&runtime.store).await?;
         let mut standby = Standby::new(plan.name());
-        standby.wait(runtime, plan.definition()).await?;
+        // An update is expected to differ from what is stored.
+        let given = plan.updates.is_empty().then(|| plan.definition());
+        standby.wait(runtime, given).await?;
         runtime.prepare(plan).await
     });
     let Some(hosted) = stop.run_until_cancelled(take).await.transpose()? else {
         return Ok(Ending::Interrupted);
     };
+
+    // If the leases are lost and won again, nobody must be regraded a second time.
+    plan.updates.clear();
 
     runtime.open_ports(None).await?;
     let observer = observe(hosted.tournament(), runtime.address());

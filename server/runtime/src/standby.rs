@@ -77,13 +77,13 @@ impl Standby {
     pub(crate) async fn wait(
         &mut self,
         runtime: &mut Runtime,
-        given: &Definition,
+        given: Option<&Definition>,
     ) -> Result<(), RuntimeError> {
         let mut reporter = runtime.store.reporter(CANNOT_TAKE_OVER);
         loop {
             let attempt = async {
                 let holders = runtime.store.leases().holders().await?;
-                self.try_to_claim(runtime, &holders, Some(given)).await
+                self.try_to_claim(runtime, &holders, given).await
             };
             let is_claimed = outlast(attempt.await, &mut reporter)?;
             if is_claimed == Some(true) {

@@ -77,9 +77,14 @@ impl Entry {
         Self::new(games::set_secret(game, secret))
     }
 
-    /// The game has started. `heading` has no ply and no secret.
+    /// The game has started. `heading` has no secret, and only the plies of its opening.
     pub fn opened(game: GameId, heading: &Record) -> Self {
-        Self::new(games::set_open(game, heading))
+        let mut entry = Self::new(games::set_open(game, heading));
+        for (number, forced) in (1..).zip(&heading.plies) {
+            let clock = forced.clock.unwrap_or_default();
+            entry.append(Self::played(game, number, forced.ply, clock, None));
+        }
+        entry
     }
 
     /// An open game has got its nonces.

@@ -9,6 +9,7 @@ use crate::definition::{Definition, PlayerId, Profile};
 use crate::hosting::{Hosting, MissingToken};
 use crate::name::NameError;
 use crate::token::TokenHash;
+use crate::update::UpdateStep;
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -19,6 +20,8 @@ pub enum Command {
         definition: Box<Definition>,
         hosting: Hosting,
     },
+    /// Takes one of a file's changes. The tournament must be loaded anew before it is played.
+    Update(UpdateStep),
     Login {
         player: PlayerId,
         /// The token that the player offered. The organizer may have changed the right one while
@@ -147,6 +150,15 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// Refuses to continue the tournament `name` if there are any differences.
+    pub(crate) fn unless_none(name: &str, differences: Vec<String>) -> Result<(), Self> {
+        if differences.is_empty() {
+            return Ok(());
+        }
+        let name = name.into();
+        Err(Self::SettingsChanged { name, differences })
+    }
+
     pub(crate) fn impossible(why: impl Into<String>) -> Self {
         Self::Impossible(why.into())
     }

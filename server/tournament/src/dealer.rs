@@ -5,7 +5,7 @@ use std::fmt;
 use banqi_rules::Secret;
 use sha2::{Digest, Sha256};
 
-use crate::terms::Terms;
+use crate::terms::{Deals, Terms};
 
 /// Derives each secret by hashing a label with a key, so that deciding needs no random generator.
 ///
@@ -13,7 +13,7 @@ use crate::terms::Terms;
 /// of the server, and is never stored.
 pub(crate) struct Dealer {
     key: String,
-    is_paired: bool,
+    deals: Deals,
 }
 
 impl Dealer {
@@ -24,17 +24,21 @@ impl Dealer {
         };
         Self {
             key,
-            is_paired: terms.paired,
+            deals: terms.deals,
         }
     }
 
     /// The secret of the game at `place`, which is one of the two games of `pair`.
     pub(crate) fn secret(&self, place: usize, pair: usize) -> Secret {
-        if self.is_paired {
-            self.derive(&format!("pair:{pair}"))
-        } else {
-            self.derive(&format!("game:{place}"))
+        match self.deals {
+            Deals::Independent => self.derive(&format!("game:{place}")),
+            Deals::Paired | Deals::Shared => self.derive(&format!("pair:{pair}")),
         }
+    }
+
+    /// The secret for a cycle of shared deals that has no game yet.
+    pub(crate) fn secret_of_cycle(&self, cycle: u32) -> Secret {
+        self.derive(&format!("cycle:{cycle}"))
     }
 
     /// The secret that replaces `old`. Games that shared the old secret share the new one.

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
+use std::ops::Not;
 use std::path::PathBuf;
 
 use banqi_formats::normal_name;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::name::{NameError, check_new_name, find_name};
 use crate::terms::Terms;
+use crate::time_limits::TimeLimits;
 
 /// A player's index in [`Definition::entrants`]. Entrants are never removed, so it never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +27,10 @@ pub struct Definition {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "each is a stored field of its own"
+)]
 pub struct Entrant {
     pub name: String,
     #[serde(rename = "local")]
@@ -34,7 +40,24 @@ pub struct Entrant {
     /// Whether the organizer entered it later, so that the file need not have it.
     pub is_added: bool,
     pub is_withdrawn: bool,
+    /// Whether an update withdrew it, so that a later one may take it back.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_dropped: bool,
+    /// Whether it is there to be measured against, and so takes no rank.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_baseline: bool,
+    /// Its own time, in place of the tournament's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<TimeLimits>,
+    /// The hash of an engine's files when it was entered or last regraded, or a mark for an engine
+    /// that could not run. It is `None` where that is not known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<String>,
     pub profile: Profile,
+    /// The headings and cells of its roster's own columns. They are for the grade sheet, and are
+    /// never shown to the public.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roster_cells: Vec<(String, String)>,
 }
 
 /// How a player comes to the board.
@@ -67,6 +90,9 @@ pub struct EngineCommand {
     /// Where the engine runs. It is not stored, since it may differ from one start to the next.
     #[serde(skip)]
     pub dir: Option<PathBuf>,
+    /// Where its relative paths start, seen from the tournament file's folder.
+    #[serde(skip)]
+    pub base: PathBuf,
 }
 
 /// A player's entry in the list of participants. It may be corrected at any time.
@@ -82,7 +108,41 @@ pub struct Profile {
     pub country: Option<String>,
 }
 
+impl Entrant {
+    /// Whether a file that continues the tournament must have this player.
+    pub(crate) const fn belongs_in_file(&self) -> bool {
+        !self.is_added && !self.is_withdrawn
+    }
+
+    /// Whether both have the same keys, as far as those bear on a game.
+    pub(crate) fn plays_as(&self, other: &Self) -> bool {
+        self.kind.is_same_as(&other.kind) && self.time == other.time
+    }
+
+    pub fn has_other_files_than(&self, other: &Self) -> bool {
+        self.files.is_some() && other.files.is_some() && self.files != other.files
+    }
+}
+
 impl Definition {
+    pub fn time_of(&self, player: PlayerId) -> TimeLimits {
+        self[player].time.unwrap_or(self.terms.time)
+    }
+
+    /// The players' time in words.
+    pub fn time_in_words(&self) -> String {
+        let mut words = Vec::new();
+        for own in self
+            .players()
+            .map(|player| self.time_of(player).to_string())
+        {
+            if !words.contains(&own) {
+                words.push(own);
+            }
+        }
+        words.join(" against ")
+    }
+
     pub fn name_of(&self, player: PlayerId) -> &str {
         &self[player].name
     }

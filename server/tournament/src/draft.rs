@@ -9,11 +9,13 @@ use banqi_rules::{GameId, Outcome, Secret};
 
 use crate::change::{Change, Note, Write};
 use crate::command::Refusal;
+use crate::cycles::Cycles;
 use crate::dealer::Dealer;
 use crate::formats::{Batch, FormatRules, Pairing};
 use crate::info::TournamentInfo;
 use crate::schedule::{GameState, ScheduledGame};
 use crate::state::{Bye, StoredTournament};
+use crate::terms::Deals;
 use crate::view::View;
 
 /// A change that is being decided. It borrows the tournament, and alters nothing in it.
@@ -104,12 +106,22 @@ impl<'a> Draft<'a> {
                 .all(|pairing| pairing.pair < pairings.len() / 2),
             "every game needs its return game in the same batch, or a later batch repeats a deal"
         );
+
+        // After a redraw, none of the earlier games is left.
+        let first_place = self.next_place;
+        let earlier = self.before.schedule.games();
+        let earlier = earlier.take_while(|game| game.place < first_place);
+        let terms = &self.before.stored.definition.terms;
+        let mut cycles = Cycles::after(terms.format, earlier);
+        let shared_secrets = self.shared_secrets().filter(|_| playoff == 0);
+
         for pairing in pairings {
             let place = self.next_place;
             self.next_place += 1;
             self.last_round = rounds_before + pairing.round;
-            let game = ScheduledGame {
+            let mut game = ScheduledGame {
                 id: self.take_id(),
+                cycle: 0,
                 place,
                 round: self.last_round,
                 playoff,
@@ -117,11 +129,25 @@ impl<'a> Draft<'a> {
                 secret: self.dealer.secret(place, pairs_before + pairing.pair),
                 state: GameState::Waiting,
             };
+            game.cycle = cycles.count(&game);
+            if let Some(secrets) = &shared_secrets {
+                let known = secrets.get(&game.cycle).map(|&secret| secret.clone());
+                game.secret = known.unwrap_or_else(|| self.dealer.secret_of_cycle(game.cycle));
+            }
             self.write(Write::Schedule(game));
         }
         if !pairings.is_empty() {
             self.expect_more_play();
         }
+    }
+
+    /// The secret of each cycle so far, if deals are shared. The dealer cannot give them again, since
+    /// its key is new at each start.
+    fn shared_secrets(&self) -> Option<HashMap<u32, &'a Secret>> {
+        let is_shared = self.before.stored.definition.terms.deals == Deals::Shared;
+        let games = self.before.schedule.games();
+        let games = games.filter(|game| game.playoff == 0);
+        is_shared.then(|| games.map(|game| (game.cycle, &game.secret)).collect())
     }
 
     /// Replaces the whole schedule of a tournament in which play has not begun.
@@ -158,8 +184,12 @@ impl<'a> Draft<'a> {
     /// again.
     ///
     /// A pair stays a pair. If the other game of a pair is still to start, it gets the new deal
-    /// too. If it has started and is not among `games`, the pair keeps its deal.
+    /// too. If it has started and is not among `games`, the pair keeps its deal. Shared deals are
+    /// always kept.
     pub(crate) fn deal_anew(&mut self, games: &[&ScheduledGame]) -> Vec<GameId> {
+        if self.before.stored.definition.terms.deals == Deals::Shared {
+            return self.replay_on_same_deals(games);
+        }
         let chosen: HashSet<_> = games.iter().map(|game| game.id).collect();
         let mut renewed: HashMap<_, _> = games
             .iter()
@@ -180,6 +210,19 @@ impl<'a> Draft<'a> {
             }
         }
 
+        self.replay(games, &renewed)
+    }
+
+    /// Has those of the games that have started played again, and returns their new ids.
+    pub(crate) fn replay_on_same_deals(&mut self, games: &[&ScheduledGame]) -> Vec<GameId> {
+        self.replay(games, &HashMap::new())
+    }
+
+    fn replay(
+        &mut self,
+        games: &[&ScheduledGame],
+        renewed: &HashMap<&Secret, Secret>,
+    ) -> Vec<GameId> {
         let mut successors = Vec::new();
         for game in games.iter().filter(|game| game.state != GameState::Waiting) {
             let secret = renewed.get(&game.secret).unwrap_or(&game.secret);

@@ -1,7 +1,7 @@
 //! What is known of a game before its first ply.
 
-use banqi_formats::{PLAYOFF_TAG, Record};
-use banqi_rules::TimeControl;
+use banqi_formats::{PLAYOFF_TAG, Record, RecordedPly};
+use banqi_rules::{BySeat, Seat};
 use jiff::Timestamp;
 
 use crate::formats;
@@ -9,6 +9,7 @@ use crate::referee::GameTerms;
 use crate::schedule::ScheduledGame;
 use crate::score::BYE_TAG;
 use crate::state::StoredTournament;
+use crate::time_limits::TimeLimits;
 
 /// The record of a game that starts at `started`. It has the commitment, but not the secret.
 pub fn heading(tournament: &StoredTournament, game: &ScheduledGame, started: Timestamp) -> Record {
@@ -24,7 +25,7 @@ pub fn heading(tournament: &StoredTournament, game: &ScheduledGame, started: Tim
         .map(|player| Some(definition.name_of(player).into()));
     record.no_progress = Some(rules.no_progress);
     record.repetition = Some(rules.repetition);
-    record.time_control = Some(clock(tournament, game));
+    TimeLimits::write_to(time(tournament, game), &mut record);
     record.started = Some(started);
     record.commitment = Some(game.secret.commitment());
 
@@ -39,12 +40,36 @@ pub fn heading(tournament: &StoredTournament, game: &ScheduledGame, started: Tim
     record
 }
 
+/// The record of a game that is about to be played, with what its opening gives.
+pub fn heading_with_opening(
+    tournament: &StoredTournament,
+    game: &ScheduledGame,
+    started: Timestamp,
+) -> Record {
+    let mut record = heading(tournament, game, started);
+    let Some(opening) = tournament.definition.terms.opening_of(game.cycle) else {
+        return record;
+    };
+
+    let clocks = record.clocks_after(0);
+    for (index, ply) in opening.plies(&game.secret).into_iter().enumerate() {
+        let mut recorded = RecordedPly::from(ply);
+        recorded.clock = clocks[Seat::after(index)];
+        record.plies.push(recorded);
+    }
+    record.opening_plies = record.plies.len();
+    record.start = opening.start();
+    record.nonces = opening.is_dealt().then(BySeat::default);
+    record
+}
+
 /// The terms by which a game is refereed.
 pub fn game_terms(tournament: &StoredTournament, game: &ScheduledGame) -> GameTerms {
     let terms = &tournament.definition.terms;
     GameTerms {
         rules: terms.rules,
-        clock: clock(tournament, game),
+        opening: terms.opening_of(game.cycle).cloned(),
+        time: time(tournament, game),
         lag: terms.lag,
         deals: terms.deal_mode(),
         no_show: tournament.hosting.no_show,
@@ -52,9 +77,12 @@ pub fn game_terms(tournament: &StoredTournament, game: &ScheduledGame) -> GameTe
     }
 }
 
-/// A play-off has a clock of its own.
-fn clock(tournament: &StoredTournament, game: &ScheduledGame) -> TimeControl {
+/// A play-off has one clock of its own for all its players.
+fn time(tournament: &StoredTournament, game: &ScheduledGame) -> BySeat<TimeLimits> {
     let index = game.playoff.checked_sub(1);
     let playoff = index.and_then(|index| tournament.state.playoffs.get(index as usize));
-    playoff.map_or(tournament.definition.terms.clock, |playoff| playoff.clock)
+    game.players.map(|player| match playoff {
+        Some(playoff) => TimeLimits::Clock(playoff.clock),
+        None => tournament.definition.time_of(player),
+    })
 }

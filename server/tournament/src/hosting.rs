@@ -33,6 +33,9 @@ pub struct Hosting {
     pub is_fileless: bool,
     /// Whether it is from a backup, so that players may since have been told its secrets.
     pub is_copy: bool,
+    /// The folder in which its engines' logs were last written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logs: Option<String>,
     /// The credentials of each remote player, by name.
     #[serde(rename = "keys")]
     pub credentials: BTreeMap<String, Credential>,
@@ -87,6 +90,7 @@ impl Default for Hosting {
             is_trusted: false,
             is_fileless: false,
             is_copy: false,
+            logs: None,
             credentials: BTreeMap::new(),
         }
     }

@@ -53,6 +53,8 @@ pub(crate) struct PlayerInfo {
     pub(crate) name: String,
     #[serde(rename = "withdrawn", default, skip_serializing_if = "Not::not")]
     pub(crate) is_withdrawn: bool,
+    #[serde(rename = "baseline", default, skip_serializing_if = "Not::not")]
+    pub(crate) is_baseline: bool,
     /// The rounds in which the player scored a bye.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) byes: BTreeSet<u32>,
@@ -70,6 +72,7 @@ impl TournamentInfo {
             PlayerInfo {
                 name: entrant.name.clone(),
                 is_withdrawn: entrant.is_withdrawn,
+                is_baseline: entrant.is_baseline,
                 byes: byes.map(|bye| bye.round).collect(),
                 profile: entrant.profile.clone(),
             }
@@ -83,6 +86,10 @@ impl TournamentInfo {
                 && !state.is_cancelled,
             players: definition.entrants.iter().map(player).collect(),
         }
+    }
+
+    pub fn names_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.players.iter_mut().map(|player| &mut player.name)
     }
 
     /// Reads the record's tag, if it has one.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::{Add, AddAssign};
 
-use banqi_rules::{GameResult, Seat};
+use banqi_rules::{GameResult, Reason, Seat};
 
 use crate::terms::Tiebreak;
 
@@ -116,14 +116,44 @@ impl Medal {
     }
 }
 
+/// The losses that tell of a faulty player, rather than a weak one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Faults {
+    pub crashes: u32,
+    pub timeouts: u32,
+    pub illegal_moves: u32,
+    pub forfeits: u32,
+}
+
+impl Faults {
+    pub const REASONS: [Reason; 4] = [
+        Reason::Timeout,
+        Reason::IllegalMove,
+        Reason::Crash,
+        Reason::Forfeit,
+    ];
+
+    pub(crate) const fn count_loss(&mut self, reason: Option<Reason>) {
+        match reason {
+            Some(Reason::Crash) => self.crashes += 1,
+            Some(Reason::Timeout) => self.timeouts += 1,
+            Some(Reason::IllegalMove) => self.illegal_moves += 1,
+            Some(Reason::Forfeit) => self.forfeits += 1,
+            _ => {}
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Row {
+    /// It is 0 for a baseline, which takes none.
     pub rank: usize,
     pub name: String,
     pub points: Points,
     pub wins: u32,
     pub draws: u32,
     pub losses: u32,
+    pub faults: Faults,
     /// The Swiss rounds in which the player scored a bye.
     pub byes: BTreeSet<u32>,
     /// The points taken from each opponent with whom a game has ended.
@@ -132,6 +162,7 @@ pub struct Row {
     pub tiebreaks: Vec<(Criterion, Points)>,
     pub medal: Option<Medal>,
     pub is_withdrawn: bool,
+    pub is_baseline: bool,
     /// Whether the player has had a game that was more than a forfeit, its own crash or an adjudicated loss.
     pub(crate) has_played: bool,
     /// The number of games that have ended against each opponent.
@@ -139,6 +170,14 @@ pub struct Row {
 }
 
 impl Row {
+    /// The rank, or nothing for a baseline.
+    pub fn rank_text(&self) -> String {
+        if self.is_baseline {
+            return String::new();
+        }
+        self.rank.to_string()
+    }
+
     /// The tie-breaks in words, such as `head to head 1, wins 3`.
     pub fn tiebreaks_text(&self) -> String {
         let values: Vec<_> = self

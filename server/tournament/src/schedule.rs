@@ -20,6 +20,8 @@ pub struct ScheduledGame {
     pub place: usize,
     /// Rounds count from 1, and rise with the places.
     pub round: u32,
+    /// See [`Cycles`](crate::Cycles).
+    pub cycle: u32,
     /// The play-off that it belongs to, from 1, or 0 for a game of the tournament itself.
     pub playoff: u32,
     pub players: BySeat<PlayerId>,

@@ -4,7 +4,7 @@ use banqi_formats::{PLAYOFF_TAG, Record};
 use banqi_rules::{BySeat, GameResult, Reason};
 
 use crate::state::Bye;
-use crate::time_text::format_clock;
+use crate::time_limits::limits_in_words;
 
 /// The tag that names who scored the bye in a game's round, so that records alone give the table.
 pub const BYE_TAG: &str = "Bye";
@@ -38,9 +38,8 @@ impl Score {
 }
 
 fn conditions_of(record: &Record) -> Option<String> {
-    let clock = record.time_control.map(format_clock);
     let conditions = [
-        clock.map(|clock| format!("clock {clock}")),
+        limits_in_words(record),
         record
             .no_progress
             .map(|limit| format!("no_progress {limit}")),

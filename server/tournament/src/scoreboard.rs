@@ -87,9 +87,17 @@ impl Scoreboard {
     pub(crate) fn add_players(&mut self, info: &TournamentInfo) {
         for player in &info.players {
             self.row(&player.name).is_withdrawn = player.is_withdrawn;
+            self.set_baseline(&player.name, player.is_baseline);
             for &round in &player.byes {
                 self.add_bye(round, &player.name);
             }
+        }
+    }
+
+    /// Does nothing for a player who has no row.
+    pub(crate) fn set_baseline(&mut self, name: &str, is_baseline: bool) {
+        if let Some(row) = self.rows.get_mut(name) {
+            row.is_baseline = is_baseline;
         }
     }
 
@@ -105,7 +113,10 @@ impl Scoreboard {
             match points {
                 Points::WIN => row.wins += 1,
                 Points::DRAW => row.draws += 1,
-                _ => row.losses += 1,
+                _ => {
+                    row.losses += 1;
+                    row.faults.count_loss(game.reason);
+                }
             }
             row.points += points;
             row.has_played |= game.was_played_by(seat);
@@ -122,18 +133,23 @@ impl Scoreboard {
         }
     }
 
-    /// The rows, best first. Players who stay level share a rank, and are listed by name.
+    /// The rows, best first. Players who stay level share a rank, and are listed by name. A
+    /// baseline is listed by its points, but changes nobody's rank.
     pub(crate) fn ranked(&self, tiebreaks: &[Tiebreak]) -> Vec<Row> {
         let playoffs = self.playoffs.keys().copied().map(Criterion::Playoff);
         let tiebreaks = tiebreaks.iter().copied().map(Criterion::Tiebreak);
         let criteria: Vec<_> = playoffs.chain(tiebreaks).collect();
 
-        let mut rows: Vec<_> = self.rows.values().cloned().collect();
+        let (baselines, mut rows): (Vec<_>, Vec<_>) =
+            self.rows.values().cloned().partition(|row| row.is_baseline);
         rows.sort_by_key(|row| Reverse(row.points));
         let mut ranked = Vec::new();
         for tied in rows.chunk_by(|a, b| a.points == b.points) {
             self.break_ties(tied.to_vec(), &criteria, &mut ranked);
         }
+
+        ranked.extend(baselines);
+        ranked.sort_by_key(|row| Reverse(row.points));
         ranked
     }
 

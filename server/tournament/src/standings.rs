@@ -176,7 +176,11 @@ impl Standings {
     /// The rows, best first.
     pub fn rows(&self) -> Vec<Row> {
         let Some(info) = self.info.as_ref().filter(|_| !self.is_part()) else {
-            let mut rows = self.scoreboard.ranked(&self.tiebreaks);
+            let mut scoreboard = self.scoreboard.clone();
+            for player in self.info.iter().flat_map(|info| &info.players) {
+                scoreboard.set_baseline(&player.name, player.is_baseline);
+            }
+            let mut rows = scoreboard.ranked(&self.tiebreaks);
             for row in &mut rows {
                 row.is_withdrawn = self.player(&row.name).is_some_and(|own| own.is_withdrawn);
             }
@@ -236,7 +240,7 @@ impl Standings {
 fn award_medals(rows: &mut [Row]) {
     let mut eligible: Vec<_> = rows
         .iter_mut()
-        .filter(|row| row.has_played && !row.is_withdrawn)
+        .filter(|row| row.has_played && !row.is_withdrawn && !row.is_baseline)
         .collect();
     let mut ahead = 0;
     for level in eligible.chunk_by_mut(|a, b| a.rank == b.rank) {

@@ -15,20 +15,26 @@ use crate::time_text::{format_clock, format_duration};
 
 /// Checks that `given` may continue the `stored` tournament of its name.
 pub fn check_continues(given: &Definition, stored: &Definition) -> Result<(), Refusal> {
+    let mut differences = differences_of_terms(&given.terms, &stored.terms);
+    differences.extend(formats::rules_of(stored.terms.format).differences(given, stored));
+    differences.extend(differences_of_field(given, stored));
+    Refusal::unless_none(&given.name, differences)
+}
+
+/// One sentence for each setting that differs, and that no format lets change.
+pub(crate) fn differences_of_terms(given: &Terms, stored: &Terms) -> Vec<String> {
     let mut differences = Vec::new();
-    for ((key, now), (_, then)) in settings(&given.terms).iter().zip(settings(&stored.terms)) {
+    for ((key, now), (_, then)) in settings(given).iter().zip(settings(stored)) {
         if *now != then {
             differences.push(format!("{key} is now {now}, but was {then}"));
         }
     }
-    differences.extend(formats::rules_of(stored.terms.format).differences(given, stored));
-    differences.extend(differences_of_field(given, stored));
 
-    if differences.is_empty() {
-        return Ok(());
+    let mut openings = (1..).zip(given.openings.iter().zip(&*stored.openings));
+    if let Some((number, (now, then))) = openings.find(|(_, (now, then))| now != then) {
+        differences.push(format!("opening {number} is now `{now}`, but was `{then}`"));
     }
-    let name = given.name.clone();
-    Err(Refusal::SettingsChanged { name, differences })
+    differences
 }
 
 pub(crate) fn take_up(
@@ -47,6 +53,10 @@ pub(crate) fn take_up(
     for entrant in &mut stored.definition.entrants {
         if let Some(corrected) = given.entrant(&entrant.name) {
             entrant.profile = corrected.profile.clone();
+            entrant.is_baseline = corrected.is_baseline;
+            entrant.roster_cells.clone_from(&corrected.roster_cells);
+            // A known hash stays until an update has had the games of the old files replayed.
+            entrant.files = entrant.files.take().or(corrected.files.clone());
         }
     }
 
@@ -68,31 +78,36 @@ pub(crate) fn take_up(
 }
 
 /// Each setting that no format lets change, under its key in the tournament file.
-fn settings(terms: &Terms) -> [(&'static str, String); 10] {
+fn settings(terms: &Terms) -> [(&'static str, String); 12] {
     // Every field is named here, so that a new one cannot be forgotten.
     let Terms {
         format,
         cycles: _,
         sprt,
         rules,
-        clock,
+        time,
         lag,
-        paired,
+        deals,
+        openings,
         seed,
         durability,
         tiebreaks,
     } = terms;
     let not_set = || "not set".to_owned();
-    let deals = if *paired { "paired" } else { "independent" };
     let tiebreaks: Vec<_> = tiebreaks.iter().map(|tiebreak| tiebreak.as_str()).collect();
     [
         ("format", format.to_string()),
         ("sprt", sprt.map_or_else(not_set, |sprt| sprt.to_string())),
         ("no_progress", rules.no_progress.to_string()),
         ("repetition", rules.repetition.to_string()),
-        ("clock", format_clock(*clock)),
+        ("clock", time.clock().map_or_else(not_set, format_clock)),
+        (
+            "move_time",
+            time.move_time().map_or_else(not_set, format_duration),
+        ),
         ("lag", format_duration(*lag)),
-        ("deals", deals.into()),
+        ("deals", deals.as_str().into()),
+        ("the number of openings", openings.len().to_string()),
         ("seed", seed.map_or_else(not_set, |seed| seed.to_string())),
         ("durability", durability.as_str().into()),
         ("tiebreaks", format!("{tiebreaks:?}")),
@@ -112,7 +127,7 @@ fn differences_of_field(given: &Definition, stored: &Definition) -> Vec<String> 
         let then = &stored[player];
         if !given_players.insert(player) {
             differences.push(NameError::Twice(name.clone()).to_string());
-        } else if !now.kind.is_same_as(&then.kind) || now.is_anchor != then.is_anchor {
+        } else if !now.plays_as(then) || now.is_anchor != then.is_anchor {
             differences.push(format!(
                 "{name} is now {}, but was {}",
                 describe(now),
@@ -123,8 +138,7 @@ fn differences_of_field(given: &Definition, stored: &Definition) -> Vec<String> 
 
     for player in stored.players() {
         let then = &stored[player];
-        let belongs_in_file = !then.is_added && !then.is_withdrawn;
-        if belongs_in_file && !given_players.contains(&player) {
+        if then.belongs_in_file() && !given_players.contains(&player) {
             differences.push(format!("{} was entered, but is now missing", then.name));
         }
     }
@@ -133,5 +147,6 @@ fn differences_of_field(given: &Definition, stored: &Definition) -> Vec<String> 
 
 fn describe(entrant: &Entrant) -> String {
     let role = if entrant.is_anchor { ", an anchor" } else { "" };
-    format!("{}{role}", entrant.kind)
+    let time = entrant.time.map(|time| format!(" with {time}"));
+    format!("{}{}{role}", entrant.kind, time.unwrap_or_default())
 }

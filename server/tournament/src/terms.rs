@@ -3,12 +3,15 @@
 //! These types are stored as JSON, so a new field needs a default.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
+use banqi_formats::Opening;
 use banqi_ratings::Sprt;
-use banqi_rules::{DealMode, Rules, TimeControl};
+use banqi_rules::{DealMode, Position, Rules};
 use serde::{Deserialize, Serialize};
 
+use crate::time_limits::TimeLimits;
 use crate::time_text;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,12 +22,17 @@ pub struct Terms {
     /// The test that ends a match early.
     pub sprt: Option<Sprt>,
     pub rules: Rules,
-    #[serde(with = "time_text::stored_clock")]
-    pub clock: TimeControl,
+    /// The time of each player who has no limits of its own.
+    #[serde(flatten)]
+    pub time: TimeLimits,
     #[serde(with = "time_text::stored_duration")]
     pub lag: Duration,
-    /// Whether both games of a pair share one deal.
-    pub paired: bool,
+    #[serde(rename = "paired")]
+    pub deals: Deals,
+    /// Each cycle takes the next one, and then again the first. They are shared, since the terms
+    /// are copied with each change.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub openings: Arc<[Opening]>,
     pub seed: Option<i64>,
     pub durability: Durability,
     pub tiebreaks: Vec<Tiebreak>,
@@ -38,6 +46,26 @@ pub enum Format {
     Gauntlet,
     Swiss { rounds: u32 },
     Match,
+}
+
+/// Which games have the same deal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "StoredDeals", into = "StoredDeals")]
+pub enum Deals {
+    Independent,
+    /// The two games of a pair.
+    Paired,
+    /// All the games of a cycle.
+    Shared,
+}
+
+/// The key `paired` is false, true or `"shared"`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredDeals {
+    Shared,
+    #[serde(untagged)]
+    Paired(bool),
 }
 
 /// What is stored before it is announced.
@@ -67,9 +95,10 @@ impl Default for Terms {
             cycles: 1,
             sprt: None,
             rules: Rules::default(),
-            clock: TimeControl::default(),
+            time: TimeLimits::default(),
             lag: Duration::ZERO,
-            paired: false,
+            deals: Deals::Independent,
+            openings: Arc::default(),
             seed: None,
             durability: Durability::Ply,
             tiebreaks: Tiebreak::ALL.to_vec(),
@@ -81,10 +110,53 @@ impl Terms {
     /// What players are told about the deals. A seed gives more away than pairing does, so it is
     /// named if both are in use.
     pub const fn deal_mode(&self) -> DealMode {
-        match (self.seed, self.paired) {
+        match (self.seed, self.deals) {
             (Some(_), _) => DealMode::Seeded,
-            (None, true) => DealMode::Paired,
-            (None, false) => DealMode::Independent,
+            // Clients of the first release refuse a mode that they do not know.
+            (None, Deals::Paired | Deals::Shared) => DealMode::Paired,
+            (None, Deals::Independent) => DealMode::Independent,
+        }
+    }
+
+    /// The positions from which games start, apart from the usual one.
+    pub fn set_positions(&self) -> impl Iterator<Item = Position> {
+        self.openings.iter().filter_map(Opening::start)
+    }
+
+    pub(crate) fn opening_of(&self, cycle: u32) -> Option<&Opening> {
+        let index = (cycle as usize).checked_rem(self.openings.len())?;
+        self.openings.get(index)
+    }
+}
+
+impl Deals {
+    pub const ALL: [Self; 3] = [Self::Independent, Self::Paired, Self::Shared];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Independent => "independent",
+            Self::Paired => "paired",
+            Self::Shared => "shared",
+        }
+    }
+}
+
+impl From<StoredDeals> for Deals {
+    fn from(stored: StoredDeals) -> Self {
+        match stored {
+            StoredDeals::Paired(false) => Self::Independent,
+            StoredDeals::Paired(true) => Self::Paired,
+            StoredDeals::Shared => Self::Shared,
+        }
+    }
+}
+
+impl From<Deals> for StoredDeals {
+    fn from(deals: Deals) -> Self {
+        match deals {
+            Deals::Independent => Self::Paired(false),
+            Deals::Paired => Self::Paired(true),
+            Deals::Shared => Self::Shared,
         }
     }
 }

@@ -75,6 +75,13 @@ pub fn parse_clock(text: &str) -> Result<TimeControl, TimeError> {
     }
 }
 
+pub fn parse_move_time(text: &str) -> Result<Duration, TimeError> {
+    match parse_duration(text)? {
+        Duration::ZERO => Err(TimeError::NoTime(text.to_owned())),
+        limit => Ok(limit),
+    }
+}
+
 /// Writes `time` in the largest unit that holds it exactly.
 pub fn format_duration(time: Duration) -> String {
     let ms = time.as_millis();

@@ -19,7 +19,7 @@ use crate::standings::Standings;
 use crate::state::StoredTournament;
 use crate::token::TokenHash;
 use crate::view::View;
-use crate::{absence, acts, advance, take_up};
+use crate::{absence, acts, advance, take_up, update};
 
 /// What a tournament needs to know of the server that hosts it.
 #[derive(Clone, Debug)]
@@ -109,6 +109,7 @@ impl Tournament {
                 take_up::take_up(&mut draft, definition, hosting)?;
                 draft.view().stored.hosting.check_tokens(address)?;
             }
+            Command::Update(step) => update::decide(&mut draft, step)?,
             Command::Login {
                 player,
                 token,

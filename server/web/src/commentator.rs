@@ -36,6 +36,7 @@ struct Job {
     /// It has the draw rules.
     start: Game,
     plies: Vec<Ply>,
+    opening_plies: usize,
     plies_done: AtomicUsize,
     /// It holds `None` if a ply was illegal.
     result: OnceLock<Option<Arc<Annotation>>>,
@@ -63,6 +64,7 @@ impl Commentator {
         let job = Job {
             start: likely_start(record),
             plies: record.bare_plies().collect(),
+            opening_plies: record.opening_plies,
             plies_done: AtomicUsize::new(0),
             result: OnceLock::new(),
         };
@@ -90,8 +92,8 @@ impl Commentator {
 impl Job {
     fn is_same_game(&self, other: &Self) -> bool {
         self.plies == other.plies
-            && self.start.no_progress() == other.start.no_progress()
-            && self.start.repetition() == other.start.repetition()
+            && self.opening_plies == other.opening_plies
+            && self.start == other.start
     }
 
     fn commentary(&self) -> Commentary {
@@ -110,7 +112,11 @@ impl Job {
             game.play(ply).ok()?;
             self.plies_done.store(comments.len(), Ordering::Relaxed);
         }
-        Some(Annotation::new(comments, Comment::USUAL_NODES))
+        Some(Annotation::new(
+            comments,
+            self.opening_plies,
+            Comment::USUAL_NODES,
+        ))
     }
 }
 

@@ -96,7 +96,14 @@ pub(crate) fn digest(tournament: &StoredTournament, games: &[ScheduledGame]) -> 
     let entrants: Vec<_> = definition
         .entrants
         .iter()
-        .map(|entrant| (&entrant.name, &entrant.profile, entrant.is_withdrawn))
+        .map(|entrant| {
+            (
+                &entrant.name,
+                &entrant.profile,
+                entrant.is_withdrawn,
+                entrant.is_baseline,
+            )
+        })
         .collect();
     let facts = serde_json::to_vec(&(entrants, &tournament.state, definition.terms.cycles));
     facts.unwrap_or_default().hash(&mut hasher);

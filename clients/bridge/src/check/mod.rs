@@ -48,15 +48,7 @@ pub async fn engine(
         .map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?.to_string();
     let (to_checker, mut inbox) = mpsc::unbounded_channel();
-    let bridge = Bridge {
-        player: "engine".into(),
-        engine,
-        logs,
-        games: 1,
-        pin: None,
-        must_move: false,
-        cores: None,
-    };
+    let bridge = Bridge::new("engine".into(), engine, logs);
     let client = Client::new(&address, &bridge.player).patience(Duration::ZERO);
 
     // The login is the bridge's doing, not the engine's.

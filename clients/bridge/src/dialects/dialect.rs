@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use banqi_protocol::GameStart;
-use banqi_rules::{Action, BySeat, Color, Game, Ply, Seat};
+use banqi_protocol::{GameEnd, GameStart};
+use banqi_rules::{Action, BySeat, Color, Game, Info, Ply, Seat};
 
 use crate::engine::Engine;
 use crate::fault::Fault;
@@ -18,6 +18,31 @@ pub(crate) struct Launch {
     pub(crate) transcript: Transcript,
     /// Whether other games may be using the engine's folder.
     pub(crate) shares_folder: bool,
+}
+
+impl Launch {
+    pub(crate) fn log_heading(&self) {
+        let Self {
+            engine,
+            start,
+            transcript,
+            ..
+        } = self;
+        transcript.remark(&format!(
+            "game {}: {}, {}, against {}",
+            start.game, self.player, start.seat, start.opponent
+        ));
+        transcript.remark(&format!(
+            "{}: {} {:?} in {}",
+            engine.protocol,
+            engine.program.display(),
+            engine.args,
+            engine.dir.display()
+        ));
+        if let Some(core) = engine.core {
+            transcript.remark(&format!("pinned to core {core}"));
+        }
+    }
 }
 
 /// The game as it stands for the engine.
@@ -65,12 +90,45 @@ pub(crate) trait Dialect: Sized + Send {
 
     fn choose(&mut self, view: View) -> impl Future<Output = Result<Answer, Fault>> + Send;
 
+    /// What the engine has said of its last answer.
+    fn take_info(&mut self) -> Info {
+        Info::default()
+    }
+
     /// Tells an idle engine that the game is over, and waits for it to take that in.
-    fn quit(&mut self) -> impl Future<Output = ()> + Send {
+    fn quit(&mut self, _end: Option<GameEnd>) -> impl Future<Output = ()> + Send {
         async {}
     }
 
     fn stop(&mut self) -> impl Future<Output = ()> + Send;
+}
+
+/// Starts the engine up, and brings it to the position of `game`.
+pub(crate) async fn bring_to_position<D: Dialect>(
+    engine: &mut D,
+    start: &GameStart,
+    game: &Game,
+) -> Result<(), Fault> {
+    let view = View {
+        game,
+        seat: start.seat,
+        clocks: start.clock.into(),
+    };
+    engine.handshake(view).await?;
+
+    if D::NEEDS_HISTORY {
+        let mut replay = start.game_at_start();
+        for &ply in &start.plies {
+            if replay.play(ply).is_ok() {
+                let view = View {
+                    game: &replay,
+                    ..view
+                };
+                engine.report(ply, view).await?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The platform's number for a colour that may not be known yet.

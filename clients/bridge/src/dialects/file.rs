@@ -5,7 +5,8 @@ use std::fmt::Write;
 use std::fs::{self, File};
 use std::io::{self, Read};
 
-use banqi_rules::{Action, BySeat, Piece, Ply, Position, Seat};
+use banqi_formats::{Format, Record};
+use banqi_rules::{Action, BySeat, Ply, Position, Seat};
 use jiff::Timestamp;
 use tempfile::TempDir;
 
@@ -127,11 +128,9 @@ impl BoardFile {
     pub(crate) fn board(&self, view: View) -> String {
         let date = self.times[0].strftime("%-I:%M%P %B %-d, %Y");
         let BySeat { first, second } = &self.players;
-        let alive = Piece::all().map(|piece| Position::START.alive(piece).to_string());
         let mut text = format!(
-            "* {date}\n* Player1({first}) vs Player2({second})\n* {}\n{}* first {}\n* time {}\n",
-            alive.collect::<Vec<_>>().join(" "),
-            "* X X X X\n".repeat(8),
+            "* {date}\n* Player1({first}) vs Player2({second})\n{}* first {}\n* time {}\n",
+            start_lines(view.game.start()),
             color_number(view.game.color_of(Seat::First)),
             self.seconds,
         );
@@ -146,6 +145,14 @@ impl BoardFile {
         }
         text
     }
+}
+
+/// The line of the pieces that are alive, and a line for each rank, as the platform's records have them.
+fn start_lines(start: &Position) -> String {
+    let mut record = Record::default();
+    record.start = Some(*start);
+    let text = Format::Platform.write(&record);
+    text.split_inclusive('\n').skip(3).take(9).collect()
 }
 
 pub(crate) fn parse_answer(bytes: &[u8]) -> Option<Answer> {

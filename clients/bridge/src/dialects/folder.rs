@@ -19,12 +19,7 @@ pub(super) fn copy(engine: &Engine, left_out: &[&str]) -> io::Result<(TempDir, E
         let entry = entry?;
         let name = entry.file_name();
         let path = entry.path();
-        let is_private = engine.private.as_ref().is_some_and(|private| {
-            path.as_os_str()
-                .as_encoded_bytes()
-                .starts_with(private.as_os_str().as_encoded_bytes())
-        });
-        if is_private || left_out.iter().any(|other| name == *other) {
+        if engine.is_private(&path) || left_out.iter().any(|other| name == *other) {
             continue;
         }
 

@@ -1,10 +1,12 @@
 //! The platform's protocol since 2021: numbered requests on stdin, replies on stdout.
 
+use banqi_protocol::GameEnd;
 use banqi_rules::{Action, Color, Ply, Seat};
 
 use super::dialect::{Answer, Dialect, Launch, View, words};
 use crate::fault::Fault;
 use crate::process::Process;
+use crate::protocol::Protocol;
 use crate::transcript::quote;
 
 /// Engines dispatch on a request's fixed number, and some crash on those that are not here.
@@ -42,6 +44,17 @@ impl Mgtp {
         }
     }
 
+    async fn tell_ply(&mut self, ply: Ply) -> Result<(), Fault> {
+        let (request, text) = match ply {
+            Ply::Flip(square, piece) => {
+                (Request::Flip, format!("flip {square} {}", piece.letter()))
+            }
+            Ply::Move(from, to) => (Request::Move, format!("move {from} {to}")),
+        };
+        self.ask(request, &text).await?;
+        Ok(())
+    }
+
     async fn tell_clock(&mut self, seat: Seat, view: View<'_>) -> Result<(), Fault> {
         let Some(color) = view.game.color_of(seat) else {
             return Ok(());
@@ -76,17 +89,19 @@ impl Dialect for Mgtp {
         self.ask(Request::ResetBoard, "reset_board").await?;
         self.ask(Request::TimeSetting, &time_setting).await?;
         self.ask(Request::Ready, "ready").await?;
+
+        let start = view.game.start();
+        Protocol::Mgtp
+            .check_reaches(start)
+            .map_err(Fault::Reported)?;
+        for flip in start.flips_from_start().unwrap_or_default() {
+            self.tell_ply(flip).await?;
+        }
         Ok(())
     }
 
     async fn report(&mut self, ply: Ply, view: View<'_>) -> Result<(), Fault> {
-        let (request, text) = match ply {
-            Ply::Flip(square, piece) => {
-                (Request::Flip, format!("flip {square} {}", piece.letter()))
-            }
-            Ply::Move(from, to) => (Request::Move, format!("move {from} {to}")),
-        };
-        self.ask(request, &text).await?;
+        self.tell_ply(ply).await?;
         self.tell_clock(!view.game.seat_to_move(), view).await
     }
 
@@ -103,7 +118,7 @@ impl Dialect for Mgtp {
         Ok(parse_answer(&reply).unwrap_or_else(|| Answer::Malformed(quote(&reply))))
     }
 
-    async fn quit(&mut self) {
+    async fn quit(&mut self, _: Option<GameEnd>) {
         let _ = self.ask(Request::Quit, "quit").await;
     }
 

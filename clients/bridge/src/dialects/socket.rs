@@ -1,13 +1,14 @@
 //! The platform's protocols up to 2020: the engine connects to the bridge, and moves unprompted.
 
 use std::io;
-use std::net::Ipv4Addr;
 
+use banqi_protocol::GameEnd;
 use banqi_rules::Ply;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpStream;
 
 use super::dialect::{Answer, Dialect, Launch, View};
+use super::port::Port;
 use super::socket_messages::Notation;
 use crate::fault::Fault;
 use crate::process::{Process, without_byte_order_mark};
@@ -19,7 +20,7 @@ pub(crate) struct Socket {
     process: Process,
     notation: Notation,
     transcript: Transcript,
-    listener: Option<TcpListener>,
+    port: Option<Port>,
     stream: Option<TcpStream>,
     has_sent_turn: bool,
 }
@@ -79,8 +80,11 @@ impl Dialect for Socket {
     const NEEDS_HISTORY: bool = false;
 
     fn spawn(launch: &Launch) -> Result<Self, Fault> {
-        let (listener, port) = listen().map_err(Fault::io("listen for the engine"))?;
-        let address = [Ipv4Addr::LOCALHOST.to_string(), port.to_string()];
+        let port = Port::open()?;
+        let address = [
+            port.address.ip().to_string(),
+            port.address.port().to_string(),
+        ];
         let is_text = launch.engine.protocol == Protocol::SocketText;
         Ok(Self {
             process: Process::spawn(&launch.engine, &address, |_| false, &launch.transcript)?,
@@ -90,22 +94,15 @@ impl Dialect for Socket {
                 Notation::Numeric
             },
             transcript: launch.transcript.clone(),
-            listener: Some(listener),
+            port: Some(port),
             stream: None,
             has_sent_turn: false,
         })
     }
 
     async fn handshake(&mut self, view: View<'_>) -> Result<(), Fault> {
-        if let Some(listener) = self.listener.take() {
-            let (stream, _) = tokio::select! {
-                accepted = listener.accept() => accepted.map_err(Fault::io("accept the engine"))?,
-                status = self.process.exit() => return Err(Fault::Ended(status?)),
-            };
-            stream
-                .set_nodelay(true)
-                .map_err(Fault::io("accept the engine"))?;
-            self.stream = Some(stream);
+        if let Some(port) = self.port.take() {
+            self.stream = Some(port.accept(&mut self.process).await?);
         }
 
         self.exchange(&self.notation.start(view), "/start").await?;
@@ -128,7 +125,7 @@ impl Dialect for Socket {
         Ok(self.notation.parse_answer(&frame).unwrap_or_else(malformed))
     }
 
-    async fn quit(&mut self) {
+    async fn quit(&mut self, _: Option<GameEnd>) {
         if self.notation == Notation::Text && self.send("/exit").await.is_ok() {
             let _ = self.process.exit().await;
         }
@@ -137,13 +134,6 @@ impl Dialect for Socket {
     async fn stop(&mut self) {
         self.process.stop().await;
     }
-}
-
-fn listen() -> io::Result<(TcpListener, u16)> {
-    let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    listener.set_nonblocking(true)?;
-    let port = listener.local_addr()?.port();
-    Ok((TcpListener::from_std(listener)?, port))
 }
 
 async fn read_frame(stream: &mut TcpStream) -> io::Result<Vec<u8>> {

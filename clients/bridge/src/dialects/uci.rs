@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use banqi_protocol::GameEnd;
 use banqi_rules::{Action, Color, Game, Kind, Piece, Ply, Position, Square};
 
 use super::dialect::{Answer, Dialect, Launch, View, words};
@@ -13,11 +14,14 @@ use crate::transcript::quote;
 const REPLIES: [&str; 3] = ["uciok", "readyok", "bestmove"];
 /// A move gets this part of the time left. Games are long, since a won ending is a slow chase.
 const MOVES_TO_PLAN_FOR: u32 = 60;
+const OVERRUN: Duration = Duration::from_millis(50);
 
 #[derive(Debug)]
 pub(crate) struct Uci {
     process: Process,
     increment: Duration,
+    limit: Option<Duration>,
+    has_game_clock: bool,
 }
 
 impl Uci {
@@ -42,6 +46,8 @@ impl Dialect for Uci {
         Ok(Self {
             process: Process::spawn(&launch.engine, &[], is_answer, &launch.transcript)?,
             increment: Duration::from_millis(launch.start.increment_ms),
+            limit: launch.start.move_time_ms.map(Duration::from_millis),
+            has_game_clock: !launch.start.move_time_only,
         })
     }
 
@@ -59,7 +65,12 @@ impl Dialect for Uci {
 
     async fn choose(&mut self, view: View<'_>) -> Result<Answer, Fault> {
         self.process.send(&position_command(view.game)).await?;
-        let time = move_time(view.clocks[view.seat], self.increment);
+        let share = move_time(view.clocks[view.seat], self.increment);
+        let time = match self.limit.map(within_limit) {
+            Some(most) if self.has_game_clock => share.min(most),
+            Some(most) => most,
+            None => share,
+        };
         let go = format!("go movetime {}", time.as_millis());
         let line = self.ask(&go, "bestmove").await?;
 
@@ -69,7 +80,7 @@ impl Dialect for Uci {
         Ok(parse_action(&line).map_or_else(|| Answer::Malformed(quote(&line)), Answer::Action))
     }
 
-    async fn quit(&mut self) {
+    async fn quit(&mut self, _: Option<GameEnd>) {
         if self.process.send("quit").await.is_ok() {
             let _ = self.process.exit().await;
         }
@@ -90,6 +101,12 @@ pub(crate) fn move_time(left: Duration, increment: Duration) -> Duration {
     let share = left / MOVES_TO_PLAN_FOR + increment / 4 * 3;
     // To an engine, no time at all can mean no limit.
     share.min(left / 2).max(Duration::from_millis(1))
+}
+
+/// An engine overruns its `movetime` a little, and the limit for a move allows no overrun at all.
+fn within_limit(limit: Duration) -> Duration {
+    let most = limit.saturating_sub(OVERRUN) / 10 * 9;
+    most.max(limit / 2).max(Duration::from_millis(1))
 }
 
 /// The position after the last flip or capture, and the moves since, which may repeat it.

@@ -51,7 +51,7 @@ impl Dialect for Wakasagi {
         Ok(Self {
             process,
             transcript,
-            unsent: Some(Position::START),
+            unsent: Some(launch.start.start.unwrap_or_default()),
             sent_ahead: 0,
         })
     }
@@ -61,7 +61,8 @@ impl Dialect for Wakasagi {
     async fn handshake(&mut self, view: View<'_>) -> Result<(), Fault> {
         if view.seat == Seat::First {
             self.sent_ahead = 1;
-            self.process.write(b"?").await?;
+            let first_line = board(view.game.start());
+            self.process.write(&first_line.as_bytes()[..1]).await?;
         } else {
             self.send_unsent().await?;
         }

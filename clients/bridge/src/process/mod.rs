@@ -2,6 +2,7 @@
 
 mod environment;
 mod memory;
+mod metered;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod tree;
@@ -19,6 +20,7 @@ use tokio::time::{sleep, timeout};
 pub use self::environment::is_variable_name;
 use self::memory::Watch;
 pub use self::memory::parse_memory_cap;
+use self::metered::MeteredTree;
 use self::tree::ProcessTree;
 use crate::cores;
 use crate::engine::Engine;
@@ -37,7 +39,7 @@ pub(crate) type AnswerFilter = fn(&[u8]) -> bool;
 #[derive(Debug)]
 pub(crate) struct Process {
     // Fields drop in order. The engine must be killed before its stdin closes, or most crash.
-    tree: ProcessTree,
+    tree: MeteredTree,
     memory: Option<Arc<Watch>>,
     stdin: ChildStdin,
     answers: mpsc::Receiver<Vec<u8>>,
@@ -52,18 +54,7 @@ impl Process {
         is_answer: AnswerFilter,
         transcript: &Transcript,
     ) -> Result<Self, Fault> {
-        let mut command = Command::new(&engine.program);
-        command
-            .args(&engine.args)
-            .args(more_args)
-            .current_dir(&engine.dir);
-        environment::remove_private(&mut command);
-        command
-            .envs(&engine.env)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-
+        let command = command(engine, more_args);
         let spawned = match engine.core {
             Some(core) => cores::start_on(core, || ProcessTree::spawn(command)),
             None => ProcessTree::spawn(command),
@@ -85,13 +76,18 @@ impl Process {
         readers.spawn(read_stderr(stderr, transcript.clone()));
 
         Ok(Self {
-            tree,
+            tree: MeteredTree::new(tree, engine.meter.clone()),
             memory,
             stdin,
             answers,
             readers,
             transcript: transcript.clone(),
         })
+    }
+
+    /// Starts the engine, and kills it before it has been told anything.
+    pub(crate) fn try_start(engine: &Engine) -> std::io::Result<()> {
+        ProcessTree::spawn(command(engine, &[])).map(drop)
     }
 
     pub(crate) async fn send(&mut self, line: &str) -> Result<(), Fault> {
@@ -183,6 +179,21 @@ impl Process {
         let drained = async { while self.readers.join_next().await.is_some() {} };
         let _ = timeout(EXIT_GRACE, drained).await;
     }
+}
+
+fn command(engine: &Engine, more_args: &[String]) -> Command {
+    let mut command = Command::new(&engine.program);
+    command
+        .args(&engine.args)
+        .args(more_args)
+        .current_dir(&engine.dir);
+    environment::remove_private(&mut command);
+    command
+        .envs(&engine.env)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
 }
 
 /// Some languages, such as C#, begin a stream of UTF-8 with this mark, or even each piece of one.

@@ -5,8 +5,9 @@ use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use backon::{BlockingRetryable, ConstantBuilder};
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::signal::unix::{SignalKind, signal};
 
 /// Leads the group, and kills it when its stdin closes. So the group goes with the bridge even if
 /// the bridge is killed outright, and the group's id cannot pass to a stranger meanwhile.
@@ -51,6 +52,18 @@ impl ProcessTree {
             engine.stdout.take()?,
             engine.stderr.take()?,
         ))
+    }
+
+    /// Waits until the engine has ended, but does not reap it, so that it can still be measured.
+    pub(super) async fn ended(&mut self) {
+        let Some((engine, mut children)) = pid(&self.engine).zip(signal(SignalKind::child()).ok())
+        else {
+            return;
+        };
+        let only_look = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        while let Ok(None) = waitid(WaitId::Pid(engine), only_look) {
+            children.recv().await;
+        }
     }
 
     /// Waits for the engine alone.

@@ -34,6 +34,11 @@ impl ProcessTree {
         ))
     }
 
+    /// Waits until the engine has ended. Its id stays its own while its handle is open.
+    pub(super) async fn ended(&mut self) {
+        let _ = self.wait().await;
+    }
+
     /// Waits for the engine alone.
     pub(super) async fn wait(&mut self) -> io::Result<ExitStatus> {
         self.0.inner_mut().wait().await

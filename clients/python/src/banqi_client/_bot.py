@@ -43,6 +43,12 @@ class Turn:
     """The game's id."""
     seat: Literal["first", "second"]
     opponent: str
+    start: str | None = None
+    """The position before the first of the `plies`, unless it is the usual one."""
+    opening_plies: int = 0
+    """How many of the `plies` were forced."""
+    move_time: float | None = None
+    """The limit for this move, if there is one. It holds even if `time_left` is more."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -68,6 +68,7 @@ def play(
         "token": token,
         "tournament": tournament,
         "legal": True,
+        "features": ["start"],
         "max_games": games,
     }
 

@@ -1,11 +1,12 @@
 """Checks that a finished game was dealt as the server promised."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal, TypeAlias
 
-from ._board import FLIP, PIECES, SQUARES
+from ._board import FLIP, PIECES, SQUARES, Board
 from ._wire import Message, items, malformed, optional
 
 Nonces: TypeAlias = tuple[str, str]
@@ -20,9 +21,32 @@ def commitment(secret: str) -> str:
     return _digest(secret).hex()
 
 
-def derive(secret: str, nonces: Nonces) -> str:
-    order = sorted(range(32), key=lambda n: _digest(f"{secret}:{nonces[0]}:{nonces[1]}:{n}"))
-    return "".join(PIECES[n] for n in order)
+def _shuffled(pieces: str, prefix: str) -> list[str]:
+    order = sorted(range(len(pieces)), key=lambda number: _digest(f"{prefix}{number}"))
+    return [pieces[number] for number in order]
+
+
+def derive(
+    secret: str, nonces: Nonces, start: str | None = None, forced: Sequence[str] = ()
+) -> str:
+    """The deal of a game that starts from `start`, and whose first plies are `forced`."""
+    prefix = f"{secret}:{nonces[0]}:{nonces[1]}:"
+    usual = _shuffled(PIECES, prefix)
+
+    # Only the flips are played, so that each piece stays on the square where it started.
+    board = Board(start)
+    for flip in filter(FLIP.fullmatch, forced):
+        board.play(flip)
+    layout = "".join(board.squares.get(square, "-") for square in SQUARES)
+    if all(shown in ("X", dealt) for shown, dealt in zip(layout, usual, strict=True)):
+        return "".join(usual)
+
+    captured = Counter(PIECES) - Counter(layout) - board.pool
+    groups = {
+        mark: iter(_shuffled("".join(pieces.elements()), f"{prefix}{layout}:"))
+        for mark, pieces in [("X", board.pool), ("-", captured)]
+    }
+    return "".join(next(groups[cell], "?") if cell in groups else cell for cell in layout)
 
 
 def read_nonces(message: Message) -> Nonces | None:
@@ -46,6 +70,8 @@ class Promise:
     """None if the game had begun before this client came to it."""
     nonces: Nonces | None
     """The nonces as they were first announced."""
+    start: str | None = None
+    opening_plies: int = 0
 
     def check(self, seen: Sequence[str], end: Message) -> Verdict:
         """`seen` are the plies that were told during the game, and `end` is its `game_end`."""
@@ -54,7 +80,7 @@ class Promise:
         if secret is None or nonces is None:
             # A restart under `durability = "game"` aborts a game without revealing its secret.
             is_void = end.get("reason") == "aborted" and end.get("result") == "*"
-            if self.is_independent and seen and not is_void:
+            if self.is_independent and seen[self.opening_plies :] and not is_void:
                 return "failed", "the secret was not revealed"
             return "withheld", None
 
@@ -63,7 +89,7 @@ class Promise:
         if self.nonces not in (None, nonces):
             return "failed", "the nonces changed during the game"
 
-        deal = derive(secret, nonces)
+        deal = derive(secret, nonces, self.start, seen[: self.opening_plies])
         flips = filter(None, map(FLIP.fullmatch, [*seen, *items(end, "plies", str)]))
         if any(deal[SQUARES.index(flip[1])] != flip[2] for flip in flips):
             return "failed", "a flip does not match the deal"

@@ -41,15 +41,19 @@ class Game:
         )
         self._increment = field(start, "increment_ms", int) / 1000
         self._lag = field(start, "lag_ms", int) / 1000
+        move_time_ms = optional(start, "move_time_ms", int)
+        self._move_time = None if move_time_ms is None else move_time_ms / 1000
         self._promise = Promise(
             commitment=field(start, "commitment", str),
             is_independent=field(start, "deals", str) == "independent",
             seat=seat,
             own_nonce=None if nonces else secrets.token_hex(16),
             nonces=nonces,
+            start=optional(start, "start", str),
+            opening_plies=optional(start, "opening_plies", int) or 0,
         )
 
-        self._board = Board()
+        self._board = Board(self._promise.start)
         self._last_prompted_ply = 0
         # The bot's latest answer of each type, kept to be sent again after a lost connection.
         self._answers: dict[str, Message] = {}
@@ -108,6 +112,9 @@ class Game:
             game=self.id,
             seat=self._seat,
             opponent=self._opponent,
+            start=self._promise.start,
+            opening_plies=self._promise.opening_plies,
+            move_time=self._move_time,
         )
 
     def answer(self, answer: Message) -> None:

@@ -56,7 +56,7 @@ def _parse(argv: Sequence[str] | None) -> Namespace:
     parser.add_argument(
         "--connect",
         metavar="ADDR",
-        default=DEFAULT_ADDRESS,
+        default=os.environ.get("BANQI_CONNECT") or DEFAULT_ADDRESS,
         help="the server, as [tls://]HOST[:PORT]; standbys after commas (default: %(default)s)",
     )
     parser.add_argument(
@@ -65,7 +65,13 @@ def _parse(argv: Sequence[str] | None) -> Namespace:
         default=os.environ.get("BANQI_TLS_CA") or None,
         help="use TLS, and trust only the certificate or authority in this PEM file",
     )
-    parser.add_argument("--name", required=True, help="the player's name in the tournament")
+    name = os.environ.get("BANQI_NAME") or None
+    parser.add_argument(
+        "--name",
+        default=name,
+        required=name is None,
+        help="the player's name in the tournament (default: BANQI_NAME from the environment)",
+    )
     parser.add_argument(
         "--token",
         default=os.environ.get("BANQI_TOKEN") or None,

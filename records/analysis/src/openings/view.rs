@@ -79,9 +79,10 @@ impl Lens {
         Self::new(view, self.folds_symmetry)
     }
 
-    /// Adds a game, unless it has no result, no ply, or was superseded.
+    /// Adds a game, unless it has no result, no ply, or was superseded. One that was given its
+    /// opening is left out too, since the tree is of the players' choices from the usual start.
     pub fn add(&mut self, corpus: &mut Corpus, record: &Record) {
-        if record.counts() && !record.plies.is_empty() {
+        if record.counts() && !record.plies.is_empty() && !record.has_opening() {
             self.add_plies(corpus, record.bare_plies(), record.result);
         }
     }

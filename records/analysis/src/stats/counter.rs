@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use banqi_formats::Record;
-use banqi_rules::{BySeat, Kind, Ply, Position, Seat, Square, TimeControl};
+use banqi_rules::{BySeat, Kind, Ply, Seat, Square, TimeControl};
 
 use super::flips::FlipCounts;
 use super::measures::{Chances, Rate, Score, Sum};
@@ -41,17 +41,19 @@ struct PlayerCounts {
 }
 
 impl PlayerCounts {
-    fn add_times(&mut self, times: &[Duration], control: TimeControl) {
+    fn add_times(&mut self, times: &[Duration], control: Option<TimeControl>) {
         if times.is_empty() {
             return;
         }
         let moves = times.len() as f64;
         let seconds: f64 = times.iter().map(Duration::as_secs_f64).sum();
-        let granted = control.base.as_secs_f64() + moves * control.increment.as_secs_f64();
-
         self.seconds_a_move.add(seconds / moves);
-        self.share_of_clock
-            .add(seconds / granted.max(f64::MIN_POSITIVE));
+
+        if let Some(control) = control {
+            let granted = control.base.as_secs_f64() + moves * control.increment.as_secs_f64();
+            self.share_of_clock
+                .add(seconds / granted.max(f64::MIN_POSITIVE));
+        }
     }
 
     fn finish(&self) -> Player {
@@ -79,14 +81,12 @@ impl Counter {
         for seat in Seat::ALL {
             let player = self.players.entry(names[seat].clone()).or_default();
             player.games += 1;
-            for turn in of_seat(&turns, seat) {
+            for turn in chosen_by(seat, record, &turns) {
                 player.free_captures.add(turn.took_free_capture);
                 player.rescues.add(turn.saved_a_piece);
             }
-            if let Some(control) = record.time_control {
-                let own_times: Vec<_> = of_seat(&times, seat).copied().collect();
-                player.add_times(&own_times, control);
-            }
+            let own_times: Vec<_> = chosen_by(seat, record, &times).copied().collect();
+            player.add_times(&own_times, record.time_control_of(seat));
         }
     }
 
@@ -97,7 +97,9 @@ impl Counter {
             .entry(names.clone())
             .or_default()
             .add(result);
-        if let Some(Ply::Flip(square, piece)) = record.bare_plies().next() {
+        if let Some(Ply::Flip(square, piece)) = record.bare_plies().next()
+            && !record.has_opening()
+        {
             let class = square_class(square);
             self.by_square.entry(class).or_default().add(result);
             self.by_piece[piece.kind as usize].add(result);
@@ -111,11 +113,14 @@ impl Counter {
 
     /// Replays a game, counts its flips and its branching, and returns its turns.
     fn add_plies(&mut self, record: &Record) -> Vec<Turn> {
-        let mut position = Position::START;
+        let mut position = record.start.unwrap_or_default();
         let mut turns = Vec::new();
         for ply in record.bare_plies() {
             let Ok(next) = position.play(ply) else { break };
-            self.flips.add(ply, position.pool());
+            // An opening may say what its flips show, and they are then no sample of chance.
+            if turns.len() >= record.opening_plies {
+                self.flips.add(ply, position.pool());
+            }
             turns.push(Turn::of(&position, ply, &next));
             position = next;
         }
@@ -213,13 +218,10 @@ fn named<T>(name: &str, value: T) -> Named<T> {
     }
 }
 
-/// Picks one seat's entries from a list that has an entry for each ply.
-fn of_seat<T>(plies: &[T], seat: Seat) -> impl Iterator<Item = &T> {
-    let first = match seat {
-        Seat::First => 0,
-        Seat::Second => 1,
-    };
-    plies.iter().skip(first).step_by(2)
+/// Picks the entries of the plies that `seat` chose, from a list that has an entry for each ply.
+fn chosen_by<'a, T>(seat: Seat, record: &Record, plies: &'a [T]) -> impl Iterator<Item = &'a T> {
+    let chosen = plies.iter().enumerate().skip(record.opening_plies);
+    chosen.filter_map(move |(index, entry)| (Seat::after(index) == seat).then_some(entry))
 }
 
 /// The square's mirror image in a1 to b4.

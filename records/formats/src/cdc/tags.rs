@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use banqi_rules::{Deal, GameId, Seat, Secret};
+use banqi_rules::{Deal, GameId, Position, Seat, Secret};
 use jiff::civil::{DateTime, Time};
 use jiff::tz::Offset;
 
@@ -83,6 +83,9 @@ pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
         .map(DateTime::time)
         .filter(|&time| time != Time::midnight());
     let nonce = |seat| text(record.nonces.as_ref().map(|nonces| &nonces[seat]));
+    let odds = record.time_odds.map(|own| own.map(time::write_control));
+    let move_times = record.move_times.map(|own| own.map(time::write_seconds));
+    let opening_plies = Some(record.opening_plies).filter(|&plies| plies > 0);
     let fields = [
         ("Event", record.tournament.clone()),
         ("Round", text(record.round)),
@@ -92,6 +95,12 @@ pub(crate) fn of(record: &Record) -> Vec<(&str, String)> {
         ("Reason", text(record.reason)),
         ("Note", record.note.clone()),
         ("TimeControl", record.time_control.map(time::write_control)),
+        ("FirstTimeControl", odds.first),
+        ("SecondTimeControl", odds.second),
+        ("FirstMoveTime", move_times.first),
+        ("SecondMoveTime", move_times.second),
+        ("Start", text(record.start)),
+        ("OpeningPlies", text(opening_plies)),
         ("NoProgress", text(record.no_progress)),
         ("Repetition", text(record.repetition)),
         ("Date", text(started.map(|at| at.strftime("%Y.%m.%d")))),
@@ -134,6 +143,16 @@ fn number<T: FromStr>(value: &str) -> Result<T, String> {
         .map_err(|_| format!("{value:?} is not a whole number"))
 }
 
+/// Other programs' files use the name `Start` for a date or a time, which has at most two slashes.
+pub(crate) fn is_meant_as_position(value: &str) -> bool {
+    value.matches('/').count() > 2
+}
+
+/// A record does not name the usual start.
+pub(crate) fn other_start(start: Position) -> Option<Position> {
+    (start != Position::START).then_some(start)
+}
+
 /// Puts one tag into `record`. A value that bears on the game must parse; other odd values,
 /// such as PGN's `?` for a round, are kept as they are.
 pub(crate) fn apply(record: &mut Record, name: &str, value: String) -> Result<(), String> {
@@ -155,13 +174,27 @@ pub(crate) fn apply(record: &mut Record, name: &str, value: String) -> Result<()
         "FirstNonce" => record.nonces.get_or_insert_default().first = parsed(&value)?,
         "SecondNonce" => record.nonces.get_or_insert_default().second = parsed(&value)?,
         "Deal" => record.deal = Some(parsed(&value)?),
-        // The first flip says the same.
+        "Start" if is_meant_as_position(&value) => record.start = other_start(parsed(&value)?),
+        "OpeningPlies" => record.opening_plies = number(&value)?,
+        // The start or the first flip says the same.
         "FirstColor" | "SecondColor" => {}
         _ if is_game_tag(name, &value) => {}
         "Round" if let Ok(round) = number(&value) => record.round = Some(round),
         "GameId" if let Ok(id) = number(&value) => record.id = Some(GameId(id)),
         "TimeControl" if let Some(control) = time::parse_control(&value) => {
             record.time_control = Some(control);
+        }
+        "FirstTimeControl" if let Some(control) = time::parse_control(&value) => {
+            record.time_odds.first = Some(control);
+        }
+        "SecondTimeControl" if let Some(control) = time::parse_control(&value) => {
+            record.time_odds.second = Some(control);
+        }
+        "FirstMoveTime" if let Some(limit) = time::parse_seconds(&value) => {
+            record.move_times.first = Some(limit);
+        }
+        "SecondMoveTime" if let Some(limit) = time::parse_seconds(&value) => {
+            record.move_times.second = Some(limit);
         }
         _ => {
             record.tags.insert(name.to_owned(), value);

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use banqi_rules::TimeControl;
 
-fn write_seconds(time: Duration) -> String {
+pub(super) fn write_seconds(time: Duration) -> String {
     let text = format!("{}.{:03}", time.as_secs(), time.subsec_millis());
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-fn parse_seconds(text: &str) -> Option<Duration> {
+pub(super) fn parse_seconds(text: &str) -> Option<Duration> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     let milliseconds: u64 = format!("{fraction:0<3.3}").parse().ok()?;
     Duration::from_secs(whole.parse().ok()?).checked_add(Duration::from_millis(milliseconds))

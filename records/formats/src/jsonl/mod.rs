@@ -14,6 +14,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(crate) use self::line::{opens_array, read, recognizes};
+use crate::cdc::tags;
 use crate::record::{Record, RecordedPly};
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +29,14 @@ struct JsonRecord {
     note: Option<String>,
     rules: Option<DrawRules>,
     time_control: Option<JsonTimeControl>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_odds: Option<BySeat<Option<JsonTimeControl>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    move_times_ms: Option<BySeat<Option<u64>>>,
     started: Option<Timestamp>,
+    /// It may be anything, since other programs' files use the name for a time.
+    start: Option<serde_json::Value>,
+    opening_plies: Option<usize>,
     plies: Vec<Ply>,
     clocks_ms: Option<Vec<Option<u64>>>,
     info: Option<Vec<Option<Box<Info>>>>,
@@ -53,6 +61,28 @@ struct JsonTimeControl {
     base_ms: u64,
     #[serde(default)]
     increment_ms: u64,
+}
+
+impl From<TimeControl> for JsonTimeControl {
+    fn from(control: TimeControl) -> Self {
+        Self {
+            base_ms: milliseconds(control.base),
+            increment_ms: milliseconds(control.increment),
+        }
+    }
+}
+
+impl From<JsonTimeControl> for TimeControl {
+    fn from(control: JsonTimeControl) -> Self {
+        let base = Duration::from_millis(control.base_ms);
+        Self::new(base, Duration::from_millis(control.increment_ms))
+    }
+}
+
+/// Both seats' values, or `None` if neither has one.
+fn if_any<T, U>(values: BySeat<Option<T>>, convert: fn(T) -> U) -> Option<BySeat<Option<U>>> {
+    let has_any = values.first.is_some() || values.second.is_some();
+    has_any.then(|| values.map(|value| value.map(convert)))
 }
 
 fn milliseconds(time: Duration) -> u64 {
@@ -102,10 +132,11 @@ impl From<&Record> for JsonRecord {
             reason: record.reason,
             note: record.note.clone(),
             rules: Some(rules).filter(|rules| *rules != DrawRules::default()),
-            time_control: record.time_control.map(|control| JsonTimeControl {
-                base_ms: milliseconds(control.base),
-                increment_ms: milliseconds(control.increment),
-            }),
+            time_control: record.time_control.map(Into::into),
+            time_odds: if_any(record.time_odds, Into::into),
+            move_times_ms: if_any(record.move_times, milliseconds),
+            start: record.start.map(|start| start.to_string().into()),
+            opening_plies: Some(record.opening_plies),
             started: record.started,
             plies: record.bare_plies().collect(),
             clocks_ms: column(record, |ply| ply.clock.map(milliseconds)),
@@ -140,7 +171,13 @@ impl TryFrom<JsonRecord> for Record {
             return Err(format!("the tag name {name:?} is not letters, digits and `_`").into());
         }
 
+        let start = match object.start.as_ref().and_then(serde_json::Value::as_str) {
+            Some(text) if tags::is_meant_as_position(text) => tags::other_start(text.parse()?),
+            _ => None,
+        };
         let rules = object.rules.unwrap_or_default();
+        let time_odds = object.time_odds.unwrap_or_default();
+        let move_times = object.move_times_ms.unwrap_or_default();
         Ok(Self {
             id: object.id,
             tournament: object.tournament,
@@ -151,12 +188,11 @@ impl TryFrom<JsonRecord> for Record {
             note: object.note,
             no_progress: rules.no_progress,
             repetition: rules.repetition,
-            time_control: object.time_control.map(|control| {
-                TimeControl::new(
-                    Duration::from_millis(control.base_ms),
-                    Duration::from_millis(control.increment_ms),
-                )
-            }),
+            time_control: object.time_control.map(Into::into),
+            time_odds: time_odds.map(|own| own.map(Into::into)),
+            move_times: move_times.map(|own| own.map(Duration::from_millis)),
+            start,
+            opening_plies: object.opening_plies.unwrap_or(0),
             started: object.started,
             plies,
             commitment: object.commitment,

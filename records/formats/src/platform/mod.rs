@@ -1,5 +1,6 @@
 //! The record files of the Olympiad's platform, from 2013 on.
 
+mod board;
 mod ending;
 mod parser;
 mod syntax;

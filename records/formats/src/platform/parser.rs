@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use banqi_rules::{BySeat, GameResult, TimeControl};
 
-use super::syntax::{COUNTS, FACE_DOWN_RANK, VERSUS, VERSUS_IN_A_NAME, is_counts};
+use super::board::Board;
+use super::syntax::{VERSUS, VERSUS_IN_A_NAME, is_counts};
 use super::{ending, times};
 use crate::error::ReadError;
 use crate::lenient;
@@ -35,6 +36,7 @@ struct Draft {
     line: usize,
     record: Record,
     names: BySeat<String>,
+    board: Board,
     /// The time of the start and then of each ply, in milliseconds.
     stamps: Vec<i64>,
     /// Whether the line `* Comment` has ended the game's starred lines.
@@ -90,13 +92,11 @@ impl Parser {
         let mut draft = Draft {
             line,
             names: split_names(&names),
+            board: Board::new(counts),
             ..Draft::default()
         };
         draft.record.players = draft.names.as_ref().map(|name| player_name(name));
         draft.record.started = times::date(&date);
-        if !counts.split_whitespace().eq(COUNTS.split(' ')) {
-            draft.fault = Some(ReadError::damaged(line, OTHER_START));
-        }
         self.draft = Some(draft);
     }
 
@@ -110,6 +110,10 @@ impl Parser {
         }
 
         let mut record = draft.record;
+        match draft.board.position() {
+            Ok(start) => record.start = start,
+            Err(cause) => return parsed.push_back(Err(ReadError::damaged(draft.line, cause))),
+        }
         times::apply(&draft.stamps, &mut record);
         if let Some(path) = &self.path {
             apply_path(path, &mut record);
@@ -190,9 +194,6 @@ fn parse_time_control(text: &str) -> Option<TimeControl> {
     Some(TimeControl::new(base, Duration::ZERO))
 }
 
-const OTHER_START: &str =
-    "the game starts from another position than 32 face-down pieces, which cannot be read";
-
 impl Draft {
     /// Reads a starred line of the game, without its star.
     fn read_line(&mut self, text: &str) -> Result<(), String> {
@@ -203,8 +204,11 @@ impl Draft {
         let words = || text.split_whitespace();
         let is_rank = words().count() == 4 && words().all(|word| word.len() == 1);
         match words().take(5).collect::<Vec<_>>()[..] {
-            _ if is_rank && !words().eq(FACE_DOWN_RANK.split(' ')) => {
-                return Err(OTHER_START.into());
+            _ if is_rank => self.board.add_rank(words()),
+            ["first", color] => {
+                self.board.set_first_color(color);
+                // The result line is read with the board's help. A fault is told at the game's end.
+                self.record.start = self.board.position().ok().flatten();
             }
             ["Comment", ..] => self.is_closed = true,
             ["time", time] => self.record.time_control = parse_time_control(time),
@@ -214,7 +218,7 @@ impl Draft {
                     self.record.push_word(word)?;
                 }
             }
-            [] | ["first", _] | ["X", "X", "X", "X"] => {}
+            [] => {}
             _ => return Err("this line is neither plies nor a result".into()),
         }
         Ok(())

@@ -1,7 +1,5 @@
 //! The fixed text that the parser and the writer share.
 
-pub(super) const COUNTS: &str = "1 2 2 2 2 2 5 1 2 2 2 2 2 5";
-pub(super) const FACE_DOWN_RANK: &str = "X X X X";
 pub(super) const VERSUS: &str = " vs ";
 /// How the word `vs` is written inside a name: with a joiner that does not show.
 pub(super) const VERSUS_IN_A_NAME: &str = "v\u{2060}s";

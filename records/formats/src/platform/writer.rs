@@ -2,8 +2,8 @@ use std::fmt::Write;
 
 use banqi_rules::{Color, Seat};
 
-use super::syntax::{COUNTS, FACE_DOWN_RANK, VERSUS, VERSUS_IN_A_NAME};
-use super::{ending, times};
+use super::syntax::{VERSUS, VERSUS_IN_A_NAME};
+use super::{board, ending, times};
 use crate::record::Record;
 
 /// A name on one line, in which a reader will not find the word that parts the two names.
@@ -36,10 +36,10 @@ pub(crate) fn write(record: &Record) -> String {
         .time_control
         .map_or(0, |control| control.base.as_secs());
     let mut text = format!(
-        "INITIAL\n* {date}\n* {}{VERSUS}{}\n* {COUNTS}\n{}* first {color}\n* time {seconds}\n",
+        "INITIAL\n* {date}\n* {}{VERSUS}{}\n{}* first {color}\n* time {seconds}\n",
         names.first,
         names.second,
-        format!("* {FACE_DOWN_RANK}\n").repeat(8),
+        board::write(&record.start.unwrap_or_default()),
     );
 
     for (number, pair) in (1..).zip(record.plies.chunks(2)) {

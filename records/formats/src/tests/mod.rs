@@ -1,5 +1,6 @@
 mod encodings;
 mod limits;
+mod openings;
 mod other_formats;
 mod reading;
 mod round_trip;

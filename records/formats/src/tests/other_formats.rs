@@ -117,7 +117,7 @@ fn damage_in_a_platform_file_is_named() {
     for (damaged, fault) in [
         (
             sound.replace("* X X X X\n* first", "* X - X X\n* first"),
-            "line 11: the game starts from another",
+            "line 3: the start cannot be read",
         ),
         (sound.replace("b1(n)", "b9(n)"), "line 14: ply 2: "),
         (
@@ -187,7 +187,7 @@ fn a_cell_is_quoted_only_if_it_would_not_be_read_back() {
     };
     assert_eq!(
         Format::Csv.write(&record),
-        ",\"\"\"\"\"\",,\"A \",B; b,*,,,,,,,,,,\"x,\ny\",,,,,,,,,\n"
+        ",\"\"\"\"\"\",,\"A \",B; b,*,,,,,,,,,,\"x,\ny\",,,,,,,,,,,,,,,,,,,,,,\n"
     );
 }
 

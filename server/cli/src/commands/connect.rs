@@ -31,14 +31,10 @@ impl Args {
         let protocol = engine.protocol();
         let games = playable_games(protocol, self.login.games)?;
         let event = self.login.tournament.as_ref().unwrap_or(&self.address);
+        let logs = Logs::create(&self.engine.logs.folder, event, &self.login.name)?;
         let bridge = Bridge {
-            player: self.login.name.clone(),
-            engine,
-            logs: Logs::create(&self.engine.logs.folder, event, &self.login.name)?,
             games,
-            pin: None,
-            must_move: false,
-            cores: None,
+            ..Bridge::new(self.login.name.clone(), engine, logs)
         };
 
         let client = self.login.client(&self.address);

@@ -3,6 +3,7 @@
 mod admin;
 mod analyze;
 mod annotate;
+mod ask;
 mod backup;
 mod bot;
 mod check_engine;
@@ -68,6 +69,8 @@ pub(crate) enum Command {
     Move(backup::Args),
     /// Measure one player against another: Elo, or a sequential test
     Match(Box<two_player_match::Args>),
+    /// Ask a player what it would do in a position, at a ply of a game, or over a suite
+    Ask(Box<ask::Args>),
     /// Play an existing engine on any server
     Connect(connect::Args),
     /// Test an engine or a network bot, step by step
@@ -124,6 +127,7 @@ impl Command {
             Self::Backup(args) => args.copy(db).await,
             Self::Move(args) => args.relocate(db).await,
             Self::Match(args) => Box::pin(args.run(db)).await,
+            Self::Ask(args) => Box::pin(args.run(db)).await,
             Self::Connect(args) => args.run(db).await,
             Self::CheckEngine(args) => args.run(db).await,
             Self::Bot(args) => args.run().await,

@@ -110,7 +110,7 @@ impl Args {
 }
 
 fn play_to(record: &Record, ply: usize) -> Result<Game> {
-    let mut game = Game::with_draws(None, None);
+    let mut game = record.game_at_start(None, None);
     record
         .bare_plies()
         .take(ply)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use banqi_bridge::Report;
+use banqi_bridge::{OnChange, Report};
 use banqi_formats::normal_name;
 use banqi_host::Event;
 use banqi_runtime::{HttpPort, Observer, Runtime, address};
@@ -43,7 +43,11 @@ impl Args {
                     path.display()
                 );
             }
-            plans.push(file.into_plan(players, db, &self.logs.folder)?);
+            file.check_tokens(players)?;
+            // An event must not be set aside because an operator has put in a new build.
+            let plan = file.plan(db, &self.logs.folder, OnChange::Report)?;
+            file.advise(&plan);
+            plans.push(plan);
         }
 
         let ports = self.ports.bind(players, HttpPort::At(address::HTTP), db)?;

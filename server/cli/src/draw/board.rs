@@ -146,12 +146,14 @@ fn status(record: &Record, game: &Game) -> Vec<String> {
     let last = record.plies[..played].last();
 
     let ply = last.map_or_else(String::new, |last| format!(": {}", last.ply));
+    let is_forced = (1..=record.opening_plies).contains(&played);
+    let forced = if is_forced { ", forced" } else { "" };
     let quiet = match (game.quiet_plies(), record.no_progress) {
         (0, _) => String::new(),
         (quiet, Some(limit)) => format!("; {quiet} of {limit} plies without a capture or a flip"),
         (quiet, None) => format!("; {} without a capture or a flip", counted(quiet, "ply")),
     };
-    let mut lines = vec![format!("Ply       {played} of {total}{ply}{quiet}")];
+    let mut lines = vec![format!("Ply       {played} of {total}{ply}{forced}{quiet}")];
 
     if let Some(info) = last.and_then(|last| last.info.as_deref()) {
         lines.push(format!("Engine    {}", engine(info)));
@@ -170,7 +172,7 @@ fn status(record: &Record, game: &Game) -> Vec<String> {
     lines
 }
 
-fn engine(info: &Info) -> String {
+pub(crate) fn engine(info: &Info) -> String {
     let facts = [
         info.win_rate
             .map(|rate| format!("win rate {:.0}%", 100.0 * rate)),

@@ -60,7 +60,7 @@ impl LiveGame {
         self.quiet_plies = game.quiet_plies();
         self.clocks = referee.clocks(now);
         self.running = referee.on_turn().and_then(|seat| {
-            let since = referee.deadline()?.checked_sub(self.clocks[seat])?;
+            let since = referee.charged_from()?.max(now);
             Some(RunningClock { seat, since })
         });
     }

@@ -123,12 +123,7 @@ impl Seats {
 
     /// Sends the game's end, after the ply that brought it if there was one. A player who has lost
     /// by an illegal move is also told why.
-    pub(super) fn announce_end(
-        &self,
-        record: &Record,
-        last_ply: Option<&ServerMessage>,
-        end: &ServerMessage,
-    ) {
+    pub(super) fn announce_end(&self, record: &Record, last_ply: Option<&ServerMessage>) {
         for seat in Seat::ALL {
             let Some(SeatedSession { session, .. }) = &self.seated[seat] else {
                 continue;
@@ -139,10 +134,12 @@ impl Seats {
             let error =
                 cause.map(|cause| wire::game_error(ErrorCode::IllegalMove, self.game, cause));
 
+            let end = wire::game_end(self.game, record, session.features);
+
             session.forget_game(self.game);
             session
                 .outbox
-                .send_all(last_ply.into_iter().chain(&error).chain([end]));
+                .send_all(last_ply.into_iter().chain(&error).chain([&end]));
         }
     }
 }

@@ -9,7 +9,8 @@ use banqi_protocol::{ErrorCode, GameBegin, GameStart, Move, Moved, Pause, Server
 use banqi_rules::{GameId, Info, Ply, Reason, Seat, Secret};
 use banqi_store::{Entry, Fault, StoreError};
 use banqi_tournament::{
-    Durability, Ending, GameTerms, Input, Progress, Referee, ResumeError, Ruling, ScheduledGame,
+    Deals, Durability, Ending, GameTerms, Input, Progress, Referee, ResumeError, Ruling,
+    ScheduledGame,
 };
 use tokio::sync::{mpsc, watch};
 
@@ -18,6 +19,7 @@ use super::seats::Seats;
 use crate::clock::{PauseState, real_now};
 use crate::context::Context;
 use crate::lock::lock;
+use crate::net::features::Features;
 use crate::net::session::{Delivery, GameMessage, Request, Session};
 use crate::wire;
 
@@ -127,6 +129,7 @@ impl GameTask {
 
         self.record.set_outcome(ending.outcome);
         self.record.note = ending.note;
+        self.context.engine_usage.add_to(&mut self.record);
         self.commit(Entry::ended(self.id, &self.record, &self.secret))
             .await?;
 
@@ -145,10 +148,10 @@ impl GameTask {
         last_ply: Option<ServerMessage>,
     ) -> Record {
         let id = self.id;
-        if !self.context.terms.paired {
+        if self.context.terms.deals == Deals::Independent {
             record.reveal(self.secret);
         } else if let Ok(Some(public)) = self.context.store.records().get(id).await {
-            // The store knows whether the other game of the pair has ended.
+            // The store knows whether the other games with this deal have ended.
             record = public;
         }
         tracing::info!(
@@ -160,8 +163,7 @@ impl GameTask {
         );
 
         self.context.live_games.remove(id);
-        let end = wire::game_end(id, &record);
-        self.seats.announce_end(&record, last_ply.as_ref(), &end);
+        self.seats.announce_end(&record, last_ply.as_ref());
 
         // Whatever was sent too late still gets its answer.
         self.inbox.close();
@@ -172,7 +174,9 @@ impl GameTask {
             let session = &delivery.session;
             session.forget_game(id);
             match delivery.request {
-                Request::Sit => session.outbox.send(&end),
+                Request::Sit => session
+                    .outbox
+                    .send(&wire::game_end(id, &record, session.features)),
                 Request::Leave => {}
                 _ => session.outbox.send(&wire::not_playing(id)),
             }
@@ -226,7 +230,7 @@ impl GameTask {
         } = delivery;
         let ruling = match request {
             Request::Sit => {
-                let game_start = self.game_start(seat);
+                let game_start = self.game_start(seat, session.features);
                 self.seats.sit(seat, session, &game_start);
                 self.referee.handle(Input::Login(seat), at)
             }
@@ -265,7 +269,7 @@ impl GameTask {
             Request::Resign(resign) => {
                 let input = Input::Resign {
                     seat,
-                    crashed: resign.crashed,
+                    reason: wire::reason_of(&resign),
                     note: resign.note,
                 };
                 self.referee.handle(input, at)
@@ -397,7 +401,7 @@ impl GameTask {
         self.seats.send_to_both(&messages);
     }
 
-    fn game_start(&self, seat: Seat) -> ServerMessage {
+    fn game_start(&self, seat: Seat, features: Features) -> ServerMessage {
         let terms = self.referee.terms();
         let clocks = self.referee.clocks(self.context.clock.now());
         let opponent = self.record.players[!seat].clone().unwrap_or_default();
@@ -411,29 +415,34 @@ impl GameTask {
         );
         start.round = self.record.round.unwrap_or_default();
         start.rules = terms.rules;
-        start.increment_ms = wire::milliseconds(terms.clock.increment);
+        terms.time[seat].tell_in(&mut start);
         start.lag_ms = wire::milliseconds(terms.lag);
-        start.deals = terms.deals;
+        start.deals = features.deal_mode_to_tell(terms);
         start.nonces.clone_from(&self.record.nonces);
+        start.start = self.record.start;
+        start.opening_plies = self.record.opening_plies;
         start.plies = self.record.bare_plies().collect();
         start.paused = self.announced_pauses.is_paused;
         ServerMessage::GameStart(start)
     }
 }
 
-/// A game has begun once it has nonces.
+/// A game has begun once it has nonces. One that had them from the start has begun once it has a ply
+/// of its own, and until then nothing is lost by getting ready again.
 fn referee_for(
     record: &Record,
     terms: GameTerms,
     secret: &Secret,
     now: Instant,
 ) -> Result<Referee, ResumeError> {
-    let Some(nonces) = record.nonces.clone() else {
+    let may_have_begun = !terms.is_dealt_early() || record.plies.len() > record.opening_plies;
+    let Some(nonces) = record.nonces.clone().filter(|_| may_have_begun) else {
         return Ok(Referee::new(terms, secret.clone(), now));
     };
     let plies = record
         .plies
         .iter()
+        .skip(record.opening_plies)
         .map(|stored| (stored.ply, stored.clock.unwrap_or_default()));
     let progress = Progress {
         nonces,

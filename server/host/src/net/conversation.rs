@@ -19,6 +19,7 @@ use tokio::time::{Instant, timeout_at};
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 
+use super::features::Features;
 use super::limiter::Ticket;
 use super::logins::{Admission, Logins};
 use super::outbox::Outbox;
@@ -143,6 +144,10 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
             Ok(admission) => admission,
             Err(refusal) => return self.refuse(refusal.code, refusal.message),
         };
+        if let Some(lack) = Features::of(&hello).lack_of(admission.context.needed_features) {
+            tracing::warn!("{} was refused: {lack}", admission.name);
+            return self.refuse(ErrorCode::UnsupportedProtocol, lack);
+        }
 
         let outbox = Arc::downgrade(&self.outbox);
         let enter = |replaced| self.enter(&admission, &hello, token, replaced);
@@ -162,7 +167,7 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
         replaced: CancellationToken,
     ) -> Option<LoggedIn> {
         // This runs in the connection's task, so that a long list costs only its sender's time.
-        let looking_up = ListedGames::look_up(&admission.context, &admission.name, &hello.open);
+        let looking_up = ListedGames::look_up(&admission.context, &admission.name, hello);
         let Ok(listed) = looking_up.await else {
             self.outbox.close_with(&wire::database_failed());
             return None;

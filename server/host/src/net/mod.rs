@@ -2,6 +2,7 @@
 
 pub(crate) mod connection;
 mod conversation;
+pub(crate) mod features;
 pub(crate) mod limiter;
 pub(crate) mod listener;
 pub(crate) mod login_queue;

@@ -11,6 +11,7 @@ use banqi_rules::{GameId, Seat};
 use banqi_tournament::PlayerId;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
+use super::features::Features;
 use super::outbox::Outbox;
 use crate::context::Context;
 use crate::lock::lock;
@@ -70,6 +71,7 @@ pub(crate) struct Session {
     pub(crate) address: SocketAddr,
     pub(crate) outbox: Arc<Outbox>,
     pub(crate) wants_legal: bool,
+    pub(crate) features: Features,
     pub(crate) max_games: usize,
     games: Mutex<HashMap<GameId, SeatInGame>>,
     /// The bound is on the sender and not on the inbox, so that a flood never delays the opponent.
@@ -93,6 +95,7 @@ impl Session {
             address,
             outbox,
             wants_legal: hello.legal,
+            features: Features::of(hello),
             max_games,
             games: Mutex::default(),
             permits: Arc::new(Semaphore::new(max_games + SPARE_PERMITS)),

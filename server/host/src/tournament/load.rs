@@ -8,6 +8,7 @@ use banqi_rules::Secret;
 use banqi_store::{Counter, Journal, Store, TournamentWriter};
 use banqi_tournament::{
     Command, Definition, Environment, Hosting, Refusal, StoredTournament, Tournament, TournamentId,
+    UpdateStep,
 };
 
 use super::commit::{Commit, reserve, supply_ids};
@@ -20,6 +21,7 @@ pub(super) async fn load(
     journal: &Journal,
     definition: Definition,
     hosting: Hosting,
+    updates: Vec<UpdateStep>,
     address: SocketAddr,
     now: Instant,
 ) -> Result<Tournament, HostError> {
@@ -34,6 +36,15 @@ pub(super) async fn load(
     store.retry(|| writer.recover()).await?;
 
     let read = || store.tournaments().with_schedule(&name);
+    if !updates.is_empty()
+        && let Some((stored, games)) = store.retry(read).await?
+    {
+        let mut tournament = Tournament::load(stored, games, environment.clone(), now);
+        for step in updates {
+            tournament = execute(store, writer, tournament, &Command::Update(step), now).await?;
+        }
+    }
+
     if let Some((stored, games)) = store.retry(read).await? {
         let tournament = Tournament::load(stored, games, environment, now);
         let take_up = Command::TakeUp {

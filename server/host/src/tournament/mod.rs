@@ -12,5 +12,5 @@ mod task;
 
 pub use self::event::Event;
 pub use self::handle::TournamentHandle;
-pub use self::prepared::{PreparedTournament, Setup};
+pub use self::prepared::{EngineUsage, PreparedTournament, Setup};
 pub use self::task::AtTheEnd;

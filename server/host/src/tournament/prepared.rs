@@ -1,11 +1,15 @@
 //! A tournament between being stored and being played.
 
 use std::collections::HashMap;
+use std::fmt::Debug;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
+use banqi_formats::Record;
 use banqi_store::{Journal, Store};
-use banqi_tournament::{Credential, Definition, Hosting, PauseCause, TokenHash, Tournament};
+use banqi_tournament::{
+    Credential, Definition, Hosting, PauseCause, TokenHash, Tournament, UpdateStep,
+};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
@@ -19,6 +23,7 @@ use crate::context::Context;
 use crate::error::HostError;
 use crate::game::live::LiveGames;
 use crate::mailbox::Message;
+use crate::net::features::Features;
 use crate::net::logins::Logins;
 
 /// What a server is given to host.
@@ -28,6 +33,15 @@ pub struct Setup {
     pub hosting: Hosting,
     /// The tokens of the players that the server starts, by name. They are made for this run.
     pub local_tokens: HashMap<String, TokenHash>,
+    /// The changes to take into the stored tournament before it is continued.
+    pub updates: Vec<UpdateStep>,
+    pub engine_usage: Arc<dyn EngineUsage>,
+}
+
+/// Knows what the engines that the server starts have used.
+pub trait EngineUsage: Debug + Send + Sync {
+    /// Adds what is known of its engines to the record of a game that has just ended.
+    fn add_to(&self, record: &mut Record);
 }
 
 /// A tournament that is stored, and whose players may log in. Their logins wait until it runs.
@@ -53,6 +67,7 @@ impl PreparedTournament {
             journal,
             setup.definition,
             setup.hosting,
+            setup.updates,
             address,
             now,
         )
@@ -63,6 +78,8 @@ impl PreparedTournament {
             id: stored.id,
             name: stored.definition.name.clone(),
             terms: stored.definition.terms.clone(),
+            needed_features: Features::needed_for(&stored.definition.terms),
+            engine_usage: setup.engine_usage,
             is_finished: stored.state.is_finished.into(),
             changes: 0.into(),
             clock: TournamentClock::starting_at(now),

@@ -50,7 +50,9 @@ impl Sessions {
         }
         // These have ended since the connection's task looked them up.
         let read = read_own_records(&session.context, name, &open, |game, record| {
-            session.outbox.send(&wire::game_end(game, record));
+            session
+                .outbox
+                .send(&wire::game_end(game, record, session.features));
         });
         if read.await.is_err() {
             session.outbox.close_with(&wire::database_failed());

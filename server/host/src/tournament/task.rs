@@ -10,7 +10,7 @@ use banqi_rules::{GameId, Reason, Seat};
 use banqi_store::{Counter, StoreError, StoredAct, TournamentWriter};
 use banqi_tournament::{
     ABORTED, Act, Change, Command, Effect, PauseCause, PlayerId, Refusal, ScheduledGame,
-    Tournament, Wait, game_terms, heading,
+    Tournament, Wait, game_terms, heading_with_opening,
 };
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::coop::consume_budget;
@@ -308,7 +308,7 @@ impl TournamentTask {
     ) -> Result<(), HostError> {
         match effect {
             Effect::StartGame(game) => {
-                let record = heading(self.tournament.stored(), &game, time_of_day());
+                let record = heading_with_opening(self.tournament.stored(), &game, time_of_day());
                 self.start_game(&game, record, true)?;
             }
             Effect::AnnounceEnd { game, place } => {

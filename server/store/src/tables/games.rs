@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use banqi_formats::Record;
 use banqi_rules::{BySeat, GameId, Outcome, Reason, Secret};
-use banqi_tournament::{GameState, PlayerId, ScheduledGame, StoredTournament};
+use banqi_tournament::{Cycles, GameState, PlayerId, ScheduledGame, StoredTournament};
 
 use super::plies;
 use crate::db::columns::{fingerprint, from_json, parsed, signed, started_ms, to_json, unsigned};
@@ -102,14 +102,16 @@ pub(crate) async fn read_schedule(
         .players()
         .map(|player| (definition.name_of(player), player))
         .collect();
+    let mut cycles = Cycles::new(definition.terms.format);
     rows.into_iter()
-        .map(|row| decode_scheduled(row, &players))
+        .map(|row| decode_scheduled(row, &players, &mut cycles))
         .collect()
 }
 
 fn decode_scheduled(
     row: ScheduleRow,
     players: &HashMap<&str, PlayerId>,
+    cycles: &mut Cycles,
 ) -> Result<ScheduledGame, Fault> {
     let (id, place, round, playoff, first, second, secret, state, result, reason) = row;
     let state = match state.as_str() {
@@ -125,7 +127,8 @@ fn decode_scheduled(
         players.get(name.as_str()).copied().ok_or_else(damage)
     };
 
-    Ok(ScheduledGame {
+    let mut game = ScheduledGame {
+        cycle: 0,
         id: GameId(unsigned(id)?),
         place: unsigned(place)?,
         round: unsigned(round)?,
@@ -133,7 +136,9 @@ fn decode_scheduled(
         players: BySeat::new(player(first)?, player(second)?),
         secret: parsed(&secret)?,
         state,
-    })
+    };
+    game.cycle = cycles.count(&game);
+    Ok(game)
 }
 
 // Both databases call the columns of `VALUES` `column1`, `column2` and so on.
@@ -189,10 +194,17 @@ pub(crate) static SET_OPEN: Template = Template {
           FROM (VALUES {rows}) changed WHERE id = column1 AND state <> 'ended'",
 };
 
+/// An open game's plies are in the journal, those of its opening too.
+fn without_plies(heading: &Record) -> String {
+    let mut heading = heading.clone();
+    heading.plies.clear();
+    to_json(&heading)
+}
+
 pub(crate) fn set_open(game: GameId, heading: &Record) -> Statement {
     Statement::new(
         &SET_OPEN,
-        values![signed(game.0), to_json(heading), started_ms(heading)],
+        values![signed(game.0), without_plies(heading), started_ms(heading)],
     )
 }
 
@@ -205,7 +217,10 @@ pub(crate) static SET_HEADING: Template = Template {
 
 /// Replaces an open game's record. This is cheap, since it touches no index.
 pub(crate) fn set_heading(game: GameId, heading: &Record) -> Statement {
-    Statement::new(&SET_HEADING, values![signed(game.0), to_json(heading)])
+    Statement::new(
+        &SET_HEADING,
+        values![signed(game.0), without_plies(heading)],
+    )
 }
 
 pub(crate) static SET_ENDED: Template = Template {

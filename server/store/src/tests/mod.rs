@@ -197,6 +197,7 @@ fn waiting_game(id: u64, place: usize) -> ScheduledGame {
         id: GameId(id),
         place,
         round: 1,
+        cycle: 0,
         playoff: 0,
         players: BySeat::new(PlayerId(0), PlayerId(1)),
         secret: SECRET,

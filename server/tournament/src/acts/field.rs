@@ -33,7 +33,7 @@ pub(super) fn add(
     let is_deal_secret = before.definition.terms.deal_mode() == DealMode::Independent;
     if !is_deal_secret && !before.hosting.is_trusted {
         return Err(Refusal::impossible(
-            "a remote player could know a seeded or paired deal; restart with trusted = true",
+            "a remote player could know a seeded, paired or shared deal; restart with trusted = true",
         ));
     }
     draft.format.check_takes_newcomers(draft.before)?;
@@ -65,6 +65,7 @@ fn take_back(draft: &mut Draft, player: PlayerId, token: &TokenHash) -> Result<S
 
     let stored = draft.stored_mut();
     stored.definition[player].is_withdrawn = false;
+    stored.definition[player].is_dropped = false;
     if let Some(credential) = stored.hosting.credentials.get_mut(name) {
         credential.token = Some(token.clone());
     }
@@ -79,12 +80,12 @@ fn take_back(draft: &mut Draft, player: PlayerId, token: &TokenHash) -> Result<S
 }
 
 /// How a player has been fitted into the schedule.
-enum Entry {
+pub(crate) enum Entry {
     Redrawn,
     Games(usize),
 }
 
-fn give_games(draft: &mut Draft, player: PlayerId) -> Entry {
+pub(crate) fn give_games(draft: &mut Draft, player: PlayerId) -> Entry {
     if draft.before.is_before_play() && draft.format.redraws_for_new_field() {
         draft.redraw();
         return Entry::Redrawn;
@@ -111,7 +112,7 @@ fn check_profile(profile: &Profile) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub(super) fn withdraw(draft: &mut Draft, name: &str) -> Result<String, Refusal> {
+pub(crate) fn withdraw(draft: &mut Draft, name: &str) -> Result<String, Refusal> {
     let before = draft.before;
     let player = lookup::active_player(before, name)?;
     let name = before.stored.definition.name_of(player);

@@ -7,7 +7,7 @@ use crate::definition::PlayerId;
 use crate::schedule::ScheduledGame;
 use crate::view::View;
 
-pub(super) fn player(view: View, name: &str) -> Result<PlayerId, Refusal> {
+pub(crate) fn player(view: View, name: &str) -> Result<PlayerId, Refusal> {
     view.stored.definition.id_of(name).ok_or_else(|| {
         Refusal::Unknown(format!(
             "{name:?} is not entered; `banqi admin status` lists the players"

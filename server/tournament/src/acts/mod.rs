@@ -1,9 +1,9 @@
 //! The organizer's acts. Each is checked, and becomes one change together with its entry in the log.
 
 mod corrections;
-mod field;
+pub(crate) mod field;
 mod flow;
-mod lookup;
+pub(crate) mod lookup;
 mod playoff;
 
 use crate::change::Write;

@@ -37,7 +37,7 @@ pub(super) fn schedule(
     }
 
     let mut rows = Scoreboard::of_schedule(view.stored, view.schedule.games()).ranked(&[]);
-    rows.retain(|row| !row.is_withdrawn);
+    rows.retain(|row| !row.is_withdrawn && !row.is_baseline);
     let tie = find_tie(&rows, &stored_names)?;
     let last_round = view.schedule.last_round();
     if draft

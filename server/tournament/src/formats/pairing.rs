@@ -1,6 +1,6 @@
 //! What the formats share in saying who plays whom.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use banqi_rules::{BySeat, Seat};
 
@@ -49,7 +49,7 @@ pub(super) fn there_and_back(rounds: &[Vec<BySeat<PlayerId>>], cycles: u32) -> V
 }
 
 /// The games that give a latecomer the same schedule as everyone else. It meets each player of whom
-/// `is_opponent` holds, unless their games are in the schedule already.
+/// `is_opponent` holds, in each cycle in which the schedule does not have their games already.
 ///
 /// That includes a player who was withdrawn after the start, since the others had their chance to
 /// score against it. One who was withdrawn before the start has no games, and gets none.
@@ -59,21 +59,39 @@ pub(super) fn games_of_latecomer(
     is_opponent: impl Fn(PlayerId) -> bool,
 ) -> Vec<Pairing> {
     let mut have_games = HashSet::new();
-    let mut already_met = HashSet::from([latecomer]);
+    let mut cycles_played = HashMap::<_, u32>::new();
     for game in view.schedule.games().filter(|game| game.playoff == 0) {
-        let players = Seat::ALL.map(|seat| game.players[seat]);
-        have_games.extend(players);
-        if players.contains(&latecomer) {
-            already_met.extend(players);
+        have_games.extend(Seat::ALL.map(|seat| game.players[seat]));
+        if game.players.first == latecomer {
+            *cycles_played.entry(game.players.second).or_default() += 1;
         }
     }
 
     let definition = &view.stored.definition;
-    let rounds: Vec<_> = definition
+    let opponents: Vec<_> = definition
         .players()
         .filter(|player| !definition[*player].is_withdrawn || have_games.contains(player))
-        .filter(|player| is_opponent(*player) && !already_met.contains(player))
-        .map(|opponent| vec![BySeat::new(latecomer, opponent)])
+        .filter(|&player| player != latecomer && is_opponent(player))
         .collect();
-    there_and_back(&rounds, definition.terms.cycles)
+
+    let mut pairings: Vec<Pairing> = Vec::new();
+    for cycle in 0..definition.terms.cycles {
+        let rounds: Vec<_> = opponents
+            .iter()
+            .filter(|&opponent| {
+                cycles_played
+                    .get(opponent)
+                    .is_none_or(|&played| played <= cycle)
+            })
+            .map(|&opponent| vec![BySeat::new(latecomer, opponent)])
+            .collect();
+        let rounds_before = pairings.last().map_or(0, |last| last.round);
+        let pairs_before = pairings.len() / 2;
+        pairings.extend(there_and_back(&rounds, 1).into_iter().map(|own| Pairing {
+            round: rounds_before + own.round,
+            pair: pairs_before + own.pair,
+            ..own
+        }));
+    }
+    pairings
 }

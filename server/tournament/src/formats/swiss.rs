@@ -1,5 +1,6 @@
 //! The Swiss: each round is paired by the standings, once the round before it has ended.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::pairing::{Pairing, swapped};
@@ -81,10 +82,10 @@ fn history(view: View) -> History {
 fn ranking(view: View) -> Vec<PlayerId> {
     let definition = &view.stored.definition;
     let rows = Scoreboard::of_schedule(view.stored, view.schedule.games()).ranked(&[]);
-    let ranks: HashMap<_, _> = rows.iter().map(|row| (&*row.name, row.rank)).collect();
+    let points: HashMap<_, _> = rows.iter().map(|row| (&*row.name, row.points)).collect();
 
     let mut ranking: Vec<_> = definition.active_players().collect();
-    ranking.sort_by_key(|&player| ranks[definition.name_of(player)]);
+    ranking.sort_by_key(|&player| Reverse(points[definition.name_of(player)]));
     ranking
 }
 

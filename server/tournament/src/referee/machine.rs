@@ -8,6 +8,8 @@ use banqi_rules::{
 
 use super::gathering::{Answer, both_forfeit, unplayed};
 use super::messages::{Ending, GameTerms, Input, Progress, ResumeError, Ruling};
+use crate::time_limits::TimeLimits;
+use crate::time_text::format_duration;
 
 /// How long a mover who has come back to a stopped clock may take to say `ready`.
 const WARM_UP: Duration = Duration::from_secs(30);
@@ -48,6 +50,8 @@ pub struct Referee {
     phase: Phase,
     /// The clocks as they stood when the turn opened.
     clocks: BySeat<Duration>,
+    /// What the present move had been charged before its turn last opened.
+    spent_on_move: Duration,
     is_connected: BySeat<bool>,
     /// Whether either player has logged in since this referee took the game over.
     has_anyone_come: bool,
@@ -56,15 +60,20 @@ pub struct Referee {
 impl Referee {
     /// A new game, which a player forfeits by not being ready within `no_show`.
     pub fn new(terms: GameTerms, secret: Secret, now: Instant) -> Self {
+        let game = match &terms.opening {
+            Some(opening) => opening.game(&secret, terms.rules),
+            None => Game::new(terms.rules),
+        };
         Self {
-            terms,
-            game: Game::new(terms.rules),
+            game,
             phase: Phase::Gathering {
                 secret,
                 answers: BySeat::default(),
                 deadline: now + terms.no_show,
             },
-            clocks: BySeat::from_fn(|_| terms.clock.base),
+            clocks: terms.time.map(TimeLimits::base),
+            spent_on_move: Duration::ZERO,
+            terms,
             is_connected: BySeat::default(),
             has_anyone_come: false,
         }
@@ -79,13 +88,15 @@ impl Referee {
         progress: &Progress,
         now: Instant,
     ) -> Result<Self, ResumeError> {
-        let deal = Deal::derive(secret, &progress.nonces);
+        let deadline = (!terms.waits_for_absent_players).then(|| now + terms.no_show);
         let mut referee = Self::new(terms, secret.clone(), now);
-        for (&(ply, clock), number) in progress.plies.iter().zip(1..) {
+        let deal = referee.deal(secret, &progress.nonces);
+        for &(ply, clock) in &progress.plies {
+            let number = referee.game.plies().len() + 1;
             if deal.resolve(ply.action()) != ply {
                 return Err(ResumeError::WrongFlip(number));
             }
-            referee.clocks[referee.game.seat_to_move()] = clock;
+            referee.set_clock_after_move(referee.game.seat_to_move(), clock);
             let played = referee.game.play(ply);
             played.map_err(|cause| ResumeError::Illegal(number, cause))?;
         }
@@ -93,7 +104,6 @@ impl Referee {
             return Err(ResumeError::Over);
         }
 
-        let deadline = (!terms.waits_for_absent_players).then(|| now + terms.no_show);
         let turn = Turn::Suspended { deadline };
         referee.phase = Phase::Playing { deal, turn };
         Ok(referee)
@@ -118,13 +128,17 @@ impl Referee {
     /// The clocks as they stand at `now`.
     pub fn clocks(&self, now: Instant) -> BySeat<Duration> {
         let mut clocks = self.clocks;
-        if let Some(Turn::Open { since }) = self.turn() {
-            let elapsed = now.saturating_duration_since(since);
-            let charge = elapsed.saturating_sub(self.terms.lag);
-            let mover = self.game.seat_to_move();
-            clocks[mover] = clocks[mover].saturating_sub(charge);
-        }
+        let mover = self.game.seat_to_move();
+        clocks[mover] = clocks[mover].saturating_sub(self.charge(now));
         clocks
+    }
+
+    /// The time from which the mover is charged, if its turn is open.
+    pub fn charged_from(&self) -> Option<Instant> {
+        match self.turn()? {
+            Turn::Open { since } => Some(since + self.terms.lag),
+            Turn::Closed | Turn::Suspended { .. } => None,
+        }
     }
 
     /// When the referee next needs an [`Input::Tick`].
@@ -136,8 +150,10 @@ impl Referee {
         match self.turn()? {
             Turn::Closed => None,
             Turn::Suspended { deadline } => deadline,
-            Turn::Open { since } => {
-                Some(since + self.terms.lag + self.clocks[self.game.seat_to_move()])
+            Turn::Open { .. } => {
+                let on_clock = self.clocks[self.game.seat_to_move()];
+                let left = self.left_for_move().unwrap_or(on_clock).min(on_clock);
+                Some(self.charged_from()? + left)
             }
         }
     }
@@ -160,11 +176,7 @@ impl Referee {
         match input {
             Input::Move { seat, ply, action } => return self.play(seat, ply, action, at),
             Input::Ready(seat, nonce) => return self.ready(seat, nonce, at),
-            Input::Resign {
-                seat,
-                crashed,
-                note,
-            } => return self.resign(seat, crashed, note),
+            Input::Resign { seat, reason, note } => return self.resign(seat, reason, note),
             Input::Login(seat) => self.log_in(seat, at),
             Input::Logout(seat) => self.log_out(seat, at),
             Input::Tick => {}
@@ -183,6 +195,31 @@ impl Referee {
         }
         let expected = self.game.plies().len() + 1;
         (number != expected).then(|| format!("the ply to play is {expected}, not {number}"))
+    }
+
+    /// The deal, for a game in which nothing has been played after the opening.
+    fn deal(&self, secret: &Secret, nonces: &BySeat<Nonce>) -> Deal {
+        Deal::for_opening(secret, nonces, self.game.start(), self.game.plies())
+    }
+
+    /// What the open turn has cost by `now`.
+    fn charge(&self, now: Instant) -> Duration {
+        self.charged_from()
+            .map_or(Duration::ZERO, |from| now.saturating_duration_since(from))
+    }
+
+    /// What was left of the mover's limit for a move when the turn opened, if it has one.
+    fn left_for_move(&self) -> Option<Duration> {
+        let limit = self.terms.time[self.game.seat_to_move()].move_time()?;
+        Some(limit.saturating_sub(self.spent_on_move))
+    }
+
+    fn set_clock_after_move(&mut self, seat: Seat, clock: Duration) {
+        self.spent_on_move = Duration::ZERO;
+        self.clocks[seat] = match self.terms.time[seat] {
+            TimeLimits::MoveTime(limit) => limit,
+            TimeLimits::Clock(_) | TimeLimits::Both(..) => clock,
+        };
     }
 
     const fn turn(&self) -> Option<Turn> {
@@ -223,6 +260,7 @@ impl Referee {
     fn log_out(&mut self, seat: Seat, at: Instant) {
         self.is_connected[seat] = false;
         if self.is_awaited(seat) && seat == self.game.seat_to_move() {
+            self.spent_on_move += self.charge(at);
             self.clocks = self.clocks(at);
             self.set_turn(Turn::Suspended { deadline: None });
         }
@@ -231,7 +269,8 @@ impl Referee {
     fn ready(&mut self, seat: Seat, nonce: Nonce, at: Instant) -> Ruling {
         if let Phase::Gathering { answers, .. } = &mut self.phase {
             // Nonces would make the deals differ that a seed or a pair must repeat.
-            let takes_nonces = self.terms.deals == DealMode::Independent;
+            let takes_nonces =
+                self.terms.deals == DealMode::Independent && !self.terms.is_dealt_early();
             let nonce = if takes_nonces {
                 nonce
             } else {
@@ -246,11 +285,10 @@ impl Referee {
         Ruling::Nothing
     }
 
-    fn resign(&mut self, seat: Seat, crashed: bool, note: Option<String>) -> Ruling {
-        let reason = if crashed {
-            Reason::Crash
-        } else {
-            Reason::Resignation
+    fn resign(&mut self, seat: Seat, reason: Reason, note: Option<String>) -> Ruling {
+        let reason = match (reason, &self.phase) {
+            (Reason::Forfeit, Phase::Playing { .. }) => Reason::Crash,
+            _ => reason,
         };
         let outcome = Outcome::loss(seat, reason);
         let ending = Ending { outcome, note };
@@ -274,9 +312,18 @@ impl Referee {
         };
         match (&answers.first, &answers.second) {
             (None, _) | (_, None) => Ruling::Nothing,
+            // Flips that the deal decides can leave the side to move with nothing to play.
+            (Some(Answer::Ready(_)), Some(Answer::Ready(_)))
+                if let Some(outcome) = self.game.outcome() =>
+            {
+                self.end(Ending {
+                    outcome,
+                    note: None,
+                })
+            }
             (Some(Answer::Ready(first)), Some(Answer::Ready(second))) => {
                 let nonces = BySeat::new(first.clone(), second.clone());
-                let deal = Deal::derive(secret, &nonces);
+                let deal = self.deal(secret, &nonces);
                 let turn = Turn::Closed;
                 self.phase = Phase::Playing { deal, turn };
                 Ruling::Begun(nonces)
@@ -304,11 +351,18 @@ impl Referee {
 
     fn loss_on_time(&self) -> Ending {
         let mover = self.game.seat_to_move();
-        let mut note = format!(
-            "the {mover} player had {:.3} s left when ply {} began",
-            self.clocks[mover].as_secs_f64(),
-            self.game.plies().len() + 1,
-        );
+        let ply = self.game.plies().len() + 1;
+        let on_clock = self.clocks[mover];
+        let mut note = match self.terms.time[mover].move_time() {
+            Some(limit) if self.left_for_move() <= Some(on_clock) => format!(
+                "the {mover} player took more than its {} for ply {ply}",
+                format_duration(limit)
+            ),
+            _ => format!(
+                "the {mover} player had {:.3} s left when ply {ply} began",
+                on_clock.as_secs_f64()
+            ),
+        };
         if !self.is_connected[mover] {
             note += ", and was disconnected when that ran out";
         }
@@ -322,7 +376,7 @@ impl Referee {
         if let Some(why) = self.refusal(seat, number, at) {
             return Ruling::NotYourTurn(why);
         }
-        let clock = self.clocks(at)[seat] + self.terms.clock.increment;
+        let clock = self.clocks(at)[seat] + self.terms.time[seat].increment();
         let Phase::Playing { deal, .. } = &self.phase else {
             return Ruling::Nothing;
         };
@@ -336,7 +390,7 @@ impl Referee {
                 });
             }
         };
-        self.clocks[seat] = clock;
+        self.set_clock_after_move(seat, clock);
         self.set_turn(Turn::Closed);
 
         let ending = self.game.outcome().map(|outcome| Ending {

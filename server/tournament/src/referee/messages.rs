@@ -2,19 +2,30 @@
 
 use std::time::Duration;
 
-use banqi_rules::{BySeat, DealMode, IllegalPly, Nonce, Outcome, Ply, Rules, Seat, TimeControl};
+use banqi_formats::Opening;
+use banqi_rules::{BySeat, DealMode, IllegalPly, Nonce, Outcome, Ply, Reason, Rules, Seat};
+
+use crate::time_limits::TimeLimits;
 
 /// All that a referee needs to know of its tournament.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameTerms {
     pub rules: Rules,
-    pub clock: TimeControl,
+    pub opening: Option<Opening>,
+    pub time: BySeat<TimeLimits>,
     pub lag: Duration,
     pub deals: DealMode,
     /// How long a player may take to get ready, or to come back after a restart.
     pub no_show: Duration,
     /// Whether no time runs for a player who is not connected.
     pub waits_for_absent_players: bool,
+}
+
+impl GameTerms {
+    /// Whether the deal is fixed before the players get ready, since the opening shows some of it.
+    pub fn is_dealt_early(&self) -> bool {
+        self.opening.as_ref().is_some_and(Opening::is_dealt)
+    }
 }
 
 /// Something that a player did, or the passing of time.
@@ -30,7 +41,8 @@ pub enum Input<'a> {
     },
     Resign {
         seat: Seat,
-        crashed: bool,
+        /// A resignation, a crash or a forfeit. Only a game that has not begun can be forfeited.
+        reason: Reason,
         note: Option<String>,
     },
     Tick,
@@ -65,7 +77,7 @@ pub struct Ending {
 #[derive(Clone, Debug)]
 pub struct Progress {
     pub nonces: BySeat<Nonce>,
-    /// Each ply with its mover's clock after it.
+    /// Each ply after the opening, with its mover's clock after it.
     pub plies: Vec<(Ply, Duration)>,
 }
 

@@ -3,7 +3,7 @@
 use banqi_rules::{BySeat, GameId, GameResult, Reason};
 
 use super::fake_host::{FakeHost, NO_SHOW, add, alphabet_wins, file, withdraw};
-use crate::{Act, Command, Effect, Format, Refusal, TokenHash, Write};
+use crate::{Act, Command, Deals, Effect, Format, Refusal, TokenHash, Write};
 
 fn round_robin(names: &str) -> FakeHost {
     FakeHost::new(file(Format::DoubleRoundRobin, names))
@@ -151,7 +151,7 @@ fn a_playoff_waits_until_nobody_else_can_draw_level() {
 fn a_pair_stays_a_pair_when_one_of_its_games_is_replayed() {
     for games_ended in 0..=2 {
         let mut file = file(Format::DoubleRoundRobin, "AB");
-        file.definition.terms.paired = true;
+        file.definition.terms.deals = Deals::Paired;
         let mut host = FakeHost::new(file);
         host.log_in("AB");
         for _ in 0..games_ended {

@@ -11,6 +11,7 @@ mod standings;
 mod swiss;
 mod timeline;
 mod two_player_match;
+mod update;
 
 use proptest::test_runner::{Config, RngSeed};
 

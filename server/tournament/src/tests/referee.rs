@@ -1,8 +1,8 @@
 use std::time::{Duration, Instant};
 
-use banqi_rules::{BySeat, DealMode, Nonce, Rules, Seat, Secret, TimeControl};
+use banqi_rules::{BySeat, DealMode, Nonce, Reason, Rules, Seat, Secret};
 
-use crate::{GameTerms, Input, Progress, Referee, ResumeError, Ruling, parse_clock};
+use crate::{GameTerms, Input, Progress, Referee, ResumeError, Ruling, TimeLimits, parse_clock};
 
 const NO_SHOW_MS: u64 = 300_000;
 
@@ -15,7 +15,8 @@ struct Judged {
 fn usual_terms() -> GameTerms {
     GameTerms {
         rules: Rules::default(),
-        clock: TimeControl::default(),
+        opening: None,
+        time: BySeat::default(),
         lag: Duration::ZERO,
         deals: DealMode::Independent,
         no_show: Duration::from_millis(NO_SHOW_MS),
@@ -27,7 +28,7 @@ fn crash(seat: Seat, note: &str) -> Input<'static> {
     let note = Some(note.into());
     Input::Resign {
         seat,
-        crashed: true,
+        reason: Reason::Crash,
         note,
     }
 }
@@ -52,7 +53,7 @@ impl Judged {
     fn new(terms: &GameTerms) -> Self {
         let zero = Instant::now();
         Self {
-            referee: Referee::new(*terms, Self::SECRET, zero),
+            referee: Referee::new(terms.clone(), Self::SECRET, zero),
             zero,
         }
     }
@@ -131,7 +132,7 @@ fn a_silent_flag_falls_at_the_deadline() {
         game.send(
             Input::Resign {
                 seat: Seat::Second,
-                crashed: false,
+                reason: Reason::Resignation,
                 note: None
             },
             900_002
@@ -142,9 +143,9 @@ fn a_silent_flag_falls_at_the_deadline() {
 
 #[test]
 fn lag_is_free_and_the_increment_follows_the_move() {
-    let clock = parse_clock("1s+500ms").unwrap();
+    let clock = TimeLimits::Clock(parse_clock("1s+500ms").unwrap());
     let mut game = Judged::begun(&GameTerms {
-        clock,
+        time: BySeat::new(clock, clock),
         lag: Duration::from_millis(100),
         ..usual_terms()
     });
@@ -370,4 +371,87 @@ fn in_a_match_no_time_runs_for_a_player_who_is_away() {
     game.open(2 * DAY_MS + 500);
     assert_eq!(game.referee.deadline(), None);
     assert_eq!(game.clocks(3 * DAY_MS), [898_500, 900_000]);
+}
+
+fn timed(first: TimeLimits, second: TimeLimits) -> GameTerms {
+    GameTerms {
+        time: BySeat::new(first, second),
+        ..usual_terms()
+    }
+}
+
+const ONE_SECOND: Duration = Duration::from_secs(1);
+
+#[test]
+fn a_limit_for_a_move_starts_anew_on_each_turn_and_only_for_its_seat() {
+    let mut game = Judged::begun(&timed(
+        TimeLimits::MoveTime(ONE_SECOND),
+        TimeLimits::default(),
+    ));
+    assert_eq!(game.play(Seat::First, 1, "a1", 999), "a1(M) 1");
+    game.open(1000);
+    assert_eq!(game.play(Seat::Second, 2, "b1", 61_000), "b1(p) 840000");
+    game.open(61_000);
+    assert_eq!(game.clocks(61_000), [1000, 840_000]);
+    assert_eq!(
+        game.play(Seat::First, 3, "c1", 62_000),
+        "0-1 by timeout: the first player took more than its 1s for ply 3"
+    );
+}
+
+#[test]
+fn with_a_clock_and_a_limit_the_nearer_one_falls_and_is_named() {
+    let both = TimeLimits::Both(parse_clock("1500ms").unwrap(), ONE_SECOND);
+    let mut game = Judged::begun(&timed(both, both));
+    assert_eq!(game.referee.deadline(), Some(game.at(1000)));
+    assert_eq!(game.play(Seat::First, 1, "a1", 900), "a1(M) 600");
+    game.open(900);
+    game.play(Seat::Second, 2, "b1", 900);
+    game.open(900);
+    assert_eq!(
+        game.send(Input::Tick, 1500),
+        "0-1 by timeout: the first player had 0.600 s left when ply 3 began"
+    );
+}
+
+#[test]
+fn leaving_a_match_and_coming_back_does_not_renew_the_limit_for_a_move() {
+    let both = TimeLimits::Both(parse_clock("1m").unwrap(), ONE_SECOND);
+    let mut game = Judged::begun(&GameTerms {
+        waits_for_absent_players: true,
+        ..timed(both, both)
+    });
+    game.send(Input::Logout(Seat::First), 700);
+    game.send(Input::Login(Seat::First), 5000);
+    game.send(Input::Ready(Seat::First, nonce("a")), 5000);
+    assert_eq!(game.referee.deadline(), Some(game.at(5300)));
+}
+
+#[test]
+fn forced_plies_are_free_and_play_goes_on_after_them() {
+    for opening in ["a1 b1 c1", "a1(K) b1(k) c1(P)"] {
+        let mut game = Judged::begun(&GameTerms {
+            opening: Some(opening.parse().unwrap()),
+            ..usual_terms()
+        });
+        assert_eq!(game.clocks(10), [900_000, 899_990]);
+        assert_eq!(
+            game.play(Seat::Second, 1, "d1", 10),
+            "the ply to play is 4, not 1"
+        );
+        assert!(game.play(Seat::Second, 4, "d1", 10).ends_with(") 899990"));
+    }
+}
+
+#[test]
+fn a_set_position_is_dealt_from_its_pool() {
+    let mut game = Judged::begun(&GameTerms {
+        opening: Some("4/4/4/4/4/4/4/XX1g b Kp".parse().unwrap()),
+        ..usual_terms()
+    });
+    let first = game.play(Seat::First, 1, "a1", 0);
+    game.open(0);
+    let mut shown = [&first[3..4], &game.play(Seat::Second, 2, "b1", 0)[3..4]].map(str::to_owned);
+    shown.sort();
+    assert_eq!(shown, ["K", "p"]);
 }

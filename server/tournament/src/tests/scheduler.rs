@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::fake_host::{FakeHost, NO_SHOW, alphabet_wins, file};
 use super::seeded;
-use crate::{Format, PlayerId, PlayerKind, ScheduledGame, Wait};
+use crate::{Deals, Format, PlayerId, PlayerKind, ScheduledGame, Wait};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -71,14 +71,14 @@ fn a_short_drop_does_not_turn_a_walkover_into_a_double_forfeit() {
 
 #[test]
 fn secrets_are_shared_only_by_a_pair_and_repeat_only_with_a_seed() {
-    for (paired, seed) in [
-        (false, None),
-        (true, None),
-        (false, Some(1)),
-        (true, Some(1)),
+    for (deals, seed) in [
+        (Deals::Independent, None),
+        (Deals::Paired, None),
+        (Deals::Independent, Some(1)),
+        (Deals::Paired, Some(1)),
     ] {
         let mut file = file(Format::DoubleRoundRobin, "ABCD");
-        file.definition.terms.paired = paired;
+        file.definition.terms.deals = deals;
         file.definition.terms.seed = seed;
         let mut host = FakeHost::new(file);
         let games = host.database.schedule();
@@ -86,7 +86,10 @@ fn secrets_are_shared_only_by_a_pair_and_repeat_only_with_a_seed() {
             for earlier in &games[..place] {
                 let is_return_game = game.players.first == earlier.players.second
                     && game.players.second == earlier.players.first;
-                assert_eq!(game.secret == earlier.secret, paired && is_return_game);
+                assert_eq!(
+                    game.secret == earlier.secret,
+                    deals == Deals::Paired && is_return_game
+                );
             }
         }
 

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::fake_host::{FakeHost, NO_SHOW, add, file, withdraw};
 use crate::{
-    Act, Command, Durability, Format, GameState, PlayerId, Points, ScheduledGame, Standings,
+    Act, Command, Deals, Durability, Format, GameState, PlayerId, Points, ScheduledGame, Standings,
     StoredTournament, TokenHash,
 };
 
@@ -103,7 +103,10 @@ fn random_file(format: Format, random: &mut StdRng) -> StoredTournament {
     file.hosting.concurrency = random.random_bool(0.3).then(|| random.random_range(1..=3));
 
     let terms = &mut file.definition.terms;
-    terms.paired = format == Format::Match || random.random_bool(0.5);
+    terms.deals = match format {
+        Format::Match => Deals::Paired,
+        _ => *Deals::ALL.choose(random).unwrap(),
+    };
     terms.seed = random.random_bool(0.3).then_some(7);
     terms.durability = *[Durability::Ply, Durability::Game].choose(random).unwrap();
     terms.cycles = match format {
@@ -348,13 +351,24 @@ fn check_schedule(host: &FakeHost) {
     }
     assert!(seat_balance.values().all(|&balance| balance == 0));
 
-    let is_paired = host.file.definition.terms.paired;
+    let deals = host.file.definition.terms.deals;
+    if deals == Deals::Shared {
+        return check_deals_are_shared(&games);
+    }
+    let is_paired = deals == Deals::Paired;
     for sharing in by_secret.values() {
         match sharing[..] {
             [_] => assert!(!is_paired, "a pair has two deals"),
             [a, b] => assert!(is_paired && a.first == b.second && a.second == b.first),
             _ => panic!("three games have one deal"),
         }
+    }
+}
+
+fn check_deals_are_shared(games: &[ScheduledGame]) {
+    let games: Vec<_> = games.iter().filter(|game| game.playoff == 0).collect();
+    for (a, b) in games.iter().flat_map(|a| games.iter().map(move |b| (a, b))) {
+        assert_eq!(a.secret == b.secret, a.cycle == b.cycle);
     }
 }
 
@@ -366,10 +380,10 @@ fn check_table(host: &FakeHost) {
     let mut byes = BTreeSet::new();
     for record in host.database.records() {
         from_records.add_record(record);
-        byes.extend(record.tags.get("Bye").map(|player| (record.round, player)));
         if record.superseded_by.is_some() || record.tags.contains_key("Playoff") {
             continue;
         }
+        byes.extend(record.tags.get("Bye").map(|player| (record.round, player)));
         let (first, second) = match record.result {
             GameResult::FirstWins => (2, 0),
             GameResult::SecondWins => (0, 2),

@@ -4,12 +4,12 @@ use banqi_rules::GameResult::{BothLose, Draw, FirstWins, SecondWins};
 use banqi_rules::{Outcome, Reason};
 
 use super::fake_host::{FakeHost, NO_SHOW, alphabet_wins, file};
-use crate::{Durability, Format, MatchScore};
+use crate::{Deals, Durability, Format, MatchScore};
 
 fn match_of(games: u32) -> FakeHost {
     let mut file = file(Format::Match, "AB");
     file.definition.terms.cycles = games / 2;
-    file.definition.terms.paired = true;
+    file.definition.terms.deals = Deals::Paired;
     file.definition.terms.durability = Durability::Game;
     FakeHost::new(file)
 }

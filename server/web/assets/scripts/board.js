@@ -33,12 +33,12 @@ export function cellsOf(position) {
 
 /** @type {(game: LiveGame, areClocksRunning: boolean) => Scene} */
 export function liveScene(game, areClocksRunning) {
-  const isRedOnTurn = game.position.split(" ")[1] === "r";
+  const side = game.position.split(" ")[1];
   return {
     cells: cellsOf(game.position),
     plies: game.plies,
     move: game.move,
-    isFirstRed: game.plies === 0 ? null : isRedOnTurn === (game.plies % 2 === 0),
+    isFirstRed: side === "-" ? null : (side === "r") === (game.plies % 2 === 0),
     clocksMs: [game.clock.first_ms, game.clock.second_ms],
     running: areClocksRunning ? game.on_turn : null,
   };

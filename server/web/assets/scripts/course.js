@@ -8,7 +8,8 @@ import { EMPTY, cellsOf } from "./board.js";
  * @typedef {object} GameData
  * @property {string} start
  * @property {string} plies
- * @property {number | null} base_ms
+ * @property {(number | null)[]} base_ms
+ * @property {number} opening_plies
  * @property {(number | null)[]} clocks_ms
  * @property {Record<number, Record<string, string | number>>} info
  * @property {{first: string, second: string, remark: string, is_mistake: boolean}[]} comments
@@ -58,14 +59,18 @@ export function addPly(moments, move, clockMs) {
 export function momentsOf(data) {
   const pool = data.start.split(" ")[2].replace("-", "");
   /** @type {Moment[]} */
-  const moments = [{ move: null, cells: cellsOf(data.start), pool, quietPlies: 0, clocksMs: [data.base_ms, data.base_ms] }];
+  const moments = [{ move: null, cells: cellsOf(data.start), pool, quietPlies: 0, clocksMs: data.base_ms }];
   const moves = data.plies.split(" ").filter(Boolean);
   moves.forEach((move, index) => addPly(moments, move, data.clocks_ms[index]));
   return moments;
 }
 
 /**
- * Whether the first flip has shown a red piece. It is null before that flip.
- * @type {(moments: Moment[], ply: number) => boolean | null}
+ * Whether the first player is red. It is null while neither the start nor a flip has shown that.
+ * @type {(data: GameData, moments: Moment[], ply: number) => boolean | null}
  */
-export const isFirstRedAt = (moments, ply) => (ply === 0 ? null : /[A-Z]/.test(moments[1].move ?? ""));
+export function isFirstRedAt(data, moments, ply) {
+  const side = data.start.split(" ")[1];
+  if (side !== "-") return side === "r";
+  return ply === 0 ? null : /[A-Z]/.test(moments[1].move ?? "");
+}

@@ -20,6 +20,7 @@ function moveLink(data, ply, move) {
   // The arrow keys step through the game, so the links need not be stops of the Tab key.
   const link = Object.assign(document.createElement("a"), { href: `#${ply}`, textContent: move, tabIndex: -1 });
   link.dataset.ply = String(ply);
+  link.classList.toggle("forced", ply <= data.opening_plies);
   link.classList.toggle("mistake", data.comments[ply - 1]?.is_mistake ?? false);
 
   for (const { against, cause } of data.turning_points.filter((turn) => turn.ply === ply)) {

@@ -66,7 +66,7 @@ class Replay {
     const { ply, live } = this;
     if (live?.game && ply === this.lastPly) return liveScene(live.game, !live.paused && !isCutOff());
     const { cells, move, clocksMs } = this.moments[ply];
-    return { cells, plies: ply, move, isFirstRed: isFirstRedAt(this.moments, ply), clocksMs, running: null };
+    return { cells, plies: ply, move, isFirstRed: isFirstRedAt(this.data, this.moments, ply), clocksMs, running: null };
   }
 
   show() {

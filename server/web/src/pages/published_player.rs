@@ -75,7 +75,7 @@ pub(crate) fn published_player(
         h1 { (row.name) }
         p .facts {
             a href=(frame.file_name("index")) { (view.name.as_deref().unwrap_or(frame.t("Standings", "積分表"))) }
-            span { (frame.t("Rank ", "名次 ")) strong { (row.rank) } }
+            @if !row.is_baseline { span { (frame.t("Rank ", "名次 ")) strong { (row.rank) } } }
             span { (frame.t("Points ", "積分 ")) strong { (row.points) } }
             span { (frame.t("W-D-L ", "勝-和-負 ")) (tally::win_draw_loss(frame, [row.wins, row.draws, row.losses], None)) }
             @for &round in &row.byes { span { (words::round(frame, round)) (frame.t(": bye", "輪空")) } }

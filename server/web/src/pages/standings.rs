@@ -93,7 +93,7 @@ fn rank(frame: &Frame, row: &Row) -> Markup {
         Medal::Silver => frame.t("Silver", "銀牌"),
         Medal::Bronze => frame.t("Bronze", "銅牌"),
     };
-    html! { span .rank data-medal=[row.medal.map(Medal::as_str)] title=[row.medal.map(name)] { (row.rank) } }
+    html! { span .rank data-medal=[row.medal.map(Medal::as_str)] title=[row.medal.map(name)] { (row.rank_text()) } }
 }
 
 fn player(frame: &Frame, view: &TournamentView, row: &Row, presence: Option<&Presence>) -> Markup {
@@ -101,6 +101,7 @@ fn player(frame: &Frame, view: &TournamentView, row: &Row, presence: Option<&Pre
     html! {
         @if let Some(presence) = presence { (lamp(frame, presence.connected.contains(&row.name))) }
         strong { (frame.player_name(Some(&row.name))) }
+        @if row.is_baseline { " " span .tag { (frame.t("baseline", "基準")) } }
         @if row.is_withdrawn { " " span .tag.withdrawn { (frame.t("withdrawn", "已退賽")) } }
         @for text in [profile.authors, profile.country].into_iter().flatten() { " " small .profile { (text) } }
     }

@@ -3,7 +3,7 @@
 use banqi_host::LiveGame;
 use banqi_host::admin::State;
 use banqi_rules::{GameResult, Seat};
-use banqi_tournament::{Terms, TournamentId, format_clock, format_duration};
+use banqi_tournament::{Terms, TournamentId, format_duration};
 use maud::{Markup, html};
 
 use super::frame::Frame;
@@ -110,7 +110,10 @@ fn facts(frame: &Frame, view: &TournamentView) -> Markup {
 fn terms_in_words(frame: &Frame, terms: &Terms) -> Markup {
     html! {
         span { (words::format(frame, terms.format)) }
-        span { (frame.t("Clock ", "時限 ")) (format_clock(terms.clock)) }
+        span { (frame.t("Clock ", "時限 ")) (words::time(frame, terms.time)) }
+        @if !terms.openings.is_empty() {
+            span { (frame.t("Set openings: ", "指定開局：")) (terms.openings.len()) }
+        }
         @if !terms.lag.is_zero() {
             span { (frame.t("Free time a move ", "每手寬限 ")) (format_duration(terms.lag)) }
         }

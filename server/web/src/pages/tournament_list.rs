@@ -1,6 +1,6 @@
 //! The list of tournaments.
 
-use banqi_tournament::{StoredTournament, format_clock};
+use banqi_tournament::StoredTournament;
 use maud::{Markup, html};
 
 use super::frame::Frame;
@@ -37,7 +37,7 @@ fn card(frame: &Frame, tournament: &StoredTournament) -> Markup {
                 }
                 span { (words::format(frame, definition.terms.format)) }
                 span { (definition.entrants.len()) (frame.t(" players", " 位參賽者")) }
-                span { (format_clock(definition.terms.clock)) }
+                span { (words::time(frame, definition.terms.time)) }
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use banqi_analysis::openings::View;
 use banqi_rules::{GameResult, Reason, Repetition, Seat};
-use banqi_tournament::Format;
+use banqi_tournament::{Format, TimeLimits, format_clock, format_duration};
 
 use super::frame::Frame;
 
@@ -75,4 +75,17 @@ pub(super) const fn result(result: GameResult) -> &'static str {
         GameResult::Unfinished => "…",
         result => result.as_str(),
     }
+}
+
+pub(super) fn time(frame: &Frame, limits: TimeLimits) -> String {
+    let move_time = limits.move_time().map(format_duration);
+    let move_time =
+        move_time.map(|limit| frame.t(format!("{limit} a move"), format!("每手 {limit}")));
+    let parts: Vec<_> = limits
+        .clock()
+        .map(format_clock)
+        .into_iter()
+        .chain(move_time)
+        .collect();
+    parts.join(frame.t(", ", "，"))
 }

@@ -71,6 +71,9 @@ impl Gatherer {
                 Item::Game(found) if found.record.plies.is_empty() => {
                     self.leave_out("without a ply", 1)
                 }
+                Item::Game(found) if found.record.has_opening() => {
+                    self.leave_out("with a forced opening or a set position", 1)
+                }
                 Item::Game(found) => self.lens.add(&mut self.corpus, &found.record),
                 Item::Other(file) => self.read(*file, games, input)?,
             }

@@ -1,5 +1,6 @@
 //! `banqi annotate`: comments on games, and tells luck from error.
 
+mod totals;
 mod words;
 
 use anyhow::{Context, Result, bail};
@@ -13,11 +14,13 @@ use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use self::totals::PlayerTotals;
 use crate::draw::counted;
 use crate::input::Input;
 use crate::output::{note, print_json, say};
 
 #[derive(clap::Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Args {
     /// How many positions to search for each ply
     #[arg(long, value_name = "N", default_value_t = Comment::USUAL_NODES, value_parser = clap::value_parser!(u64).range(1..))]
@@ -28,6 +31,9 @@ pub(crate) struct Args {
     /// Print the records, with the commentary as comments
     #[arg(long, conflicts_with = "json")]
     cdc: bool,
+    /// Print only the sum of the first --player's errors, which otherwise follows the games
+    #[arg(long, requires = "player", conflicts_with_all = ["ply", "cdc"])]
+    summary: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -55,6 +61,12 @@ impl Args {
         };
 
         let mut for_json = Vec::new();
+        let mut totals = self
+            .input
+            .query()
+            .players
+            .first()
+            .map(|name| PlayerTotals::new(name));
         let mut annotated = 0;
         let mut stored = 0;
         while let Some(Found { id, record, .. }) = games.next().await? {
@@ -70,6 +82,12 @@ impl Args {
             {
                 store.annotations().put(id, &annotation).await?;
                 stored += 1;
+            }
+            if let Some(totals) = totals.as_mut().filter(|_| record.superseded_by.is_none()) {
+                totals.add(id, &record, &annotation);
+            }
+            if self.summary {
+                continue;
             }
             if self.json {
                 let report = annotation.into();
@@ -88,8 +106,12 @@ impl Args {
                 );
             }
         }
-        if self.json {
-            print_json(&for_json)?;
+        let follows_games = annotated > 1 && !self.cdc && self.ply.is_none();
+        match totals.filter(|_| annotated > 0) {
+            Some(totals) if self.summary && self.json => print_json(&totals)?,
+            _ if self.json => print_json(&for_json)?,
+            Some(totals) if self.summary || follows_games => say!("{}", totals.text())?,
+            _ => {}
         }
         games.finish().await?;
         if annotated == 0 {
@@ -132,5 +154,5 @@ fn annotate(record: &Record, nodes: u64) -> Result<Annotation> {
         .collect();
 
     let comments = comments.context("it has an illegal ply; `banqi verify` names it")?;
-    Ok(Annotation::new(comments, nodes))
+    Ok(Annotation::new(comments, record.opening_plies, nodes))
 }

@@ -37,8 +37,11 @@ fn face_down(comment: &Comment) -> u8 {
 }
 
 /// Says what is worth saying of a ply, from its mover's side.
-fn remark(comment: &Comment) -> Option<String> {
+pub(super) fn remark(comment: &Comment) -> Option<String> {
     let mut parts = Vec::new();
+    if comment.is_forced {
+        parts.push("forced".to_owned());
+    }
     if comment.allows_draw {
         parts.push("allows the draw".to_owned());
     }

@@ -2,10 +2,11 @@
 
 use std::io::Write;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use banqi_formats::{PLAYOFF_TAG, Record, RecordedPly};
-use banqi_rules::{Deal, Secret};
+use banqi_rules::{Deal, Seat, Secret};
 use banqi_source::UID_TAG;
 use banqi_tournament::{BYE_TAG, INFO_TAG, TIEBREAKS_TAG};
 use parquet::basic::{Compression, ZstdLevel};
@@ -38,6 +39,14 @@ const SCHEMA: &str = "message game {
     optional binary bye (STRING);
     optional binary tiebreaks (STRING);
     optional binary tournament_info (STRING);
+    optional binary start (STRING);
+    optional int64 opening_plies;
+    optional int64 first_base_ms;
+    optional int64 first_increment_ms;
+    optional int64 first_move_time_ms;
+    optional int64 second_base_ms;
+    optional int64 second_increment_ms;
+    optional int64 second_move_time_ms;
 }";
 
 pub(super) struct Writer<W: Write + Send> {
@@ -114,6 +123,14 @@ impl<W: Write + Send> Writer<W> {
         group.cells::<Int64Type>(|game| game.tags.get(PLAYOFF_TAG)?.parse().ok())?;
         for tag in [BYE_TAG, TIEBREAKS_TAG, INFO_TAG] {
             group.cells::<ByteArrayType>(|game| text(game.tags.get(tag)))?;
+        }
+        group.cells::<ByteArrayType>(|game| text(game.start))?;
+        group.cells::<Int64Type>(|game| number(Some(game.opening_plies)))?;
+        for seat in Seat::ALL {
+            let milliseconds = |time: Duration| number(Some(time.as_millis()));
+            group.cells::<Int64Type>(|game| milliseconds(game.time_control_of(seat)?.base))?;
+            group.cells::<Int64Type>(|game| milliseconds(game.time_control_of(seat)?.increment))?;
+            group.cells::<Int64Type>(|game| milliseconds(game.move_times[seat]?))?;
         }
         group.writer.close()?;
         Ok(())

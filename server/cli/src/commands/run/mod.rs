@@ -2,16 +2,19 @@
 
 mod progress;
 mod results;
+mod update;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use banqi_runtime::{Ending, HttpPort, Plan, Runtime, address};
+use banqi_bridge::{BridgeError, OnChange};
+use banqi_runtime::{Ending, HttpPort, Plan, Runtime, RuntimeError, address};
 use banqi_store::Location;
-use banqi_tournament::{StoredTournament, check_continues};
+use banqi_tournament::StoredTournament;
 
 use self::progress::Progress;
+use self::update::{UpdateArgs, changed_engines, check_is_unchanged};
 use crate::engines::LogArgs;
 use crate::output::note;
 use crate::ports::PortArgs;
@@ -31,6 +34,8 @@ pub(crate) struct Args {
     json: bool,
     #[command(flatten)]
     ports: PortArgs,
+    #[command(flatten)]
+    changes: UpdateArgs,
 }
 
 impl Args {
@@ -38,15 +43,29 @@ impl Args {
         let file = LoadedFile::read(&self.file)?;
         let name = &file.contents.definition.name;
         let stored = find_tournament(db, name).await?;
-        if let Some(stored) = &stored {
-            check_continues(&file.contents.definition, &stored.definition)?;
+        let mut plan = None;
+        match &stored {
+            Some(stored) if self.changes.is_wanted() => {
+                let plan = plan.insert(self.plan(&file, db)?);
+                plan.updates = self.changes.steps(plan.definition(), stored)?;
+                self.changes.announce(&plan.updates, db, name).await?;
+            }
+            Some(stored) => check_is_unchanged(&file.contents.definition, stored)?,
+            None if self.changes.needs_games() => {
+                bail!("{name} is not in the database yet; play it first, or give its --db")
+            }
+            None => {}
+        }
+        if self.changes.dry_run {
+            return Ok(());
         }
 
-        let is_finished = stored
+        let has_updates = plan.as_ref().is_some_and(|plan| !plan.updates.is_empty());
+        let finished = stored
             .as_ref()
-            .is_some_and(|stored| stored.state.is_finished);
-        if is_finished {
-            note!("{name} is finished. To play it anew, change its `name` or give another --db.");
+            .filter(|stored| stored.state.is_finished && !has_updates);
+        if let Some(stored) = finished {
+            self.note_is_finished(&file, stored, db);
             if !self.keeps_pages_up() {
                 return results::print(db, name, self.json).await;
             }
@@ -59,13 +78,41 @@ impl Args {
             (address::ANY_PORT, HttpPort::Off)
         };
         let players = self.ports.listen.unwrap_or(usual_port);
-        let plan = file.into_plan(players, db, &self.logs.folder)?;
+        file.check_tokens(players)?;
+        let plan = plan.map_or_else(|| self.plan(&file, db), Ok)?;
+        if let Some(stored) = stored
+            .as_ref()
+            .filter(|_| finished.is_none() && !has_updates)
+            && let Some(change) = changed_engines(plan.definition(), stored)
+        {
+            // A grade must be of one submission, but an event's operator may put in a new build.
+            if file.contents.is_course {
+                bail!("{change}");
+            }
+            note!("Note: {change}.");
+        }
+        file.advise(&plan);
         let ports = self.ports.bind(players, http, db)?;
 
         let mut runtime = Runtime::start(db, ports, print_notice).await?;
-        let hosted = self.host(&mut runtime, &plan, is_finished, db).await;
+        let hosted = self.host(&mut runtime, &plan, finished.is_some(), db).await;
         runtime.close().await;
         hosted
+    }
+
+    fn plan(&self, file: &LoadedFile, db: &Location) -> Result<Plan> {
+        file.plan(db, &self.logs.folder, OnChange::Stop)
+    }
+
+    fn note_is_finished(&self, file: &LoadedFile, stored: &StoredTournament, db: &Location) {
+        let name = &stored.definition.name;
+        note!("{name} is finished. To play it anew, change its `name` or give another --db.");
+        if file.contents.is_course
+            && let Ok(plan) = self.plan(file, db)
+            && let Some(change) = changed_engines(plan.definition(), stored)
+        {
+            note!("Note: {change}.");
+        }
     }
 
     async fn host(
@@ -80,9 +127,24 @@ impl Args {
             runtime.open_ports(None).await?;
         } else {
             let observe = |tournament: &_, address| Progress::start(tournament, address, self.json);
-            if banqi_runtime::play_one(runtime, plan, &stop, observe).await? == Ending::Interrupted
-            {
-                bail!("interrupted; nothing is lost, and the same command resumes the tournament");
+            match banqi_runtime::play_one(runtime, plan, &stop, observe).await {
+                Ok(Ending::Finished) => {}
+                Ok(Ending::Interrupted) if self.changes.is_regrading() => {
+                    bail!(
+                        "interrupted; nothing is lost, and the same command without --regrade resumes it"
+                    )
+                }
+                Ok(Ending::Interrupted) => {
+                    bail!(
+                        "interrupted; nothing is lost, and the same command resumes the tournament"
+                    )
+                }
+                Err(RuntimeError::Engine(changed @ BridgeError::Changed(_))) => {
+                    bail!(
+                        "{changed}. Nothing is lost: put it back and resume, or regrade it with --update"
+                    )
+                }
+                Err(other) => return Err(other.into()),
             }
         }
 

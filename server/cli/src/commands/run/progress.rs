@@ -7,7 +7,7 @@ use banqi_formats::Record;
 use banqi_host::Event;
 use banqi_rules::Seat;
 use banqi_runtime::Observer;
-use banqi_tournament::{Tournament, format_clock};
+use banqi_tournament::Tournament;
 use console::{Alignment, measure_text_width, pad_str};
 use indicatif::ProgressBar;
 
@@ -29,11 +29,11 @@ impl Progress {
         let definition = &tournament.stored().definition;
         let games = total_games(tournament);
         note!(
-            "{}: {}, {}; clock {}, {}",
+            "{}: {}, {}; {}, {}",
             definition.name,
             counted(definition.entrants.len(), "player"),
             counted(games, "game"),
-            format_clock(definition.terms.clock),
+            definition.time_in_words(),
             definition.terms.rules
         );
         note_resuming(tournament);

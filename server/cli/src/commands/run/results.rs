@@ -28,7 +28,10 @@ pub(super) async fn print(db: &Location, name: &str, json: bool) -> Result<()> {
     if json {
         return print_json(&StandingsReply::new(&table, false));
     }
-    say!("\n{}", standings::draw(&table, SheetFormat::Text, false)?)?;
+    say!(
+        "\n{}",
+        standings::draw(&table, SheetFormat::Text, false, &[])?
+    )?;
     if corpus.games() == 0 {
         return Ok(());
     }

@@ -1,5 +1,6 @@
 //! `banqi standings`.
 
+mod grades;
 mod recount;
 
 use std::collections::BTreeMap;
@@ -10,9 +11,10 @@ use banqi_source::Tables;
 use banqi_store::{Access, Location, Store};
 use banqi_tournament::Standings;
 
+use self::grades::Grades;
 use self::recount::Recount;
 use crate::draw::counted;
-use crate::draw::standings::{SheetFormat, draw};
+use crate::draw::standings::{ExtraColumn, SheetFormat, draw};
 use crate::input::{Games, Input};
 use crate::output::{csv_mark, note, print_json, say};
 
@@ -37,12 +39,17 @@ pub(crate) struct Args {
 /// A table, and the input that it was counted from, which is still to be closed.
 struct Count {
     table: Option<Standings>,
+    grades: Vec<ExtraColumn>,
     games: Games,
 }
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
-        let Count { table, games } = match self.count_hosted(db).await? {
+        let Count {
+            table,
+            grades,
+            games,
+        } = match self.count_hosted(db).await? {
             Some(count) => count,
             None => self.count_records(db).await?,
         };
@@ -67,7 +74,10 @@ impl Args {
             } else {
                 ""
             };
-            say!("{mark}{}", draw(&table, self.format, self.ratings)?)?;
+            say!(
+                "{mark}{}",
+                draw(&table, self.format, self.ratings, &grades)?
+            )?;
         }
         games.finish().await
     }
@@ -102,12 +112,15 @@ impl Args {
         }
 
         let mut table = self.fitted(Standings::for_tournament(&tournament));
+        let mut grades = Grades::new(&tournament);
         let mut games = Games::hosted_in(store, tournament.id, query);
         while let Some(found) = games.next().await? {
             table.add_record(&found.record);
+            grades.add(&found.record);
         }
         Ok(Some(Count {
             table: Some(table),
+            grades: grades.columns(),
             games,
         }))
     }
@@ -148,6 +161,7 @@ impl Args {
         note_others(tables.len());
         Ok(Count {
             table: tables.remove(&latest_name).map(Recount::finish),
+            grades: Vec::new(),
             games,
         })
     }

@@ -1,6 +1,6 @@
 //! `banqi match`.
 
-mod player;
+mod by_player;
 mod progress;
 mod summary;
 
@@ -8,24 +8,26 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use banqi_bridge::parse_memory_cap;
-use banqi_config::{ChosenRules, MOST_GAMES, MOST_NO_PROGRESS};
+use anyhow::{Result, anyhow, bail};
+use banqi_bridge::{OnChange, parse_memory_cap};
+use banqi_config::{ChosenRules, MOST_GAMES, MOST_NO_PROGRESS, TextFile, read_openings};
+use banqi_formats::Opening;
 use banqi_ratings::Sprt;
-use banqi_rules::{Repetition, TimeControl};
-use banqi_runtime::{Ending, EngineFolders, Plan, PortSettings, Runtime, address};
+use banqi_rules::{Repetition, Rules, TimeControl};
+use banqi_runtime::{Ending, EngineFolders, EnginePolicy, Plan, PortSettings, Runtime, address};
 use banqi_store::Location;
 use banqi_tournament::{
-    Credential, Definition, Durability, Entrant, Format, Hosting, Terms, TokenHash, Tournament,
-    check_name, format_clock, parse_clock, parse_duration, planned_games,
+    Credential, Deals, Definition, Durability, Entrant, Format, Hosting, Terms, TimeLimits,
+    TokenHash, Tournament, check_name, parse_clock, parse_duration, parse_move_time, planned_games,
 };
 use clap::builder::RangedU64ValueParser;
 
-use self::player::{PlayerArg, default_names};
+use self::by_player::ByPlayer;
 use self::progress::Progress;
 use self::summary::Summary;
 use crate::engines::{LogArgs, RulesSource, advise_on_rules};
 use crate::output::note;
+use crate::player_arg::{PlayerArg, default_names};
 use crate::ports::parse_players_address;
 use crate::progress::{note_resuming, print_notice};
 use crate::stored::find_tournament;
@@ -47,9 +49,18 @@ pub(crate) struct Args {
     /// Stop once it is clear whether A's lead is nearer ELO0 or ELO1 normalized Elo
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// Each player's time for a game, such as 90s or 10s+0.1s
-    #[arg(long, value_name = "C", default_value = "15m", value_parser = parse_clock)]
-    clock: TimeControl,
+    /// Each player's time for a game, such as 90s or 10s+0.1s, or A's and B's [default: 15m]
+    #[arg(long, value_name = "C[,C]", value_parser = |text: &str| ByPlayer::parse(text, parse_clock))]
+    clock: Option<ByPlayer<TimeControl>>,
+    /// The limit for each move, or A's and B's. Without --clock, there is no clock for the game
+    #[arg(long, value_name = "T[,T]", value_parser = |text: &str| ByPlayer::parse(text, parse_move_time))]
+    move_time: Option<ByPlayer<Duration>>,
+    /// Start each pair of games from the next opening in this file
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Start every game from this position, or after these plies
+    #[arg(long, value_name = "TEXT", conflicts_with = "openings")]
+    position: Option<Opening>,
     /// Games at once [default: the number of cores]
     #[arg(long, value_name = "N", value_parser = up_to(MOST_GAMES))]
     concurrency: Option<usize>,
@@ -136,7 +147,12 @@ impl Args {
             logs: &self.logs.folder,
             database: db.path(),
         };
-        let plan = Plan::new(definition, hosting, folders)?;
+        let policy = EnginePolicy {
+            on_change: OnChange::Stop,
+            is_course: false,
+        };
+        let plan = Plan::new(definition, hosting, folders, policy)
+            .map_err(|mut errors| errors.swap_remove(0))?;
         let ports = PortSettings::for_players(players).bind()?;
         let mut runtime = Runtime::start(db, ports, print_notice).await?;
         let stop = crate::stop::on_signal()?;
@@ -164,6 +180,7 @@ impl Args {
     }
 
     async fn definition(&self, db: &Location) -> Result<Definition> {
+        let terms = self.terms()?;
         let dir = self.dir.as_deref();
         let players = [
             self.a.locate(dir, self.memory)?,
@@ -182,19 +199,44 @@ impl Args {
             Some(name) => name.clone(),
             None => unused_name(db, a, b).await?,
         };
-        let entrant = |(name, player): (String, PlayerArg)| Entrant {
+        let entrant = |(index, (name, player)): (usize, (String, PlayerArg))| Entrant {
             name,
             kind: player.kind,
+            time: Some(self.time_of(index)).filter(|&own| own != terms.time),
             ..Entrant::default()
         };
+        let entrants = names
+            .into_iter()
+            .zip(players)
+            .enumerate()
+            .map(entrant)
+            .collect();
         Ok(Definition {
             name,
-            terms: self.terms(),
-            entrants: names.into_iter().zip(players).map(entrant).collect(),
+            terms,
+            entrants,
         })
     }
 
-    fn terms(&self) -> Terms {
+    /// A is player 0.
+    fn time_of(&self, player: usize) -> TimeLimits {
+        let clock = self.clock.map(|clocks| clocks.0[player]);
+        let move_time = self.move_time.map(|limits| limits.0[player]);
+        TimeLimits::of(clock, move_time).unwrap_or_default()
+    }
+
+    fn openings(&self, rules: Rules) -> Result<Vec<Opening>> {
+        if let Some(path) = &self.openings {
+            let openings = read_openings(&TextFile::read(path)?, rules);
+            return openings.map_err(|fault| anyhow!(fault.with_place(path)));
+        }
+        if let Some(opening) = &self.position {
+            opening.check(rules)?;
+        }
+        Ok(Vec::from_iter(self.position.clone()))
+    }
+
+    fn terms(&self) -> Result<Terms> {
         let default_games = if self.sprt.is_some() {
             MOST_GAMES
         } else {
@@ -205,15 +247,16 @@ impl Args {
             format: Format::Match,
             cycles: pairs.try_into().unwrap_or(u32::MAX),
             sprt: self.sprt,
-            clock: self.clock,
-            paired: true,
+            time: self.time_of(0),
+            deals: Deals::Paired,
             seed: self.seed,
             durability: self.durability,
             ..Terms::default()
         };
         terms.rules.no_progress = self.no_progress.unwrap_or(terms.rules.no_progress);
         terms.rules.repetition = self.repetition.unwrap_or(terms.rules.repetition);
-        terms
+        terms.openings = self.openings(terms.rules)?.into();
+        Ok(terms)
     }
 
     fn hosting(&self, definition: &Definition) -> Hosting {
@@ -244,8 +287,8 @@ impl Args {
             (Some(sprt), Some(_)) => format!("SPRT {sprt}, at most {games} games"),
         };
         note!(
-            "{name}: {length}; clock {}, {}",
-            format_clock(terms.clock),
+            "{name}: {length}; {}, {}",
+            stored.definition.time_in_words(),
             terms.rules
         );
 

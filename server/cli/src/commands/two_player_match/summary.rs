@@ -8,26 +8,18 @@ use banqi_host::StandingsReply;
 use banqi_ratings::{Sprt, Verdict};
 use banqi_rules::{Reason, Seat};
 use banqi_store::Location;
-use banqi_tournament::{Definition, MatchScore, PlayerId, Standings};
+use banqi_tournament::{Definition, Faults, MatchScore, PlayerId, Standings};
 use console::style;
 
 use crate::draw::{self, counted, standings};
 use crate::output::{print_json, say};
 use crate::stored::PlayedTournament;
 
-/// The endings that tell of a faulty player, rather than a weak one.
-const FAULTS: [Reason; 4] = [
-    Reason::Timeout,
-    Reason::IllegalMove,
-    Reason::Crash,
-    Reason::Forfeit,
-];
-
 pub(super) struct Summary {
     definition: Definition,
     table: Standings,
     score: MatchScore,
-    /// How often each player lost for each of the `FAULTS`.
+    /// How often each player lost by each kind of fault.
     faults: BTreeMap<(String, &'static str), usize>,
     has_forfeits: bool,
 }
@@ -64,7 +56,10 @@ impl Summary {
 
     fn add(&mut self, record: &Record) {
         self.table.add_record(record);
-        let Some(fault) = record.reason.filter(|reason| FAULTS.contains(reason)) else {
+        let Some(fault) = record
+            .reason
+            .filter(|reason| Faults::REASONS.contains(reason))
+        else {
             return;
         };
         self.has_forfeits |= fault == Reason::Forfeit;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use banqi_ratings::{Rating, Sweep};
 use banqi_tournament::{Medal, Points, Profile, Row, Standings};
 
+use super::ExtraColumn;
 use super::sheet::{Column, Grid, Heading, Sheet};
 use crate::draw::counted;
 
@@ -56,7 +57,7 @@ impl<'a> Layout<'a> {
 
     /// The sheet with the opponents' names cut short, so that it fits a terminal.
     pub(super) fn narrow_sheet(&self) -> Sheet {
-        let per_opponent = NARROW_WIDTH / self.rows.len().max(1);
+        let per_opponent = NARROW_WIDTH / self.opponents().len().max(1);
         self.sheet_with_names_of(per_opponent.saturating_sub(COLUMN_GAP).max(SHORTEST_NAME))
     }
 
@@ -70,10 +71,10 @@ impl<'a> Layout<'a> {
     }
 
     /// Everything in one grid, with a row for each player.
-    pub(super) fn flat_grid(&self) -> Grid {
+    pub(super) fn flat_grid(&self, extra: &[ExtraColumn]) -> Grid {
         let one_decimal = |value: f64| format!("{value:.1}");
         let mut columns = vec![
-            self.numbers("rank", |row| row.rank),
+            self.numbers("rank", Row::rank_text),
             self.words("medal", |row| row.medal.map(Medal::as_str)),
             self.words("name", |row| Some(row.name.clone())),
             self.numbers("points", |row| row.points),
@@ -89,9 +90,27 @@ impl<'a> Layout<'a> {
             self.words("country", |row| self.profile(row).country),
             self.words("withdrawn", |row| row.is_withdrawn.then_some("yes")),
         ];
-        for opponent in &self.rows {
+        for opponent in self.opponents() {
             let points = |row: &Row| row.against.get(&opponent.name).copied();
             columns.push(self.words(&format!("against {}", opponent.name), points));
+        }
+        columns.extend([
+            self.words("baseline", |row| row.is_baseline.then_some("yes")),
+            self.numbers("lost_by_crash", |row| row.faults.crashes),
+            self.numbers("lost_on_time", |row| row.faults.timeouts),
+            self.numbers("lost_by_illegal_move", |row| row.faults.illegal_moves),
+            self.numbers("never_started", |row| row.faults.forfeits),
+        ]);
+
+        let own_headings: Vec<_> = columns.iter().map(|own| own.heading.clone()).collect();
+        for ExtraColumn { heading, cells } in extra {
+            let prefix = if own_headings.contains(heading) {
+                "roster "
+            } else {
+                ""
+            };
+            let cell = |row: &Row| cells.get(&row.name).cloned();
+            columns.push(self.words(&format!("{prefix}{heading}"), cell));
         }
         Grid {
             columns,
@@ -99,9 +118,21 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// The players who get a column. If the others have met only baselines, only those get one.
+    fn opponents(&self) -> Vec<&Row> {
+        let (baselines, others): (Vec<_>, Vec<_>) =
+            self.rows.iter().partition(|row| row.is_baseline);
+        let is_baseline = |name: &String| baselines.iter().any(|row| row.name == *name);
+        let met_only_baselines = others.iter().all(|row| row.against.keys().all(is_baseline));
+        if met_only_baselines && !baselines.is_empty() {
+            return baselines;
+        }
+        self.rows.iter().collect()
+    }
+
     fn cross_table(&self, name_width: usize) -> Grid {
         let mut columns = vec![
-            self.numbers("Rank", |row| row.rank),
+            self.numbers("Rank", Row::rank_text),
             self.words("Player", |row| Some(row.name.clone())),
             self.numbers("Points", |row| row.points),
             self.numbers("W-D-L", |row| {
@@ -111,9 +142,10 @@ impl<'a> Layout<'a> {
         if self.ratings.is_some() {
             columns.push(self.numbers("Elo", |row| elo_text(self.rating(row))));
         }
-        if self.rows.len() <= MOST_CROSSED {
+        let opponents = self.opponents();
+        if opponents.len() <= MOST_CROSSED {
             let against = |opponent| self.points_against(opponent, name_width);
-            columns.extend(self.rows.iter().map(against));
+            columns.extend(opponents.into_iter().map(against));
         }
         if self.rows.iter().any(|row| row.medal.is_some()) {
             columns.push(self.words("Medal", |row| row.medal.map(Medal::as_str)));
@@ -162,7 +194,9 @@ impl<'a> Layout<'a> {
     }
 
     fn notes(&self) -> Vec<String> {
-        let ties = self.rows.chunk_by(|a, b| a.points == b.points);
+        let ties = self
+            .rows
+            .chunk_by(|a, b| a.points == b.points && a.is_baseline == b.is_baseline);
         let mut notes: Vec<_> = ties.filter_map(tie_note).collect();
 
         let byes = self.rows.iter().flat_map(|row| {
@@ -173,6 +207,12 @@ impl<'a> Layout<'a> {
         notes.extend(list(
             &format!("Byes, worth {} points each", Points::BYE),
             byes,
+        ));
+
+        let baselines = self.rows.iter().filter(|row| row.is_baseline);
+        notes.extend(list(
+            "Baselines, which take no rank",
+            baselines.map(|row| row.name.clone()),
         ));
 
         let withdrawn = self.rows.iter().filter(|row| row.is_withdrawn);

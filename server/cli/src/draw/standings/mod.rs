@@ -3,6 +3,8 @@
 mod layout;
 mod sheet;
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use banqi_tournament::Standings;
 
@@ -16,15 +18,31 @@ pub(crate) enum SheetFormat {
     Html,
 }
 
+/// A column that only CSV has, with its cells by the players' names.
+pub(crate) struct ExtraColumn {
+    pub(crate) heading: String,
+    pub(crate) cells: HashMap<String, String>,
+}
+
+impl ExtraColumn {
+    pub(crate) fn new(heading: &str) -> Self {
+        Self {
+            heading: heading.into(),
+            cells: HashMap::new(),
+        }
+    }
+}
+
 pub(crate) fn draw(
     standings: &Standings,
     format: SheetFormat,
     with_ratings: bool,
+    extra: &[ExtraColumn],
 ) -> Result<String> {
     let layout = Layout::new(standings, with_ratings);
     Ok(match format {
         SheetFormat::Text => layout.narrow_sheet().text(),
-        SheetFormat::Csv => layout.flat_grid().csv()?,
+        SheetFormat::Csv => layout.flat_grid(extra).csv()?,
         SheetFormat::Md => layout.sheet().markdown(),
         SheetFormat::Html => layout.sheet().html(),
     })

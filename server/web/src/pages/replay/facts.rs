@@ -4,7 +4,7 @@ use banqi_analysis::openings::Symmetry;
 use banqi_rules::GameResult;
 use banqi_source::ABSENT_SUCCESSOR;
 use banqi_store::Ending;
-use banqi_tournament::{Score, format_clock};
+use banqi_tournament::{Score, TimeLimits};
 use maud::{Markup, html};
 
 use super::{Replay, Source};
@@ -46,6 +46,11 @@ pub(super) fn facts(frame: &Frame, replay: &Replay) -> Markup {
         Source::Live(id) | Source::Stored(id) => format!("game-{id}.cdc"),
     };
     let playoff = Score::of(record).playoff;
+    let forced = record.opening_plies;
+    let limits = TimeLimits::in_record(record);
+    let limits = [limits.first, limits.second].into_iter().flatten();
+    let mut times: Vec<_> = limits.map(|own| words::time(frame, own)).collect();
+    times.dedup();
 
     html! {
         (superseded(frame, replay))
@@ -59,7 +64,11 @@ pub(super) fn facts(frame: &Frame, replay: &Replay) -> Markup {
             span { (words::round(frame, round)) }
         }
         @if let Some(started) = record.started { span { (started.strftime("%F %R UTC")) } }
-        @if let Some(control) = record.time_control { span { (format_clock(control)) } }
+        @if !times.is_empty() { span #time { (times.join(" – ")) } }
+        @if record.start.is_some() { span .tag.opening { (frame.t("Set position", "指定盤面")) } }
+        @if forced > 0 {
+            span .tag.opening { (frame.t(format!("Forced up to ply {forced}"), format!("前 {forced} 手為指定開局"))) }
+        }
         a href=(download_link) download { (frame.t("Download", "下載棋譜")) }
         @if replay.symmetry() != Symmetry::default() {
             span #turned {

@@ -3,7 +3,7 @@
 #![allow(clippy::cast_precision_loss, reason = "plies and pieces are few")]
 
 use banqi_bots::{Annotation, Cause, TurningPoint};
-use banqi_rules::{Piece, Ply, Position, Seat};
+use banqi_rules::{Piece, Position, Seat};
 use maud::{Markup, html};
 
 use super::Replay;
@@ -88,10 +88,9 @@ fn mark(replay: &Replay, turn: &TurningPoint) -> Markup {
 }
 
 fn material_line(frame: &Frame, replay: &Replay) -> Line {
-    let first_color = match replay.plies().next() {
-        Some(Ply::Flip(_, piece)) => Some(piece.color),
-        _ => None,
-    };
+    // The first seat has the side to move in the start, and else is not on turn after the first flip.
+    let mut sides = replay.positions().map(|position| position.side_to_move());
+    let first_color = sides.next().flatten().or_else(|| Some(!sides.next()??));
     let share_in = |position: Position| {
         let worth = |piece: Piece| WORTH[piece.kind as usize] * position.alive(piece) as f64;
         let own_pieces = Piece::all().filter(|piece| Some(piece.color) == first_color);

@@ -40,10 +40,12 @@ pub(crate) enum Source<'a> {
 }
 
 impl Replay<'_> {
-    /// A live game is never turned, since its further plies come as they are played.
+    /// A live game is never turned, since its further plies come as they are played. Nor is one
+    /// with an opening, which the explorer does not have.
     fn symmetry(&self) -> Symmetry {
         let first_ply = self.record.bare_plies().next();
-        let is_turned = self.is_turned && !matches!(self.source, Source::Live(_));
+        let is_turned =
+            self.is_turned && !self.record.has_opening() && !matches!(self.source, Source::Live(_));
         first_ply
             .filter(|_| is_turned)
             .map(Symmetry::of_first_ply)
@@ -59,9 +61,10 @@ impl Replay<'_> {
     /// The start, and the position after each ply as it is shown.
     fn positions(&self) -> impl Iterator<Item = Position> {
         let mut plies = self.plies();
-        std::iter::successors(Some(Position::START), move |position| {
-            position.play(plies.next()?).ok()
-        })
+        std::iter::successors(
+            Some(self.record.start.unwrap_or_default()),
+            move |position| position.play(plies.next()?).ok(),
+        )
     }
 
     fn annotation(&self) -> Option<&Annotation> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use banqi_bots::{Annotation, TurningPoint, percent};
-use banqi_rules::{Info, Position, Seat};
+use banqi_rules::{BySeat, Info, Position, Seat};
 use serde::Serialize;
 
 use super::{Replay, commentary};
@@ -17,7 +17,8 @@ pub(super) struct ScriptData<'a> {
     /// They are one text with spaces, since an attribute would spell out each quote of a list.
     plies: String,
     /// What each clock started with.
-    base_ms: Option<u128>,
+    base_ms: BySeat<Option<u128>>,
+    opening_plies: usize,
     /// The mover's clock after each ply.
     clocks_ms: Vec<Option<u128>>,
     /// What the engines said, by the ply's number.
@@ -66,9 +67,10 @@ impl<'a> ScriptData<'a> {
         });
 
         Self {
-            start: Position::START,
+            start: record.start.unwrap_or_default(),
             plies,
-            base_ms: record.clocks_after(0).first.map(|clock| clock.as_millis()),
+            base_ms: record.clocks_after(0).map(|clock| Some(clock?.as_millis())),
+            opening_plies: record.opening_plies,
             clocks_ms: recorded.map(|ply| Some(ply.clock?.as_millis())).collect(),
             info: info.collect(),
             comments: comments.collect(),

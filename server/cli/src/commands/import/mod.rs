@@ -1,11 +1,14 @@
 //! `banqi import`: stores the games of files in the database.
 
+mod names;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use banqi_source::{Found, GameQuery};
 use banqi_store::{Access, Importer, Location, Store};
 
+use self::names::{NameArgs, Renamer};
 use crate::draw::{counted, printable};
 use crate::input::{FormatArgs, Games};
 use crate::output::{note, print_json, say};
@@ -22,6 +25,8 @@ pub(crate) struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     format: FormatArgs,
+    #[command(flatten)]
+    names: NameArgs,
     /// Print the counts as JSON
     #[arg(long)]
     json: bool,
@@ -40,14 +45,21 @@ impl Args {
         let mut games = games.with_uids();
         let store = Store::open(db, Access::Write).await?;
 
+        let mut renamer = Renamer::from(self.names);
         let mut importer = Importer::new(&store);
         while let Some(batch) = next_batch(&mut games).await? {
             let labels: Vec<_> = batch.iter().map(Found::label).collect();
-            let records = batch.into_iter().map(|found| found.record).collect();
+            let mut records: Vec<_> = batch.into_iter().map(|found| found.record).collect();
+            for record in &mut records {
+                renamer.rename(record);
+            }
             let refused = importer.store(records).await;
             for (index, cause) in refused.context(STOPPED)? {
                 games.report(format_args!("{}: {cause}", labels[index]));
             }
+        }
+        for old in renamer.unused() {
+            note!("No game has a player {old:?}, so that --alias changed nothing.");
         }
         note_shared_names(&store, &importer).await?;
         store.close().await;

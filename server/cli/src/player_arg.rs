@@ -1,13 +1,12 @@
-//! A player of a match, as the command line gives it.
+//! A player, as the command line gives it.
 
-use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use banqi_bots::BotSpec;
-use banqi_bridge::{Pin, Protocol, is_variable_name};
+use banqi_bridge::{CommandLine, Pin, Protocol};
 use banqi_runtime::locate_engine;
 use banqi_tournament::{EngineCommand, PlayerKind, check_name};
 
@@ -17,8 +16,8 @@ use crate::output::note;
 const LONGEST_DEFAULT_NAME: usize = 24;
 
 #[derive(Clone, Debug)]
-pub(super) struct PlayerArg {
-    pub(super) kind: PlayerKind,
+pub(crate) struct PlayerArg {
+    pub(crate) kind: PlayerKind,
     /// The name that it goes by, unless `--names` gives another.
     name: String,
     /// An engine's folder, which tells two builds of one program apart.
@@ -54,14 +53,14 @@ impl FromStr for PlayerArg {
 
 impl PlayerArg {
     /// Finds an engine on the disk, notes its hash, and names it after its file.
-    pub(super) fn locate(&self, dir: Option<&Path>, memory: Option<u64>) -> Result<Self> {
+    pub(crate) fn locate(&self, dir: Option<&Path>, memory: Option<u64>) -> Result<Self> {
         let PlayerKind::Engine(command) = &self.kind else {
             return Ok(self.clone());
         };
         let mut command = command.clone();
         command.dir = dir.map(Into::into);
         command.memory = memory;
-        let engine = locate_engine(&command, Path::new(".")).map_err(|cause| anyhow!(cause))?;
+        let engine = locate_engine(&command, Path::new("."))?;
 
         let pin = Pin::of(&engine)?;
         note!(
@@ -93,7 +92,7 @@ impl PlayerArg {
 }
 
 /// Two different names: the programs', or else their folders', or else with `-A` and `-B`.
-pub(super) fn default_names([a, b]: &[PlayerArg; 2]) -> [String; 2] {
+pub(crate) fn default_names([a, b]: &[PlayerArg; 2]) -> [String; 2] {
     let candidates = [
         [a.name.as_str(), b.name.as_str()],
         [a.other_name(), b.other_name()],
@@ -114,42 +113,11 @@ fn parse_engine(protocol: &str, command: &str) -> Result<EngineCommand, String> 
     let protocol: Protocol = protocol.parse().map_err(|protocols| {
         format!("write bot:greedy, remote:NAME or mgtp:./engine; {protocols}")
     })?;
-    let mut command = split_command(command.trim())?;
-    let assignments: Vec<_> = command.iter().map_while(|word| assignment(word)).collect();
-    command.drain(..assignments.len());
+    let CommandLine { env, words } = CommandLine::parse(command, Path::new("."))?;
     Ok(EngineCommand {
         protocol: protocol.to_string(),
-        command,
-        env: BTreeMap::from_iter(assignments),
+        command: words,
+        env,
         ..EngineCommand::default()
     })
-}
-
-/// Reads a word like `DEPTH=3`, unless a file has that name.
-fn assignment(word: &str) -> Option<(String, String)> {
-    let (name, value) = word.split_once('=')?;
-    let is_assignment = is_variable_name(name) && !Path::new(word).is_file();
-    is_assignment.then(|| (name.into(), value.into()))
-}
-
-/// Splits as a shell would, except that a path with spaces needs no quotes.
-fn split_command(text: &str) -> Result<Vec<String>, String> {
-    // The longest path wins, so that `./my engine` never starts `./my`.
-    let spaces = text.match_indices(' ').map(|(at, _)| at);
-    let path_end = spaces
-        .chain([text.len()])
-        .rfind(|&end| Path::new(&text[..end]).is_file());
-    let (path, rest) = text.split_at(path_end.unwrap_or(0));
-
-    // On Windows a backslash is part of a path, and escapes nothing.
-    let rest = if cfg!(windows) {
-        rest.replace('\\', "\\\\")
-    } else {
-        rest.into()
-    };
-    let mut words = shlex::split(&rest).ok_or("a quote in the engine's command is not closed")?;
-    if !path.is_empty() {
-        words.insert(0, path.into());
-    }
-    Ok(words)
 }
