@@ -78,6 +78,10 @@ pub(crate) enum Activity {
 }
 
 impl Loss {
+    pub fn in_short(&self) -> String {
+        format!("{} lost game {}: {}", self.player, self.game, self.cause)
+    }
+
     pub(crate) fn of(
         launch: &Launch,
         end: &GameEnd,
@@ -197,7 +201,7 @@ impl fmt::Display for Loss {
             files,
             ..
         } = &self.excerpt;
-        write!(f, "{} lost game {}: {}", self.player, self.game, self.cause)?;
+        f.write_str(&self.in_short())?;
         if let Some(sent) = sent {
             write!(f, "\n  last sent to it: {sent}")?;
         }

@@ -104,6 +104,7 @@ pub(crate) fn advise_on_rules(
 pub(crate) struct EngineNews {
     given_hints: HashSet<&'static str>,
     silences: HashSet<(String, &'static str)>,
+    causes: HashSet<(String, String)>,
 }
 
 impl EngineNews {
@@ -118,6 +119,14 @@ impl EngineNews {
                 format!("{player} {what} after {} s; still waiting", after.as_secs()),
                 vec![*hint],
             ),
+            // A broken engine fails each game in the same way, and would bury all other news.
+            Report::Lost(loss)
+                if !self
+                    .causes
+                    .insert((loss.player.clone(), loss.cause.clone())) =>
+            {
+                (loss.in_short(), loss.hints.clone())
+            }
             Report::Lost(loss) => (loss.to_string(), loss.hints.clone()),
             Report::Changed { player, file } => {
                 let file = file.display();
