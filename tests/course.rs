@@ -145,7 +145,7 @@ fn a_bad_row_is_named_with_its_line() {
         ),
         (
             "student,bot\na,random\n",
-            "1: the first row must hold the headings",
+            "1: no row at the top has the heading `name`",
         ),
     ] {
         let sandbox = class("", roster);
@@ -164,7 +164,7 @@ fn the_way_a_roster_is_saved_does_not_matter() {
         .flat_map(u16::to_le_bytes)
         .collect();
     let excel = format!("\u{feff}sep=;\r\n{};;\r\n", text.replace('\t', ";"));
-    let typed = "Name , Bot, id\n王小明 , random, =\"007\"";
+    let typed = "Class list, spring\n\nName , Bot, id\n王小明 , random, =\"007\"";
     for roster in [utf16, excel.into_bytes(), typed.into()] {
         let sandbox = class("", roster);
         sandbox.run("run").ok();

@@ -77,7 +77,7 @@ fn problem(line: usize, text: &str, rules: Rules) -> Result<Problem, String> {
 
     let mut right_actions = Vec::new();
     for word in answers
-        .split([' ', '\t', ',', ';'])
+        .split(|c: char| c.is_whitespace() || c == ',' || c == ';')
         .filter(|word| !word.is_empty())
     {
         let action = word.to_lowercase().parse::<Action>();

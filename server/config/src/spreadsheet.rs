@@ -6,6 +6,8 @@ use crate::error::FileError;
 use crate::text_file::TextFile;
 
 const DELIMITERS: [u8; 3] = *b"\t,;";
+/// A school's list often has a title, a term and a teacher above its headings.
+const MOST_TITLE_ROWS: usize = 10;
 /// A last row of our own. It does not come out as one if a quote before it is never closed.
 const END: &str = "\0";
 
@@ -19,24 +21,16 @@ pub(crate) fn as_key(heading: &str) -> String {
     heading.to_lowercase().replace([' ', '-'], "_")
 }
 
-/// The rows that are not empty. The first has the headings, and one of them is `required`.
+/// The rows that are not empty, from that of the headings on. One of those is `required`.
 pub(crate) fn rows(file: &TextFile, required: &str) -> Result<Vec<Row>, FileError> {
     for delimiter in DELIMITERS {
         let mut rows = split(&file.text, delimiter);
-        // Excel reads such a first line as the delimiter.
-        if rows
-            .first()
-            .is_some_and(|row| row.cells[0].starts_with("sep="))
-        {
-            rows.remove(0);
-        }
         let is_required = |heading: &String| as_key(heading) == required;
-        if !rows
-            .first()
-            .is_some_and(|row| row.cells.iter().any(is_required))
-        {
+        let mut top = rows.iter().take(MOST_TITLE_ROWS + 1);
+        let Some(titles) = top.position(|row| row.cells.iter().any(is_required)) else {
             continue;
-        }
+        };
+        rows.drain(..titles);
 
         return match rows.pop() {
             Some(last) if last.cells != [END] => {
@@ -47,7 +41,7 @@ pub(crate) fn rows(file: &TextFile, required: &str) -> Result<Vec<Row>, FileErro
     }
     Err(file.error(
         1,
-        format!("the first row must hold the headings, and one of them must be `{required}`"),
+        format!("no row at the top has the heading `{required}`; add a row of headings"),
     ))
 }
 
