@@ -48,7 +48,13 @@ fn a_crash_happens_again_at_its_ply_with_its_clock_and_shows_the_engines_output(
         .assert_fails(1, "give --ply from 1 to 7");
     sandbox
         .run("ask bot:greedy --ply 1")
-        .assert_fails(1, "choose one with --id");
+        .assert_fails(1, "give the --id of only one");
+}
+
+#[test]
+fn a_crash_before_the_question_shows_the_engines_last_words() {
+    let ran = Sandbox::with_mock().run_with("ask --position a1", &["mgtp:./mock mgtp crash=11"]);
+    ran.assert_fails(1, "assertion failed: depth > 0");
 }
 
 #[test]

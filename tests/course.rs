@@ -220,6 +220,43 @@ fn a_resubmission_replays_only_its_own_games_on_the_same_deals(sandbox: Sandbox)
 }
 
 #[test]
+fn an_update_corrects_the_rosters_own_columns_and_warns_of_a_lost_submission() {
+    let sandbox = class(
+        "broken = 'forfeit'",
+        "name,command,id\na,./mock mgtp resign,1\n",
+    );
+    sandbox.run("run").ok();
+    let games = sandbox.games();
+
+    sandbox.write(
+        "class/roster.csv",
+        "name,command,id\na,./mock mgtp resign,2\n",
+    );
+    sandbox.run("run --update").ok();
+    assert_eq!(grade_sheet(&sandbox)["a"]["id"], "2");
+    assert_eq!(sandbox.games(), games);
+
+    std::fs::remove_file(sandbox.path(&format!("class/mock{}", std::env::consts::EXE_SUFFIX)))
+        .unwrap();
+    assert!(
+        sandbox
+            .run("run --update --dry-run")
+            .ok()
+            .contains("it can no longer run")
+    );
+}
+
+#[test]
+fn the_check_of_a_class_keeps_to_its_limit_for_a_move() {
+    let sandbox = class(
+        "move_time = '200ms'",
+        "name,command\na,./mock mgtp hang=move\n",
+    );
+    let ran = sandbox.run("check-engine --file tournament.toml");
+    assert!(ran.stdout.contains("it had 0.2 s a move"), "{ran:#?}");
+}
+
+#[test]
 fn a_file_in_a_folder_that_a_wrapper_is_given_counts_as_the_engines() {
     let sandbox = class("", "name,command\na,./mock mgtp resign folder engine\n");
     sandbox.install_mock("class/folder/other");

@@ -9,10 +9,12 @@ use tokio::time::{Instant, timeout};
 
 use crate::dialects::{self, Answer, Dialect, Launch, View, WithDialect};
 use crate::engine::Engine;
+use crate::fault::Fault;
 use crate::logs::Logs;
+use crate::report::{crash_hint, silence_hint};
 use crate::transcript::{Echo, Transcript};
 
-const TIME_TO_START: Duration = Duration::from_mins(1);
+const TIME_TO_START: Duration = Duration::from_secs(20);
 
 #[derive(Debug)]
 pub struct Reply {
@@ -67,7 +69,15 @@ impl WithDialect for Question<'_> {
     type Output = Result<Option<Action>, String>;
 
     async fn run<D: Dialect>(&mut self) -> Self::Output {
-        let mut engine = D::spawn(self.launch).map_err(|fault| fault.to_string())?;
+        let mut engine = D::spawn(self.launch).map_err(|fault| with_hint(&fault))?;
+        if let Err(cause) = self.bring_to_position(&mut engine).await {
+            engine.stop().await;
+            // Its output is shown only from the question on, which it has not lived to hear.
+            for line in self.launch.transcript.excerpt().stderr {
+                self.echo.write(format!("{line}\n").as_bytes());
+            }
+            return Err(cause);
+        }
         let answer = self.put_to(&mut engine).await;
         engine.stop().await;
 
@@ -84,14 +94,18 @@ impl WithDialect for Question<'_> {
 }
 
 impl Question<'_> {
+    async fn bring_to_position(&self, engine: &mut impl Dialect) -> Result<(), String> {
+        let handshake = dialects::bring_to_position(engine, &self.launch.start, self.game);
+        let Ok(done) = timeout(TIME_TO_START, handshake).await else {
+            let hint = silence_hint(self.launch.engine.protocol);
+            let seconds = TIME_TO_START.as_secs();
+            return Err(format!("it was not ready within {seconds} s. {hint}"));
+        };
+        done.map_err(|fault| with_hint(&fault))
+    }
+
     async fn put_to(&mut self, engine: &mut impl Dialect) -> Result<Answer, String> {
         let start = &self.launch.start;
-        let handshake = dialects::bring_to_position(engine, start, self.game);
-        timeout(TIME_TO_START, handshake)
-            .await
-            .map_err(|_| format!("it was not ready within {} s", TIME_TO_START.as_secs()))?
-            .map_err(|fault| fault.to_string())?;
-
         let view = View {
             game: self.game,
             seat: start.seat,
@@ -108,5 +122,12 @@ impl Question<'_> {
         answer
             .map_err(|_| format!("it did not answer within its {:.3} s", limit.as_secs_f64()))?
             .map_err(|fault| fault.to_string())
+    }
+}
+
+fn with_hint(fault: &Fault) -> String {
+    match crash_hint(fault, false) {
+        Some(hint) => format!("{fault}. {hint}"),
+        None => fault.to_string(),
     }
 }

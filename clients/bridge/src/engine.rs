@@ -46,7 +46,7 @@ pub enum EngineError {
     #[error("there is no program {0:?} on the PATH; give its path, such as ./{0}")]
     NotOnPath(String),
     #[error(
-        "there is no script {}; correct its path, or give the folder to run in as `dir`",
+        "there is no script {}; correct its path, or give the folder to run in as `dir` or --dir",
         .0.display()
     )]
     NoScript(PathBuf),

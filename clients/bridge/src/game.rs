@@ -16,7 +16,7 @@ use crate::dialects::{self, Answer, Dialect, Launch, View, WithDialect, bring_to
 use crate::fault::Fault;
 use crate::grace;
 use crate::logs::LogPair;
-use crate::report::{Activity, Loss, Progress, Report, Reports, silence_hint};
+use crate::report::{Activity, Loss, Progress, Report, Reports, first_move_hint, silence_hint};
 
 /// How long an engine may take over the last ply, and again over `quit`.
 const QUIT_TIMEOUT: Duration = Duration::from_millis(250);
@@ -267,7 +267,11 @@ impl Session<'_> {
     async fn report_silence(&self, after: Duration, what: &'static str) -> Infallible {
         sleep(after).await;
         let player = self.launch.player.clone();
-        let hint = silence_hint(self.launch.engine.protocol);
+        let protocol = self.launch.engine.protocol;
+        let hint = match self.progress.activity {
+            Activity::Starting => Some(silence_hint(protocol)),
+            _ => first_move_hint(protocol),
+        };
         let _ = self.reports.send(Report::Silent {
             player,
             what,

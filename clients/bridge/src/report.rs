@@ -28,7 +28,7 @@ pub enum Report {
         player: String,
         what: &'static str,
         after: Duration,
-        hint: &'static str,
+        hint: Option<&'static str>,
     },
     Lost(Box<Loss>),
     /// One of the engine's files has changed, and play goes on with it.
@@ -104,7 +104,9 @@ impl Loss {
                 // Such an engine is not silent, so the hint about silence does not fit.
                 Overrun::Flood => hints = vec![FLOOD_HINT],
                 Overrun::Hang => hints.push(HANG_HINT),
-                Overrun::Slow if launch.start.move_time_ms.is_some() => hints.push(MOVE_TIME_HINT),
+                Overrun::Slow if launch.start.move_time_ms.is_some() => {
+                    hints.push(move_time_hint(launch.engine.protocol));
+                }
                 Overrun::Slow if clock < PLATFORM_CLOCK => hints.push(SHORT_CLOCK_HINT),
                 Overrun::Slow => {}
             }
@@ -145,7 +147,10 @@ fn explain(
         .map_or_else(|| end.reason.to_string(), clean_text);
 
     Some(match end.reason {
-        Reason::Crash => (note, fault.and_then(|fault| crash_hint(fault, progress))),
+        Reason::Crash => (
+            note,
+            fault.and_then(|fault| crash_hint(fault, progress.moves > 0)),
+        ),
         Reason::IllegalMove if progress.sent_malformed_answer => {
             let answers = protocol.answers();
             (
@@ -157,7 +162,7 @@ fn explain(
         // An engine that crashes before its game begins forfeits it if the opponent does too. Its
         // time may also run out before the server hears of the crash.
         Reason::Forfeit | Reason::Timeout if let Some(fault) = fault => {
-            (fault.to_string(), crash_hint(fault, progress))
+            (fault.to_string(), crash_hint(fault, progress.moves > 0))
         }
         Reason::Forfeit => ("it never got ready".into(), Some(silence_hint(protocol))),
         Reason::Timeout if progress.activity == Activity::Listening => (
@@ -175,7 +180,7 @@ fn explain(
                     .max(progress.unanswered_for)
                     .as_secs_f64(),
             );
-            let hint = (progress.moves == 0).then_some(silence_hint(protocol));
+            let hint = first_move_hint(protocol).filter(|_| progress.moves == 0);
             (cause, hint)
         }
         _ => return None,
@@ -237,9 +242,18 @@ const HANG_HINT: &str = "The engine seems to have hung, since its last move took
     any before. Look for an endless loop, or an answer that was not flushed. The log has every \
     request that led there.";
 
-const MOVE_TIME_HINT: &str = "Only banqi and uci engines are told the limit for a move. The others \
-    are told their clock, or that limit if they have none. Give such an engine its time in its own \
-    way, as by an argument.";
+const fn move_time_hint(protocol: Protocol) -> &'static str {
+    match protocol {
+        Protocol::Banqi => "The bot is told its limit as `move_time`, and must answer within that.",
+        Protocol::Uci => {
+            "The engine is given less than its limit in `go movetime`, but overran it."
+        }
+        _ => {
+            "This protocol has no limit for a move, so the engine is told its clock, or the limit if \
+             it has no clock. Give it its time in its own way, as by an argument."
+        }
+    }
+}
 
 const SHORT_CLOCK_HINT: &str = "Most engines written for the Olympiad's platform search to a fixed \
     depth, or think for about 10 s a move, whatever the clock. Give such an engine a longer clock, \
@@ -271,18 +285,23 @@ pub(crate) const fn silence_hint(protocol: Protocol) -> &'static str {
     }
 }
 
-fn crash_hint(fault: &Fault, progress: &Progress) -> Option<&'static str> {
+/// A bot that has logged in and got ready has shown that it knows banqi's protocol.
+pub(crate) fn first_move_hint(protocol: Protocol) -> Option<&'static str> {
+    (protocol != Protocol::Banqi).then(|| silence_hint(protocol))
+}
+
+pub(crate) fn crash_hint(fault: &Fault, has_moved: bool) -> Option<&'static str> {
     match fault {
         Fault::Start(_) => Some(
             "Check that the program was built for this system, or that its first line names an \
-             interpreter that exists.",
+             interpreter that exists and has no Windows line end.",
         ),
         Fault::Io(..) | Fault::BadMessage(_) | Fault::Reported(_) => None,
         Fault::Memory(_) => Some(
             "Give the engine smaller tables, or look for a leak. The cap counts the processes that \
              it starts too, and is set by `--memory`, or by `memory` in a tournament file.",
         ),
-        _ if progress.moves == 0 => Some(
+        _ if !has_moved => Some(
             "Check the protocol, and that the engine finds its files: the log's second line says \
              where it ran, and `--dir`, or `dir` in a tournament file, names another folder.",
         ),

@@ -34,6 +34,10 @@ impl Echo {
     pub fn new(sink: impl Fn(&[u8]) + Send + Sync + 'static) -> Self {
         Self(Arc::new(sink))
     }
+
+    pub(crate) fn write(&self, output: &[u8]) {
+        (self.0)(output);
+    }
 }
 
 impl std::fmt::Debug for Echo {
@@ -200,8 +204,8 @@ impl Transcript {
 
 impl State {
     fn echo(&self, output: &[u8]) {
-        if let Some(Echo(sink)) = &self.echo {
-            sink(output);
+        if let Some(echo) = &self.echo {
+            echo.write(output);
         }
     }
 

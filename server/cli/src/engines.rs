@@ -117,7 +117,7 @@ impl EngineNews {
                 hint,
             } if self.silences.insert((player.clone(), what)) => (
                 format!("{player} {what} after {} s; still waiting", after.as_secs()),
-                vec![*hint],
+                Vec::from_iter(*hint),
             ),
             // A broken engine fails each game in the same way, and would bury all other news.
             Report::Lost(loss)

@@ -80,7 +80,11 @@ fn problem(line: usize, text: &str, rules: Rules) -> Result<Problem, String> {
         .split(|c: char| c.is_whitespace() || c == ',' || c == ';')
         .filter(|word| !word.is_empty())
     {
-        let action = word.to_lowercase().parse::<Action>();
+        // The error quotes the word as it was typed.
+        let action = word
+            .to_lowercase()
+            .parse::<Action>()
+            .or_else(|_| word.parse());
         let action = action.map_err(|cause| cause.to_string())?;
         let legality = game.position().check(action);
         legality.map_err(|cause| format!("the answer {action} is illegal: {cause}"))?;

@@ -6,15 +6,12 @@ use std::sync::Arc;
 
 use banqi_bridge::{Bridge, Cores, Engine, EngineError, Logs, Meters, OnChange, Pin, Protocol};
 use banqi_store::{Store, StoreError};
-use banqi_tournament::{Definition, Hosting, PlayerId, PlayerKind, UpdateStep};
+use banqi_tournament::{Definition, Entrant, Hosting, PlayerId, PlayerKind, UpdateStep};
 
 use crate::built_in::BuiltInBot;
 use crate::engines::{EngineFolders, EnginePolicy, examine};
 
 type Cause = Box<dyn Error + Send + Sync>;
-
-/// What stands for the hash of an engine that cannot run, so that mending it counts as a change.
-const BROKEN: &str = "broken";
 
 /// A tournament whose local players are ready to be started.
 #[derive(Clone, Debug)]
@@ -85,7 +82,11 @@ impl Plan {
 
         let mut plan = Self::without_engines(definition, hosting).map_err(|error| vec![error])?;
         for (player, cause) in broken {
-            plan.add(player, BROKEN.into(), Program::Broken(Arc::new(cause)));
+            plan.add(
+                player,
+                Entrant::BROKEN.into(),
+                Program::Broken(Arc::new(cause)),
+            );
         }
         plan.add_engines(engines, folders, policy)
             .map_err(|error| vec![error])?;

@@ -109,6 +109,16 @@ pub struct Profile {
 }
 
 impl Entrant {
+    /// What stands for the files of an engine that cannot run, so that mending it counts as a change.
+    pub const BROKEN: &str = "broken";
+
+    /// Takes over all that may be corrected without playing any game again.
+    pub(crate) fn take_details_of(&mut self, given: &Self) {
+        self.profile.clone_from(&given.profile);
+        self.is_baseline = given.is_baseline;
+        self.roster_cells.clone_from(&given.roster_cells);
+    }
+
     /// Whether a file that continues the tournament must have this player.
     pub(crate) const fn belongs_in_file(&self) -> bool {
         !self.is_added && !self.is_withdrawn
@@ -129,18 +139,19 @@ impl Definition {
         self[player].time.unwrap_or(self.terms.time)
     }
 
-    /// The players' time in words.
+    /// The tournament's time in words, with that of each player who has its own.
     pub fn time_in_words(&self) -> String {
-        let mut words = Vec::new();
-        for own in self
-            .players()
-            .map(|player| self.time_of(player).to_string())
-        {
-            if !words.contains(&own) {
-                words.push(own);
-            }
+        let own = |entrant: &Entrant| Some(format!(", but {} for {}", entrant.time?, entrant.name));
+        let exceptions: Vec<_> = self.entrants.iter().filter_map(own).collect();
+        match &exceptions[..] {
+            [] => self.terms.time.to_string(),
+            [only] => format!("{}{only}", self.terms.time),
+            _ => format!(
+                "{}, but other times for {} players",
+                self.terms.time,
+                exceptions.len()
+            ),
         }
-        words.join(" against ")
     }
 
     pub fn name_of(&self, player: PlayerId) -> &str {

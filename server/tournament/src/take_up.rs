@@ -52,9 +52,7 @@ pub(crate) fn take_up(
     stored.definition.terms.cycles = length.cycles;
     for entrant in &mut stored.definition.entrants {
         if let Some(corrected) = given.entrant(&entrant.name) {
-            entrant.profile = corrected.profile.clone();
-            entrant.is_baseline = corrected.is_baseline;
-            entrant.roster_cells.clone_from(&corrected.roster_cells);
+            entrant.take_details_of(corrected);
             // A known hash stays until an update has had the games of the old files replayed.
             entrant.files = entrant.files.take().or(corrected.files.clone());
         }

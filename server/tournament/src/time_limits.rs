@@ -100,7 +100,7 @@ pub(crate) fn limits_in_words(record: &Record) -> Option<String> {
         .collect();
     words.sort();
     words.dedup();
-    (!words.is_empty()).then(|| words.join(" against "))
+    (!words.is_empty()).then(|| words.join(" or "))
 }
 
 impl Default for TimeLimits {

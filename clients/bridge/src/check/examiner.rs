@@ -11,6 +11,7 @@ use banqi_rules::{
 };
 use tokio::net::TcpStream;
 
+use super::Allowance;
 use super::connection::{Connection, ReceiveError};
 use super::failure::Failure;
 use super::opponent;
@@ -23,7 +24,7 @@ const MOST_GAMES: u64 = 20;
 
 pub(super) struct Examiner<OnPass> {
     connection: Connection,
-    clock: Duration,
+    time: Allowance,
     on_pass: OnPass,
     checklist: Checklist,
     wants_legal: bool,
@@ -46,12 +47,12 @@ struct Mistake {
 }
 
 impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
-    pub(super) fn new(socket: TcpStream, clock: Duration, on_pass: OnPass) -> Self {
+    pub(super) fn new(socket: TcpStream, time: Allowance, on_pass: OnPass) -> Self {
         let connection = Connection::new(socket);
         let checklist = Checklist::default();
         Self {
             connection,
-            clock,
+            time,
             on_pass,
             checklist,
             wants_legal: false,
@@ -126,7 +127,8 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
 
         self.wants_legal = hello.legal;
         // No ping is sent, so none may be due while the player has time to answer.
-        let heartbeat = Clock::from(BySeat::from_fn(|_| self.clock))
+        let longest = self.time.start_up.max(self.time.each_move);
+        let heartbeat = Clock::from(BySeat::new(longest, longest))
             .first_ms
             .max(15_000);
         let server = concat!("banqi ", env!("CARGO_PKG_VERSION")).to_owned();
@@ -180,7 +182,9 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         const HINT: &str = "Answer each `game_start` with `ready` and that game's id. One \
             connection carries all games, so keep it open after `game_end`.";
         let commitment = test.secret.commitment();
-        let start = GameStart::new(test.id, test.seat, NAME.into(), self.clocks(), commitment);
+        let mut start = GameStart::new(test.id, test.seat, NAME.into(), self.clocks(), commitment);
+        start.move_time_ms = self.time.is_move_time.then_some(start.clock.first_ms);
+        start.move_time_only = self.time.is_move_time;
         self.connection.send(&ServerMessage::GameStart(start)).await;
         let asked = Instant::now();
         let nonce = match self.receive("ready", HINT, Reason::Forfeit).await? {
@@ -278,7 +282,11 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
         hint: &'static str,
         if_silent: Reason,
     ) -> Result<ClientMessage, Mistake> {
-        let (cause, reason) = match self.connection.receive(self.clock).await {
+        let patience = match if_silent {
+            Reason::Timeout => self.time.each_move,
+            _ => self.time.start_up,
+        };
+        let (cause, reason) = match self.connection.receive(patience).await {
             Ok(ClientMessage::Resign(resign)) if resign.crashed => (
                 resign
                     .note
@@ -287,7 +295,7 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
             ),
             Ok(message) => return Ok(message),
             Err(ReceiveError::Silent) => (
-                format!("no `{wanted}` came within {} s", self.clock.as_secs_f64()),
+                format!("no `{wanted}` came within {} s", patience.as_secs_f64()),
                 if_silent,
             ),
             Err(ReceiveError::Closed) => (
@@ -345,7 +353,7 @@ impl<OnPass: FnMut(Step, &str)> Examiner<OnPass> {
     }
 
     fn clocks(&self) -> Clock {
-        BySeat::from_fn(|_| self.clock).into()
+        BySeat::from_fn(|_| self.time.each_move).into()
     }
 }
 

@@ -24,23 +24,43 @@ use crate::engine::Engine;
 use crate::logs::Logs;
 use crate::report::Report;
 
-/// Checks the first bot that connects. It has `clock` for each answer.
+/// The time that a player has in a check.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub start_up: Duration,
+    /// Its clock shows this anew for each move.
+    pub each_move: Duration,
+    /// Whether it is also told that as a limit for each move, as its tournament will.
+    pub is_move_time: bool,
+}
+
+impl Allowance {
+    pub const fn for_each_answer(time: Duration) -> Self {
+        Self {
+            start_up: time,
+            each_move: time,
+            is_move_time: false,
+        }
+    }
+}
+
+/// Checks the first bot that connects.
 pub async fn bot(
     listener: TcpListener,
-    clock: Duration,
+    time: Allowance,
     on_pass: impl FnMut(Step, &str),
 ) -> Result<(), Box<Failure>> {
     let (socket, _) = listener.accept().await.map_err(cannot_listen)?;
     // Closing the port refuses a second bot at once, instead of leaving it to wait.
     drop(listener);
-    Examiner::new(socket, clock, on_pass).examine().await
+    Examiner::new(socket, time, on_pass).examine().await
 }
 
-/// Checks an engine. It has `clock` to start up, and again for each move.
+/// Checks an engine.
 pub async fn engine(
     engine: Engine,
     logs: Logs,
-    clock: Duration,
+    time: Allowance,
     mut on_pass: impl FnMut(Step, &str),
 ) -> Result<(), Box<Failure>> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
@@ -58,7 +78,7 @@ pub async fn engine(
         }
     };
     let (verdict, _) = tokio::join!(
-        bot(listener, clock, on_pass),
+        bot(listener, time, on_pass),
         bridge.play(client, to_checker)
     );
 

@@ -13,6 +13,8 @@ pub enum UpdateStep {
     Withdraw(String),
     /// The player is now this one, and its games are played again on the same deals.
     Replay(Box<Entrant>, ReplayCause),
+    /// Only details have changed that bear on no game.
+    Correct(Box<Entrant>),
     RaiseCycles(u32),
     Add(Box<Entrant>),
 }
@@ -21,6 +23,7 @@ pub enum UpdateStep {
 pub enum ReplayCause {
     Keys,
     Files,
+    Broken,
     /// An earlier update withdrew it, and its opponents may have changed since.
     Returned,
     Asked,
@@ -58,8 +61,12 @@ pub fn plan_update(
         } else {
             ReplayCause::between(now, then)
         };
+        let mut corrected = then.clone();
+        corrected.take_details_of(now);
         if let Some(cause) = cause {
             steps.push(UpdateStep::Replay(Box::new(now.clone()), cause));
+        } else if corrected != *then {
+            steps.push(UpdateStep::Correct(Box::new(now.clone())));
         }
     }
 
@@ -113,8 +120,9 @@ fn regraded<'a>(
 }
 
 impl UpdateStep {
-    pub const fn is_regrade(&self) -> bool {
-        matches!(self, Self::Replay(_, ReplayCause::Asked))
+    /// Whether it changes games that nobody has asked to have regraded.
+    pub const fn needs_consent(&self) -> bool {
+        !matches!(self, Self::Replay(_, ReplayCause::Asked) | Self::Correct(_))
     }
 }
 
@@ -125,7 +133,8 @@ impl ReplayCause {
         } else if !now.plays_as(then) {
             Some(Self::Keys)
         } else if now.has_other_files_than(then) && !then.is_withdrawn {
-            Some(Self::Files)
+            let is_broken = now.files.as_deref() == Some(Entrant::BROKEN);
+            Some(if is_broken { Self::Broken } else { Self::Files })
         } else {
             None
         }
@@ -137,6 +146,7 @@ impl fmt::Display for ReplayCause {
         f.write_str(match self {
             Self::Keys => "its keys have changed",
             Self::Files => "its files have changed",
+            Self::Broken => "it can no longer run, so that it will forfeit them",
             Self::Returned => "it is back in the file",
             Self::Asked => "a regrade was asked for",
         })

@@ -20,6 +20,7 @@ pub(crate) fn decide(draft: &mut Draft, step: &UpdateStep) -> Result<(), Refusal
     let summary = match step {
         UpdateStep::Withdraw(name) => withdraw(draft, name)?,
         UpdateStep::Replay(entrant, cause) => replay(draft, entrant, *cause)?,
+        UpdateStep::Correct(entrant) => correct(draft, entrant)?,
         UpdateStep::RaiseCycles(cycles) => raise_cycles(draft, *cycles),
         UpdateStep::Add(entrant) => add(draft, entrant)?,
     };
@@ -107,6 +108,12 @@ fn replay(draft: &mut Draft, given: &Entrant, cause: ReplayCause) -> Result<Stri
         "Replay {} of {name}, since {cause}",
         games_in_words(games.len())
     ))
+}
+
+fn correct(draft: &mut Draft, given: &Entrant) -> Result<String, Refusal> {
+    let player = lookup::player(draft.before, &given.name)?;
+    draft.stored_mut().definition[player].take_details_of(given);
+    Ok(format!("Correct the details of {}", given.name))
 }
 
 fn raise_cycles(draft: &mut Draft, cycles: u32) -> String {

@@ -125,7 +125,7 @@ impl Args {
 
         let found = found.context("no game matches; `banqi games` lists them with their ids")?;
         if has_more {
-            bail!("several games match; choose one with --id");
+            bail!("several games match; give the --id of only one");
         }
         Question::at_ply(&found, self.ply.unwrap_or_default(), time)
     }

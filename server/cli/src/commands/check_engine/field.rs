@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use banqi_bridge::Logs;
-use banqi_bridge::check::{self, Failure};
+use banqi_bridge::check::{self, Allowance, Failure};
 use banqi_runtime::{EngineFolders, locate_engine};
 use banqi_store::Location;
 use banqi_tournament::{EngineCommand, Hosting, PlayerKind};
 use futures_util::{StreamExt, stream};
 
-use super::LOG_FOLDER;
 use super::verdict::Verdict;
+use super::{LOG_FOLDER, USUAL_TIME};
 use crate::tournament_file::{LoadedFile, engine_folders};
 
 /// Gives the verdicts in the file's order, and each to `on_verdict` as soon as its turn has come.
@@ -21,15 +21,28 @@ pub(super) async fn check(
     path: &Path,
     db: &Location,
     logs: &Path,
-    clock: Duration,
+    clock: Option<Duration>,
     on_verdict: impl Fn(&Verdict) -> Result<()>,
 ) -> Result<Vec<Verdict>> {
     let file = LoadedFile::read(path)?;
     let folders = engine_folders(path, db, logs);
     let mut checks = Vec::new();
-    for entrant in &file.contents.definition.entrants {
-        if let PlayerKind::Engine(command) = &entrant.kind {
-            checks.push(check_one(&entrant.name, command, folders, clock));
+    let definition = &file.contents.definition;
+    for player in definition.players() {
+        if let PlayerKind::Engine(command) = &definition[player].kind {
+            let move_time = definition.time_of(player).move_time();
+            let as_in_play = Allowance {
+                start_up: file.contents.hosting.no_show.min(USUAL_TIME),
+                each_move: move_time.unwrap_or(USUAL_TIME),
+                is_move_time: move_time.is_some(),
+            };
+            let time = clock.map_or(as_in_play, Allowance::for_each_answer);
+            checks.push(check_one(
+                definition.name_of(player),
+                command,
+                folders,
+                time,
+            ));
         }
     }
     ensure!(
@@ -60,13 +73,13 @@ async fn check_one(
     player: &str,
     command: &EngineCommand,
     folders: EngineFolders<'_>,
-    clock: Duration,
+    time: Allowance,
 ) -> Result<Verdict> {
     let failure = match locate_engine(command, folders.base) {
         Ok(engine) => {
             let engine = engine.away_from(folders.database);
             let logs = Logs::create(folders.logs, LOG_FOLDER, player)?;
-            check::engine(engine, logs, clock, |_, _| {}).await.err()
+            check::engine(engine, logs, time, |_, _| {}).await.err()
         }
         Err(cause) => Some(Box::new(Failure::to_start(cause.to_string()))),
     };

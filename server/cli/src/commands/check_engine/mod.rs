@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use banqi_bridge::Logs;
-use banqi_bridge::check::{self, Failure, Step};
+use banqi_bridge::check::{self, Allowance, Failure, Step};
 use banqi_runtime::address::bind;
 use banqi_store::Location;
 use banqi_tournament::parse_duration;
@@ -19,6 +19,7 @@ use crate::output::{note, print_json, say};
 use crate::ports::parse_players_address;
 
 const LOG_FOLDER: &str = "check-engine";
+const USUAL_TIME: Duration = Duration::from_mins(1);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,9 +33,9 @@ pub(crate) struct Args {
     file: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineArgs,
-    /// The time allowed for starting up, and for each move
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
-    clock: Duration,
+    /// The time allowed for starting up, and for each move [default: 60s, or what a --file allows]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    clock: Option<Duration>,
     /// Print the verdicts as JSON
     #[arg(long)]
     json: bool,
@@ -104,10 +105,11 @@ impl Args {
                 let _ = say!("{}    {:<14} {detail}", style("ok").green(), step.as_str());
             }
         };
+        let time = Allowance::for_each_answer(self.clock.unwrap_or(USUAL_TIME));
         if let Some(address) = self.listen {
             let port = bind(address, "--listen")?;
             note!("Listening on {}", port.address);
-            return Ok(check::bot(port.listener, self.clock, on_pass).await);
+            return Ok(check::bot(port.listener, time, on_pass).await);
         }
         let engine = self.engine.locate(&self.command)?.away_from(db.path());
         let name = engine
@@ -116,6 +118,6 @@ impl Args {
             .unwrap_or_default()
             .to_string_lossy();
         let logs = Logs::create(&self.engine.logs.folder, LOG_FOLDER, &name)?;
-        Ok(check::engine(engine, logs, self.clock, on_pass).await)
+        Ok(check::engine(engine, logs, time, on_pass).await)
     }
 }

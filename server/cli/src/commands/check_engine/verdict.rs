@@ -66,6 +66,9 @@ impl Verdict {
             "{}  {player}, at {step}: {cause}",
             style("FAIL").red().bold()
         )?;
+        for hint in &failure.hints {
+            say!("      hint: {hint}")?;
+        }
         failure
             .logs
             .iter()

@@ -47,7 +47,7 @@ impl UpdateArgs {
         stored: &StoredTournament,
     ) -> Result<Vec<UpdateStep>> {
         let steps = plan_update(given, stored, &self.regrade)?;
-        if !self.update && steps.iter().any(|step| !step.is_regrade()) {
+        if !self.update && steps.iter().any(UpdateStep::needs_consent) {
             bail!(
                 "the file or an engine has other changes too; `--update --dry-run` lists them, and \
                  --update takes them"

@@ -256,6 +256,12 @@ impl Args {
         terms.rules.no_progress = self.no_progress.unwrap_or(terms.rules.no_progress);
         terms.rules.repetition = self.repetition.unwrap_or(terms.rules.repetition);
         terms.openings = self.openings(terms.rules)?.into();
+        if terms.openings.len() > pairs {
+            let all = terms.openings.len();
+            note!(
+                "Note: only the first {pairs} of {all} openings will be played; give more --games."
+            );
+        }
         Ok(terms)
     }
 
