@@ -35,6 +35,7 @@ fn main() {
         ("load", load::sizes::run),
         ("baseline", load::baseline::run),
         ("league", load::league::run),
+        ("ladder", load::ladder::run),
         ("beside", load::beside::run),
         ("withdraw", withdraw::run),
         ("siege", siege),

@@ -58,6 +58,31 @@ async fn play_with_one_panic(settings: &str) {
 }
 
 #[tokio::test]
+async fn a_client_joins_a_ladder_for_some_games_against_one_opponent() {
+    let sandbox = Sandbox::with_tournament(
+        "name = 'L'\nformat = 'ladder'\nregistration = 'open'\njoin_code = 'CS101'
+        player = [{name = 'g', bot = 'greedy'}, {name = 'r', bot = 'random'}]",
+    );
+    let server = sandbox.serve();
+    let client = Client::new(&server.address, "mine")
+        .token("a token of my own".to_owned())
+        .join_code("CS101".to_owned())
+        .opponent("g".to_owned())
+        .stop_after(4);
+    let playing = client.play(|| Fragile(Arc::new(true.into())));
+    let standings = tokio::time::timeout(PATIENCE, playing)
+        .await
+        .unwrap()
+        .unwrap();
+
+    let own = standings.iter().find(|row| row.name == "mine").unwrap();
+    assert_eq!(own.wins + own.draws + own.losses, 4);
+    assert_eq!(own.provisional, Some(true));
+    let against_g = sandbox.run("games --json --player mine --player g").json();
+    assert_eq!(against_g.as_array().unwrap().len(), 4);
+}
+
+#[tokio::test]
 async fn a_client_gives_up_when_its_patience_ends() {
     // Bound but not listening, so that no other test can be given this port.
     let socket = tokio::net::TcpSocket::new_v4().unwrap();

@@ -190,14 +190,14 @@ impl Player {
 }
 
 /// The number or the text that follows `key` in a line of JSON.
-fn value_after<'a>(line: &'a str, key: &str) -> &'a str {
+pub(super) fn value_after<'a>(line: &'a str, key: &str) -> &'a str {
     let (_, rest) = line.split_once(key).unwrap();
     let end = rest.find([',', '"', '}']).unwrap();
     rest[..end].trim_start()
 }
 
 /// A capture, or else any legal action.
-fn choose(position: &Position) -> Action {
+pub(super) fn choose(position: &Position) -> Action {
     if let Some(&capture) = position.legal_captures().first() {
         return capture;
     }

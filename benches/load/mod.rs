@@ -5,6 +5,7 @@
 pub(crate) mod baseline;
 pub(crate) mod beside;
 mod bots;
+pub(crate) mod ladder;
 pub(crate) mod league;
 mod machine;
 mod measure;

@@ -68,6 +68,16 @@ pub struct Hello {
     /// What the client can do beyond the least, such as [`Hello::START`].
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<String>,
+    /// What a ladder may ask of a player that registers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_code: Option<String>,
+    /// On a ladder, the only player to meet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
+    /// On a ladder, after how many games the server is to send `tournament_end`. The games in
+    /// `open` and those that the player is still playing count too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop_after: Option<u32>,
 }
 
 impl Hello {
@@ -93,6 +103,9 @@ impl Hello {
             max_games: None,
             open: Vec::new(),
             features: Vec::new(),
+            join_code: None,
+            opponent: None,
+            stop_after: None,
         }
     }
 

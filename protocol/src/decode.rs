@@ -37,6 +37,9 @@ struct Fields<'a> {
     max_games: Field<'a>,
     open: Field<'a>,
     features: Field<'a>,
+    join_code: Field<'a>,
+    opponent: Field<'a>,
+    stop_after: Field<'a>,
     game: Field<'a>,
     nonce: Field<'a>,
     ply: Field<'a>,
@@ -89,6 +92,9 @@ impl Fields<'_> {
             max_games: max_games.map(Into::into),
             open: optional(self.open, "open", "a list of game numbers")?.unwrap_or_default(),
             features: optional(self.features, "features", "a list of strings")?.unwrap_or_default(),
+            join_code: optional(self.join_code, "join_code", "a string")?,
+            opponent: optional(self.opponent, "opponent", "a string")?,
+            stop_after: optional(self.stop_after, "stop_after", WHOLE_NUMBER)?,
         })
     }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub enum ErrorCode {
     /// The `hello` names another protocol version, or lacks a feature that the tournament needs.
     UnsupportedProtocol,
-    /// The name is unknown or the token is wrong. The server does not say which.
+    /// The name is unknown or the token is wrong, or a ladder does not take the player.
     Unauthorized,
     /// The same player logged in again, and the new connection takes over.
     Replaced,

@@ -104,7 +104,7 @@ impl Welcome {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TournamentEnd {
-    /// The final table, best first.
+    /// The final table, best first. Of a ladder it has the first ten rows, and the receiver's.
     pub standings: Vec<Standing>,
 }
 

@@ -20,9 +20,41 @@ pub struct Standing {
     pub draws: u32,
     /// Games lost, by forfeit too.
     pub losses: u32,
-    /// The points taken from each opponent with whom a game has ended.
+    /// The points taken from each opponent with whom a game has ended. A running ladder leaves it
+    /// empty.
     #[serde(serialize_with = "points_by_name")]
     pub against: BTreeMap<String, f64>,
+    /// On a ladder, the rating in Elo.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<f64>,
+    /// On a ladder, half the width of the rating's 95% interval. It is 0 for a fixed rating.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating_error: Option<f64>,
+    /// On a ladder, whether the rating is still too uncertain to go by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provisional: Option<bool>,
+}
+
+impl Standing {
+    /// The row as a sentence for its own player, in a table of that many rows.
+    ///
+    /// ```
+    /// let mut row = banqi_protocol::Standing::default();
+    /// (row.rank, row.points) = (2, 4.5);
+    /// assert_eq!(row.summary(4), "Rank 2 of 4, with 4.5 points");
+    /// ```
+    pub fn summary(&self, rows: usize) -> String {
+        let Self { rank, points, .. } = self;
+        // A ladder sends only the top of its table, so its rows say nothing of its size.
+        let Some((rating, error)) = self.rating.zip(self.rating_error) else {
+            return format!("Rank {rank} of {rows}, with {points} points");
+        };
+        let kind = match self.provisional {
+            Some(true) => "provisional rating",
+            _ => "rating",
+        };
+        format!("Rank {rank}, with a {kind} of {rating:.0} +/- {error:.0}")
+    }
 }
 
 /// Serializes as an integer if it is whole.

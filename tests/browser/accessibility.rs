@@ -16,7 +16,7 @@ rules.no_progress = 10
 player = [{name = 'a', bot = 'greedy', country = 'TW'}, {name = 'b', bot = 'random'}, {name = 'c', bot = 'random'}]";
 
 #[track_caller]
-fn check(browser: &Browser) {
+pub(super) fn check(browser: &Browser) {
     let path = repository("server/web/node_modules/axe-core/axe.min.js");
     browser.run(&std::fs::read_to_string(path).expect("run `npm --prefix server/web ci` first"));
     for theme in ["light", "dark"] {

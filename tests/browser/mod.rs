@@ -23,6 +23,7 @@ macro_rules! in_both_browsers {
 
 mod accessibility;
 mod explorer;
+mod playing;
 mod published;
 mod replay;
 mod screens;

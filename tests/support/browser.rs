@@ -109,6 +109,27 @@ impl Browser {
         in_time(&self.runtime, self.client.back()).unwrap();
     }
 
+    pub(crate) fn reload(&self) {
+        in_time(&self.runtime, self.client.refresh()).unwrap();
+    }
+
+    /// Presses on one element and lets go on another, with a `"mouse"` or by `"touch"`.
+    #[track_caller]
+    pub(crate) fn drag(&self, pointer: &str, from: &str, to: &str) {
+        let move_to = |selector| {
+            let origin = self.element(selector);
+            json!({"type": "pointerMove", "origin": origin, "x": 0, "y": 0, "duration": 50})
+        };
+        let steps = [
+            move_to(from),
+            json!({"type": "pointerDown", "button": 0}),
+            move_to(to),
+            json!({"type": "pointerUp", "button": 0}),
+        ];
+        let source = json!({"type": "pointer", "id": pointer, "parameters": {"pointerType": pointer}, "actions": steps});
+        self.ask_chromium("actions", json!({"actions": [source]}));
+    }
+
     /// Presses keys where the focus is.
     #[track_caller]
     pub(crate) fn press(&self, keys: &str) {

@@ -32,7 +32,7 @@ impl Process {
     }
 
     /// As [`Process::spawn`], but what it prints on stdout is heard as if it were on stderr.
-    pub(super) fn spawn_with_one_output(command: &mut Command) -> Self {
+    pub(crate) fn spawn_with_one_output(command: &mut Command) -> Self {
         let (output, writer) = pipe().unwrap();
         command.stdout(writer.try_clone().unwrap()).stderr(writer);
         Self {

@@ -111,6 +111,35 @@ impl Client {
         self
     }
 
+    /// Gives the code that a ladder may ask of a player that registers.
+    #[must_use]
+    pub fn join_code(mut self, code: impl Into<Option<String>>) -> Self {
+        self.hello.join_code = code.into();
+        self
+    }
+
+    /// On a ladder, meets only this player.
+    #[must_use]
+    pub fn opponent(mut self, name: impl Into<Option<String>>) -> Self {
+        self.hello.opponent = name.into();
+        self
+    }
+
+    /// On a ladder, plays this many games and then returns the top of the table with its own row.
+    /// Lost connections do not change the count.
+    ///
+    /// ```
+    /// let client = banqi_client::Client::new("localhost", "Poyo")
+    ///     .token(std::env::var("BANQI_TOKEN").ok())
+    ///     .opponent("greedy".to_owned())
+    ///     .stop_after(20);
+    /// ```
+    #[must_use]
+    pub fn stop_after(mut self, games: impl Into<Option<u32>>) -> Self {
+        self.hello.stop_after = games.into();
+        self
+    }
+
     /// Lists these features in place of [`Hello::START`], for a player that cannot start from every
     /// position. A tournament that needs more then refuses it at once.
     #[must_use]
@@ -259,7 +288,14 @@ impl Client {
             match step {
                 Some(Step::Send(message)) => connection.send(&message).await?,
                 Some(Step::Play(table)) => on_table(*table),
-                Some(Step::Notify(notice)) => (self.on_notice)(&notice),
+                Some(Step::Notify(notice)) => {
+                    // The next login asks only for the rest.
+                    if let Notice::GameEnded { .. } = *notice {
+                        self.hello.stop_after =
+                            self.hello.stop_after.map(|games| games.saturating_sub(1));
+                    }
+                    (self.on_notice)(&notice);
+                }
                 None => {}
             }
         }

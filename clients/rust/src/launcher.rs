@@ -34,6 +34,15 @@ struct Arguments {
     /// The tournament, if the name is entered in several
     #[arg(long)]
     tournament: Option<String>,
+    /// The code that a ladder may ask of a player that registers
+    #[arg(long, value_name = "CODE")]
+    join_code: Option<String>,
+    /// On a ladder, meet only this player
+    #[arg(long, value_name = "NAME")]
+    opponent: Option<String>,
+    /// On a ladder, leave after this many games
+    #[arg(long, value_name = "N")]
+    stop_after: Option<u32>,
     /// How many games to play at once
     #[arg(long, value_name = "N", default_value_t = 1)]
     games: u32,
@@ -62,6 +71,9 @@ fn run<B: Bot>(
         .tls(arguments.tls_ca)
         .token(arguments.token)
         .tournament(arguments.tournament)
+        .join_code(arguments.join_code)
+        .opponent(arguments.opponent)
+        .stop_after(arguments.stop_after)
         .max_games(arguments.games)
         .patience(arguments.patience.map(Duration::from_secs))
         .on_notice(|notice| print_line(notice));
@@ -75,12 +87,7 @@ fn run<B: Bot>(
 
     let standings = played?;
     if let Some(own) = standings.iter().find(|row| row.name == arguments.name) {
-        print_line(format_args!(
-            "Rank {} of {}, with {} points",
-            own.rank,
-            standings.len(),
-            own.points
-        ));
+        print_line(own.summary(standings.len()));
     }
     Ok(())
 }

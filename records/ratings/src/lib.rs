@@ -1,9 +1,10 @@
-//! Playing strength from results: the Elo difference of two players, the sequential test, and
-//! ratings for a whole field.
+//! Playing strength from results: the Elo difference of two players, the sequential test,
+//! ratings for a whole field, and ratings that are kept up game by game.
 //!
 //! Nothing here does I/O. This crate is internal to banqi and may change in any release.
 
 mod elo;
+mod glicko;
 mod information;
 mod matrix;
 mod ratings;
@@ -12,6 +13,7 @@ mod sprt;
 mod tests;
 
 pub use elo::{Estimate, Gap, ResultCounts, Z_95};
+pub use glicko::Strength;
 pub use matrix::invert;
 pub use ratings::{Rating, Ratings, Sweep};
 pub use sprt::{Sprt, Verdict};

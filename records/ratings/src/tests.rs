@@ -81,3 +81,23 @@ fn a_long_chain_of_players_gets_the_difference_of_each_link() {
         assert!((difference - 400.0 * odds.log10()).abs() < 1e-4, "{a}");
     }
 }
+
+/// The example in Glickman's description of Glicko gives 1464 and 151.4 for these games as one
+/// period. One at a time, and with the drift, they give nearly the same.
+#[test]
+fn glicko_agrees_with_the_published_example() {
+    let with_deviation = crate::Strength::with_deviation;
+    let mut own = with_deviation(1500.0, 200.0);
+    for (score, rating, deviation) in [
+        (1.0, 1400.0, 30.0),
+        (0.0, 1550.0, 100.0),
+        (0.0, 1700.0, 300.0),
+    ] {
+        own = own.after(score, with_deviation(rating, deviation));
+    }
+    assert!((own.rating() - 1464.0).abs() < 1.0, "{own:?}");
+    assert!((own.error() / crate::Z_95 - 151.4).abs() < 1.0, "{own:?}");
+
+    let anchor = crate::Strength::fixed(1000.0);
+    assert_eq!(anchor.after(1.0, own), anchor);
+}

@@ -1,5 +1,6 @@
 //! The `banqi` command.
 
+mod board_args;
 mod commands;
 mod draw;
 mod engines;

@@ -1,7 +1,7 @@
 //! A player, as the command line gives it.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
@@ -10,8 +10,6 @@ use banqi_bridge::{CommandLine, Pin, Protocol};
 use banqi_runtime::locate_engine;
 use banqi_tournament::{EngineCommand, PlayerKind, check_name};
 
-use crate::output::note;
-
 /// This leaves room for two such names in the match's name.
 const LONGEST_DEFAULT_NAME: usize = 24;
 
@@ -19,9 +17,11 @@ const LONGEST_DEFAULT_NAME: usize = 24;
 pub(crate) struct PlayerArg {
     pub(crate) kind: PlayerKind,
     /// The name that it goes by, unless `--names` gives another.
-    name: String,
+    pub(crate) name: String,
     /// An engine's folder, which tells two builds of one program apart.
     other_name: Option<String>,
+    /// The file whose hash has been noted.
+    pub(crate) pinned: Option<PathBuf>,
 }
 
 impl FromStr for PlayerArg {
@@ -47,6 +47,7 @@ impl FromStr for PlayerArg {
             kind,
             name,
             other_name: None,
+            pinned: None,
         })
     }
 }
@@ -63,10 +64,6 @@ impl PlayerArg {
         let engine = locate_engine(&command, Path::new("."))?;
 
         let pin = Pin::of(&engine)?;
-        note!(
-            "Measuring {}, which must not change meanwhile",
-            pin.path().display()
-        );
         command.sha256 = Some(pin.sha256().into());
 
         let source = engine.source();
@@ -74,6 +71,7 @@ impl PlayerArg {
             kind: PlayerKind::Engine(command),
             name: shortened(source.file_name()),
             other_name: Some(shortened(source.parent().and_then(Path::file_name))),
+            pinned: Some(pin.path().into()),
         })
     }
 

@@ -88,7 +88,7 @@ pub(crate) fn parse_players_address(text: &str) -> Result<SocketAddr, String> {
     parse_address(text, address::PLAYERS.port())
 }
 
-fn parse_http_address(text: &str) -> Result<SocketAddr, String> {
+pub(crate) fn parse_http_address(text: &str) -> Result<SocketAddr, String> {
     parse_address(text, address::HTTP.port())
 }
 

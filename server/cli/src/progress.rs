@@ -19,7 +19,7 @@ pub(crate) fn print_notice(notice: Notice) {
 
 /// The number of games that a tournament has or is sure to get.
 pub(crate) fn total_games(tournament: &Tournament) -> usize {
-    tournament.schedule().games_ended() + tournament.games_left()
+    tournament.games_ended() + tournament.games_left()
 }
 
 /// A line that is redrawn in place. It is hidden unless stderr is a terminal.
@@ -27,7 +27,7 @@ pub(crate) fn live_line(template: &str, games: usize, tournament: &Tournament) -
     let style = ProgressStyle::with_template(template);
     let bar = ProgressBar::new(games as u64)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_position(tournament.schedule().games_ended() as u64)
+        .with_position(tournament.games_ended() as u64)
         .with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(REDRAW_EVERY);
     bar
@@ -35,7 +35,7 @@ pub(crate) fn live_line(template: &str, games: usize, tournament: &Tournament) -
 
 /// Says how far the tournament had come, unless it is new.
 pub(crate) fn note_resuming(tournament: &Tournament) {
-    let ended = tournament.schedule().games_ended();
+    let ended = tournament.games_ended();
     let open = tournament.schedule().open().len();
     if ended + open > 0 {
         note!(

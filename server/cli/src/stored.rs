@@ -8,6 +8,9 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use crate::input::Games;
 
+/// This leaves room for a number after the name of a meeting.
+const LONGEST_NAME_STEM: usize = 56;
+
 /// Reads an argument that is a SQLite file or a PostgreSQL URL.
 pub(crate) fn location_parser() -> impl TypedValueParser<Value = Location> {
     OsStringValueParser::new().map(Location::from)
@@ -23,6 +26,32 @@ pub(crate) async fn find_tournament(db: &Location, name: &str) -> Result<Option<
     let stored = store.tournaments().find(Some(name)).await;
     store.close().await;
     Ok(stored?)
+}
+
+/// `A vs B`, with a number if the two have met before. An earlier meeting's name is given only if that
+/// one `may_go_on`.
+pub(crate) async fn name_of_meeting(
+    db: &Location,
+    a: &str,
+    b: &str,
+    may_go_on: impl Fn(&StoredTournament) -> bool,
+) -> Result<String> {
+    let stem: String = format!("{a} vs {b}")
+        .chars()
+        .take(LONGEST_NAME_STEM)
+        .collect();
+    let stem = stem.trim_end();
+
+    let mut name = stem.to_owned();
+    let mut meeting = 1;
+    while find_tournament(db, &name)
+        .await?
+        .is_some_and(|earlier| !may_go_on(&earlier))
+    {
+        meeting += 1;
+        name = format!("{stem} {meeting}");
+    }
+    Ok(name)
 }
 
 /// A tournament that is known to be in the database, with its games.

@@ -5,18 +5,21 @@ use std::path::Path;
 use std::time::Duration;
 
 use banqi_tournament::{
-    Credential, Deals, Definition, Format, Hosting, Terms, parse_duration, planned_games,
+    Credential, Deals, Definition, Format, Hosting, Registration, Terms, parse_duration,
+    planned_games,
 };
 
 use crate::error::{FileError, Place};
 use crate::section::{Document, Section, Value, line_at};
 use crate::terms::{self, ChosenRules};
 use crate::text_file::with_line_feeds;
-use crate::{keys, players};
+use crate::{keys, ladder, players};
 
 pub const MOST_GAMES: usize = 1_000_000;
 /// An engine on this machine that is not ready by then never will be, and a class is waiting.
 const NO_SHOW_IN_A_COURSE: Duration = Duration::from_secs(20);
+/// A ladder pairs only those who are connected, and the opponent could be playing another.
+const NO_SHOW_ON_A_LADDER: Duration = Duration::from_secs(30);
 
 #[derive(Debug, PartialEq)]
 pub struct TournamentFile {
@@ -52,7 +55,12 @@ impl TournamentFile {
     fn read(top: &Section, folder: Option<&Path>) -> Result<Self, FileError> {
         keys::TOP.check(top)?;
         let mut terms = terms::read(top, folder)?;
-        let mut players = players::read(top, terms.format == Format::Gauntlet, folder)?;
+        let registration = ladder::read_registration(top, &terms)?;
+        let takes_strangers = registration != Registration::Closed;
+        let mut players = players::read(top, terms.format, folder)?;
+        if !takes_strangers {
+            players::check_field(top, &players.entrants, terms.format)?;
+        }
         terms.format = terms::format_with_rounds(top, &terms, players.entrants.len())?;
         let name = top.read("name", players::name)?.ok_or_else(|| {
             top.error("the tournament has no name; add a line like name = \"Olympiad\" at the top")
@@ -70,8 +78,9 @@ impl TournamentFile {
         let ways = [("refuse", false), ("forfeit", true)];
         let forfeits_broken = top.read("broken", |value| value.choice(&ways))?;
         let is_course = forfeits_broken.is_some() || top.get("roster").is_some();
-        let hosting = read_hosting(top, players.credentials, is_course)?;
-        if !hosting.is_trusted && !hosting.credentials.is_empty() {
+        let mut hosting = read_hosting(top, &definition.terms, players.credentials, is_course)?;
+        hosting.registration = registration;
+        if !hosting.is_trusted && (takes_strangers || !hosting.credentials.is_empty()) {
             check_deals_are_secret(top, &definition.terms)?;
         }
         Ok(Self {
@@ -88,6 +97,7 @@ impl TournamentFile {
 
 fn read_hosting(
     top: &Section,
+    terms: &Terms,
     credentials: BTreeMap<String, Credential>,
     is_course: bool,
 ) -> Result<Hosting, FileError> {
@@ -97,7 +107,9 @@ fn read_hosting(
         credentials,
         ..Hosting::default()
     };
-    if is_course && hosting.credentials.is_empty() {
+    if terms.format == Format::Ladder {
+        hosting.no_show = NO_SHOW_ON_A_LADDER;
+    } else if is_course && hosting.credentials.is_empty() {
         hosting.no_show = NO_SHOW_IN_A_COURSE;
     }
     top.update("start", &mut hosting.starts_manually, |value| {
@@ -121,6 +133,7 @@ fn no_show(value: &Value) -> Result<Duration, FileError> {
 fn unused_openings(top: &Section, terms: &Terms) -> Option<FileError> {
     let (key, used) = match terms.format {
         Format::Swiss { rounds } => ("rounds", rounds),
+        Format::Ladder => return None,
         _ => ("cycles", terms.cycles),
     };
     let all = terms.openings.len();

@@ -6,16 +6,20 @@ use std::path::Path;
 use banqi_bots::BotSpec;
 use banqi_bridge::{Protocol, is_variable_name, parse_memory_cap};
 use banqi_tournament::{
-    Credential, EngineCommand, Entrant, PlayerKind, Profile, TokenHash, check_name,
+    Credential, EngineCommand, Entrant, Format, PlayerKind, Profile, TokenHash, check_name,
+    folded_name,
 };
 
 use crate::error::{FileError, Place};
 use crate::section::{Section, Value};
 use crate::terms::TimeKeys;
 use crate::text_file::TextFile;
-use crate::{keys, roster};
+use crate::token::new_token;
+use crate::{keys, ladder, roster};
 
 const FORM: &str = "a line [[player]], in double brackets, for each player";
+
+const LARGEST_RATING: i32 = 10_000;
 
 /// The keys of which a player has at most one.
 pub(crate) const WAYS_TO_PLAY: [&str; 4] = ["bot", "command", "token", "token_sha256"];
@@ -38,18 +42,18 @@ pub(crate) struct Player {
 
 /// What the top of the file says of every player.
 pub(crate) struct Common {
-    is_gauntlet: bool,
+    format: Format,
     memory: Option<u64>,
     time: TimeKeys,
 }
 
 pub(crate) fn read(
     top: &Section,
-    is_gauntlet: bool,
+    format: Format,
     folder: Option<&Path>,
 ) -> Result<Players, FileError> {
     let common = Common {
-        is_gauntlet,
+        format,
         memory: memory_cap(top)?,
         time: TimeKeys::read(top)?,
     };
@@ -61,17 +65,15 @@ pub(crate) fn read(
         .unwrap_or_default()
     {
         let player = read_player(&table.section(FORM)?, &common, &mut players.warnings)?;
-        players.enter(player, &mut names)?;
+        players.enter(player, format, &mut names)?;
     }
     if let Some(value) = top.get("roster") {
         let file = TextFile::named_by(&value, folder)?;
         let base = Path::new(value.path()?).parent().unwrap_or(Path::new(""));
         for player in roster::read(&file, base, &common, &mut players.warnings)? {
-            players.enter(player, &mut names)?;
+            players.enter(player, format, &mut names)?;
         }
     }
-
-    check_field(top, &players.entrants, is_gauntlet)?;
     Ok(players)
 }
 
@@ -80,11 +82,17 @@ impl Players {
     fn enter(
         &mut self,
         player: Player,
+        format: Format,
         names: &mut HashMap<String, Place>,
     ) -> Result<(), FileError> {
         let name = &player.entrant.name;
         let place = player.place_of_name;
-        if let Some(earlier) = names.insert(name.clone(), place.clone()) {
+        let key = if format == Format::Ladder {
+            folded_name(name)
+        } else {
+            name.clone()
+        };
+        if let Some(earlier) = names.insert(key, place.clone()) {
             let line = earlier.line;
             let file = if earlier.file == place.file {
                 ""
@@ -119,6 +127,7 @@ pub(crate) fn read_player(
         engine.memory = engine.memory.or(common.memory);
     }
     let is_baseline = section.read("baseline", Value::boolean)?.unwrap_or(false);
+    let is_gauntlet = common.format == Format::Gauntlet;
 
     let place_of = |key| Place {
         file: None,
@@ -127,14 +136,15 @@ pub(crate) fn read_player(
             .map_or_else(|| section.line(), |value| value.line()),
     };
     Ok(Player {
-        credential: kind.is_remote().then_some(Credential::new(token(section)?)),
+        credential: credential(section, &kind)?,
         place: place_of("command"),
         place_of_name: place_of("name"),
         entrant: Entrant {
             name,
             kind,
-            is_anchor: is_anchor(section, common.is_gauntlet)? || is_baseline && common.is_gauntlet,
+            is_anchor: is_anchor(section, is_gauntlet)? || is_baseline && is_gauntlet,
             is_baseline,
+            rating: section.read("rating", |value| rating(value, common.format))?,
             time: TimeKeys::read(section)?.in_place_of(common.time),
             profile: profile(section)?,
             ..Entrant::default()
@@ -142,7 +152,11 @@ pub(crate) fn read_player(
     })
 }
 
-fn check_field(top: &Section, entrants: &[Entrant], is_gauntlet: bool) -> Result<(), FileError> {
+pub(crate) fn check_field(
+    top: &Section,
+    entrants: &[Entrant],
+    format: Format,
+) -> Result<(), FileError> {
     let count = entrants.len();
     if count < 2 {
         let cause = format!("a tournament needs two players, and this has {count}; add {FORM}");
@@ -150,7 +164,7 @@ fn check_field(top: &Section, entrants: &[Entrant], is_gauntlet: bool) -> Result
     }
 
     let anchors = entrants.iter().filter(|entrant| entrant.is_anchor).count();
-    if is_gauntlet && (anchors == 0 || anchors == count) {
+    if format == Format::Gauntlet && (anchors == 0 || anchors == count) {
         let cause = "put anchor = true or baseline = true under the player whom all others are to play, and not under those";
         return Err(top.error_about("format", cause));
     }
@@ -169,6 +183,20 @@ fn is_anchor(section: &Section, is_gauntlet: bool) -> Result<bool, FileError> {
     Ok(is_anchor)
 }
 
+fn rating(value: &Value, format: Format) -> Result<i32, FileError> {
+    if format != Format::Ladder {
+        return Err(value.error(ladder::NEEDS_A_LADDER));
+    }
+    value.integer(-LARGEST_RATING..=LARGEST_RATING)
+}
+
+fn credential(section: &Section, kind: &PlayerKind) -> Result<Option<Credential>, FileError> {
+    Ok(match (kind, token(section)?) {
+        (PlayerKind::Human, None) => Some(Credential::for_link(new_token())),
+        (_, token) => kind.is_remote().then(|| Credential::new(token)),
+    })
+}
+
 fn kind(section: &Section, warnings: &mut Vec<FileError>) -> Result<PlayerKind, FileError> {
     let mut ways = WAYS_TO_PLAY
         .into_iter()
@@ -178,6 +206,11 @@ fn kind(section: &Section, warnings: &mut Vec<FileError>) -> Result<PlayerKind, 
     {
         let cause = format!("this player already has `{first}`; keep only one of the two");
         return Err(section.error_about(second, cause));
+    }
+
+    let is_human = section.read("human", Value::boolean)?.unwrap_or(false);
+    if is_human && let Some(program) = section.get("bot").or_else(|| section.get("command")) {
+        return Err(program.error("this player has human = true; keep only one of the two"));
     }
 
     if let Some(command) = section.get("command") {
@@ -190,6 +223,7 @@ fn kind(section: &Section, warnings: &mut Vec<FileError>) -> Result<PlayerKind, 
     let bot = section.read("bot", |value| value.parsed("greedy", str::parse::<BotSpec>))?;
     Ok(match bot {
         Some(spec) => PlayerKind::Bot(spec.to_string()),
+        None if is_human => PlayerKind::Human,
         None => PlayerKind::Remote,
     })
 }

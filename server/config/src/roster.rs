@@ -117,7 +117,8 @@ fn read_row(
     if !table.contains_key("name") {
         return Err("this row has no name".into());
     }
-    if !WAYS_TO_PLAY.iter().any(|&key| table.contains_key(key)) {
+    let is_human = table.get("human") == Some(&true.into());
+    if !is_human && !WAYS_TO_PLAY.iter().any(|&key| table.contains_key(key)) {
         return Err("this row has no command, bot or token; give it one, or remove it".into());
     }
     let text = table.to_string();
@@ -130,7 +131,8 @@ fn read_row(
 
 fn add_key(table: &mut Table, key: &str, cell: &str, folder: &Path) -> Result<(), &'static str> {
     match key {
-        "anchor" | "baseline" => add(table, key, truth(cell)?.into()),
+        "anchor" | "baseline" | "human" => add(table, key, truth(cell)?.into()),
+        "rating" => add(table, key, whole_number(cell)?.into()),
         "env" | "command" => add_command_line(table, key, cell, folder),
         _ => add(table, key, cell.into()),
     }
@@ -176,4 +178,11 @@ fn truth(cell: &str) -> Result<bool, &'static str> {
         "false" | "no" | "n" | "0" | "0.0" => Ok(false),
         _ => Err("write true or false, or leave the cell empty"),
     }
+}
+
+fn whole_number(cell: &str) -> Result<i64, &'static str> {
+    let digits = cell.strip_suffix(".0").unwrap_or(cell);
+    digits
+        .parse()
+        .map_err(|_| "write a whole number, or leave the cell empty")
 }

@@ -59,6 +59,7 @@ pub(crate) fn read(top: &Section, folder: Option<&Path>) -> Result<Terms, FileEr
         ("double-round-robin", Format::DoubleRoundRobin),
         ("gauntlet", Format::Gauntlet),
         ("swiss", Format::Swiss { rounds: 0 }),
+        ("ladder", Format::Ladder),
     ];
     let deals = Deals::ALL.map(|each| (each.as_str(), each));
     let durabilities = [Durability::Ply, Durability::Game].map(|each| (each.as_str(), each));

@@ -51,7 +51,10 @@ pub struct Status {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     pub games_ended: usize,
+    /// Of a format without an end, these are only the open games.
     pub games_left: usize,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub endless: bool,
     /// When an absent player next forfeits, or play starts without it.
     pub no_show_in_ms: Option<u64>,
     pub players: Vec<PlayerStatus>,
@@ -69,6 +72,7 @@ impl Status {
             error: Some(cause.into()),
             games_ended: 0,
             games_left: 0,
+            endless: false,
             no_show_in_ms: None,
             players: Vec::new(),
             playing: Vec::new(),

@@ -1,4 +1,4 @@
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use banqi_store::{Fault, Journal, Store};
@@ -16,6 +16,8 @@ pub(crate) struct Context {
     pub(crate) id: TournamentId,
     pub(crate) name: String,
     pub(crate) terms: Terms,
+    /// Whether its people are seats that any visitor may take.
+    pub(crate) is_for_visitors: bool,
     pub(crate) needed_features: Features,
     pub(crate) engine_usage: Arc<dyn EngineUsage>,
     pub(crate) is_finished: AtomicBool,
@@ -28,4 +30,10 @@ pub(crate) struct Context {
     pub(crate) store: Store,
     pub(crate) journal: Journal,
     pub(crate) metrics: Arc<Metrics>,
+}
+
+impl Context {
+    pub(crate) fn is_finished(&self) -> bool {
+        self.is_finished.load(Ordering::Relaxed)
+    }
 }

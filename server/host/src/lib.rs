@@ -35,4 +35,6 @@ pub use net::listener::{Incoming, Listener, Stream, raise_file_limit};
 pub use net::tls::{Tls, TlsError};
 pub use server::Server;
 pub use standings_reply::StandingsReply;
-pub use tournament::{AtTheEnd, EngineUsage, Event, PreparedTournament, Setup, TournamentHandle};
+pub use tournament::{
+    AtTheEnd, EngineUsage, Event, LadderStatus, PreparedTournament, Setup, TournamentHandle,
+};

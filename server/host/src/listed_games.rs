@@ -21,6 +21,8 @@ pub(crate) struct ListedGames {
     pub(crate) open: BTreeSet<GameId>,
     /// The line `game_end` of each of the others.
     pub(crate) endings: Vec<u8>,
+    /// The number of those lines.
+    pub(crate) ended: usize,
 }
 
 impl ListedGames {
@@ -36,7 +38,7 @@ impl ListedGames {
 
         let mut listed = Self {
             open: live,
-            endings: Vec::new(),
+            ..Self::default()
         };
         read_own_records(context, player, &others, |game, record| {
             // A game can be open without being live, while its tournament is being taken up.
@@ -44,6 +46,7 @@ impl ListedGames {
                 listed.open.insert(game);
             } else {
                 wire::game_end(game, record, Features::of(hello)).write_line(&mut listed.endings);
+                listed.ended += 1;
             }
         })
         .await?;

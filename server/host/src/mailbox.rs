@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use banqi_store::StoredAct;
-use banqi_tournament::{Act, TokenHash};
+use banqi_tournament::{Act, Applicant, Refusal, TokenHash, Wishes};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use crate::admin::{AdminError, Status};
 use crate::listed_games::ListedGames;
 use crate::net::session::Session;
+use crate::tournament::LadderStatus;
 
 /// This queue stays short, since each sender waits for its answer and logins are paced.
 pub(crate) type Mailbox = mpsc::UnboundedSender<Message>;
@@ -18,7 +19,10 @@ pub(crate) type Mailbox = mpsc::UnboundedSender<Message>;
 pub(crate) enum Message {
     Login(Login),
     Logout(Arc<Session>),
+    /// This is answered with the name under which the applicant may log in.
+    Register(Box<Applicant>, oneshot::Sender<Result<String, Refusal>>),
     Status(oneshot::Sender<Status>),
+    LadderStatus(oneshot::Sender<Option<LadderStatus>>),
     Act {
         act: Box<Act>,
         reason: Option<String>,
@@ -33,6 +37,8 @@ pub(crate) struct Login {
     /// The token that the client offered.
     pub(crate) token: Option<TokenHash>,
     pub(crate) listed: ListedGames,
+    /// The games that it wants include all that it has listed.
+    pub(crate) wishes: Wishes,
     /// This is cancelled when a newer login of that player comes.
     pub(crate) replaced: CancellationToken,
     /// This is answered once the session has been seated at its games.

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use banqi_protocol::ErrorCode;
 use banqi_store::{Fault, Journal, Store, TournamentWriter};
-use banqi_tournament::find_name;
+use banqi_tournament::{Format, TournamentId, find_name};
+use tokio::io::DuplexStream;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -16,6 +17,7 @@ use crate::error::HostError;
 use crate::health::{Health, SetAside};
 use crate::lock::lock;
 use crate::net::connection;
+use crate::net::limiter::ConnectionLimiter;
 use crate::net::listener::Listener;
 use crate::net::logins::Logins;
 use crate::tournament::{PreparedTournament, Setup, TournamentHandle};
@@ -29,17 +31,21 @@ pub struct Server {
     /// Where remote players connect.
     address: SocketAddr,
     hosted: Arc<Mutex<Vec<TournamentHandle>>>,
+    /// The limit on browsers that have not logged in.
+    browsers: Arc<ConnectionLimiter>,
 }
 
 impl Server {
     /// The most connections to the players' port that have not logged in.
     pub const MOST_STRANGERS: usize = 1024;
+    const MOST_STRANGE_BROWSERS: usize = 128;
 
     pub fn new(store: Store, address: SocketAddr) -> Self {
         Self {
             journal: Journal::start(&store),
             logins: Arc::new(Logins::new(store.clone())),
             hosted: Arc::default(),
+            browsers: ConnectionLimiter::new(Self::MOST_STRANGE_BROWSERS),
             store,
             address,
         }
@@ -107,6 +113,21 @@ impl Server {
         lock(&self.hosted).clone()
     }
 
+    pub fn hosted(&self, id: TournamentId) -> Option<TournamentHandle> {
+        lock(&self.hosted)
+            .iter()
+            .find(|own| own.id() == id)
+            .cloned()
+    }
+
+    /// The tournament in which visitors play, if this server hosts one.
+    pub fn visitors(&self) -> Option<TournamentHandle> {
+        let hosted = lock(&self.hosted);
+        let is_open =
+            |own: &&TournamentHandle| own.context.is_for_visitors && !own.context.is_finished();
+        hosted.iter().find(is_open).cloned()
+    }
+
     /// Tells whether a tournament is the one that `wanted` names, in whichever Unicode form. Without
     /// a name, each one is.
     fn name_filter(&self, wanted: Option<&str>) -> impl Fn(&str) -> bool + use<> {
@@ -123,14 +144,18 @@ impl Server {
         move |name| meant.as_ref().is_none_or(|meant| meant == name)
     }
 
-    /// The hosted tournament of that name. Without a name, this server must know of only one.
+    /// The hosted tournament of that name. Without a name, this server must know of only one,
+    /// apart from people's casual games.
     pub fn tournament(&self, name: Option<&str>) -> Result<TournamentHandle, AdminError> {
         let is_meant = self.name_filter(name);
         let hosted = self.tournaments();
-        let meant: Vec<_> = hosted
+        let mut meant: Vec<_> = hosted
             .iter()
             .filter(|hosted| is_meant(hosted.name()))
             .collect();
+        if meant.len() > 1 {
+            meant.retain(|hosted| hosted.terms().format != Format::Casual);
+        }
         let set_aside = lock(&self.logins.unhosted.set_aside).clone();
         let failed = set_aside.iter().find(|(other, _)| is_meant(other));
         let stands_by = lock(&self.logins.unhosted.standing_by)
@@ -220,6 +245,18 @@ impl Server {
             .database_failing
             .set(self.store.failure().is_some().into());
         metrics.text()
+    }
+
+    /// Serves a person whose browser's lines are relayed through `pipe`, as any other client.
+    pub async fn serve_browser(
+        &self,
+        pipe: DuplexStream,
+        peer: SocketAddr,
+        closing: CancellationToken,
+    ) {
+        let ticket = self.browsers.admit(peer.ip(), CancellationToken::new());
+        let logins = Arc::clone(&self.logins);
+        connection::serve_browser(pipe, peer, ticket, logins, closing).await;
     }
 
     /// Serves players' connections until `closing`, and then waits for their last lines to leave.

@@ -1,7 +1,7 @@
 //! The standings as `--json` and the HTTP routes give them.
 
 use banqi_protocol::Standing;
-use banqi_tournament::{Medal, Profile, Row, Standings};
+use banqi_tournament::{Medal, Placing, Profile, Ranking, Row, Standings};
 use serde::Serialize;
 
 use crate::wire;
@@ -56,29 +56,43 @@ impl StandingsReply {
                 elo_error: rating.and_then(|rating| rating.error),
             })
         };
-        let row_reply = |row: &Row| {
-            let tiebreaks = row
-                .tiebreaks
-                .iter()
-                .map(|(criterion, value)| TiebreakReply {
-                    name: criterion.as_str(),
-                    value: value.as_f64(),
-                });
-            RowReply {
-                standing: wire::standing(row),
-                medal: row.medal.map(Medal::as_str),
-                tiebreaks: tiebreaks.collect(),
-                byes: row.byes.iter().copied().collect(),
-                withdrawn: row.is_withdrawn,
-                baseline: row.is_baseline,
-                rating: rating_of(row),
-                profile: standings.profile(&row.name),
-            }
-        };
+        let row_reply =
+            |row: &Row| RowReply::new(row, rating_of(row), standings.profile(&row.name));
         Self {
             tournament: standings.name.clone(),
             finished: standings.is_finished(),
             standings: standings.rows().iter().map(row_reply).collect(),
+        }
+    }
+
+    pub fn of_ranking(tournament: &str, is_finished: bool, ranking: &Ranking) -> Self {
+        let row_reply = |own: Placing| RowReply::new(&own.into(), None, own.profile.clone());
+        Self {
+            tournament: Some(tournament.into()),
+            finished: is_finished,
+            standings: ranking.placings().map(row_reply).collect(),
+        }
+    }
+}
+
+impl RowReply {
+    fn new(row: &Row, rating: Option<RatingReply>, profile: Profile) -> Self {
+        let tiebreaks = row
+            .tiebreaks
+            .iter()
+            .map(|(criterion, value)| TiebreakReply {
+                name: criterion.as_str(),
+                value: value.as_f64(),
+            });
+        Self {
+            standing: wire::standing(row),
+            medal: row.medal.map(Medal::as_str),
+            tiebreaks: tiebreaks.collect(),
+            byes: row.byes.iter().copied().collect(),
+            withdrawn: row.is_withdrawn,
+            baseline: row.is_baseline,
+            rating,
+            profile,
         }
     }
 }

@@ -7,9 +7,12 @@ use banqi_protocol::{
     ErrorCode, ErrorReply, GameEnd, Resign, ServerMessage, Standing, TournamentEnd,
 };
 use banqi_rules::{Deal, GameId, Reason, Secret};
-use banqi_tournament::{Refusal, Row, Standings};
+use banqi_tournament::{Farewell, Ranking, Refusal, Row, Standings};
 
 use crate::net::features::Features;
+
+/// A ladder may have thousands of players, and each of them may leave many times a day.
+const LEADERS_TOLD: usize = 10;
 
 /// A row of the table, as `tournament_end` and `--json` give it.
 pub(crate) fn standing(row: &Row) -> Standing {
@@ -25,7 +28,26 @@ pub(crate) fn standing(row: &Row) -> Standing {
     standing.draws = row.draws;
     standing.losses = row.losses;
     standing.against = against.collect();
+    if let Some(strength) = row.strength {
+        let to_a_tenth = |elo: f64| (10.0 * elo).round() / 10.0;
+        standing.rating = Some(to_a_tenth(strength.rating()));
+        standing.rating_error = Some(to_a_tenth(strength.error()));
+        standing.provisional = Some(strength.is_provisional());
+    }
     standing
+}
+
+/// The last message to a player who leaves a ladder.
+pub(crate) fn farewell(farewell: Farewell, ranking: &Ranking, player: &str) -> ServerMessage {
+    if farewell != Farewell::Done {
+        return error(ErrorCode::Unauthorized, farewell.to_string());
+    }
+    let mut told: Vec<_> = ranking.placings().take(LEADERS_TOLD).collect();
+    if told.iter().all(|leader| leader.name != player) {
+        told.extend(ranking.find(player));
+    }
+    let rows = told.into_iter().map(|own| standing(&own.into())).collect();
+    ServerMessage::TournamentEnd(TournamentEnd::new(rows))
 }
 
 pub(crate) fn tournament_end(standings: &Standings) -> ServerMessage {

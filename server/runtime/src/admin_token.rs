@@ -3,9 +3,8 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use banqi_config::new_token;
 use banqi_store::Location;
-
-use crate::token::new_token;
 
 const SHORTEST: usize = 16;
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use banqi_bots::{BotSpec, Clock};
 use banqi_client::{Bot, Decision, Turn};
 use banqi_protocol::GameStart;
+use banqi_rules::Game;
 use sha2::{Digest, Sha256};
 
 #[derive(Clone, Copy, Debug)]
@@ -21,19 +22,41 @@ impl BuiltInBot {
             seed: seed.unwrap_or_else(rand::random),
         }
     }
-}
 
-impl Bot for BuiltInBot {
-    fn choose(&mut self, turn: &Turn) -> Decision {
+    pub(crate) fn question(&self, turn: &Turn) -> Question {
         // The commitment names the game in a way that repeats with a seeded tournament.
         let start = turn.start();
         let game = format!("{}:{}:{}", self.seed, start.commitment, start.opponent);
         let mut seed = [0; 8];
         seed.copy_from_slice(&Sha256::digest(game)[..8]);
-        let seed = u64::from_be_bytes(seed);
 
-        let clock = clock_of(start, turn.time_left());
-        match self.spec.choose(turn.game(), clock, seed) {
+        Question {
+            spec: self.spec,
+            game: turn.game().clone(),
+            clock: clock_of(start, turn.time_left()),
+            seed: u64::from_be_bytes(seed),
+        }
+    }
+}
+
+impl Bot for BuiltInBot {
+    fn choose(&mut self, turn: &Turn) -> Decision {
+        self.question(turn).answer()
+    }
+}
+
+/// All that a bot needs for one move, so that any thread can make it.
+#[derive(Debug)]
+pub(crate) struct Question {
+    spec: BotSpec,
+    game: Game,
+    pub(crate) clock: Clock,
+    seed: u64,
+}
+
+impl Question {
+    pub(crate) fn answer(self) -> Decision {
+        match self.spec.choose(&self.game, self.clock, self.seed) {
             Some(choice) => Decision::play(choice.action).with_info(choice.info),
             None => Decision::resign(),
         }

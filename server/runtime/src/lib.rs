@@ -25,8 +25,8 @@ mod runtime;
 mod service;
 mod single;
 mod standby;
-mod token;
 mod usage;
+mod visitors;
 
 pub use built_in::{BuiltInBot, clock_of};
 pub use engines::{EngineFolders, EnginePolicy, locate_engine};
@@ -38,4 +38,4 @@ pub use ports::{HttpPort, PortSettings, Ports};
 pub use runtime::Runtime;
 pub use service::serve;
 pub use single::play_one;
-pub use token::new_token;
+pub use visitors::{CASUAL_CLOCK, VISITORS};

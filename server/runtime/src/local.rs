@@ -32,6 +32,10 @@ impl LocalLogin {
 
         match self.player.program {
             Program::Bot(bot) => client.play(move || bot).await.map_err(RuntimeError::Bot)?,
+            Program::ModestBot(bot) => {
+                let played = client.play(move || bot.clone());
+                played.await.map_err(RuntimeError::Bot)?
+            }
             Program::Engine(mut bridge) => {
                 bridge.games = self.max_games;
                 bridge.play(client, reports).await?

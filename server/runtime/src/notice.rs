@@ -14,6 +14,14 @@ pub enum Notice<'a> {
         has_tls: bool,
         token_file: &'a Path,
     },
+    /// A person plays at this address, which may hold its token.
+    Link {
+        tournament: &'a str,
+        player: &'a str,
+        url: &'a str,
+    },
+    /// Visitors play at this address.
+    Visitors(&'a str),
     StandingBy {
         tournament: &'a str,
         address: SocketAddr,
@@ -41,6 +49,12 @@ impl fmt::Display for Notice<'_> {
                     "Serving {scheme}://{address}; the admin token is in {token_file}"
                 )
             }
+            Self::Link {
+                tournament,
+                player,
+                url,
+            } => write!(f, "In {tournament}, {player} plays at {url}"),
+            Self::Visitors(url) => write!(f, "Visitors play at {url}"),
             Self::StandingBy {
                 tournament,
                 address,

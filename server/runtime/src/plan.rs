@@ -10,6 +10,7 @@ use banqi_tournament::{Definition, Entrant, Hosting, PlayerId, PlayerKind, Updat
 
 use crate::built_in::BuiltInBot;
 use crate::engines::{EngineFolders, EnginePolicy, examine};
+use crate::visitors::ModestBot;
 
 type Cause = Box<dyn Error + Send + Sync>;
 
@@ -33,6 +34,7 @@ pub(crate) struct LocalPlayer {
 #[derive(Clone, Debug)]
 pub(crate) enum Program {
     Bot(BuiltInBot),
+    ModestBot(ModestBot),
     Engine(Box<Bridge>),
     /// An engine that forfeits each game, since it cannot run.
     Broken(Arc<EngineError>),
@@ -185,7 +187,7 @@ impl Plan {
     pub fn protocols(&self) -> Vec<Protocol> {
         let protocol = |player: &LocalPlayer| match &player.program {
             Program::Engine(bridge) => Some(bridge.engine.protocol()),
-            Program::Bot(_) | Program::Broken(_) => None,
+            Program::Bot(_) | Program::ModestBot(_) | Program::Broken(_) => None,
         };
         self.local_players.iter().filter_map(protocol).collect()
     }
@@ -196,7 +198,7 @@ impl Plan {
             .iter()
             .filter_map(|player| match &player.program {
                 Program::Broken(cause) => Some((player.name.as_str(), &**cause)),
-                Program::Bot(_) | Program::Engine(_) => None,
+                Program::Bot(_) | Program::ModestBot(_) | Program::Engine(_) => None,
             })
     }
 }

@@ -5,15 +5,16 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use banqi_config::new_token;
 use banqi_host::{Listener, Server, Setup};
 use banqi_store::{Access, Location, Store};
-use banqi_tournament::TokenHash;
+use banqi_tournament::{Registration, StoredTournament, TokenHash};
 use banqi_web::{Audience, Creation, Website};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::address::Bound;
+use crate::address::{Bound, seen_from_here};
 use crate::admin_token;
 use crate::error::RuntimeError;
 use crate::hosted::HostedTournament;
@@ -21,8 +22,7 @@ use crate::local::LocalLogin;
 use crate::notice::Notice;
 use crate::outage::{Outage, Patience};
 use crate::plan::Plan;
-use crate::ports::{PortSettings, Ports};
-use crate::token::new_token;
+use crate::ports::{HttpPort, PortSettings, Ports};
 use crate::usage::UsageTags;
 
 /// A database that has failed must not keep Ctrl-C from ending the command.
@@ -71,6 +71,30 @@ impl Runtime {
     /// Where remote players connect.
     pub(crate) const fn address(&self) -> SocketAddr {
         self.port_settings.players
+    }
+
+    /// Tells where each of the tournament's people plays.
+    pub(crate) fn announce_links(&self, tournament: &StoredTournament) {
+        let HttpPort::At(address) = self.port_settings.http else {
+            return;
+        };
+        let scheme = if self.port_settings.tls.is_some() {
+            "https"
+        } else {
+            "http"
+        };
+        let site = format!("{scheme}://{}", seen_from_here(address));
+        if tournament.hosting.registration == Registration::Visitors {
+            return (self.notify)(Notice::Visitors(&format!("{site}/play")));
+        }
+
+        for (player, path) in banqi_web::play_links(tournament) {
+            (self.notify)(Notice::Link {
+                tournament: &tournament.definition.name,
+                url: &format!("{site}/{path}"),
+                player,
+            });
+        }
     }
 
     /// Stores the tournament or takes it up, and lets its players in.

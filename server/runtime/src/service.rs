@@ -139,6 +139,7 @@ impl<O: Observer + Send + 'static> Service<O> {
     fn start(&self, runtime: &Runtime, hosted: HostedTournament) {
         let name = hosted.name().to_owned();
         let observer = (self.observe)(hosted.tournament());
+        runtime.announce_links(hosted.tournament().stored());
         let play = hosted.play(AtTheEnd::Stay, observer, self.stop.clone());
 
         let server = runtime.server.clone();

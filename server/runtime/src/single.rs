@@ -61,5 +61,6 @@ async fn claim_and_play<O: Observer>(
 
     runtime.open_ports(None).await?;
     let observer = observe(hosted.tournament(), runtime.address());
+    runtime.announce_links(hosted.tournament().stored());
     hosted.play(AtTheEnd::Stop, observer, stop).await
 }

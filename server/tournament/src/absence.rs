@@ -126,7 +126,8 @@ pub(crate) fn next_deadline(view: View, format: &dyn FormatRules, now: Instant) 
     let idle_since = view.scheduler.idle_since()?;
     let no_show = view.stored.hosting.no_show;
     let state = &view.stored.state;
-    if format.waits_for_absent_players() || state.is_finished || state.is_draining {
+    let waits_without_limit = format.waits_for_absent_players() || view.ladder.is_some();
+    if waits_without_limit || state.is_finished || state.is_draining {
         return None;
     }
     if !state.is_started {

@@ -4,6 +4,7 @@ use crate::absence::{self, Forfeit};
 use crate::change::Note;
 use crate::draft::Draft;
 use crate::hosting::Concurrency;
+use crate::ladder;
 
 /// More forfeits than this are spread over several changes, so that no commit is long.
 const MOST_FORFEITS_AT_ONCE: usize = 500;
@@ -16,6 +17,10 @@ pub(crate) fn advance(draft: &mut Draft, limit: Concurrency) {
     }
     if draft.before.stored.state.is_cancelled {
         finish(draft);
+        return;
+    }
+    if let Some(own) = draft.before.ladder {
+        ladder::advance(draft, own, limit);
         return;
     }
     if draft.before.stored.state.is_draining {

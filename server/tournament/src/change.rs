@@ -6,6 +6,7 @@ use std::time::Instant;
 use banqi_rules::{BySeat, GameId, Outcome, Secret};
 
 use crate::definition::PlayerId;
+use crate::ladder::Wishes;
 use crate::schedule::{GameState, ScheduledGame};
 use crate::state::StoredTournament;
 
@@ -58,12 +59,20 @@ pub(crate) enum Note {
     Connected {
         player: PlayerId,
         max_games: usize,
+        wishes: Wishes,
     },
     Disconnected(PlayerId),
     GameStarted(GameId),
     GameEnded {
         game: GameId,
         outcome: Outcome,
+        has_plies: bool,
+    },
+    /// The applicant is to log in as this player.
+    Registered(PlayerId),
+    SentAway(PlayerId, Farewell),
+    RoundEnded {
+        is_anyone_there: bool,
     },
     /// Play has something new to wait for, so `no_show` runs from now.
     WaitRestarted,
@@ -73,6 +82,20 @@ pub(crate) enum Note {
         round: u32,
         players: BySeat<PlayerId>,
     },
+}
+
+/// Why a ladder sends a player away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Farewell {
+    #[error("the games that were asked for have been played")]
+    Done,
+    #[error(
+        "this player did not get ready for {0} games in a row, and is set aside; answer game_start \
+         with ready, and log in again"
+    )]
+    SetAside(u32),
+    #[error("the organizer has removed this player from the ladder")]
+    Removed,
 }
 
 /// What the host must do once a change has been applied.
@@ -92,6 +115,8 @@ pub enum Effect {
     Admit(PlayerId),
     /// The tournament is over. Send these players the table, and close their connections.
     Dismiss(Vec<PlayerId>),
+    /// A ladder has no more games for this player. Tell it why, and close its connection.
+    SendAway(PlayerId, Farewell),
     Finished,
     /// A tournament that was finished has games to play again.
     Reopened,
@@ -109,6 +134,14 @@ impl Change {
 
     pub fn writes(&self) -> &[Write] {
         &self.writes
+    }
+
+    /// The player that the applicant of a [`Command::Register`](crate::Command) is to log in as.
+    pub fn registered(&self) -> Option<PlayerId> {
+        self.notes.iter().find_map(|note| match note {
+            Note::Registered(player) => Some(*player),
+            _ => None,
+        })
     }
 
     /// The games that this change ends or supersedes, as they are before it.

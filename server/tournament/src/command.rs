@@ -5,8 +5,10 @@ use std::ops::Range;
 use banqi_rules::{GameId, GameResult, Outcome, Reason};
 use serde::{Deserialize, Serialize};
 
+use crate::change::Farewell;
 use crate::definition::{Definition, PlayerId, Profile};
 use crate::hosting::{Hosting, MissingToken};
+use crate::ladder::{Applicant, Wishes};
 use crate::name::NameError;
 use crate::token::TokenHash;
 use crate::update::UpdateStep;
@@ -28,12 +30,17 @@ pub enum Command {
         /// the login was under way.
         token: Option<TokenHash>,
         max_games: usize,
+        wishes: Wishes,
     },
+    /// A login fits no player, and the tournament may take strangers.
+    Register(Applicant),
     Logout(PlayerId),
     /// A game has ended by its referee's word, and has stored that itself.
     GameEnded {
         game: GameId,
         outcome: Outcome,
+        /// Whether either player has made a ply of its own.
+        has_plies: bool,
     },
     /// Does the next thing that needs nobody's word, such as starting a game or forfeiting one.
     /// Send it after every other command and at each deadline, until it changes nothing.
@@ -134,6 +141,10 @@ pub enum Refusal {
     Impossible(String),
     #[error("the organizer has changed this player's token; log in with the new one")]
     TokenChanged,
+    #[error(transparent)]
+    Unwelcome(#[from] Farewell),
+    #[error("all the seats for visitors are taken; try again in a few minutes")]
+    NoFreeSeat,
     #[error("{0}; add the line that `banqi token` prints")]
     MissingToken(#[from] MissingToken),
     #[error(transparent)]

@@ -11,7 +11,8 @@ use crate::terms::Format;
 /// Numbers the games of a schedule, which must come in order. Cycles count from 0.
 ///
 /// A game's cycle is how often its players have met before in these seats, so it need not be stored.
-/// In a Swiss, where they meet once, it is the round instead.
+/// In a Swiss, where they meet once, it is the round instead. Without a schedule, each two games that
+/// follow each other are a cycle.
 #[derive(Debug)]
 pub struct Cycles {
     format: Format,
@@ -46,7 +47,9 @@ impl Cycles {
         let meetings = self.meetings.entry(game.players).or_default();
         *meetings += 1;
         match self.format {
-            Format::Match => (game.place / 2).try_into().unwrap_or(u32::MAX),
+            Format::Match | Format::Ladder | Format::Casual => {
+                (game.place / 2).try_into().unwrap_or(u32::MAX)
+            }
             Format::Swiss { .. } if game.playoff == 0 => game.round.saturating_sub(1),
             _ => *meetings - 1,
         }

@@ -2,7 +2,7 @@
 //!
 //! These types are stored as JSON, so a new field needs a default.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::ops::Not;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use banqi_formats::normal_name;
 use serde::{Deserialize, Serialize};
 
-use crate::name::{NameError, check_new_name, find_name};
+use crate::name::{NameError, check_new_name, find_name, folded_name};
 use crate::terms::Terms;
 use crate::time_limits::TimeLimits;
 
@@ -46,6 +46,9 @@ pub struct Entrant {
     /// Whether it is there to be measured against, and so takes no rank.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub is_baseline: bool,
+    /// The rating at which a ladder holds it fixed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<i32>,
     /// Its own time, in place of the tournament's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeLimits>,
@@ -68,6 +71,8 @@ pub enum PlayerKind {
     Bot(String),
     /// A program that the server starts for each game.
     Engine(EngineCommand),
+    /// A person, who plays in the browser.
+    Human,
     /// A player that connects by itself. It is stored as `null`.
     #[default]
     #[serde(untagged)]
@@ -116,6 +121,7 @@ impl Entrant {
     pub(crate) fn take_details_of(&mut self, given: &Self) {
         self.profile.clone_from(&given.profile);
         self.is_baseline = given.is_baseline;
+        self.rating = given.rating;
         self.roster_cells.clone_from(&given.roster_cells);
     }
 
@@ -125,7 +131,7 @@ impl Entrant {
     }
 
     /// Whether both have the same keys, as far as those bear on a game.
-    pub(crate) fn plays_as(&self, other: &Self) -> bool {
+    pub fn plays_as(&self, other: &Self) -> bool {
         self.kind.is_same_as(&other.kind) && self.time == other.time
     }
 
@@ -197,6 +203,20 @@ impl Definition {
                 return Err(NameError::Twice(name.clone()));
             }
         }
+        self.check_names_differ()
+    }
+
+    /// Checks that a ladder has no two names that differ only in case or width.
+    pub(crate) fn check_names_differ(&self) -> Result<(), NameError> {
+        if !self.terms.format.is_endless() {
+            return Ok(());
+        }
+        let mut entered = HashMap::new();
+        for Entrant { name, .. } in &self.entrants {
+            if let Some(earlier) = entered.insert(folded_name(name), name) {
+                return Err(NameError::Alike(earlier.clone(), name.clone()));
+            }
+        }
         Ok(())
     }
 }
@@ -216,8 +236,9 @@ impl std::ops::IndexMut<PlayerId> for Definition {
 }
 
 impl PlayerKind {
+    /// Whether it connects by itself, and is not started by the server.
     pub const fn is_remote(&self) -> bool {
-        matches!(self, Self::Remote)
+        matches!(self, Self::Remote | Self::Human)
     }
 
     /// Whether both are the same player, wherever each of them runs.
@@ -239,6 +260,7 @@ impl fmt::Display for PlayerKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Remote => f.write_str("remote"),
+            Self::Human => f.write_str("a person"),
             Self::Bot(spec) => write!(f, "the bot {spec}"),
             Self::Engine(engine) => {
                 write!(f, "the {} engine {:?}", engine.protocol, engine.command)?;

@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::time::Instant;
 
-use banqi_rules::{GameId, Outcome, Secret};
+use banqi_rules::{BySeat, GameId, Outcome, Secret};
 
 use crate::change::{Change, Note, Write};
 use crate::command::Refusal;
 use crate::cycles::Cycles;
 use crate::dealer::Dealer;
+use crate::definition::PlayerId;
 use crate::formats::{Batch, FormatRules, Pairing};
 use crate::info::TournamentInfo;
 use crate::schedule::{GameState, ScheduledGame};
@@ -53,7 +54,7 @@ impl<'a> Draft<'a> {
             notes: Vec::new(),
             spare_ids,
             ids_taken: 0,
-            next_place: before.schedule.next_place(),
+            next_place: before.next_place(),
             last_round: before.schedule.last_round(),
         }
     }
@@ -139,6 +140,27 @@ impl<'a> Draft<'a> {
         if !pairings.is_empty() {
             self.expect_more_play();
         }
+    }
+
+    /// Starts a game that no schedule has foreseen. It is a round of its own, so that its record tells
+    /// its place.
+    pub(crate) fn start_at_once(&mut self, players: BySeat<PlayerId>) {
+        let place = self.next_place;
+        self.next_place += 1;
+        let mut game = ScheduledGame {
+            id: self.take_id(),
+            cycle: 0,
+            place,
+            round: self.next_place.try_into().unwrap_or(u32::MAX),
+            playoff: 0,
+            players,
+            secret: self.dealer.secret(place, place),
+            state: GameState::Waiting,
+        };
+        game.cycle = Cycles::new(self.stored.definition.terms.format).count(&game);
+        let id = game.id;
+        self.write(Write::Schedule(game));
+        self.note(Note::GameStarted(id));
     }
 
     /// The secret of each cycle so far, if deals are shared. The dealer cannot give them again, since

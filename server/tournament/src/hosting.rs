@@ -4,14 +4,15 @@
 //! These types are stored as JSON, so a new field needs a default.
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::definition::Definition;
+use crate::ladder::Registration;
 use crate::time_text;
-use crate::token::TokenHash;
+use crate::token::{LinkToken, TokenHash};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(
@@ -36,6 +37,8 @@ pub struct Hosting {
     /// The folder in which its engines' logs were last written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub logs: Option<String>,
+    #[serde(default)]
+    pub registration: Registration,
     /// The credentials of each remote player, by name.
     #[serde(rename = "keys")]
     pub credentials: BTreeMap<String, Credential>,
@@ -49,6 +52,12 @@ pub struct Credential {
     /// The token that the file gave when it was last read.
     #[serde(rename = "filed")]
     token_in_file: Option<TokenHash>,
+    /// The token itself, if the server has made it for a person.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link_token: Option<LinkToken>,
+    /// The network from which the player has registered itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) network: Option<IpAddr>,
 }
 
 /// How many games may run at once.
@@ -71,7 +80,34 @@ impl Credential {
         Self {
             token_in_file: token.clone(),
             token,
+            link_token: None,
+            network: None,
         }
+    }
+
+    /// The credential for a token from the command line, where an empty one is none.
+    pub fn of_flag(token: Option<&str>) -> Self {
+        Self::new(token.filter(|token| !token.is_empty()).map(TokenHash::of))
+    }
+
+    /// A credential for a person whose file gives no token. Once one is stored, it stays.
+    pub fn for_link(token: String) -> Self {
+        Self {
+            token: Some(TokenHash::of(&token)),
+            link_token: Some(LinkToken(token)),
+            ..Self::new(None)
+        }
+    }
+
+    pub(crate) fn set_token(&mut self, token: &TokenHash) {
+        self.token = Some(token.clone());
+        self.link_token = None;
+    }
+
+    /// Whether this stored credential stays, when the file now gives that one.
+    fn outlasts(&self, in_file: &Self) -> bool {
+        let would_lose_protection = self.token.is_none() && in_file.token.is_some();
+        self.token_in_file == in_file.token_in_file && !would_lose_protection
     }
 
     /// Whether a login that offers this token gets in.
@@ -91,6 +127,7 @@ impl Default for Hosting {
             is_fileless: false,
             is_copy: false,
             logs: None,
+            registration: Registration::Closed,
             credentials: BTreeMap::new(),
         }
     }
@@ -135,7 +172,7 @@ impl Hosting {
     pub(crate) fn continuing(mut self, stored: &Self) -> Self {
         for (name, old) in &stored.credentials {
             let in_file = self.credentials.get(name);
-            if in_file.is_none_or(|new| new.token_in_file == old.token_in_file) {
+            if in_file.is_none_or(|new| old.outlasts(new)) {
                 self.credentials.insert(name.clone(), old.clone());
             }
         }

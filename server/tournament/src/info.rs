@@ -45,6 +45,9 @@ pub struct TournamentInfo {
     pub games: Option<usize>,
     #[serde(rename = "medals")]
     pub(crate) awards_medals: bool,
+    /// Whether the players are ranked by their ratings.
+    #[serde(rename = "ladder", default, skip_serializing_if = "Not::not")]
+    pub(crate) is_ladder: bool,
     pub(crate) players: Vec<PlayerInfo>,
 }
 
@@ -55,6 +58,9 @@ pub(crate) struct PlayerInfo {
     pub(crate) is_withdrawn: bool,
     #[serde(rename = "baseline", default, skip_serializing_if = "Not::not")]
     pub(crate) is_baseline: bool,
+    /// The rating at which a ladder holds it fixed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rating: Option<i32>,
     /// The rounds in which the player scored a bye.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) byes: BTreeSet<u32>,
@@ -73,6 +79,7 @@ impl TournamentInfo {
                 name: entrant.name.clone(),
                 is_withdrawn: entrant.is_withdrawn,
                 is_baseline: entrant.is_baseline,
+                rating: entrant.rating,
                 byes: byes.map(|bye| bye.round).collect(),
                 profile: entrant.profile.clone(),
             }
@@ -84,6 +91,7 @@ impl TournamentInfo {
             // The players of a cancelled tournament have not had the same games.
             awards_medals: formats::rules_of(definition.terms.format).awards_medals()
                 && !state.is_cancelled,
+            is_ladder: definition.terms.format.is_endless(),
             players: definition.entrants.iter().map(player).collect(),
         }
     }

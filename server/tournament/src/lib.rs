@@ -19,6 +19,7 @@ mod formats;
 mod heading;
 mod hosting;
 mod info;
+mod ladder;
 mod name;
 mod referee;
 mod row;
@@ -40,7 +41,7 @@ mod tournament;
 mod update;
 mod view;
 
-pub use change::{Change, Effect, Write};
+pub use change::{Change, Effect, Farewell, Write};
 pub use command::{Act, Command, Refusal};
 pub use cycles::Cycles;
 pub use definition::{Definition, EngineCommand, Entrant, PlayerId, PlayerKind, Profile};
@@ -48,7 +49,11 @@ pub use formats::{MatchScore, expected_games, planned_games};
 pub use heading::{game_terms, heading, heading_with_opening};
 pub use hosting::{Concurrency, Credential, Hosting, MissingToken};
 pub use info::{INFO_TAG, TIEBREAKS_TAG, TagError, TournamentInfo, write_tiebreaks};
-pub use name::{NameError, check_name, find_name};
+pub use ladder::{
+    Applicant, Career, Ledger, Milestone, OpenRegistration, PastGame, Placing, Ranking,
+    Registration, Wishes,
+};
+pub use name::{NameError, check_name, find_name, folded_name};
 pub use referee::{Ending, GameTerms, Input, Progress, Referee, ResumeError, Ruling};
 pub use row::{Criterion, Faults, Medal, Points, Row};
 pub use schedule::{ABORTED, GameState, Schedule, ScheduledGame};
@@ -63,6 +68,6 @@ pub use time_text::{
     TimeError, format_clock, format_duration, parse_clock, parse_duration, parse_move_time,
 };
 pub use timeline::{PauseCause, Timeline};
-pub use token::TokenHash;
+pub use token::{LinkToken, TokenHash};
 pub use tournament::{Environment, Tournament, Wait};
 pub use update::{UpdateStep, plan_update, preview_update};

@@ -6,6 +6,7 @@
 use banqi_formats::normal_name;
 use icu_properties::CodePointSetData;
 use icu_properties::props::{DefaultIgnorableCodePoint, JoinControl, VariationSelector};
+use unicode_normalization::UnicodeNormalization;
 
 const LONGEST_NAME: usize = 64;
 const LINE_SEPARATORS: [char; 2] = ['\u{2028}', '\u{2029}'];
@@ -25,6 +26,10 @@ pub enum NameError {
     Invisible { name: String, character: char },
     #[error("{0} is entered twice, in two Unicode forms; give each player its own name")]
     Twice(String),
+    #[error(
+        "on a ladder, {0} and {1} are one name; choose one that differs in more than case or width"
+    )]
+    Alike(String, String),
 }
 
 /// Checks the form that every name has, and returns the name.
@@ -55,6 +60,19 @@ pub fn find_name<'a, T>(
         items.find(|(name, _)| normal_name(name) == wanted)
     });
     found.map(|(_, item)| item)
+}
+
+/// A name without its case, its width, its Unicode form and whatever does not show. Strangers choose
+/// the names on a ladder, so there two names are one if this is the same for both.
+pub fn folded_name(name: &str) -> String {
+    let shown = name.nfkc().filter(|&character| !is_invisible(character));
+    // The way through upper case makes `ß` one with `ss`, and `ς` with `σ`.
+    shown
+        .flat_map(char::to_lowercase)
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .nfkc()
+        .collect()
 }
 
 /// Checks a name that is about to be stored for the first time. It may not hold a character that

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::{Add, AddAssign};
 
+use banqi_ratings::Strength;
 use banqi_rules::{GameResult, Reason, Seat};
 
 use crate::terms::Tiebreak;
@@ -21,6 +22,10 @@ impl Points {
 
     pub(crate) const fn of_wins(wins: u64) -> Self {
         Self(wins * Self::QUARTERS)
+    }
+
+    pub(crate) const fn of_draws(draws: u64) -> Self {
+        Self(draws * Self::DRAW.0)
     }
 
     /// What a game with that result brings the player in `seat`.
@@ -144,7 +149,7 @@ impl Faults {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     /// It is 0 for a baseline, which takes none.
     pub rank: usize,
@@ -154,6 +159,8 @@ pub struct Row {
     pub draws: u32,
     pub losses: u32,
     pub faults: Faults,
+    /// Only a ladder's rows have it.
+    pub strength: Option<Strength>,
     /// The Swiss rounds in which the player scored a bye.
     pub byes: BTreeSet<u32>,
     /// The points taken from each opponent with whom a game has ended.

@@ -74,7 +74,8 @@ impl ScheduledGame {
     }
 }
 
-/// One game for each place. Games that were superseded are not in it.
+/// One game for each place. Games that were superseded are not in it, nor are those of a ladder that
+/// have ended.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Schedule {
     games: BTreeMap<usize, ScheduledGame>,
@@ -99,7 +100,7 @@ impl Schedule {
         self.open.iter().map(|&place| self.at(place))
     }
 
-    pub fn games_ended(&self) -> usize {
+    pub(crate) fn games_ended(&self) -> usize {
         self.games.len() - self.games_left()
     }
 
@@ -116,7 +117,15 @@ impl Schedule {
         &self.games[&place]
     }
 
-    /// The place that the next game to be scheduled will get.
+    pub fn first_place(&self) -> Option<usize> {
+        self.games.keys().next().copied()
+    }
+
+    pub fn has_place(&self, place: usize) -> bool {
+        self.games.contains_key(&place)
+    }
+
+    /// The place after that of the last game.
     pub(crate) fn next_place(&self) -> usize {
         self.games().next_back().map_or(0, |game| game.place + 1)
     }

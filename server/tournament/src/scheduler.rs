@@ -84,6 +84,19 @@ impl Scheduler {
         self.players[player.0].games_open
     }
 
+    /// How many more games `player` may start.
+    pub(crate) fn room(&self, player: PlayerId) -> usize {
+        let player = &self.players[player.0];
+        match player.presence {
+            Presence::Connected { max_games } if player.is_free() => max_games - player.games_open,
+            _ => 0,
+        }
+    }
+
+    pub(crate) const fn running(&self) -> Concurrency {
+        self.running
+    }
+
     pub(crate) const fn idle_since(&self) -> Option<Instant> {
         self.idle_since
     }

@@ -153,6 +153,15 @@ impl Scoreboard {
         ranked
     }
 
+    /// Adds a player's faults, and its points against each opponent, to its row from a ranking.
+    pub(crate) fn with_details(&self, mut row: Row) -> Row {
+        if let Some(own) = self.rows.get(&row.name) {
+            row.faults = own.faults;
+            row.against.clone_from(&own.against);
+        }
+        row
+    }
+
     fn row(&mut self, name: &str) -> &mut Row {
         self.rows.entry(name.into()).or_insert_with(|| Row {
             name: name.into(),

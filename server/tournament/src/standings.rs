@@ -1,14 +1,15 @@
 //! The table of a tournament, or of any games, with its ratings and medals.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use banqi_formats::Record;
 use banqi_ratings::{Rating, Ratings, Sweep};
-use banqi_rules::GameResult;
+use banqi_rules::{BySeat, GameResult, Reason};
 
-use crate::definition::Profile;
+use crate::definition::{PlayerId, Profile};
 use crate::info::{PlayerInfo, TagError, TournamentInfo, read_tiebreaks};
+use crate::ladder::{Field, Ledger, PastGame, Placing, Ranking, is_rated};
 use crate::row::{Medal, Row};
 use crate::schedule::ScheduledGame;
 use crate::score::Score;
@@ -44,6 +45,18 @@ pub struct Standings {
     fitted_ratings: OnceLock<BTreeMap<String, Rating>>,
     /// Each different setting that the records were played under.
     conditions: BTreeSet<String>,
+    /// A ladder's ratings depend on the order of its games, so each is kept until the table is made.
+    ladder_games: Vec<LadderGame>,
+    /// The names in those games, each of which is kept once.
+    ladder_names: BTreeSet<Arc<str>>,
+}
+
+#[derive(Clone, Debug)]
+struct LadderGame {
+    round: Option<u32>,
+    players: BySeat<Arc<str>>,
+    result: GameResult,
+    reason: Option<Reason>,
 }
 
 impl Standings {
@@ -61,6 +74,8 @@ impl Standings {
             ratings: Ratings::default(),
             fitted_ratings: OnceLock::new(),
             conditions: BTreeSet::new(),
+            ladder_games: Vec::new(),
+            ladder_names: BTreeSet::new(),
         }
     }
 
@@ -89,8 +104,8 @@ impl Standings {
     ) -> Self {
         let mut standings = Self::for_tournament(tournament);
         for game in games {
-            if let Some(game) = CountedGame::of(tournament, game) {
-                standings.count(game);
+            if let Some(counted) = CountedGame::of(tournament, game) {
+                standings.count(counted, Some(game.round));
             }
         }
         standings
@@ -108,6 +123,11 @@ impl Standings {
 
     pub fn is_part(&self) -> bool {
         self.extent == Extent::Part
+    }
+
+    /// Whether this is the whole table of a ladder, which goes by ratings.
+    pub fn is_ladder(&self) -> bool {
+        self.extent == Extent::Whole && self.info.as_ref().is_some_and(|info| info.is_ladder)
     }
 
     /// Whether the tournament is over, and all its games have been counted.
@@ -147,24 +167,25 @@ impl Standings {
     /// Counts a record, unless it is superseded or has no result.
     pub fn add_record(&mut self, record: &Record) {
         if record.superseded_by.is_none() {
-            self.add(&Score::of(record));
+            self.add(&Score::of(record), record.round);
         }
     }
 
     /// Counts a game, unless it has no result.
-    pub fn add(&mut self, score: &Score) {
+    pub fn add(&mut self, score: &Score, round: Option<u32>) {
         if score.result == GameResult::Unfinished {
             self.has_open_game |= score.reason.is_none();
             return;
         }
 
         let is_combined = self.extent == Extent::Combined;
-        self.count(CountedGame {
+        let game = CountedGame {
             players: score.players.as_ref().map(String::as_str),
             result: score.result,
             reason: score.reason,
             playoff: if is_combined { 0 } else { score.playoff },
-        });
+        };
+        self.count(game, round);
         if self.extent == Extent::Whole
             && let Some(bye) = &score.bye
         {
@@ -189,6 +210,11 @@ impl Standings {
 
         let mut scoreboard = self.scoreboard.clone();
         scoreboard.add_players(info);
+        if info.is_ladder {
+            let ranking = self.ranking(info);
+            let with_details = |placing: Placing| scoreboard.with_details(placing.into());
+            return ranking.placings().map(with_details).collect();
+        }
         let mut rows = scoreboard.ranked(&self.tiebreaks);
         if info.awards_medals && self.is_finished() {
             award_medals(&mut rows);
@@ -227,11 +253,53 @@ impl Standings {
         self.info = Some(info);
     }
 
-    fn count(&mut self, game: CountedGame) {
+    /// Games of players whom `info` lacks are left out. Those were added after it was written.
+    fn ranking(&self, info: &TournamentInfo) -> Ranking {
+        let mut games: Vec<_> = self.ladder_games.iter().collect();
+        games.sort_by_key(|game| game.round);
+
+        let mut ledger = Ledger::of_players(&info.players);
+        for (place, game) in games.into_iter().enumerate() {
+            let found = game.players.as_ref().map(|name| self.places.get(&**name));
+            if let (Some(&first), Some(&second)) = (found.first, found.second) {
+                let past = PastGame {
+                    place,
+                    players: BySeat::new(first, second).map(PlayerId),
+                    result: game.result,
+                    reason: game.reason,
+                };
+                ledger.add(past, None);
+            }
+        }
+        Ranking::new(Arc::new(Field::new(info.players.clone())), &ledger)
+    }
+
+    fn keep_for_ladder(&mut self, game: CountedGame, round: Option<u32>) {
+        let players = game.players.map(|name| {
+            let shared = self.ladder_names.get(name).cloned();
+            let shared = shared.unwrap_or_else(|| name.into());
+            self.ladder_names.insert(Arc::clone(&shared));
+            shared
+        });
+        self.ladder_games.push(LadderGame {
+            round,
+            players,
+            result: game.result,
+            reason: game.reason,
+        });
+    }
+
+    fn count(&mut self, game: CountedGame, round: Option<u32>) {
+        self.games += 1;
+        if self.is_ladder() {
+            if !is_rated(game.result, game.reason) {
+                return;
+            }
+            self.keep_for_ladder(game, round);
+        }
         self.scoreboard.add(game);
         self.ratings.add(game.players, game.result, game.reason);
         self.fitted_ratings.take();
-        self.games += 1;
     }
 }
 

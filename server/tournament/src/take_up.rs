@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use banqi_rules::Seat;
+
 use crate::change::Write;
 use crate::command::Refusal;
 use crate::definition::{Definition, Entrant};
 use crate::draft::Draft;
 use crate::formats;
 use crate::hosting::Hosting;
-use crate::name::NameError;
-use crate::schedule::{GameState, ScheduledGame};
+use crate::name::{NameError, check_new_name};
+use crate::schedule::{ABORTED, GameState, ScheduledGame};
+use crate::state::StoredTournament;
 use crate::terms::{Durability, Terms};
 use crate::time_text::{format_clock, format_duration};
 
@@ -17,7 +20,9 @@ use crate::time_text::{format_clock, format_duration};
 pub fn check_continues(given: &Definition, stored: &Definition) -> Result<(), Refusal> {
     let mut differences = differences_of_terms(&given.terms, &stored.terms);
     differences.extend(formats::rules_of(stored.terms.format).differences(given, stored));
-    differences.extend(differences_of_field(given, stored));
+    if !stored.terms.format.is_endless() {
+        differences.extend(differences_of_field(given, stored));
+    }
     Refusal::unless_none(&given.name, differences)
 }
 
@@ -50,6 +55,9 @@ pub(crate) fn take_up(
     let stored = draft.stored_mut();
     stored.hosting = hosting.continuing(&before.stored.hosting);
     stored.definition.terms.cycles = length.cycles;
+    if before.ladder.is_some() {
+        follow_field(stored, given)?;
+    }
     for entrant in &mut stored.definition.entrants {
         if let Some(corrected) = given.entrant(&entrant.name) {
             entrant.take_details_of(corrected);
@@ -66,6 +74,10 @@ pub(crate) fn take_up(
         GameState::Waiting => are_secrets_exposed,
         GameState::Ended(_) => false,
     };
+    if before.ladder.is_some() {
+        drop_games(draft, |game| needs_new_deal(&game));
+        return Ok(());
+    }
     let games: Vec<_> = before.schedule.games().filter(needs_new_deal).collect();
     draft.deal_anew(&games);
 
@@ -73,6 +85,62 @@ pub(crate) fn take_up(
         draft.write(Write::Cancel(game));
     }
     Ok(())
+}
+
+/// A ladder has no schedule that a change of its players could upset, so it takes them as its file
+/// has them now. Those who have registered themselves stay.
+fn follow_field(stored: &mut StoredTournament, given: &Definition) -> Result<(), Refusal> {
+    let definition = &mut stored.definition;
+    for then in &mut definition.entrants {
+        if then.belongs_in_file() && given.entrant(&then.name).is_none() {
+            then.is_withdrawn = true;
+            then.is_dropped = true;
+        }
+    }
+
+    for now in &given.entrants {
+        let name = definition.spelling_of(&now.name);
+        if !now.kind.is_remote() {
+            stored.hosting.credentials.remove(&name);
+        }
+        let Some(player) = definition.id_of(&name) else {
+            check_new_name(&name)?;
+            definition.entrants.push(Entrant {
+                name,
+                ..now.clone()
+            });
+            continue;
+        };
+
+        let then = &definition[player];
+        if then.is_added && !now.kind.is_remote() {
+            return Err(Refusal::impossible(format!(
+                "{name} is the name of a remote player of this ladder; give the new player another"
+            )));
+        }
+        definition[player] = Entrant {
+            name,
+            is_added: then.is_added,
+            // The organizer's own withdrawal stands, whatever the file says.
+            is_withdrawn: then.is_withdrawn && !then.is_dropped,
+            ..now.clone()
+        };
+    }
+    Ok(definition.check_names_differ()?)
+}
+
+/// Gives up those of a ladder's games that cannot go on. Their players are simply paired anew.
+fn drop_games(draft: &mut Draft, needs_new_deal: impl Fn(&ScheduledGame) -> bool) {
+    for game in draft.before.schedule.games() {
+        let definition = &draft.view().stored.definition;
+        let is_withdrawn = |seat| definition[game.players[seat]].is_withdrawn;
+        if game.state == GameState::Waiting {
+            draft.write(Write::Cancel(game.id));
+        } else if needs_new_deal(game) || Seat::ALL.into_iter().any(is_withdrawn) {
+            let note = "the game could not go on after a restart of the server";
+            draft.end(game, ABORTED, Some(note.into()));
+        }
+    }
 }
 
 /// Each setting that no format lets change, under its key in the tournament file.

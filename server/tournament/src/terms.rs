@@ -44,8 +44,20 @@ pub struct Terms {
 pub enum Format {
     DoubleRoundRobin,
     Gauntlet,
-    Swiss { rounds: u32 },
+    Swiss {
+        rounds: u32,
+    },
     Match,
+    Ladder,
+    /// People play programs, whenever they like. The clocks stop while either is away.
+    Casual,
+}
+
+impl Format {
+    /// Whether it has no schedule and no end.
+    pub const fn is_endless(self) -> bool {
+        matches!(self, Self::Ladder | Self::Casual)
+    }
 }
 
 /// Which games have the same deal.
@@ -168,6 +180,8 @@ impl fmt::Display for Format {
             Self::Gauntlet => f.write_str("gauntlet"),
             Self::Swiss { rounds } => write!(f, "swiss of {rounds} rounds"),
             Self::Match => f.write_str("match"),
+            Self::Ladder => f.write_str("ladder"),
+            Self::Casual => f.write_str("casual"),
         }
     }
 }

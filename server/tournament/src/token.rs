@@ -52,3 +52,13 @@ impl fmt::Debug for TokenHash {
         f.write_str("TokenHash(..)")
     }
 }
+
+/// The token in a person's link. It is stored as it is, so that the link can be shown at each start.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LinkToken(pub String);
+
+impl fmt::Debug for LinkToken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("LinkToken(..)")
+    }
+}

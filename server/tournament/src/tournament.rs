@@ -6,13 +6,14 @@ use std::time::Instant;
 
 use banqi_rules::{GameId, Secret};
 
-use crate::change::{Change, Effect, Note, Write};
+use crate::change::{Change, Effect, Farewell, Note, Write};
 use crate::command::{Command, Refusal};
 use crate::dealer::Dealer;
 use crate::definition::PlayerId;
 use crate::draft::Draft;
 use crate::formats::{self, FormatRules};
 use crate::hosting::Concurrency;
+use crate::ladder::{self, Ladder, Ledger, PastGame, Ranking};
 use crate::schedule::{GameState, Schedule, ScheduledGame};
 use crate::scheduler::Scheduler;
 use crate::standings::Standings;
@@ -52,6 +53,8 @@ pub struct Tournament {
     stored: StoredTournament,
     schedule: Schedule,
     scheduler: Scheduler,
+    /// Only a format without a schedule has it.
+    ladder: Option<Ladder>,
     format: Box<dyn FormatRules>,
     dealer: Dealer,
     environment: Environment,
@@ -61,6 +64,9 @@ pub struct Tournament {
 impl Tournament {
     /// The tournament as it is stored, with every player absent. The first command must be
     /// [`Command::TakeUp`], or for one that is not stored yet [`Command::Create`].
+    ///
+    /// Of a ladder, `games` has only those that have not ended. The others come with
+    /// [`Tournament::replace_ledger`].
     pub fn load(
         stored: StoredTournament,
         games: Vec<ScheduledGame>,
@@ -71,6 +77,7 @@ impl Tournament {
         let mut tournament = Self {
             schedule: Schedule::default(),
             scheduler: Scheduler::default(),
+            ladder: terms.format.is_endless().then(|| Ladder::new(&stored, now)),
             format: formats::rules_of(terms.format),
             dealer: Dealer::new(terms, &environment.entropy),
             spare_ids: 0..0,
@@ -80,7 +87,7 @@ impl Tournament {
         let definition = &tournament.stored.definition;
         tournament.scheduler.set_players(definition, now);
         for game in games {
-            tournament.add_game(game);
+            tournament.add_game(game, now);
         }
 
         // Version 0.1 could open the first game just before it stored that play had begun.
@@ -114,15 +121,26 @@ impl Tournament {
                 player,
                 token,
                 max_games,
+                wishes,
             } => {
-                self.check_token(*player, token.as_ref())?;
+                self.check_login(*player, token.as_ref())?;
                 draft.note(Note::Connected {
                     player: *player,
                     max_games: *max_games,
+                    wishes: wishes.clone(),
                 });
             }
+            Command::Register(applicant) => ladder::register(&mut draft, applicant)?,
             Command::Logout(player) => draft.note(Note::Disconnected(*player)),
-            &Command::GameEnded { game, outcome } => draft.note(Note::GameEnded { game, outcome }),
+            &Command::GameEnded {
+                game,
+                outcome,
+                has_plies,
+            } => draft.note(Note::GameEnded {
+                game,
+                outcome,
+                has_plies,
+            }),
             Command::Advance => advance::advance(&mut draft, self.concurrency()),
             Command::Act { act, reason } => acts::decide(&mut draft, act, reason.as_deref())?,
             Command::SupplyIds(ids) => draft.note(Note::SpareIds(ids.clone())),
@@ -164,6 +182,41 @@ impl Tournament {
         Standings::of_schedule(&self.stored, self.schedule.games())
     }
 
+    /// The ranking, if this is a ladder.
+    pub fn ranking(&self) -> Option<Ranking> {
+        self.ladder.as_ref().map(Ladder::ranking)
+    }
+
+    /// Whether a ladder has a player of this name, in whichever case, width or Unicode form.
+    pub fn has_player_like(&self, name: &str) -> bool {
+        self.ladder.as_ref().is_some_and(|own| own.has_player(name))
+    }
+
+    /// Reminds a ladder of a game that has ended, so that an act can correct it. The games must be
+    /// counted anew afterwards.
+    pub fn recall(&mut self, game: ScheduledGame) {
+        self.schedule.insert(game);
+    }
+
+    /// Gives a ladder a fresh count of its games, apart from those that are open or still to start.
+    pub fn replace_ledger(&mut self, ledger: Ledger) {
+        if let Some(ladder) = &mut self.ladder {
+            ladder.replace_ledger(ledger);
+        }
+    }
+
+    /// Undoes [`Tournament::recall`], unless an act has superseded that game.
+    pub fn forget(&mut self, game: GameId) {
+        self.schedule.remove(game);
+    }
+
+    pub fn games_ended(&self) -> usize {
+        match &self.ladder {
+            Some(ladder) => ladder.ledger().games(),
+            None => self.schedule.games_ended(),
+        }
+    }
+
     /// The games that are open or still to start, with those of rounds that are yet to be paired.
     pub fn games_left(&self) -> usize {
         if self.stored.state.is_cancelled {
@@ -179,6 +232,15 @@ impl Tournament {
     /// When [`Command::Advance`] is next due if nothing else happens. Deadlines up to `now` are
     /// taken to have been dealt with, so `now` must not be later than the last such command.
     pub fn deadline(&self, now: Instant) -> Option<Instant> {
+        let Some(ladder) = &self.ladder else {
+            return self.no_show_deadline(now);
+        };
+        let has_rounds = !self.stored.is_held() && !self.stored.state.is_cancelled;
+        ladder.next_round().filter(|_| has_rounds)
+    }
+
+    /// When an absent player next forfeits, or play starts without it.
+    pub fn no_show_deadline(&self, now: Instant) -> Option<Instant> {
         absence::next_deadline(self.view(), &*self.format, now)
     }
 
@@ -207,14 +269,17 @@ impl Tournament {
             stored: &self.stored,
             schedule: &self.schedule,
             scheduler: &self.scheduler,
+            ladder: self.ladder.as_ref(),
         }
     }
 
     /// A player that the server starts has no stored token, since it gets a new one at each start.
-    fn check_token(&self, player: PlayerId, offered: Option<&TokenHash>) -> Result<(), Refusal> {
-        let name = self.stored.definition.name_of(player);
-        match self.stored.hosting.credentials.get(name) {
+    fn check_login(&self, player: PlayerId, offered: Option<&TokenHash>) -> Result<(), Refusal> {
+        let entrant = &self.stored.definition[player];
+        let is_removed = self.ladder.is_some() && entrant.is_withdrawn;
+        match self.stored.hosting.credentials.get(&entrant.name) {
             Some(credential) if !credential.admits(offered) => Err(Refusal::TokenChanged),
+            Some(_) if is_removed => Err(Farewell::Removed.into()),
             _ => Ok(()),
         }
     }
@@ -222,7 +287,7 @@ impl Tournament {
     fn apply_write(&mut self, write: Write, now: Instant, effects: &mut Vec<Effect>) {
         match write {
             Write::Tournament(stored) => self.replace_stored(*stored, now, effects),
-            Write::Schedule(game) => self.add_game(game),
+            Write::Schedule(game) => self.add_game(game, now),
             Write::Cancel(game) => self.remove_game(game, now),
             Write::Redeal { game, secret } => self.update_game(game, now, |game| {
                 game.secret = secret;
@@ -238,7 +303,7 @@ impl Tournament {
                 game, successor, ..
             } => {
                 self.remove_game(game.id, now);
-                self.add_game(*successor);
+                self.add_game(*successor, now);
                 if game.state == GameState::Open {
                     effects.push(Effect::AnnounceEnd {
                         game: game.id,
@@ -256,21 +321,51 @@ impl Tournament {
             Note::Connected { player, .. } if state.is_finished => {
                 effects.push(Effect::Dismiss(vec![player]));
             }
-            Note::Connected { player, max_games } => {
+            Note::Connected {
+                player,
+                max_games,
+                wishes,
+            } => {
                 self.scheduler.connect(player, max_games);
+                if let Some(ladder) = &mut self.ladder {
+                    ladder.log_in(player, &wishes, self.scheduler.games_open(player), now);
+                }
                 let is_first = !state.is_started && self.scheduler.idle_since().is_none();
                 if is_first && !self.stored.is_held() {
                     self.scheduler.restart_wait(now);
                 }
             }
-            Note::Disconnected(player) => self.scheduler.disconnect(player, now),
+            Note::Disconnected(player) => self.disconnect(player, now),
+            Note::SentAway(player, farewell) => {
+                self.disconnect(player, now);
+                effects.push(Effect::SendAway(player, farewell));
+            }
             Note::GameStarted(game) => {
                 self.update_game(game, now, |game| game.state = GameState::Open);
-                effects.extend(self.schedule.get(game).cloned().map(Effect::StartGame));
+                if let Some(game) = self.schedule.get(game) {
+                    if let Some(ladder) = &mut self.ladder {
+                        ladder.start_game(game, now);
+                    }
+                    effects.push(Effect::StartGame(game.clone()));
+                }
             }
-            Note::GameEnded { game, outcome } => {
+            Note::GameEnded {
+                game,
+                outcome,
+                has_plies,
+            } => {
+                if let Some((ladder, game)) = self.ladder.as_mut().zip(self.schedule.get(game)) {
+                    ladder.note_readiness(game, outcome, has_plies);
+                }
                 self.update_game(game, now, |game| game.state = GameState::Ended(outcome));
             }
+            Note::Registered(player) if let Some(ladder) = &mut self.ladder => {
+                ladder.reserve_seat(player, now);
+            }
+            Note::RoundEnded { is_anyone_there } if let Some(ladder) = &mut self.ladder => {
+                ladder.end_round(is_anyone_there, now);
+            }
+            Note::Registered(_) | Note::RoundEnded { .. } => {}
             Note::WaitRestarted => self.scheduler.restart_wait(now),
             Note::SpareIds(ids) => self.spare_ids = ids,
             Note::Rematch { round, players } => {
@@ -284,6 +379,9 @@ impl Tournament {
         let old = std::mem::replace(&mut self.stored, new);
         let new = &self.stored;
         self.scheduler.set_players(&new.definition, now);
+        if let Some(ladder) = &mut self.ladder {
+            ladder.set_players(new, now);
+        }
 
         for player in new.definition.players() {
             let name = new.definition.name_of(player);
@@ -309,7 +407,17 @@ impl Tournament {
         }
     }
 
-    fn add_game(&mut self, game: ScheduledGame) {
+    fn disconnect(&mut self, player: PlayerId, now: Instant) {
+        self.scheduler.disconnect(player, now);
+        if let Some(ladder) = &mut self.ladder {
+            ladder.log_out(player, now);
+        }
+    }
+
+    fn add_game(&mut self, game: ScheduledGame, now: Instant) {
+        if let Some((ladder, past)) = self.ladder.as_mut().zip(PastGame::of(&game)) {
+            return ladder.count(past, &self.schedule, now);
+        }
         self.format.count_game(&game);
         self.scheduler.add_game(&game);
         self.schedule.insert(game);
@@ -325,7 +433,7 @@ impl Tournament {
         if let Some(mut game) = self.schedule.get(id).cloned() {
             self.remove_game(id, now);
             change(&mut game);
-            self.add_game(game);
+            self.add_game(game, now);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a decision may look at.
 
 use crate::definition::PlayerId;
+use crate::ladder::Ladder;
 use crate::schedule::Schedule;
 use crate::scheduler::Scheduler;
 use crate::state::StoredTournament;
@@ -10,9 +11,17 @@ pub(crate) struct View<'a> {
     pub(crate) stored: &'a StoredTournament,
     pub(crate) schedule: &'a Schedule,
     pub(crate) scheduler: &'a Scheduler,
+    /// Only a format without a schedule has it.
+    pub(crate) ladder: Option<&'a Ladder>,
 }
 
 impl View<'_> {
+    /// The place that the next game to be scheduled will get.
+    pub(crate) fn next_place(&self) -> usize {
+        let after_forgotten = self.ladder.map_or(0, |ladder| ladder.ledger().next_place());
+        self.schedule.next_place().max(after_forgotten)
+    }
+
     /// Whether `player` is connected, or has come to a game before. Only such a player gets points
     /// for nothing, by a bye or by an opponent's withdrawal.
     pub(crate) fn has_shown_up(&self, player: PlayerId) -> bool {

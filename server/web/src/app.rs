@@ -10,6 +10,7 @@ use banqi_rules::GameId;
 use banqi_store::{Ending, Store};
 use banqi_tournament::TokenHash;
 use tokio::sync::{Semaphore, mpsc};
+use tokio_util::sync::CancellationToken;
 
 use crate::audience::Audience;
 use crate::blocking::{HeavyWork, run_blocking};
@@ -18,6 +19,7 @@ use crate::creation::Creation;
 use crate::error::HttpError;
 use crate::explorers::Explorers;
 use crate::feeds::Feeds;
+use crate::ladders::Ladders;
 use crate::params::GameParams;
 use crate::tournament_views::TournamentViews;
 use crate::uploads::Uploads;
@@ -35,6 +37,7 @@ pub(crate) struct App {
     pub(crate) creations: Option<mpsc::UnboundedSender<Creation>>,
     pub(crate) players_port: PlayersPort,
     pub(crate) tournaments: TournamentViews,
+    pub(crate) ladders: Ladders,
     pub(crate) explorers: Explorers,
     pub(crate) feeds: Feeds,
     pub(crate) audience: Audience,
@@ -43,6 +46,7 @@ pub(crate) struct App {
     pub(crate) heavy_work: HeavyWork,
     /// A record may take a hundred megabytes to read, so only a few are worked on at a time.
     pub(crate) record_turns: Arc<Semaphore>,
+    pub(crate) closing: CancellationToken,
 }
 
 /// Where players connect.

@@ -18,18 +18,21 @@ pub(crate) struct Asset {
 
 pub(crate) const STYLE_SHEET: &str = "banqi.css";
 
-const STYLES: [&str; 6] = [
+const STYLES: [&str; 8] = [
     include_str!("../assets/styles/base.css"),
     include_str!("../assets/styles/board.css"),
     include_str!("../assets/styles/tournament.css"),
     include_str!("../assets/styles/replay.css"),
+    include_str!("../assets/styles/ladder.css"),
+    include_str!("../assets/styles/play.css"),
     include_str!("../assets/styles/explorer.css"),
     banqi_analysis::report::STYLE,
 ];
 
 /// Each module comes after those that it imports.
-const MODULES: [&str; 15] = [
+const MODULES: [&str; 21] = [
     include_str!("../assets/scripts/dom.js"),
+    include_str!("../assets/scripts/storage.js"),
     include_str!("../assets/scripts/morph.js"),
     include_str!("../assets/scripts/page.js"),
     include_str!("../assets/scripts/clocks.js"),
@@ -40,6 +43,11 @@ const MODULES: [&str; 15] = [
     include_str!("../assets/scripts/panel.js"),
     include_str!("../assets/scripts/replay.js"),
     include_str!("../assets/scripts/tournament.js"),
+    include_str!("../assets/scripts/socket.js"),
+    include_str!("../assets/scripts/hand.js"),
+    include_str!("../assets/scripts/sitting.js"),
+    include_str!("../assets/scripts/sitting-view.js"),
+    include_str!("../assets/scripts/play.js"),
     include_str!("../assets/scripts/explorer.js"),
     include_str!("../assets/scripts/forms.js"),
     include_str!("../assets/scripts/switches.js"),

@@ -12,6 +12,7 @@ use banqi_formats::Record;
 use banqi_rules::{Game, GameResult, Ply};
 
 use crate::lock::lock;
+use crate::niceness::give_way_to_other_threads;
 
 /// A longer game would keep the others waiting for minutes.
 pub(crate) const MOST_PLIES: usize = 1000;
@@ -130,15 +131,5 @@ fn work(jobs: &Receiver<Arc<Job>>) {
     give_way_to_other_threads();
     for job in jobs {
         job.result.get_or_init(|| job.annotate().map(Arc::new));
-    }
-}
-
-/// Engines may be thinking on this machine, and their clocks run. Only Linux has a niceness for each
-/// thread.
-fn give_way_to_other_threads() {
-    #[cfg(target_os = "linux")]
-    {
-        const NICEST: i32 = 19;
-        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), NICEST);
     }
 }

@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::audience::Audience;
 use crate::error::HttpError;
+use crate::ladders::{Ladders, MOST_LADDER_BOARDS};
 use crate::lock::lock;
 use crate::snapshot::{Board, Progress, Snapshot};
 use crate::tournament_views::TournamentViews;
@@ -62,6 +63,7 @@ struct Feed {
 pub(crate) struct Feeds {
     server: Server,
     tournaments: TournamentViews,
+    ladders: Ladders,
     audience: Audience,
     closing: CancellationToken,
     by_topic: Arc<Mutex<HashMap<Topic, Feed>>>,
@@ -71,12 +73,14 @@ impl Feeds {
     pub(crate) fn new(
         server: Server,
         tournaments: TournamentViews,
+        ladders: Ladders,
         audience: Audience,
         closing: CancellationToken,
     ) -> Self {
         Self {
             server,
             tournaments,
+            ladders,
             audience,
             closing,
             by_topic: Arc::default(),
@@ -146,6 +150,12 @@ impl Feeds {
         let Topic::Tournament(id) = topic else {
             return Ok(Standing::default());
         };
+        if let Some(ladder) = self.ladders.current(id).await? {
+            return Ok(Standing {
+                progress: Progress::of_ladder(&ladder),
+                version: Some(ladder.version.clone()),
+            });
+        }
         let current = self.tournaments.current(id).await?;
         Ok(Standing {
             progress: Progress::of(&current),
@@ -209,12 +219,22 @@ impl Feeds {
             .find_map(|tournament| {
                 let games = match topic {
                     Topic::Tournament(id) if tournament.id() != id => return None,
-                    Topic::Tournament(_) => tournament.live_games(MOST_BOARDS),
+                    Topic::Tournament(_) => boards_of(&tournament),
                     Topic::Game(id) => vec![tournament.live_game(id)?],
                 };
                 Some((tournament, games))
             })
     }
+}
+
+/// The open games that a tournament's page and stream show.
+pub(crate) fn boards_of(tournament: &TournamentHandle) -> Vec<LiveGame> {
+    let is_ladder = tournament.terms().format.is_endless();
+    tournament.live_games(if is_ladder {
+        MOST_LADDER_BOARDS
+    } else {
+        MOST_BOARDS
+    })
 }
 
 async fn next_snapshot(receiver: &mut watch::Receiver<Latest>) -> Option<Arc<str>> {

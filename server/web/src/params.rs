@@ -32,6 +32,23 @@ pub(crate) const VIEWS: [(&str, View); 3] = [
 /// An extractor that leaves its failure to the handler, which answers with JSON or with a page.
 pub(crate) type Params<T> = Result<Query<T>, QueryRejection>;
 
+/// The parameters that choose a part of a ladder's ranking.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct RankingParams {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) search: String,
+    /// How many of the rows that match come before this page.
+    pub(crate) skip: usize,
+}
+
+/// The parameter that names a player: a ladder's, or a visitor's opponent.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct NameParams {
+    pub(crate) name: String,
+}
+
 /// The parameters that choose games.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -72,12 +72,14 @@ impl Publication {
     async fn view(&self, store: &Store) -> Result<TournamentView, PublishError> {
         if let Self::Hosted(hosted) = self {
             let name = &hosted.definition.name;
-            return match store.tournaments().with_schedule(name).await? {
-                Some((tournament, games)) if tournament.state.is_finished => {
-                    Ok(TournamentView::of_schedule(&tournament, &games))
-                }
-                _ => Err(PublishError::Unfinished(name.clone())),
-            };
+            let found = store.tournaments().with_schedule(name).await?;
+            let found = found.filter(|(tournament, _)| tournament.state.is_finished);
+            let (tournament, games) =
+                found.ok_or_else(|| PublishError::Unfinished(name.clone()))?;
+            // A ladder has no schedule, so only its records tell of its games.
+            if !tournament.definition.terms.format.is_endless() {
+                return Ok(TournamentView::of_schedule(&tournament, &games));
+            }
         }
 
         let mut imported = ImportedTournament::new(self.name().map(String::from));

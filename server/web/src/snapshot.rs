@@ -6,6 +6,7 @@ use banqi_rules::{GameId, Ply, Position, Seat};
 use banqi_store::Ending;
 use serde::Serialize;
 
+use crate::ladders::LadderView;
 use crate::tournament_views::Current;
 
 /// One event. It is complete, so a spectator needs none of those before it.
@@ -73,6 +74,16 @@ impl Progress {
                 view.expected_games.saturating_sub(view.standings.games)
             },
             connected: presence.map_or(0, |presence| presence.connected.len()),
+        })
+    }
+
+    pub(crate) fn of_ladder(ladder: &LadderView) -> Option<Self> {
+        let activity = ladder.activity.as_ref();
+        (activity.is_some() || ladder.is_cancelled).then(|| Self {
+            finished: ladder.is_cancelled,
+            games_ended: ladder.ranking.games,
+            games_left: activity.map_or(0, |activity| activity.open_games),
+            connected: activity.map_or(0, |activity| activity.connected.len()),
         })
     }
 }

@@ -138,7 +138,7 @@ impl ImportedTournament {
         }
 
         let score = Score::of(record);
-        self.standings.add(&score);
+        self.standings.add(&score, record.round);
         let players = score.players.map(|name| {
             *self.places.entry(name).or_insert_with_key(|name| {
                 self.players.push(name.clone());

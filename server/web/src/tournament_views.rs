@@ -7,8 +7,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use banqi_host::Server;
 use banqi_host::admin::{State, Status};
-use banqi_host::{Server, TournamentHandle};
 use banqi_rules::GameId;
 use banqi_store::Store;
 use banqi_tournament::TournamentId;
@@ -81,15 +81,10 @@ impl TournamentViews {
         }
     }
 
-    pub(crate) fn hosted(&self, id: TournamentId) -> Option<TournamentHandle> {
-        let mut hosted = self.server.tournaments().into_iter();
-        hosted.find(|tournament| tournament.id() == id)
-    }
-
     pub(crate) async fn current(&self, id: TournamentId) -> Result<Current, HttpError> {
         let mut presence = None;
         let mut changes = None;
-        if let Some(hosted) = self.hosted(id)
+        if let Some(hosted) = self.server.hosted(id)
             && let Ok(status) = hosted.status().await
         {
             presence = Some(Presence::from(status));

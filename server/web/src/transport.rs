@@ -3,7 +3,8 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use axum::Router;
+use axum::extract::ConnectInfo;
+use axum::{Extension, Router};
 use banqi_host::{Incoming, Listener};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -11,6 +12,7 @@ use hyper_util::service::TowerToHyperService;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
+use tower_layer::Layer;
 
 /// The time allowed for a TLS handshake, and again for each request's head.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(15);
@@ -52,6 +54,7 @@ async fn accept_until_closing(
 }
 
 async fn serve_connection(incoming: Incoming, router: Router, closing: CancellationToken) {
+    let peer = ConnectInfo(incoming.address);
     let Ok(Some(stream)) = timeout(HEAD_TIMEOUT, incoming.secure(WITHOUT_TLS)).await else {
         return;
     };
@@ -60,7 +63,11 @@ async fn serve_connection(incoming: Incoming, router: Router, closing: Cancellat
         .timer(TokioTimer::new())
         .header_read_timeout(HEAD_TIMEOUT)
         .max_buf_size(LARGEST_HEAD)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
+        .serve_connection(
+            TokioIo::new(stream),
+            TowerToHyperService::new(Extension(peer).layer(router)),
+        )
+        .with_upgrades();
     let mut connection = pin!(connection);
 
     if closing.run_until_cancelled(&mut connection).await.is_none() {

@@ -16,6 +16,7 @@ use crate::commentator::Commentator;
 use crate::creation::Creation;
 use crate::explorers::Explorers;
 use crate::feeds::Feeds;
+use crate::ladders::Ladders;
 use crate::tournament_views::TournamentViews;
 use crate::uploads::Uploads;
 use crate::{router, transport};
@@ -73,15 +74,19 @@ impl Website {
         let heavy_work = HeavyWork::default();
         let (address, has_tls) = self.players_port;
         let tournaments = TournamentViews::new(self.reader.clone(), self.server.clone());
+        let ladders = Ladders::new(self.reader.clone(), self.server.clone());
         App {
             explorers: Explorers::new(self.reader.clone(), heavy_work.clone()),
             feeds: Feeds::new(
                 self.server.clone(),
                 tournaments.clone(),
+                ladders.clone(),
                 self.audience.clone(),
                 closing.clone(),
             ),
             tournaments,
+            ladders,
+            closing: closing.clone(),
             audience: self.audience,
             commentator: Commentator::default(),
             uploads: Uploads::default(),

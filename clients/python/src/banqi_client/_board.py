@@ -15,7 +15,7 @@ POSITION = re.compile(r"([KGMRNCPkgmrncpX1-4/]+) ([rb-]) ([KGMRNCPkgmrncp]+|-)")
 
 class Board:
     def __init__(self, start: str | None = None) -> None:
-        """`start` is the text of the position before the first ply, unless that is the usual one."""
+        """`start` is the position before the first ply, unless that is the usual one."""
         self.squares = dict.fromkeys(SQUARES, "X")
         self.pool = Counter(PIECES)
         self.plies: list[str] = []

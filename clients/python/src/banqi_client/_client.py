@@ -13,7 +13,7 @@ from ._errors import UnreachableError
 from ._open_games import OpenGames
 from ._reports import Notice, Standing, say
 from ._tls import tls_context
-from ._wire import Message, clean_text, field, items
+from ._wire import Message, clean_text, field, items, optional
 
 DEFAULT_ADDRESS = "127.0.0.1:7733"
 # A wrong address should fail soon, but a server in mid-tournament is worth waiting for.
@@ -34,6 +34,9 @@ def play(
     tls_ca: str | os.PathLike[str] | None = None,
     token: str | None = None,
     tournament: str | None = None,
+    join_code: str | None = None,
+    opponent: str | None = None,
+    stop_after: int | None = None,
     games: int = 1,
     patience: float | None = None,
     on_notice: Callable[[Notice], object] | None = None,
@@ -50,6 +53,10 @@ def play(
         tls_ca: Use TLS, and trust only the certificate or authority in this PEM file.
         token: The player's token.
         tournament: The tournament, if the name is entered in several.
+        join_code: The code that a ladder may ask of a player that registers.
+        opponent: On a ladder, meet only this player.
+        stop_after: On a ladder, leave after this many games. The table then has the first ten
+            rows, and the player's own.
         games: How many games to play at once.
         patience: For how many seconds to keep trying to reach the server. By default that is 10
             at first, and 1800 once the client has been logged in.
@@ -61,12 +68,17 @@ def play(
     """
     if games < 1:
         raise ValueError(f"games is {games}; it must be 1 or more")
+    if stop_after is not None and stop_after < 0:
+        raise ValueError(f"stop_after is {stop_after}; it must be 0 or more")
     hello = {
         "type": "hello",
         "protocol": 1,
         "name": name,
         "token": token,
         "tournament": tournament,
+        "join_code": join_code,
+        "opponent": opponent,
+        "stop_after": stop_after,
         "legal": True,
         "features": ["start"],
         "max_games": games,
@@ -100,7 +112,7 @@ def _play_with_reconnects(
     while True:
         try:
             with closing(Connection(servers[0], tls)) as connection:
-                welcome = connection.log_in({**hello, "open": open_games.ids()})
+                welcome = connection.log_in(_hello_for_the_rest(hello, open_games))
                 default_patience = LATER_PATIENCE
                 delay = FIRST_DELAY
                 lost_at = None
@@ -126,6 +138,12 @@ def _play_with_reconnects(
         servers.rotate(-1)
         time.sleep(delay / len(servers))
         delay = min(delay * 2, LONGEST_DELAY)
+
+
+def _hello_for_the_rest(hello: Message, open_games: OpenGames) -> Message:
+    wanted = hello["stop_after"]
+    games_left = None if wanted is None else max(wanted - open_games.ended, 0)
+    return {**hello, "open": open_games.ids(), "stop_after": games_left}
 
 
 def _exchange_messages(
@@ -159,4 +177,7 @@ def _standing(row: Message) -> Standing:
         draws=field(row, "draws", int),
         losses=field(row, "losses", int),
         against={name: field(against, name, float) for name in against},
+        rating=optional(row, "rating", float),
+        rating_error=optional(row, "rating_error", float),
+        provisional=optional(row, "provisional", bool),
     )

@@ -10,7 +10,7 @@ from ._bot_thread import Player
 from ._client import DEFAULT_ADDRESS, play
 from ._connection import split_addresses
 from ._errors import ClientError
-from ._reports import Notice, say
+from ._reports import Notice, Standing, say
 
 INTERRUPTED = 130
 
@@ -43,9 +43,16 @@ def main(bot: Player, /, *, argv: Sequence[str] | None = None) -> NoReturn:
             say(f"THE DEAL CHECK FAILED in game {', '.join(misdealt)}; tell the organizer")
     for row in standings:
         if row.name == arguments.name:
-            points = str(row.points).removesuffix(".0")
-            say(f"Rank {row.rank} of {len(standings)}, with {points} points")
+            say(_summary(row, len(standings)))
     sys.exit(0)
+
+
+def _summary(row: Standing, rows: int) -> str:
+    if row.rating is None:
+        points = str(row.points).removesuffix(".0")
+        return f"Rank {row.rank} of {rows}, with {points} points"
+    kind = "provisional rating" if row.provisional else "rating"
+    return f"Rank {row.rank}, with a {kind} of {row.rating:.0f} +/- {row.rating_error or 0:.0f}"
 
 
 def _parse(argv: Sequence[str] | None) -> Namespace:
@@ -79,6 +86,13 @@ def _parse(argv: Sequence[str] | None) -> Namespace:
     )
     parser.add_argument("--tournament", help="the tournament, if the name is entered in several")
     parser.add_argument(
+        "--join-code", metavar="CODE", help="the code that a ladder may ask of a new player"
+    )
+    parser.add_argument("--opponent", metavar="NAME", help="on a ladder, meet only this player")
+    parser.add_argument(
+        "--stop-after", metavar="N", type=int, help="on a ladder, leave after this many games"
+    )
+    parser.add_argument(
         "--games", metavar="N", type=int, default=1, help="how many games to play at once"
     )
     parser.add_argument(
@@ -91,6 +105,8 @@ def _parse(argv: Sequence[str] | None) -> Namespace:
     arguments = parser.parse_args(argv)
     if not 1 <= arguments.games < 2**32:
         parser.error("--games takes a number of games, 1 or more")
+    if not 0 <= (arguments.stop_after or 0) < 2**32:
+        parser.error("--stop-after takes a number of games")
     try:
         split_addresses(arguments.connect)
     except ValueError as error:

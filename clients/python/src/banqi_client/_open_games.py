@@ -28,6 +28,7 @@ class OpenGames:
         self._send: Callable[[Message], None] | None = None
         self._open: dict[int, _OpenGame] = {}
         self._stopping: list[BotThread] = []
+        self.ended = 0
 
     def ids(self) -> list[int]:
         return list(self._open)
@@ -62,6 +63,7 @@ class OpenGames:
                 thread.ask(turn)
             elif kind == "game_end":
                 self._remove(game.id)
+                self.ended += 1
                 return game_ended(game.end(message))
             self._send_due(game)
 

@@ -20,7 +20,13 @@ class Standing:
     draws: int
     losses: int
     against: Mapping[str, float]
-    """The points taken from each opponent."""
+    """The points taken from each opponent. A running ladder leaves it empty."""
+    rating: float | None = None
+    """On a ladder, the rating in Elo."""
+    rating_error: float | None = None
+    """On a ladder, half the width of the rating's 95% interval."""
+    provisional: bool | None = None
+    """On a ladder, whether the rating is still too uncertain to go by."""
 
 
 @dataclass(frozen=True, kw_only=True)

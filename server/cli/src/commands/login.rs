@@ -23,6 +23,15 @@ pub(super) struct Login {
     /// The tournament, if the name is entered in several
     #[arg(long, value_name = "NAME")]
     pub(super) tournament: Option<String>,
+    /// The code that a ladder may ask of a player that registers
+    #[arg(long, value_name = "CODE")]
+    join_code: Option<String>,
+    /// On a ladder, meet only this player
+    #[arg(long, value_name = "NAME")]
+    opponent: Option<String>,
+    /// On a ladder, leave after this many games
+    #[arg(long, value_name = "N")]
+    stop_after: Option<u32>,
     /// How many games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) games: u32,
@@ -40,6 +49,9 @@ impl Login {
             .tls(self.tls_ca.clone())
             .token(self.token.clone())
             .tournament(self.tournament.clone())
+            .join_code(self.join_code.clone())
+            .opponent(self.opponent.clone())
+            .stop_after(self.stop_after)
             .max_games(self.games)
             .patience(self.patience)
             .on_notice(|notice| note!("{notice}"))
@@ -52,11 +64,6 @@ impl Login {
         let Some(own) = standings.iter().find(|row| row.name == self.name) else {
             return Ok(());
         };
-        say!(
-            "Rank {} of {}, with {} points",
-            own.rank,
-            standings.len(),
-            own.points
-        )
+        say!("{}", own.summary(standings.len()))
     }
 }

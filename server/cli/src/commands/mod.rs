@@ -14,6 +14,7 @@ mod import;
 mod init;
 mod login;
 mod perft;
+mod play;
 mod publish;
 mod replay;
 mod run;
@@ -33,7 +34,7 @@ use crate::stored::location_parser;
 
 /// The open match server for Chinese dark chess.
 ///
-/// To begin, run `banqi init` and then `banqi run`.
+/// To begin, run `banqi init` and then `banqi run`, or play a game with `banqi play`.
 #[derive(Parser)]
 #[command(name = "banqi", version, max_term_width = 100)]
 pub(crate) struct Cli {
@@ -69,6 +70,8 @@ pub(crate) enum Command {
     Move(backup::Args),
     /// Measure one player against another: Elo, or a sequential test
     Match(Box<two_player_match::Args>),
+    /// Play a game yourself, in the browser
+    Play(Box<play::Args>),
     /// Ask a player what it would do in a position, at a ply of a game, or over a suite
     Ask(Box<ask::Args>),
     /// Play an existing engine on any server
@@ -127,6 +130,7 @@ impl Command {
             Self::Backup(args) => args.copy(db).await,
             Self::Move(args) => args.relocate(db).await,
             Self::Match(args) => Box::pin(args.run(db)).await,
+            Self::Play(args) => Box::pin(args.run(db)).await,
             Self::Ask(args) => Box::pin(args.run(db)).await,
             Self::Connect(args) => args.run(db).await,
             Self::CheckEngine(args) => args.run(db).await,

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use banqi_bridge::{OnChange, Report};
 use banqi_formats::normal_name;
 use banqi_host::Event;
-use banqi_runtime::{HttpPort, Observer, Runtime, address};
+use banqi_runtime::{HttpPort, Observer, Plan, Runtime, VISITORS, address};
 use banqi_store::Location;
 use banqi_tournament::Tournament;
 
@@ -22,6 +22,13 @@ pub(crate) struct Args {
     /// Tournament files to host, beside those that `banqi admin create` has stored
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Let visitors play the built-in bots at /play
+    #[arg(long)]
+    play: bool,
+    /// With --play: how many visitors may play at once
+    #[arg(long, value_name = "N", default_value_t = 8, requires = "play")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
+    play_games: u8,
     #[command(flatten)]
     logs: LogArgs,
     #[command(flatten)]
@@ -50,6 +57,16 @@ impl Args {
             plans.push(plan);
         }
 
+        if self.play {
+            if let Some(path) = paths.get(VISITORS) {
+                bail!(
+                    "--play keeps its games under the name {VISITORS}; give {} another `name`",
+                    path.display()
+                );
+            }
+            plans.push(Plan::for_visitors(self.play_games.into())?);
+        }
+
         let ports = self.ports.bind(players, HttpPort::At(address::HTTP), db)?;
         let mut runtime = Runtime::start(db, ports, progress::print_notice).await?;
         let stop = crate::stop::on_signal()?;
@@ -72,7 +89,7 @@ impl Logger {
     fn start(tournament: &Tournament) -> Self {
         let name = tournament.stored().definition.name.clone();
         let games = progress::total_games(tournament);
-        let ended = tournament.schedule().games_ended();
+        let ended = tournament.games_ended();
         tracing::info!(name, games, ended, "hosting");
 
         Self {

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use banqi_runtime::new_token;
+use banqi_config::new_token;
 use banqi_tournament::TokenHash;
 
 use crate::output::{note, print_json, say};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use banqi_protocol::ErrorCode;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
@@ -21,6 +21,13 @@ use crate::wire;
 const LINGER: Duration = Duration::from_secs(2);
 /// How long an evicted connection keeps its descriptor if its last line cannot be written.
 const EVICTION_GRACE: Duration = Duration::from_millis(250);
+
+/// The way by which a client has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Door {
+    Players,
+    Browser,
+}
 
 /// Serves one connection until it ends, is evicted, or `closing` is cancelled.
 pub(crate) async fn serve(
@@ -47,6 +54,7 @@ pub(crate) async fn serve(
 
     let connection = Connection {
         peer,
+        door: Door::Players,
         accepted_at,
         ticket,
         logins,
@@ -59,8 +67,28 @@ pub(crate) async fn serve(
     }
 }
 
+/// Serves a browser whose lines are relayed through `pipe`.
+pub(crate) async fn serve_browser(
+    pipe: DuplexStream,
+    peer: SocketAddr,
+    ticket: Ticket,
+    logins: Arc<Logins>,
+    closing: CancellationToken,
+) {
+    let connection = Connection {
+        peer,
+        door: Door::Browser,
+        accepted_at: Instant::now(),
+        ticket,
+        logins,
+        closing,
+    };
+    connection.run(tokio::io::split(pipe)).await;
+}
+
 struct Connection {
     peer: SocketAddr,
+    door: Door,
     accepted_at: Instant,
     ticket: Ticket,
     logins: Arc<Logins>,
@@ -74,6 +102,7 @@ impl Connection {
     ) {
         let Self {
             peer,
+            door,
             accepted_at,
             ticket,
             logins,
@@ -83,7 +112,7 @@ impl Connection {
         let evicted = ticket.evicted();
         let renew_ticket = ticket.renewal();
         let all_written = CancellationToken::new();
-        let mut conversation = Conversation::new(reader, Arc::clone(&outbox), peer, ticket);
+        let mut conversation = Conversation::new(reader, Arc::clone(&outbox), peer, door, ticket);
 
         let read = async {
             conversation.run(&logins, accepted_at).await;

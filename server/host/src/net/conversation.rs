@@ -8,7 +8,7 @@ use std::time::Duration;
 use banqi_protocol::{
     ClientMessage, DecodeError, ErrorCode, Hello, LineCodec, LineError, ServerMessage,
 };
-use banqi_tournament::TokenHash;
+use banqi_tournament::{TokenHash, Wishes};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
@@ -19,6 +19,7 @@ use tokio::time::{Instant, timeout_at};
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 
+use super::connection::Door;
 use super::features::Features;
 use super::limiter::Ticket;
 use super::logins::{Admission, Logins};
@@ -48,6 +49,7 @@ pub(super) struct Conversation<R> {
     lines: FramedRead<R, LineCodec>,
     outbox: Arc<Outbox>,
     peer: SocketAddr,
+    door: Door,
     /// The client gives this up when it logs in.
     ticket: Option<Ticket>,
     bad_lines: DefaultDirectRateLimiter,
@@ -80,11 +82,18 @@ impl Drop for LoggedIn {
 }
 
 impl<R: AsyncRead + Unpin> Conversation<R> {
-    pub(super) fn new(reader: R, outbox: Arc<Outbox>, peer: SocketAddr, ticket: Ticket) -> Self {
+    pub(super) fn new(
+        reader: R,
+        outbox: Arc<Outbox>,
+        peer: SocketAddr,
+        door: Door,
+        ticket: Ticket,
+    ) -> Self {
         Self {
             lines: FramedRead::with_capacity(reader, LineCodec::for_server(), FIRST_BUFFER),
             outbox,
             peer,
+            door,
             ticket: Some(ticket),
             bad_lines: RateLimiter::direct(BAD_LINES),
             unasked_lines: RateLimiter::direct(UNASKED_LINES),
@@ -140,7 +149,10 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
     ) -> Option<LoggedIn> {
         // The token is hashed first, so that an unknown name takes as long as a wrong token.
         let token = hello.token.as_deref().map(TokenHash::of);
-        let admission = match logins.identify(&hello, token.as_ref(), self.peer).await {
+        let admission = match logins
+            .identify(&hello, token.as_ref(), self.peer, self.door)
+            .await
+        {
             Ok(admission) => admission,
             Err(refusal) => return self.refuse(refusal.code, refusal.message),
         };
@@ -185,6 +197,10 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
             session: Arc::clone(&logged_in.session),
             token,
             listed,
+            wishes: Wishes {
+                opponent: hello.opponent.clone(),
+                games: hello.stop_after.map(|games| games as usize),
+            },
             replaced,
             seated,
         };

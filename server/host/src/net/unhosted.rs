@@ -8,7 +8,7 @@ use std::time::Duration;
 use banqi_formats::normal_name;
 use banqi_protocol::Hello;
 use banqi_store::Store;
-use banqi_tournament::{StoredTournament, TokenHash};
+use banqi_tournament::{Registration, StoredTournament, TokenHash};
 use tokio::time::{Instant, sleep_until};
 
 use crate::health::SetAside;
@@ -44,8 +44,14 @@ impl UnhostedTournaments {
         }
     }
 
-    /// Whether a player that this server does not let in may get in later, or elsewhere.
-    pub(crate) async fn may_admit(&self, hello: &Hello, token: Option<&TokenHash>) -> bool {
+    /// Whether a player that this server does not let in may get in later, or elsewhere. If it
+    /// `may_register`, any open ladder counts.
+    pub(crate) async fn may_admit(
+        &self,
+        hello: &Hello,
+        token: Option<&TokenHash>,
+        may_register: bool,
+    ) -> bool {
         let is_only_server = self.store.location().path().is_some();
         if is_only_server && lock(&self.set_aside).is_empty() {
             return false;
@@ -75,17 +81,24 @@ impl UnhostedTournaments {
             .and_then(|reading| reading.tournaments.as_ref());
         stored.is_none_or(|all| {
             all.iter()
-                .any(|tournament| admits(tournament, hello, token))
+                .any(|tournament| admits(tournament, hello, token, may_register))
         })
     }
 }
 
-fn admits(tournament: &StoredTournament, hello: &Hello, token: Option<&TokenHash>) -> bool {
+fn admits(
+    tournament: &StoredTournament,
+    hello: &Hello,
+    token: Option<&TokenHash>,
+    may_register: bool,
+) -> bool {
     let is_meant = match &hello.tournament {
         Some(name) => normal_name(name) == normal_name(&tournament.definition.name),
         None => !tournament.state.is_finished,
     };
     let player = tournament.definition.spelling_of(&hello.name);
     let credential = tournament.hosting.credentials.get(&player);
-    is_meant && credential.is_some_and(|credential| credential.admits(token))
+    let is_open = matches!(tournament.hosting.registration, Registration::Open(_));
+    let takes_strangers = may_register && is_open && !tournament.state.is_finished;
+    is_meant && credential.map_or(takes_strangers, |credential| credential.admits(token))
 }

@@ -7,11 +7,12 @@ use std::time::Duration;
 use banqi_formats::RecordedPly;
 use banqi_rules::GameId;
 use banqi_store::StoredAct;
-use banqi_tournament::{Act, Credential, PlayerId, TournamentId};
+use banqi_tournament::{Act, Credential, Entrant, PlayerId, Terms, TournamentId};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use super::ladder::LadderStatus;
 use crate::admin::{AdminError, Status};
 use crate::answer::await_answer;
 use crate::context::Context;
@@ -38,6 +39,10 @@ impl TournamentHandle {
 
     pub fn name(&self) -> &str {
         &self.context.name
+    }
+
+    pub fn terms(&self) -> &Terms {
+        &self.context.terms
     }
 
     pub fn is_paused(&self) -> bool {
@@ -74,11 +79,15 @@ impl TournamentHandle {
         self.ask(Message::Status).await
     }
 
+    /// It is `None` for a format with a schedule.
+    pub async fn ladder_status(&self) -> Result<Option<LadderStatus>, AdminError> {
+        self.ask(Message::LadderStatus).await
+    }
+
     /// Whether the tournament has failed. If its task has just stopped, this waits until the server
     /// has been told the cause.
     pub(crate) async fn has_failed(&self) -> bool {
-        let may_have_failed =
-            self.mailbox.is_closed() && !self.context.is_finished.load(Ordering::Relaxed);
+        let may_have_failed = self.mailbox.is_closed() && !self.context.is_finished();
         may_have_failed && timeout(PATIENCE, self.set_aside.cancelled()).await.is_ok()
     }
 
@@ -98,14 +107,14 @@ impl TournamentHandle {
     pub(super) fn admission(
         &self,
         player: PlayerId,
-        name: &str,
+        entrant: &Entrant,
         credential: Credential,
     ) -> Admission {
         Admission::new(
             Arc::clone(&self.context),
             self.mailbox.clone(),
             player,
-            name.into(),
+            entrant,
             credential,
         )
     }

@@ -12,6 +12,7 @@ use banqi_tournament::{
 };
 
 use super::commit::{Commit, reserve, supply_ids};
+use super::ladder::recount;
 use crate::error::HostError;
 
 /// Returns the stored tournament of that name, having stored it first if it is new. This server must
@@ -51,7 +52,9 @@ pub(super) async fn load(
             definition: Box::new(definition),
             hosting,
         };
-        return execute(store, writer, tournament, &take_up, now).await;
+        let mut tournament = execute(store, writer, tournament, &take_up, now).await?;
+        recount(store, &mut tournament).await?;
+        return Ok(tournament);
     }
 
     let id = reserve(store, Counter::Tournaments, 1).await?.start;

@@ -4,6 +4,7 @@ mod commit;
 mod event;
 mod games;
 mod handle;
+mod ladder;
 mod load;
 mod prepared;
 mod sessions;
@@ -12,5 +13,6 @@ mod task;
 
 pub use self::event::Event;
 pub use self::handle::TournamentHandle;
+pub use self::ladder::LadderStatus;
 pub use self::prepared::{EngineUsage, PreparedTournament, Setup};
 pub use self::task::AtTheEnd;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use banqi_formats::Record;
 use banqi_store::{Journal, Store};
 use banqi_tournament::{
-    Credential, Definition, Hosting, PauseCause, TokenHash, Tournament, UpdateStep,
+    Credential, Definition, Hosting, PauseCause, Registration, TokenHash, Tournament, UpdateStep,
 };
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -25,6 +25,7 @@ use crate::game::live::LiveGames;
 use crate::mailbox::Message;
 use crate::net::features::Features;
 use crate::net::logins::Logins;
+use crate::net::reception::Reception;
 
 /// What a server is given to host.
 #[derive(Debug)]
@@ -78,6 +79,7 @@ impl PreparedTournament {
             id: stored.id,
             name: stored.definition.name.clone(),
             terms: stored.definition.terms.clone(),
+            is_for_visitors: stored.hosting.registration == Registration::Visitors,
             needed_features: Features::needed_for(&stored.definition.terms),
             engine_usage: setup.engine_usage,
             is_finished: stored.state.is_finished.into(),
@@ -111,8 +113,12 @@ impl PreparedTournament {
                 None => stored.hosting.credentials.get(name).cloned(),
             };
             if let Some(credential) = credential {
-                logins.admit(handle.admission(player, name, credential));
+                logins.admit(handle.admission(player, &stored.definition[player], credential));
             }
+        }
+        if stored.hosting.registration != Registration::Closed {
+            let context = Arc::clone(&handle.context);
+            logins.open_reception(Reception::new(context, handle.mailbox.clone()));
         }
         Ok(Self {
             tournament,

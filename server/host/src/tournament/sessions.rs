@@ -26,7 +26,9 @@ impl Sessions {
     pub(super) async fn welcome(&mut self, login: Login, name: &str, games: &GameTasks) {
         let Login {
             session,
-            listed: ListedGames { mut open, endings },
+            listed: ListedGames {
+                mut open, endings, ..
+            },
             seated,
             ..
         } = login;

@@ -24,7 +24,7 @@ pub(super) fn status(tournament: &Tournament, sessions: &Sessions, context: &Con
         withdrawn: definition[player].is_withdrawn,
     };
     let patience = tournament
-        .deadline(now)
+        .no_show_deadline(now)
         .map(|at| at.saturating_duration_since(now));
     let playing = context.live_games.first(usize::MAX, now);
     let next = tournament.schedule().waiting().take(NEXT_GAMES);
@@ -33,7 +33,8 @@ pub(super) fn status(tournament: &Tournament, sessions: &Sessions, context: &Con
         tournament: context.name.clone(),
         state: state(tournament, context),
         error: None,
-        games_ended: tournament.schedule().games_ended(),
+        games_ended: tournament.games_ended(),
+        endless: definition.terms.format.is_endless(),
         games_left: tournament.games_left(),
         no_show_in_ms: patience.map(wire::milliseconds),
         players: definition.players().map(player_status).collect(),
@@ -54,13 +55,13 @@ pub(super) fn event_for_wait(tournament: &Tournament, wait: &Wait, now: Instant)
                 .collect(),
             has_begun: stored.state.is_started,
             patience: tournament
-                .deadline(now)
+                .no_show_deadline(now)
                 .map(|at| at.saturating_duration_since(now)),
         },
     }
 }
 
-fn state(tournament: &Tournament, context: &Context) -> State {
+pub(super) fn state(tournament: &Tournament, context: &Context) -> State {
     if tournament.stored().state.is_finished {
         State::Finished
     } else if context.clock.is_paused() {

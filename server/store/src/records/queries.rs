@@ -128,22 +128,30 @@ impl<'a> Records<'a> {
         self.db.run(read).await
     }
 
-    /// Adds up a player's results, in the games that are finished and not superseded.
-    pub async fn results_of(self, player: &str) -> Result<Vec<PlayerResults>, StoreError> {
+    /// Adds up a player's results, in the games that are finished and not superseded. Of a `ladder`
+    /// it takes only that one's rated games.
+    pub async fn results_of(
+        self,
+        player: &str,
+        ladder: Option<TournamentId>,
+    ) -> Result<Vec<PlayerResults>, StoreError> {
         let sql = "
             SELECT opponent, seat, result, count(*) FROM (
-                SELECT second_player AS opponent, 'first' AS seat, result, superseded_by FROM games
+                SELECT second_player AS opponent, 'first' AS seat, result, reason, superseded_by, tournament_id
+                FROM games
                 WHERE first_player IN ($1, $2, $3) AND state <> 'scheduled'
                 UNION ALL
-                SELECT first_player, 'second', result, superseded_by FROM games
+                SELECT first_player, 'second', result, reason, superseded_by, tournament_id FROM games
                 WHERE second_player IN ($1, $2, $3) AND state <> 'scheduled') own
             WHERE result <> '*' AND superseded_by IS NULL
+              AND ($4 = 0 OR tournament_id + 0 = $4 AND result <> '0-0' AND reason <> 'forfeit')
             GROUP BY opponent, seat, result ORDER BY 1, 2, 3";
         let forms = stored_forms(player);
         let forms = forms.iter().cycle().take(3);
-        let forms: Vec<_> = forms.map(|form| Value::from(form.as_str())).collect();
+        let mut values: Vec<_> = forms.map(|form| Value::from(form.as_str())).collect();
+        values.push(ladder.map_or(0, |id| id.0).into());
         let read = async {
-            let rows = self.db.pool.fetch(sql, &forms).await?;
+            let rows = self.db.pool.fetch(sql, &values).await?;
             rows.into_iter().map(decode_results).collect()
         };
         self.db.run(read).await

@@ -5,12 +5,22 @@ use std::collections::HashMap;
 
 use banqi_formats::Record;
 use banqi_rules::{BySeat, GameId, Outcome, Reason, Secret};
-use banqi_tournament::{Cycles, GameState, PlayerId, ScheduledGame, StoredTournament};
+use banqi_tournament::{
+    Cycles, GameState, Ledger, PastGame, PlayerId, Schedule, ScheduledGame, StoredTournament,
+};
+use sqlx::AssertSqlSafe;
 
 use super::plies;
 use crate::db::columns::{fingerprint, from_json, parsed, signed, started_ms, to_json, unsigned};
 use crate::db::{Database, Statement, Template, Transaction, Value, only_row, values};
 use crate::error::{Fault, StoreError};
+
+/// A ladder's games are counted this many places at a time.
+const PLACES_PER_PAGE: i64 = 2000;
+const SELECT_SCHEDULED: &str =
+    "SELECT id, place, round, playoff, first_player, second_player, secret,
+                                       state, result, reason
+                                FROM games WHERE superseded_by IS NULL";
 
 /// The queries that a server makes of the table `games`.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +74,76 @@ impl<'a> Games<'a> {
         };
         self.db.run(read).await
     }
+
+    /// Reads a game of this tournament, unless it is superseded.
+    pub async fn scheduled(
+        self,
+        tournament: &StoredTournament,
+        id: GameId,
+    ) -> Result<Option<ScheduledGame>, StoreError> {
+        let sql = format!("{SELECT_SCHEDULED} AND tournament_id + 0 = $1 AND id = $2");
+        let read = async {
+            let values = values![tournament.id.0, signed(id.0)];
+            let rows = self.db.pool.fetch(AssertSqlSafe(sql), values).await?;
+            Ok(decode_schedule(rows, tournament)?.pop())
+        };
+        self.db.run(read).await
+    }
+
+    /// Counts a ladder's games, apart from those in `unended`, which its host will count when it
+    /// hears of their ends. The memory that this takes does not grow with the games.
+    pub async fn ledger(
+        self,
+        tournament: &StoredTournament,
+        unended: &Schedule,
+    ) -> Result<Ledger, StoreError> {
+        let sql = "SELECT place, first_player, second_player, result, reason FROM games
+                   WHERE tournament_id = $1 AND place >= $2 AND superseded_by IS NULL
+                     AND state = 'ended'
+                   ORDER BY place LIMIT $3";
+        let players = players_by_name(tournament);
+        let mut ledger = Ledger::new(tournament);
+        let mut from = 0;
+        loop {
+            let values = values![tournament.id.0, from, PLACES_PER_PAGE];
+            let rows: Vec<PastRow> = self.db.run(self.db.pool.fetch(sql, values)).await?;
+            let Some(&(last, ..)) = rows.last() else {
+                return Ok(ledger);
+            };
+            from = last + 1;
+
+            for row in rows {
+                let game = decode_past(row, &players).map_err(|fault| self.db.error(fault))?;
+                if let Some(game) = game.filter(|game| !unended.has_place(game.place)) {
+                    ledger.add(game, unended.first_place());
+                }
+            }
+        }
+    }
+}
+
+type PastRow = (i64, String, String, String, String);
+
+/// Gives `None` for the game of a player who has registered since the tournament was read.
+fn decode_past(row: PastRow, players: &HashMap<&str, PlayerId>) -> Result<Option<PastGame>, Fault> {
+    let (place, first, second, result, reason) = row;
+    let Some((&first, &second)) = players.get(&*first).zip(players.get(&*second)) else {
+        return Ok(None);
+    };
+    Ok(Some(PastGame {
+        place: unsigned(place)?,
+        players: BySeat::new(first, second),
+        result: parsed(&result)?,
+        reason: Some(parsed(&reason)?),
+    }))
+}
+
+fn players_by_name(tournament: &StoredTournament) -> HashMap<&str, PlayerId> {
+    let definition = &tournament.definition;
+    definition
+        .players()
+        .map(|player| (definition.name_of(player), player))
+        .collect()
 }
 
 pub(crate) async fn is_any_open(db: &Database) -> Result<bool, Fault> {
@@ -85,24 +165,32 @@ type ScheduleRow = (
     Option<String>,
 );
 
-/// Reads one game for each place of a tournament's schedule, in order.
+/// Reads one game for each place of a tournament's schedule, in order. Of a ladder, it reads only
+/// those that have not ended.
 pub(crate) async fn read_schedule(
     transaction: &mut Transaction,
     tournament: &StoredTournament,
 ) -> Result<Vec<ScheduledGame>, Fault> {
-    let sql = "SELECT id, place, round, playoff, first_player, second_player, secret,
-                      state, result, reason
-               FROM games WHERE tournament_id = $1 AND superseded_by IS NULL";
-    let mut rows: Vec<ScheduleRow> = transaction.fetch(sql, values![tournament.id.0]).await?;
+    let condition = if tournament.definition.terms.format.is_endless() {
+        // `secret > ''` leads the database to the index of secrets in use, which has only these games.
+        "tournament_id + 0 = $1 AND state <> 'ended' AND secret > ''"
+    } else {
+        "tournament_id = $1"
+    };
+    let sql = AssertSqlSafe(format!("{SELECT_SCHEDULED} AND {condition}"));
+    let rows = transaction.fetch(sql, values![tournament.id.0]).await?;
+    decode_schedule(rows, tournament)
+}
+
+fn decode_schedule(
+    mut rows: Vec<ScheduleRow>,
+    tournament: &StoredTournament,
+) -> Result<Vec<ScheduledGame>, Fault> {
     // If the database sorted them, its first answer would take the longer the more there are.
     rows.sort_by_key(|&(id, place, ..)| (place, id));
 
-    let definition = &tournament.definition;
-    let players = definition
-        .players()
-        .map(|player| (definition.name_of(player), player))
-        .collect();
-    let mut cycles = Cycles::new(definition.terms.format);
+    let players = players_by_name(tournament);
+    let mut cycles = Cycles::new(tournament.definition.terms.format);
     rows.into_iter()
         .map(|row| decode_scheduled(row, &players, &mut cycles))
         .collect()

@@ -54,6 +54,15 @@ impl<'a> Tournaments<'a> {
         self.db.run(read).await
     }
 
+    pub async fn with_id(self, id: TournamentId) -> Result<Option<StoredTournament>, StoreError> {
+        let sql = "SELECT id, definition, course, hosting FROM tournaments WHERE id = $1";
+        let read = async {
+            let mut rows = self.db.pool.fetch(sql, values![id.0]).await?;
+            rows.pop().map(decode).transpose()
+        };
+        self.db.run(read).await
+    }
+
     /// Lists all tournaments, oldest first.
     pub async fn all(self) -> Result<Vec<StoredTournament>, StoreError> {
         let read = async {
@@ -77,7 +86,7 @@ impl<'a> Tournaments<'a> {
     }
 
     /// Finds the tournament of exactly that name, and its schedule as it was at the same moment. A schedule
-    /// holds secrets, so it must not be shown to the public.
+    /// holds secrets, so it must not be shown to the public. A ladder's has no game that has ended.
     pub async fn with_schedule(
         self,
         name: &str,

@@ -48,6 +48,7 @@ pub(super) fn add(
     });
     let credential = Credential::new(Some(token.clone()));
     stored.hosting.credentials.insert(name.into(), credential);
+    stored.definition.check_names_differ()?;
 
     Ok(match give_games(draft, newcomer) {
         Entry::Redrawn => format!("Added {name}, and paired the first round anew"),
@@ -67,7 +68,7 @@ fn take_back(draft: &mut Draft, player: PlayerId, token: &TokenHash) -> Result<S
     stored.definition[player].is_withdrawn = false;
     stored.definition[player].is_dropped = false;
     if let Some(credential) = stored.hosting.credentials.get_mut(name) {
-        credential.token = Some(token.clone());
+        credential.set_token(token);
     }
     give_games(draft, player);
     // Games that it had not forfeited yet are now to be played.
@@ -118,7 +119,7 @@ pub(crate) fn withdraw(draft: &mut Draft, name: &str) -> Result<String, Refusal>
     let name = before.stored.definition.name_of(player);
     draft.stored_mut().definition[player].is_withdrawn = true;
 
-    if before.is_before_play() {
+    if before.is_before_play() && before.ladder.is_none() {
         cancel_games(draft, player);
         return Ok(format!(
             "Withdrew {name} before the start; nobody plays it, and nobody scores against it"
@@ -185,6 +186,6 @@ pub(super) fn change_token(
             "the server starts {name} itself, so it has no token"
         )));
     };
-    credential.token = Some(token.clone());
+    credential.set_token(token);
     Ok(format!("Changed the token of {name}"))
 }

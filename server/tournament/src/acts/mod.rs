@@ -21,6 +21,11 @@ pub(crate) fn decide(draft: &mut Draft, act: &Act, reason: Option<&str>) -> Resu
             "it has been cancelled, so it takes only `adjudicate` and `withdraw`",
         ));
     }
+    if draft.before.ladder.is_some() && adds_games(act) {
+        return Err(Refusal::impossible(
+            "a ladder has no schedule to add games to; `adjudicate GAME 0-0` takes a game out of the ratings",
+        ));
+    }
     let reason = clean_reason(reason.unwrap_or_default())?;
 
     let mut summary = match act {
@@ -62,6 +67,17 @@ pub(crate) fn decide(draft: &mut Draft, act: &Act, reason: Option<&str>) -> Resu
         reason,
     });
     Ok(())
+}
+
+const fn adds_games(act: &Act) -> bool {
+    matches!(
+        act,
+        Act::Replay { .. }
+            | Act::ReplayGames { .. }
+            | Act::ReplayGamesOf { .. }
+            | Act::ReplayForfeits { .. }
+            | Act::Playoff { .. }
+    )
 }
 
 /// The reason as one line, or `None` if it is blank.

@@ -1,5 +1,6 @@
 //! The formats. Each has a file, in which its [`FormatRules`] say who plays whom, and when.
 
+mod endless;
 mod gauntlet;
 mod pairing;
 mod round_robin;
@@ -26,6 +27,8 @@ pub(crate) fn rules_of(format: Format) -> Box<dyn FormatRules> {
         Format::Gauntlet => Box::new(gauntlet::Gauntlet),
         Format::Swiss { rounds } => Box::new(swiss::Swiss { rounds }),
         Format::Match => Box::new(two_player_match::Match::default()),
+        Format::Ladder => Box::new(endless::Endless { is_casual: false }),
+        Format::Casual => Box::new(endless::Endless { is_casual: true }),
     }
 }
 

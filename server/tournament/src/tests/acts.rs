@@ -99,6 +99,7 @@ fn taking_a_player_back_closes_the_connection_of_its_old_token() {
     let token = Some(TokenHash::of("new"));
     assert!(
         host.send(&Command::Login {
+            wishes: crate::Wishes::default(),
             player,
             token,
             max_games: 1

@@ -8,9 +8,9 @@ use banqi_rules::{BySeat, GameId, GameResult, Outcome, Reason, Secret};
 
 use super::fake_database::FakeDatabase;
 use crate::{
-    Act, Command, Credential, Definition, Effect, Entrant, Environment, Format, Hosting, PlayerId,
-    Profile, Refusal, Row, ScheduledGame, StoredTournament, Terms, TokenHash, Tournament,
-    TournamentId, TournamentState, Write,
+    Act, Command, Credential, Definition, Effect, Entrant, Environment, Format, Hosting, Ledger,
+    PastGame, PlayerId, Profile, Refusal, Row, ScheduledGame, StoredTournament, Terms, TokenHash,
+    Tournament, TournamentId, TournamentState, Wishes, Write,
 };
 
 pub(super) const NO_SHOW: Duration = Duration::from_mins(5);
@@ -119,17 +119,26 @@ impl FakeHost {
             definition: Box::new(self.file.definition.clone()),
             hosting: self.file.hosting.clone(),
         };
-        self.send(&take_up).map(|_| ())
+        self.execute(&take_up)?;
+        self.tournament.replace_ledger(self.recount());
+        self.send(&Command::Advance).map(|_| ())
+    }
+
+    pub(super) fn recount(&self) -> Ledger {
+        let mut ledger = Ledger::new(&self.database.tournament);
+        for game in self.database.schedule().iter().filter_map(PastGame::of) {
+            ledger.add(game, self.tournament.schedule().first_place());
+        }
+        ledger
     }
 
     pub(super) fn load(&self) -> Tournament {
         let stored = self.database.tournament.clone();
-        Tournament::load(
-            stored,
-            self.database.schedule(),
-            environment(self.starts),
-            self.now,
-        )
+        let mut games = self.database.schedule();
+        if stored.definition.terms.format.is_endless() {
+            games.retain(|game| game.outcome().is_none());
+        }
+        Tournament::load(stored, games, environment(self.starts), self.now)
     }
 
     /// Carries out one command and all that follows from it. Returns the command's own writes.
@@ -172,7 +181,7 @@ impl FakeHost {
                 self.check_may_start(game);
                 self.database.open(game.id);
             }
-            Effect::Admit(player) => {
+            Effect::Admit(player) | Effect::SendAway(player, _) => {
                 self.sessions.remove(player);
             }
             Effect::Dismiss(players) => self.sessions.retain(|player, _| !players.contains(player)),
@@ -210,6 +219,7 @@ impl FakeHost {
             player,
             token,
             max_games,
+            wishes: Wishes::default(),
         }
     }
 
@@ -217,6 +227,22 @@ impl FakeHost {
         self.sessions.insert(player, max_games);
         self.has_logged_in.insert(player);
         self.send(&self.login_command(player, max_games)).unwrap();
+    }
+
+    pub(super) fn log_in_wishing(
+        &mut self,
+        name: &str,
+        opponent: Option<&str>,
+        games: Option<usize>,
+    ) {
+        let player = self.id(name);
+        let mut login = self.login_command(player, 1);
+        if let Command::Login { wishes, .. } = &mut login {
+            wishes.opponent = opponent.map(String::from);
+            wishes.games = games;
+        }
+        self.sessions.insert(player, 1);
+        self.send(&login).unwrap();
     }
 
     /// Logs in the players whose names are these letters, each for one game at a time.
@@ -252,7 +278,12 @@ impl FakeHost {
     pub(super) fn end_game(&mut self, game: GameId, result: GameResult, reason: Reason) {
         let outcome = Outcome { result, reason };
         self.database.end(game, outcome);
-        self.send(&Command::GameEnded { game, outcome }).unwrap();
+        self.send(&Command::GameEnded {
+            game,
+            outcome,
+            has_plies: reason != Reason::Forfeit,
+        })
+        .unwrap();
     }
 
     /// Plays the earliest open game, and returns whether there was one.

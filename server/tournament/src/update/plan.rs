@@ -36,6 +36,11 @@ pub fn plan_update(
     regrade: &[String],
 ) -> Result<Vec<UpdateStep>, Refusal> {
     let definition = &stored.definition;
+    if definition.terms.format.is_endless() {
+        return Err(Refusal::impossible(
+            "a ladder takes its file's players at each start, and plays no game again; leave out --update and --regrade",
+        ));
+    }
     check_can_follow(given, definition)?;
     let asked: Result<Vec<_>, _> = regrade
         .iter()

@@ -24,7 +24,7 @@ import { EMPTY, cellsOf } from "./board.js";
  */
 
 /** @type {(square: string) => number} */
-const placeOf = (square) => 4 * (8 - Number(square[1])) + "abcd".indexOf(square[0]);
+export const placeOf = (square) => 4 * (8 - Number(square[1])) + "abcd".indexOf(square[0]);
 
 /** @type {(cells: string, square: string, letter: string) => string} */
 function withPiece(cells, square, letter) {
@@ -52,14 +52,18 @@ export function addPly(moments, move, clockMs) {
   }
 }
 
+/** @type {(position: string, clocksMs: (number | null)[]) => Moment} */
+export function firstMoment(position, clocksMs) {
+  const pool = position.split(" ")[2].replace("-", "");
+  return { move: null, cells: cellsOf(position), pool, quietPlies: 0, clocksMs };
+}
+
 /**
  * Lists the start, and the moment after each ply.
  * @type {(data: GameData) => Moment[]}
  */
 export function momentsOf(data) {
-  const pool = data.start.split(" ")[2].replace("-", "");
-  /** @type {Moment[]} */
-  const moments = [{ move: null, cells: cellsOf(data.start), pool, quietPlies: 0, clocksMs: data.base_ms }];
+  const moments = [firstMoment(data.start, data.base_ms)];
   const moves = data.plies.split(" ").filter(Boolean);
   moves.forEach((move, index) => addPly(moments, move, data.clocks_ms[index]));
   return moments;
@@ -67,7 +71,7 @@ export function momentsOf(data) {
 
 /**
  * Whether the first player is red. It is null while neither the start nor a flip has shown that.
- * @type {(data: GameData, moments: Moment[], ply: number) => boolean | null}
+ * @type {(data: {start: string}, moments: Moment[], ply: number) => boolean | null}
  */
 export function isFirstRedAt(data, moments, ply) {
   const side = data.start.split(" ")[1];

@@ -4,7 +4,7 @@ import { all, find, one, setText } from "./dom.js";
 
 /** @import { GameData, Moment } from "./course.js" */
 
-const FULL_SET = "KGGMMRRNNCCPPPPPkggmmrrnnccppppp";
+export const FULL_SET = "KGGMMRRNNCCPPPPPkggmmrrnnccppppp";
 
 /** @type {(pool: string) => void} */
 function showOdds(pool) {
@@ -33,12 +33,20 @@ function infoInWords([name, value]) {
   return name === "win_rate" ? `${label} ${Math.round(100 * Number(value))}%` : `${label} ${value}`;
 }
 
-/** @type {(data: GameData, moment: Moment, ply: number, side: string) => void} */
-export function showPanel(data, moment, ply, side) {
+/**
+ * Shows the pieces that are not on view, and the count toward a draw.
+ * @type {(moment: Moment) => void}
+ */
+export function showCounts(moment) {
   showOdds(moment.pool);
   showCaptured(moment);
   setText(one("#quiet"), String(moment.quietPlies));
   find("#quiet-bar")?.setAttribute("value", String(moment.quietPlies));
+}
+
+/** @type {(data: GameData, moment: Moment, ply: number, side: string) => void} */
+export function showPanel(data, moment, ply, side) {
+  showCounts(moment);
 
   const comment = data.comments[ply - 1];
   const winRate = side === "first" ? comment?.first : comment?.second;

@@ -32,7 +32,7 @@ async function ask(address) {
 export const isCutOff = () => document.body.classList.contains("offline");
 
 /** @type {(isOffline: boolean, isPaused: boolean) => void} */
-function showNotices(isOffline, isPaused) {
+export function showNotices(isOffline, isPaused) {
   document.body.classList.toggle("offline", isOffline);
   one("#offline").hidden = !isOffline;
   one("#paused").hidden = !isPaused;

@@ -1,23 +1,11 @@
 // The switches at the top of each page.
 
-import { find, onClick } from "./dom.js";
+import { find, one, onClick } from "./dom.js";
+import { withStorage } from "./storage.js";
 
 const LOOK = "banqi-look";
 /** Text that has been pasted but not sent, on its way to the page in the other language. */
 const DRAFT = "banqi-draft";
-
-/**
- * A browser that blocks site data throws as soon as a storage is named. The page then works on, and
- * remembers nothing.
- * @type {(use: () => string | null | void) => string}
- */
-function withStorage(use) {
-  try {
-    return use() ?? "";
-  } catch {
-    return "";
-  }
-}
 
 function startLook() {
   const root = document.documentElement;
@@ -42,6 +30,8 @@ function startLanguage() {
   withStorage(() => sessionStorage.removeItem(DRAFT));
   if (pasted && draft) pasted.value = draft;
 
+  // The link would replace what follows the `#`, where a person's token may be.
+  onClick(".skip", () => one("#main").focus());
   onClick("#language, a[data-keeps-ply]", (link) => {
     if (pasted) withStorage(() => sessionStorage.setItem(DRAFT, pasted.value));
     location.href = /** @type {HTMLAnchorElement} */ (link).href + location.hash;

@@ -2,9 +2,10 @@
 // server has another version of it.
 
 import { liveScene, showScene } from "./board.js";
-import { find, setText } from "./dom.js";
+import { all, find, setText } from "./dom.js";
 import { onContent, refresh } from "./page.js";
 import { isCutOff, poll } from "./polling.js";
+import { newSecret } from "./storage.js";
 
 /** @import { LiveGame } from "./board.js" */
 
@@ -25,10 +26,12 @@ export function startTournament(tournament) {
 
   /** @type {Snapshot | null} */
   let latest = null;
+  // A newcomer to a ladder needs a token. This one is made here, so the server has never seen it.
+  const token = newSecret();
   onContent(() => {
     if (latest) showBoards(latest);
-    const host = find("#host");
-    if (host) setText(host, location.hostname);
+    for (const host of all(".host")) setText(host, location.hostname);
+    for (const place of all(".new-token")) setText(place, token);
   });
 
   void poll({

@@ -3,6 +3,7 @@
 mod admin;
 mod explorer;
 mod games;
+mod play;
 mod tournaments;
 
 use axum::routing::get;
@@ -24,6 +25,7 @@ pub(crate) fn routes(app: &App) -> Routes {
         .route("/games/{id}/annotation", get(games::annotation))
         .route("/games/{id}/events", get(games::events))
         .route("/explorer", get(explorer::step))
+        .route("/play", get(play::connect))
         .nest("/admin", admin::routes(app))
         .fallback(async || HttpError::not_found("there is no such route"))
 }

@@ -37,7 +37,14 @@ pub(super) async fn standings(
     app: AppState,
     Path(id): Path<String>,
 ) -> Result<Json<StandingsReply>, HttpError> {
-    let view = app.tournaments.current(tournament_id(&id)?).await?.view;
+    let id = tournament_id(&id)?;
+    if let Some(ladder) = app.ladders.current(id).await? {
+        let reply =
+            move || StandingsReply::of_ranking(&ladder.name, ladder.is_cancelled, &ladder.ranking);
+        return run_blocking(reply).await.map(Json);
+    }
+
+    let view = app.tournaments.current(id).await?.view;
     let with_ratings = true;
     run_blocking(move || Json(StandingsReply::new(&view.standings, with_ratings))).await
 }
@@ -56,7 +63,7 @@ async fn topic(app: &App, id: &str) -> Result<Topic, HttpError> {
     let id = tournament_id(id)?;
     let topic = Topic::Tournament(id);
     // This fails for a tournament that does not exist. One that has a feed is known to.
-    if !app.feeds.has(topic) {
+    if !app.feeds.has(topic) && app.ladders.current(id).await?.is_none() {
         app.tournaments.current(id).await?;
     }
     Ok(topic)

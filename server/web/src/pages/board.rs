@@ -54,12 +54,9 @@ pub(super) fn draw_with_links(
     marked: &[Square],
     link: impl Fn(Square) -> Option<SquareLink>,
 ) -> Markup {
-    let from_the_top = (0..8)
-        .rev()
-        .flat_map(|rank| (0..4).filter_map(move |file| Square::new(file, rank)));
     html! {
         div .board {
-            @for square in from_the_top {
+            @for square in from_the_top() {
                 div .cell.last[marked.contains(&square)] data-square=(square) {
                     (piece(cells[square.index()]))
                     @if let Some(link) = link(square) {
@@ -70,6 +67,23 @@ pub(super) fn draw_with_links(
             }
         }
     }
+}
+
+/// A board whose squares are buttons. The script names them, and moves the focus among them.
+pub(super) fn playable(label: &str) -> Markup {
+    html! {
+        div .board role="group" aria-label=(label) {
+            @for square in from_the_top() {
+                button .cell type="button" data-square=(square) aria-label=(square) tabindex="-1" { (piece(FACE_DOWN)) }
+            }
+        }
+    }
+}
+
+fn from_the_top() -> impl Iterator<Item = Square> {
+    (0..8)
+        .rev()
+        .flat_map(|rank| (0..4).filter_map(move |file| Square::new(file, rank)))
 }
 
 pub(super) fn piece(letter: char) -> Markup {

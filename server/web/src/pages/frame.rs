@@ -39,6 +39,8 @@ pub(crate) struct Address {
     pub(super) query: Vec<(String, String)>,
     /// Whether an open page is fetching itself anew, which says nothing of the user's choice.
     pub(super) is_refresh: bool,
+    /// Whether visitors may play on this server.
+    pub(super) offers_play: bool,
 }
 
 impl Frame {
@@ -171,8 +173,9 @@ impl Frame {
             nav {
                 a .skip href="#main" { (self.t("Skip to the content", "跳到內容")) }
                 a .brand href=(home) { "暗棋 banqi" }
-                @if self.is_served() {
+                @if let Site::Served(address) = &self.site {
                     span .sections {
+                        @if address.offers_play { a href=(self.link("play")) { (self.t("Play", "對弈")) } }
                         a href=(self.link("tournaments")) { (self.t("Tournaments", "賽事")) }
                         a href=(self.link("games")) { (self.t("Games", "棋局")) }
                         a href=(self.link("explorer")) { (self.t("Openings", "開局")) }

@@ -20,10 +20,38 @@ pub(super) fn page(
     games: &GamePage,
 ) -> Markup {
     let all = GameParams::of_player(name);
-    let in_seat = |seat: Seat| GameParams {
+    let content = html! {
+        h1 { (name) }
+        p .facts { (links_to_openings(frame, &all)) }
+        (results_table(frame, &all, results, |opponent| frame.player_name(opponent)))
+        h2 { (frame.t("Games", "棋局")) }
+        (game_list::stored_games(frame, games))
+    };
+    frame.page(name, &content)
+}
+
+fn in_seat(all: &GameParams, seat: Seat) -> GameParams {
+    GameParams {
         seat: seat.to_string(),
         ..all.clone()
-    };
+    }
+}
+
+pub(super) fn links_to_openings(frame: &Frame, all: &GameParams) -> Markup {
+    let link = |seat| frame.link_with("explorer", &in_seat(all, seat));
+    html! {
+        a href=(link(Seat::First)) { (frame.t("Its openings moving first", "先手時的開局")) }
+        a href=(link(Seat::Second)) { (frame.t("Its openings moving second", "後手時的開局")) }
+    }
+}
+
+/// The results of the games in `all`: in all, by seat, and against each opponent.
+pub(super) fn results_table(
+    frame: &Frame,
+    all: &GameParams,
+    results: &[PlayerResults],
+    opponent_name: impl Fn(Option<&str>) -> Markup,
+) -> Markup {
     let moving = |seat| match seat {
         Seat::First => frame.t("Moving first", "先手"),
         Seat::Second => frame.t("Moving second", "後手"),
@@ -45,32 +73,22 @@ pub(super) fn page(
     let table = html! {
         table #results {
             tr { td {} (tally::headings(frame)) }
-            tr { th .text { (frame.t("All", "全部")) } (tally::cells(frame, sum(&|_| true), Some(&all))) }
+            tr { th .text { (frame.t("All", "全部")) } (tally::cells(frame, sum(&|_| true), Some(all))) }
             @for seat in Seat::ALL {
                 tr {
                     th .text { (moving(seat)) }
-                    (tally::cells(frame, sum(&|row| row.seat == seat), Some(&in_seat(seat))))
+                    (tally::cells(frame, sum(&|row| row.seat == seat), Some(&in_seat(all, seat))))
                 }
             }
             @for (opponent, tallies) in by_opponent {
                 tr {
-                    td .text.name { (frame.t("against ", "對 ")) (frame.player_name(opponent)) }
+                    td .text.name { (frame.t("against ", "對 ")) (opponent_name(opponent)) }
                     (tally::cells(frame, tallies.into_iter().sum(), opponent.map(against).as_ref()))
                 }
             }
         }
     };
-    let content = html! {
-        h1 { (name) }
-        p .facts {
-            a href=(frame.link_with("explorer", &in_seat(Seat::First))) { (frame.t("Its openings moving first", "先手時的開局")) }
-            a href=(frame.link_with("explorer", &in_seat(Seat::Second))) { (frame.t("Its openings moving second", "後手時的開局")) }
-        }
-        (scrollable(frame.t("Results", "戰績"), &table))
-        h2 { (frame.t("Games", "棋局")) }
-        (game_list::stored_games(frame, games))
-    };
-    frame.page(name, &content)
+    scrollable(frame.t("Results", "戰績"), &table)
 }
 
 /// Asks for a player's name, and says what is wrong with the one that was given.

@@ -1,6 +1,7 @@
 //! Takes a page's [`Frame`] from its request, and makes the reply that remembers its language.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
@@ -13,6 +14,7 @@ use cookie::{Cookie, SameSite};
 use maud::Markup;
 
 use super::frame::{Address, Frame, Site};
+use crate::app::App;
 use crate::error::HttpError;
 use crate::language;
 
@@ -21,10 +23,10 @@ const LANGUAGE: &str = "lang";
 /// An open page sends this with its own language, which another tab may since have switched from.
 const PAGE_LANGUAGE: &str = "banqi-language";
 
-impl<S: Sync> FromRequestParts<S> for Frame {
+impl FromRequestParts<Arc<App>> for Frame {
     type Rejection = Infallible;
 
-    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Infallible> {
+    async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
         let query = request.uri.query().unwrap_or_default();
         let query: Vec<(String, String)> = serde_urlencoded::from_str(query).unwrap_or_default();
         let (tags, query): (Vec<_>, _) = query.into_iter().partition(|(name, _)| name == LANGUAGE);
@@ -44,6 +46,7 @@ impl<S: Sync> FromRequestParts<S> for Frame {
             root,
             query,
             is_refresh: of_open_page.is_some(),
+            offers_play: app.server.visitors().is_some(),
         };
         Ok(Self {
             language,

@@ -7,6 +7,7 @@ use banqi_tournament::{Criterion, Medal, Points, Row, Tiebreak};
 use maud::{Markup, html};
 
 use super::frame::{Frame, scrollable};
+use super::ladder::strength;
 use super::published_player::section_id;
 use super::tally::win_draw_loss;
 use crate::params::GameParams;
@@ -36,7 +37,9 @@ pub(super) fn standings(
     let has_ties = rows
         .iter()
         .any(|row| !row.tiebreaks.is_empty() && !row.against.is_empty());
-    let is_unrated = |row: &Row| !row.against.is_empty() && !ratings.contains_key(&row.name);
+    let is_unrated = |row: &Row| {
+        row.strength.is_none() && !row.against.is_empty() && !ratings.contains_key(&row.name)
+    };
     let about_elo = frame.t(
         "Elo is given only within the largest group of players who have taken points from each other.",
         "只有彼此互有得分的最大一群參賽者才有 Elo。",
@@ -60,7 +63,10 @@ pub(super) fn standings(
                     td .text.name { (player(frame, view, row, presence)) }
                     td .total { (row.points) }
                     td .results { (win_draw_loss(frame, [row.wins, row.draws, row.losses], games_of(frame, view, row).as_ref())) }
-                    td .elo { @if let Some(rating) = ratings.get(&row.name) { (elo(*rating)) } }
+                    td .elo {
+                        @if let Some(own) = row.strength { (strength(frame, own)) }
+                        @else if let Some(rating) = ratings.get(&row.name) { (elo(*rating)) }
+                    }
                     @for other in crossed {
                         td .middle.crossed.own[other.name == row.name] data-key=(other.name) { (cell(frame, view, row, other)) }
                     }
@@ -107,7 +113,7 @@ fn player(frame: &Frame, view: &TournamentView, row: &Row, presence: Option<&Pre
     }
 }
 
-fn lamp(frame: &Frame, is_connected: bool) -> Markup {
+pub(super) fn lamp(frame: &Frame, is_connected: bool) -> Markup {
     let title = if is_connected {
         frame.t("Connected", "已連線")
     } else {

@@ -1,7 +1,6 @@
 //! One tournament: its live boards, its table and its schedule.
 
 use banqi_host::LiveGame;
-use banqi_host::admin::State;
 use banqi_rules::{GameResult, Seat};
 use banqi_tournament::{Terms, TournamentId, format_duration};
 use maud::{Markup, html};
@@ -57,10 +56,7 @@ fn progress(frame: &Frame, view: &TournamentView, presence: Option<&Presence>) -
     let state = match presence.map(|presence| presence.state) {
         _ if view.is_cancelled => frame.t("Cancelled", "已取消"),
         _ if view.is_finished => frame.t("Finished", "已結束"),
-        Some(State::Playing) => frame.t("Live", "進行中"),
-        Some(State::Paused) => frame.t("Paused", "暫停"),
-        Some(State::Draining) => frame.t("No new games for now", "暫不開始新局"),
-        Some(_) => frame.t("Waiting", "等待中"),
+        Some(state) => words::state(frame, state),
         None => frame.t("Unfinished", "未結束"),
     };
 
@@ -107,7 +103,7 @@ fn facts(frame: &Frame, view: &TournamentView) -> Markup {
     }
 }
 
-fn terms_in_words(frame: &Frame, terms: &Terms) -> Markup {
+pub(super) fn terms_in_words(frame: &Frame, terms: &Terms) -> Markup {
     html! {
         span { (words::format(frame, terms.format)) }
         span { (frame.t("Clock ", "時限 ")) (words::time(frame, terms.time)) }
@@ -141,7 +137,7 @@ fn boards(frame: &Frame, games: &[LiveGame], presence: Option<&Presence>) -> Mar
     }
 }
 
-fn small_board(frame: &Frame, game: &LiveGame) -> Markup {
+pub(super) fn small_board(frame: &Frame, game: &LiveGame) -> Markup {
     let seat = |seat: Seat| board::seat(seat, &html! { (game.players[seat]) });
     html! {
         a .table href=(frame.game_link(game.id)) data-key=(game.id) data-game=(game.id) {
@@ -153,15 +149,17 @@ fn small_board(frame: &Frame, game: &LiveGame) -> Markup {
 }
 
 fn how_to_connect(frame: &Frame, port: PlayersPort) -> Markup {
-    let PlayersPort { address, has_tls } = port;
     html! {
         h2 { (frame.t("How to connect", "如何連線")) }
         p { (frame.t("With the name and the token that the organizer has given you:", "使用主辦方提供的名稱與權杖：")) }
-        pre {
-            "banqi connect " @if has_tls { "tls://" }
-            // Behind a proxy, only the browser knows by which name it has reached this machine.
-            @if address.ip().is_unspecified() { span #host { "HOST" } ":" (address.port()) } @else { (address) }
-            " --name NAME --token TOKEN -- ./engine"
-        }
+        pre { "banqi connect " (players_address(port)) " --name NAME --token TOKEN -- ./engine" }
+    }
+}
+
+pub(super) fn players_address(PlayersPort { address, has_tls }: PlayersPort) -> Markup {
+    html! {
+        @if has_tls { "tls://" }
+        // Behind a proxy, only the browser knows by which name it has reached this machine.
+        @if address.ip().is_unspecified() { span .host { "HOST" } ":" (address.port()) } @else { (address) }
     }
 }

@@ -32,7 +32,7 @@ fn card(frame: &Frame, tournament: &StoredTournament) -> Markup {
             p .facts {
                 @if tournament.state.is_finished {
                     span { (frame.t("Finished", "已結束")) }
-                } @else {
+                } @else if !definition.terms.format.is_endless() {
                     strong .live { (frame.t("Unfinished", "未結束")) }
                 }
                 span { (words::format(frame, definition.terms.format)) }

@@ -1,6 +1,7 @@
 //! The words for the game's own terms, in both languages.
 
 use banqi_analysis::openings::View;
+use banqi_host::admin::State;
 use banqi_rules::{GameResult, Reason, Repetition, Seat};
 use banqi_tournament::{Format, TimeLimits, format_clock, format_duration};
 
@@ -37,6 +38,18 @@ pub(super) fn format(frame: &Frame, format: Format) -> &'static str {
         Format::Gauntlet => frame.t("Gauntlet", "挑戰賽"),
         Format::Swiss { .. } => frame.t("Swiss", "瑞士制"),
         Format::Match => frame.t("Match", "對抗賽"),
+        Format::Ladder => frame.t("Ladder", "天梯"),
+        Format::Casual => frame.t("Casual games", "休閒對局"),
+    }
+}
+
+/// The state of a tournament that is being hosted.
+pub(super) fn state(frame: &Frame, state: State) -> &'static str {
+    match state {
+        State::Playing => frame.t("Live", "進行中"),
+        State::Paused => frame.t("Paused", "暫停"),
+        State::Draining => frame.t("No new games for now", "暫不開始新局"),
+        _ => frame.t("Waiting", "等待中"),
     }
 }
 

@@ -6,9 +6,9 @@ mod status;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use banqi_config::new_token;
 use banqi_host::admin::Status;
 use banqi_rules::{GameId, GameResult, Reason};
-use banqi_runtime::new_token;
 use banqi_store::{Location, StoredAct};
 use banqi_tournament::{Act, Profile, TokenHash, check_name, parse_clock};
 use banqi_web::Order;

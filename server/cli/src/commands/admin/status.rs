@@ -23,9 +23,10 @@ pub(super) fn status(status: &Status) -> String {
         }
     };
     let ended = counted(status.games_ended, "game");
+    let rest = if status.endless { "open" } else { "left" };
 
     let mut parts = vec![format!(
-        "{name}: {state}; {ended} ended, {} left",
+        "{name}: {state}; {ended} ended, {} {rest}",
         status.games_left
     )];
     if let Some(milliseconds) = status.no_show_in_ms {

@@ -59,7 +59,7 @@ impl Respondent {
     ) -> Result<Self> {
         let command = match &player.kind {
             PlayerKind::Bot(spec) => return Ok(Self::Bot(spec.parse()?)),
-            PlayerKind::Remote => {
+            PlayerKind::Remote | PlayerKind::Human => {
                 bail!("ask starts the player itself; write \"banqi:python3 bot.py\"")
             }
             PlayerKind::Engine(command) => EngineCommand {

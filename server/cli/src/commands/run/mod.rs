@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use banqi_bridge::{BridgeError, OnChange};
 use banqi_runtime::{Ending, HttpPort, Plan, Runtime, RuntimeError, address};
 use banqi_store::Location;
-use banqi_tournament::StoredTournament;
+use banqi_tournament::{Definition, PlayerKind, StoredTournament};
 
 use self::progress::Progress;
 use self::update::{UpdateArgs, changed_engines, check_is_unchanged};
@@ -66,7 +66,7 @@ impl Args {
             .filter(|stored| stored.state.is_finished && !has_updates);
         if let Some(stored) = finished {
             self.note_is_finished(&file, stored, db);
-            if !self.keeps_pages_up() {
+            if !self.keeps_pages_up(&file.contents.definition) {
                 return results::print(db, name, self.json).await;
             }
         }
@@ -83,6 +83,7 @@ impl Args {
         if let Some(stored) = stored
             .as_ref()
             .filter(|_| finished.is_none() && !has_updates)
+            .filter(|stored| !stored.definition.terms.format.is_endless())
             && let Some(change) = changed_engines(plan.definition(), stored)
         {
             // A grade must be of one submission, but an event's operator may put in a new build.
@@ -101,7 +102,13 @@ impl Args {
     }
 
     fn plan(&self, file: &LoadedFile, db: &Location) -> Result<Plan> {
-        file.plan(db, &self.logs.folder, OnChange::Stop)
+        // A ladder is there to follow engines as they change.
+        let on_change = if file.contents.definition.terms.format.is_endless() {
+            OnChange::Report
+        } else {
+            OnChange::Stop
+        };
+        file.plan(db, &self.logs.folder, on_change)
     }
 
     fn note_is_finished(&self, file: &LoadedFile, stored: &StoredTournament, db: &Location) {
@@ -129,6 +136,13 @@ impl Args {
             let observe = |tournament: &_, address| Progress::start(tournament, address, self.json);
             match banqi_runtime::play_one(runtime, plan, &stop, observe).await {
                 Ok(Ending::Finished) => {}
+                // That is the usual way for it to stop.
+                Ok(Ending::Interrupted) if plan.definition().terms.format.is_endless() => {
+                    note!(
+                        "Stopped. The same command resumes the ladder, and `banqi standings` prints it."
+                    );
+                    return Ok(());
+                }
                 Ok(Ending::Interrupted) if self.changes.is_regrading() => {
                     bail!(
                         "interrupted; nothing is lost, and the same command without --regrade resumes it"
@@ -149,7 +163,7 @@ impl Args {
         }
 
         results::print(db, plan.name(), self.json).await?;
-        if self.keeps_pages_up() {
+        if self.keeps_pages_up(plan.definition()) {
             note!("The pages stay up until Ctrl-C.");
             stop.cancelled().await;
         }
@@ -158,8 +172,12 @@ impl Args {
     }
 
     /// A script expects the command to end, but a person may still be looking at the pages.
-    fn keeps_pages_up(&self) -> bool {
-        self.ports.http.is_some() && !self.json && std::io::stdout().is_terminal()
+    fn keeps_pages_up(&self, definition: &Definition) -> bool {
+        let has_people = definition
+            .entrants
+            .iter()
+            .any(|own| own.kind == PlayerKind::Human);
+        (self.ports.http.is_some() || has_people) && !self.json && std::io::stdout().is_terminal()
     }
 }
 
@@ -167,5 +185,6 @@ impl Args {
 fn expects_visitors(file: &LoadedFile, stored: Option<&StoredTournament>) -> bool {
     let hosting = &file.contents.hosting;
     let has_added_players = stored.is_some_and(|stored| !stored.hosting.credentials.is_empty());
-    hosting.starts_manually || !hosting.credentials.is_empty() || has_added_players
+    let is_ladder = file.contents.definition.terms.format.is_endless();
+    hosting.starts_manually || !hosting.credentials.is_empty() || has_added_players || is_ladder
 }

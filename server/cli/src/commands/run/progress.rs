@@ -28,11 +28,18 @@ impl Progress {
     pub(super) fn start(tournament: &Tournament, address: SocketAddr, json: bool) -> Self {
         let definition = &tournament.stored().definition;
         let games = total_games(tournament);
+        let (length, line) = if definition.terms.format.is_endless() {
+            ("a ladder until Ctrl-C".into(), "{pos} games, {elapsed}")
+        } else {
+            (
+                counted(games, "game"),
+                "{bar:40} {pos}/{len} games, {elapsed}",
+            )
+        };
         note!(
-            "{}: {}, {}; {}, {}",
+            "{}: {}, {length}; {}, {}",
             definition.name,
             counted(definition.entrants.len(), "player"),
-            counted(games, "game"),
             definition.time_in_words(),
             definition.terms.rules
         );
@@ -44,7 +51,7 @@ impl Progress {
             .iter()
             .map(|entrant| measure_text_width(&entrant.name));
         Self {
-            bar: live_line("{bar:40} {pos}/{len} games, {elapsed}", games, tournament),
+            bar: live_line(line, games, tournament),
             engine_news: EngineNews::default(),
             name_width: widths.max().unwrap_or(0),
             json,

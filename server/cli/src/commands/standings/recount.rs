@@ -12,11 +12,18 @@ use banqi_tournament::{Score, Standings};
 /// A game from a file is counted only at the end, since a later file may supersede it.
 pub(super) struct Recount {
     table: Standings,
-    with_uids: History<Rc<Score>>,
+    with_uids: History<Held>,
     /// None of these is a copy of another, but each may be one of a game that has a uid.
-    without_uids: Vec<(Identity, Rc<Score>)>,
+    without_uids: Vec<(Identity, Held)>,
     /// Each different score is kept once, since a long match has only a few.
     scores: HashSet<Rc<Score>>,
+}
+
+/// A game that is yet to be counted.
+#[derive(Clone)]
+struct Held {
+    score: Rc<Score>,
+    round: Option<u32>,
 }
 
 impl Recount {
@@ -32,26 +39,29 @@ impl Recount {
     /// Adds a game. It fails if the game contradicts an earlier record, and is then left out. It
     /// also fails if one of its tournament's tags is damaged, but the game then counts.
     pub(super) fn add(&mut self, found: &mut Found) -> Result<()> {
+        // The tags come first, since they tell whether the order of the games matters.
+        let tags = self.table.read_tags(&found.record);
         if found.origin.is_some() {
             self.hold(found)?;
         } else {
             // Importing has left the copies out, and has marked what is superseded.
             self.table.add_record(&found.record);
         }
-        Ok(self.table.read_tags(&found.record)?)
+        Ok(tags?)
     }
 
     pub(super) fn finish(mut self) -> Standings {
-        for (identity, score) in &self.without_uids {
+        for (identity, held) in &self.without_uids {
             match self.with_uids.find(identity) {
-                Ok(Some(game)) => merge(&mut self.with_uids, game, identity, score),
+                Ok(Some(game)) => merge(&mut self.with_uids, game, identity, held),
                 _ if identity.is_superseded => {}
-                _ => self.table.add(score),
+                _ => self.table.add(&held.score, held.round),
             }
         }
         for game in self.with_uids.games() {
             if !self.with_uids.is_superseded(game) {
-                self.table.add(&self.with_uids[game]);
+                let held = &self.with_uids[game];
+                self.table.add(&held.score, held.round);
             }
         }
         self.table
@@ -59,13 +69,16 @@ impl Recount {
 
     fn hold(&mut self, found: &mut Found) -> Result<()> {
         let identity = found.identity();
-        let score = self.shared(Score::of(&found.record));
+        let held = Held {
+            score: self.shared(Score::of(&found.record)),
+            round: found.record.round,
+        };
         if identity.uid.is_none() {
-            self.without_uids.push((identity, score));
+            self.without_uids.push((identity, held));
         } else if let Some(game) = self.with_uids.find(&identity)? {
-            merge(&mut self.with_uids, game, &identity, &score);
+            merge(&mut self.with_uids, game, &identity, &held);
         } else {
-            self.with_uids.add(identity, score);
+            self.with_uids.add(identity, held);
         }
         Ok(())
     }
@@ -80,9 +93,9 @@ impl Recount {
     }
 }
 
-fn merge(games: &mut History<Rc<Score>>, game: usize, copy: &Identity, score: &Rc<Score>) {
+fn merge(games: &mut History<Held>, game: usize, copy: &Identity, held: &Held) {
     let is_completed = games.merge(game, copy);
     if is_completed {
-        games[game] = Rc::clone(score);
+        games[game] = held.clone();
     }
 }

@@ -8,33 +8,31 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use banqi_bridge::{OnChange, parse_memory_cap};
-use banqi_config::{ChosenRules, MOST_GAMES, MOST_NO_PROGRESS, TextFile, read_openings};
-use banqi_formats::Opening;
+use banqi_config::MOST_GAMES;
 use banqi_ratings::Sprt;
-use banqi_rules::{Repetition, Rules, TimeControl};
+use banqi_rules::TimeControl;
 use banqi_runtime::{Ending, EngineFolders, EnginePolicy, Plan, PortSettings, Runtime, address};
 use banqi_store::Location;
 use banqi_tournament::{
     Credential, Deals, Definition, Durability, Entrant, Format, Hosting, Terms, TimeLimits,
-    TokenHash, Tournament, check_name, parse_clock, parse_duration, parse_move_time, planned_games,
+    Tournament, check_name, parse_clock, parse_duration, parse_move_time, planned_games,
 };
 use clap::builder::RangedU64ValueParser;
 
 use self::by_player::ByPlayer;
 use self::progress::Progress;
 use self::summary::Summary;
+use crate::board_args::BoardArgs;
 use crate::engines::{LogArgs, RulesSource, advise_on_rules};
 use crate::output::note;
 use crate::player_arg::{PlayerArg, default_names};
 use crate::ports::parse_players_address;
 use crate::progress::{note_resuming, print_notice};
-use crate::stored::find_tournament;
+use crate::stored::name_of_meeting;
 
 const DEFAULT_GAMES: usize = 100;
-/// This leaves room for a number after the default name of a match.
-const LONGEST_NAME_STEM: usize = 56;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -55,21 +53,11 @@ pub(crate) struct Args {
     /// The limit for each move, or A's and B's. Without --clock, there is no clock for the game
     #[arg(long, value_name = "T[,T]", value_parser = |text: &str| ByPlayer::parse(text, parse_move_time))]
     move_time: Option<ByPlayer<Duration>>,
-    /// Start each pair of games from the next opening in this file
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// Start every game from this position, or after these plies
-    #[arg(long, value_name = "TEXT", conflicts_with = "openings")]
-    position: Option<Opening>,
+    #[command(flatten)]
+    board: BoardArgs,
     /// Games at once [default: the number of cores]
     #[arg(long, value_name = "N", value_parser = up_to(MOST_GAMES))]
     concurrency: Option<usize>,
-    /// The repetition rule: position or cycle [default: position]
-    #[arg(long, value_name = "RULE")]
-    repetition: Option<Repetition>,
-    /// A draw after this many plies without a capture or a flip [default: 180]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_NO_PROGRESS)))]
-    no_progress: Option<u32>,
     /// Make the deals and the built-in bots repeatable
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
@@ -186,6 +174,12 @@ impl Args {
             self.a.locate(dir, self.memory)?,
             self.b.locate(dir, self.memory)?,
         ];
+        for file in players.iter().filter_map(|player| player.pinned.as_ref()) {
+            note!(
+                "Measuring {}, which must not change meanwhile",
+                file.display()
+            );
+        }
         let names = self
             .names
             .clone()
@@ -197,7 +191,7 @@ impl Args {
 
         let name = match &self.tournament {
             Some(name) => name.clone(),
-            None => unused_name(db, a, b).await?,
+            None => name_of_meeting(db, a, b, |_| false).await?,
         };
         let entrant = |(index, (name, player)): (usize, (String, PlayerArg))| Entrant {
             name,
@@ -225,17 +219,6 @@ impl Args {
         TimeLimits::of(clock, move_time).unwrap_or_default()
     }
 
-    fn openings(&self, rules: Rules) -> Result<Vec<Opening>> {
-        if let Some(path) = &self.openings {
-            let openings = read_openings(&TextFile::read(path)?, rules);
-            return openings.map_err(|fault| anyhow!(fault.with_place(path)));
-        }
-        if let Some(opening) = &self.position {
-            opening.check(rules)?;
-        }
-        Ok(Vec::from_iter(self.position.clone()))
-    }
-
     fn terms(&self) -> Result<Terms> {
         let default_games = if self.sprt.is_some() {
             MOST_GAMES
@@ -243,7 +226,7 @@ impl Args {
             DEFAULT_GAMES
         };
         let pairs = self.games.unwrap_or(default_games).div_ceil(2);
-        let mut terms = Terms {
+        let terms = Terms {
             format: Format::Match,
             cycles: pairs.try_into().unwrap_or(u32::MAX),
             sprt: self.sprt,
@@ -251,11 +234,8 @@ impl Args {
             deals: Deals::Paired,
             seed: self.seed,
             durability: self.durability,
-            ..Terms::default()
+            ..self.board.terms()?
         };
-        terms.rules.no_progress = self.no_progress.unwrap_or(terms.rules.no_progress);
-        terms.rules.repetition = self.repetition.unwrap_or(terms.rules.repetition);
-        terms.openings = self.openings(terms.rules)?.into();
         if terms.openings.len() > pairs {
             let all = terms.openings.len();
             note!(
@@ -266,8 +246,7 @@ impl Args {
     }
 
     fn hosting(&self, definition: &Definition) -> Hosting {
-        let token = self.token.as_deref().filter(|token| !token.is_empty());
-        let credential = Credential::new(token.map(TokenHash::of));
+        let credential = Credential::of_flag(self.token.as_deref());
         let remote_players = definition
             .entrants
             .iter()
@@ -307,10 +286,7 @@ impl Args {
             note!("Listening on {address}");
         }
 
-        let chosen = ChosenRules {
-            no_progress: self.no_progress.is_some(),
-            repetition: self.repetition.is_some(),
-        };
+        let chosen = self.board.chosen_rules();
         advise_on_rules(&plan.protocols(), terms.rules, chosen, RulesSource::Flags);
     }
 
@@ -322,21 +298,4 @@ impl Args {
             summary.print_text()
         }
     }
-}
-
-/// `A vs B`, with a number if the two have met before.
-async fn unused_name(db: &Location, a: &str, b: &str) -> Result<String> {
-    let stem: String = format!("{a} vs {b}")
-        .chars()
-        .take(LONGEST_NAME_STEM)
-        .collect();
-    let stem = stem.trim_end();
-
-    let mut name = stem.to_owned();
-    let mut meeting = 1;
-    while find_tournament(db, &name).await?.is_some() {
-        meeting += 1;
-        name = format!("{stem} {meeting}");
-    }
-    Ok(name)
 }

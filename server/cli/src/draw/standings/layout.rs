@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use banqi_ratings::{Rating, Sweep};
+use banqi_ratings::{Rating, Strength, Sweep};
 use banqi_tournament::{Medal, Points, Profile, Row, Standings};
 
 use super::ExtraColumn;
@@ -90,6 +90,17 @@ impl<'a> Layout<'a> {
             self.words("country", |row| self.profile(row).country),
             self.words("withdrawn", |row| row.is_withdrawn.then_some("yes")),
         ];
+        if self.standings.is_ladder() {
+            let of_strength = |figure: fn(Strength) -> f64| {
+                move |row: &Row| row.strength.map(figure).map(one_decimal)
+            };
+            let is_provisional = |row: &Row| row.strength.is_some_and(Strength::is_provisional);
+            columns.extend([
+                self.words("rating", of_strength(Strength::rating)),
+                self.words("rating_error", of_strength(Strength::error)),
+                self.words("provisional", |row| is_provisional(row).then_some("yes")),
+            ]);
+        }
         for opponent in self.opponents() {
             let points = |row: &Row| row.against.get(&opponent.name).copied();
             columns.push(self.words(&format!("against {}", opponent.name), points));
@@ -119,7 +130,11 @@ impl<'a> Layout<'a> {
     }
 
     /// The players who get a column. If the others have met only baselines, only those get one.
+    /// A ladder has none, since its players meet unevenly and may be thousands.
     fn opponents(&self) -> Vec<&Row> {
+        if self.standings.is_ladder() {
+            return Vec::new();
+        }
         let (baselines, others): (Vec<_>, Vec<_>) =
             self.rows.iter().partition(|row| row.is_baseline);
         let is_baseline = |name: &String| baselines.iter().any(|row| row.name == *name);
@@ -134,7 +149,13 @@ impl<'a> Layout<'a> {
         let mut columns = vec![
             self.numbers("Rank", Row::rank_text),
             self.words("Player", |row| Some(row.name.clone())),
-            self.numbers("Points", |row| row.points),
+            if self.standings.is_ladder() {
+                self.numbers("Rating", |row| {
+                    row.strength.map(strength_text).unwrap_or_default()
+                })
+            } else {
+                self.numbers("Points", |row| row.points)
+            },
             self.numbers("W-D-L", |row| {
                 format!("{}-{}-{}", row.wins, row.draws, row.losses)
             }),
@@ -198,6 +219,12 @@ impl<'a> Layout<'a> {
             .rows
             .chunk_by(|a, b| a.points == b.points && a.is_baseline == b.is_baseline);
         let mut notes: Vec<_> = ties.filter_map(tie_note).collect();
+        if self.standings.is_ladder() {
+            notes.push(
+                "Ratings have 95% errors, and ? marks a provisional one; forfeits are left out"
+                    .into(),
+            );
+        }
 
         let byes = self.rows.iter().flat_map(|row| {
             row.byes
@@ -278,6 +305,15 @@ impl<'a> Layout<'a> {
     fn rating(&self, row: &Row) -> Option<Rating> {
         self.ratings.as_ref()?.get(&row.name).copied()
     }
+}
+
+fn strength_text(strength: Strength) -> String {
+    let rating = strength.rating();
+    if strength.is_fixed() {
+        return format!("{rating:.0} fixed");
+    }
+    let mark = if strength.is_provisional() { "?" } else { "" };
+    format!("{rating:.0}{mark} ± {:.0}", strength.error())
 }
 
 fn elo_text(rating: Option<Rating>) -> String {

@@ -18,7 +18,7 @@ use maud::{Markup, html};
 use self::script_data::ScriptData;
 use super::frame::Frame;
 use super::upload::Shown;
-use super::{board, words};
+use super::{board, pool, words};
 use crate::commentator::Commentary;
 use crate::snapshot::GameVersion;
 
@@ -139,7 +139,7 @@ pub(crate) fn game(frame: &Frame, replay: &Replay) -> Markup {
             }
             div .panel {
                 (commentary::panel(frame, replay))
-                (panels::pool(frame, replay.record))
+                (pool::pool(frame, replay.record.no_progress))
                 (panels::deal(frame, replay))
             }
         }

@@ -1,7 +1,6 @@
-//! The controls of a replay, and what it shows of the pieces that are not on view.
+//! The controls of a replay, and its deal.
 
-use banqi_formats::Record;
-use banqi_rules::{Piece, Square};
+use banqi_rules::Square;
 use maud::{Markup, html};
 
 use super::Replay;
@@ -23,27 +22,6 @@ pub(super) fn controls(frame: &Frame) -> Markup {
         label .slider {
             (frame.t("Ply", "手數")) " " span #ply {}
             input #slider type="range" min="0";
-        }
-    }
-}
-
-/// Shows the face-down and the captured pieces. The script fills in the numbers.
-pub(super) fn pool(frame: &Frame, record: &Record) -> Markup {
-    html! {
-        h2 { (frame.t("Face down, and the odds of a flip", "暗子與翻子機率")) }
-        div #pool {
-            @for piece in Piece::all() {
-                div data-letter=(piece.letter()) { (board::piece(piece.letter())) span .odds {} }
-            }
-        }
-        h2 { (frame.t("Captured", "被吃的棋子")) }
-        div #captured {}
-        h2 { (frame.t("Plies without a capture or a flip", "未吃未翻的手數")) }
-        p .quiet {
-            span #quiet {}
-            @if let Some(limit) = record.no_progress {
-                " / " (limit) " " progress #quiet-bar max=(limit) aria-hidden="true" {}
-            }
         }
     }
 }

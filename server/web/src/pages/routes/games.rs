@@ -59,7 +59,7 @@ pub(super) async fn show_player(
             ));
         }
 
-        let results = app.store.records().results_of(&params.player).await?;
+        let results = app.store.records().results_of(&params.player, None).await?;
         Ok(player::page(&frame, &params.player, &results, &games).into())
     };
     reply(&frame, page.await)

@@ -2,6 +2,7 @@
 
 mod explorer;
 mod games;
+mod play;
 mod tournaments;
 mod view;
 
@@ -10,6 +11,7 @@ use axum::routing::get;
 use maud::Markup;
 
 use super::frame::Frame;
+use super::ladder::FIRST_BOT;
 use super::request::reply;
 use crate::app::Routes;
 use crate::error::HttpError;
@@ -19,6 +21,10 @@ pub(crate) fn routes() -> Routes {
         .route("/", get(tournaments::list))
         .route("/tournaments", get(tournaments::list))
         .route("/tournaments/{id}", get(tournaments::show))
+        .route("/tournaments/{id}/player", get(tournaments::show_player))
+        .route("/tournaments/{id}/play", get(play::as_entrant))
+        .route("/play", get(play::as_visitor))
+        .route("/first_bot.py", get(async || FIRST_BOT))
         .route("/games", get(games::list))
         .route("/games/{id}", get(games::show))
         .route("/games/{id}/record.cdc", get(games::download))

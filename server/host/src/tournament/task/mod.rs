@@ -1,5 +1,8 @@
 //! A tournament's task. For each message it decides, commits, applies, and carries out the effects.
 
+mod acts;
+mod arrivals;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -7,26 +10,25 @@ use std::time::Instant;
 
 use banqi_formats::Record;
 use banqi_rules::{GameId, Reason, Seat};
-use banqi_store::{Counter, StoreError, StoredAct, TournamentWriter};
+use banqi_store::{Counter, StoreError, TournamentWriter};
 use banqi_tournament::{
-    ABORTED, Act, Change, Command, Effect, PauseCause, PlayerId, Refusal, ScheduledGame,
-    Tournament, Wait, game_terms, heading_with_opening,
+    ABORTED, Change, Command, Effect, Farewell, PauseCause, PlayerId, Ranking, Refusal,
+    ScheduledGame, Tournament, Wait, game_terms, heading_with_opening,
 };
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 use tokio::task::coop::consume_budget;
 
 use super::commit::{Commit, reserve, supply_ids};
 use super::event::Event;
 use super::games::{EndedGame, GameTasks};
 use super::handle::TournamentHandle;
+use super::ladder::LadderStatus;
 use super::sessions::Sessions;
 use super::status;
-use crate::admin::AdminError;
 use crate::clock::time_of_day;
 use crate::context::Context;
 use crate::error::HostError;
-use crate::lock::lock;
-use crate::mailbox::{Login, Message};
+use crate::mailbox::Message;
 use crate::net::logins::Logins;
 use crate::wire;
 
@@ -47,6 +49,8 @@ pub(super) struct TournamentTask {
     events: mpsc::UnboundedSender<Event>,
     /// The line `tournament_end`, from when it is first needed until the next change is stored.
     tournament_end: Option<Vec<u8>>,
+    /// A ladder's ranking, from when it is first needed until the next change is applied.
+    ranking: Option<Ranking>,
     /// What the organizer was last told that play waits for, and whether it did so with a limit.
     reported_wait: Option<(Wait, bool)>,
 }
@@ -63,6 +67,7 @@ impl TournamentTask {
             games: GameTasks::new(Arc::clone(&context)),
             sessions: Sessions::default(),
             tournament_end: None,
+            ranking: None,
             reported_wait: None,
             tournament,
             context,
@@ -150,6 +155,13 @@ impl TournamentTask {
                     self.tell_of_remote(session.player, Event::Disconnected);
                 }
             }
+            Message::Register(_, reply) if reply.is_closed() => {}
+            Message::Register(applicant, reply) => {
+                let _ = reply.send(self.register(*applicant).await?);
+            }
+            Message::LadderStatus(reply) => {
+                let _ = reply.send(LadderStatus::of(&self.tournament, &self.context));
+            }
             Message::Status(reply) => {
                 let _ = reply.send(status::status(
                     &self.tournament,
@@ -162,72 +174,6 @@ impl TournamentTask {
             Message::Act { act, reason, reply } => self.answer_act(*act, reason, reply).await?,
         }
         Ok(())
-    }
-
-    async fn log_in(&mut self, login: Login) -> Result<(), HostError> {
-        let session = Arc::clone(&login.session);
-        let player = session.player;
-        let command = Command::Login {
-            player,
-            token: login.token.clone(),
-            max_games: session.max_games,
-        };
-        let Ok(change) = self.tournament.decide(&command, self.now()) else {
-            session.outbox.close_with(&wire::token_changed());
-            return Ok(());
-        };
-
-        let name = self.tournament.stored().definition.name_of(player);
-        self.sessions.welcome(login, name, &self.games).await;
-        tracing::info!(player = name, address = %session.address, "connected");
-        self.tell_of_remote(player, Event::Connected);
-        self.commit_and_apply(change, Commit::default()).await
-    }
-
-    /// Carries out an act, and tells the organizer what came of it. It fails only if the tournament
-    /// cannot go on.
-    async fn answer_act(
-        &mut self,
-        act: Act,
-        reason: Option<String>,
-        reply: oneshot::Sender<Result<StoredAct, AdminError>>,
-    ) -> Result<(), HostError> {
-        let answer = match self.context.journal.failure() {
-            Some(fault) => Err(AdminError::not_attempted(&fault)),
-            None => match self.act(act, reason).await {
-                Ok(stored) => Ok(stored),
-                Err(HostError::Refused(refusal)) => Err(refusal.into()),
-                Err(HostError::Store(error)) if error.has_changed_nothing() => {
-                    tracing::error!("an act has failed, and has changed nothing: {error}");
-                    *lock(&self.context.fault_of_an_act) = Some(error.fault.clone());
-                    Err(error.into())
-                }
-                Err(error) => {
-                    let _ = reply.send(Err(AdminError::Unavailable(error.to_string())));
-                    return Err(error);
-                }
-            },
-        };
-        self.games.release_halted();
-        let _ = reply.send(answer);
-        Ok(())
-    }
-
-    async fn act(&mut self, act: Act, reason: Option<String>) -> Result<StoredAct, HostError> {
-        let change = self.decide(&Command::Act { act, reason }).await?;
-        let mut commit = self.prepare(&change).await?;
-
-        let stored = commit
-            .act
-            .take()
-            .expect("the change of an act has its entry for the log");
-        self.commit_and_apply(change, commit).await?;
-        tracing::info!(reason = stored.reason, "{}", stored.summary);
-        self.tell(Event::Acted {
-            summary: stored.summary.clone(),
-            games_left: self.tournament.games_left(),
-        });
-        Ok(stored)
     }
 
     /// Decides a command, and halts the open games that its change ends. If a game ends by itself
@@ -289,14 +235,20 @@ impl TournamentTask {
 
     fn apply(&mut self, change: Change) -> Vec<Effect> {
         self.context.changes.fetch_add(1, Ordering::Release);
+        self.ranking = None;
         self.tournament.apply(change)
     }
 
     fn count_ended(&mut self, EndedGame { id, record }: EndedGame) -> Result<(), Refusal> {
         let outcome = record.outcome().unwrap_or(ABORTED);
-        self.apply_unstored(&Command::GameEnded { game: id, outcome })?;
-        if let Some(game) = self.tournament.schedule().get(id) {
-            self.report_end(game.place, record);
+        let place = self.tournament.schedule().get(id).map(|game| game.place);
+        self.apply_unstored(&Command::GameEnded {
+            game: id,
+            outcome,
+            has_plies: record.plies.len() > record.opening_plies,
+        })?;
+        if let Some(place) = place {
+            self.report_end(place, record);
         }
         Ok(())
     }
@@ -321,6 +273,12 @@ impl TournamentTask {
                 .clock
                 .set_paused(PauseCause::Organizer, is_paused),
             Effect::Admit(player) => self.admit(player),
+            Effect::SendAway(player, farewell) => self.send_away(player, farewell),
+            Effect::Dismiss(players) if self.context.terms.format.is_endless() => {
+                for player in players {
+                    self.send_away(player, Farewell::Done);
+                }
+            }
             Effect::Dismiss(players) => {
                 let standings = || wire::line(&wire::tournament_end(&self.tournament.standings()));
                 let line = self.tournament_end.get_or_insert_with(standings);
@@ -361,16 +319,6 @@ impl TournamentTask {
         Ok(())
     }
 
-    fn admit(&mut self, player: PlayerId) {
-        let name = self.name_of(player);
-        if let Some(credential) = self.tournament.stored().hosting.credentials.get(name) {
-            self.logins
-                .admit(self.handle.admission(player, name, credential.clone()));
-        }
-        self.sessions
-            .close(player, &wire::line(&wire::token_changed()));
-    }
-
     fn report_end(&self, place: usize, record: Box<Record>) {
         let reason = record.reason.map_or("", Reason::as_str);
         self.context
@@ -384,7 +332,7 @@ impl TournamentTask {
     /// Tells the organizer what play waits for, if that has changed.
     fn report_wait(&mut self) {
         let now = self.now();
-        let has_limit = self.tournament.deadline(now).is_some();
+        let has_limit = self.tournament.no_show_deadline(now).is_some();
         let wait = self.tournament.wait().map(|wait| (wait, has_limit));
         if wait != self.reported_wait
             && let Some((wait, _)) = &wait
