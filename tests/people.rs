@@ -1,6 +1,7 @@
 //! What a person's browser may and may not do over its WebSocket.
 
 use std::net::TcpStream;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 use tungstenite::client::IntoClientRequest;
@@ -59,7 +60,9 @@ impl Tab {
 
     #[track_caller]
     fn skip_to(&mut self, kind: &str) -> Value {
+        let began = Instant::now();
         loop {
+            assert!(began.elapsed() < PATIENCE, "no {kind} came: {}", self.transcript);
             let text = self.socket.read().unwrap().into_text().unwrap();
             self.transcript += &text;
             let message: Value = serde_json::from_str(&text).unwrap();

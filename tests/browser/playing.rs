@@ -177,7 +177,8 @@ fn a_reload_a_restart_and_a_second_window_lose_nothing() {
     browser.wait_for(STATUS, "You lost: resignation.");
     browser.reload();
     browser.wait_for(STATUS, "You lost: resignation.");
-    assert_eq!(json!(sandbox.games()).each("plies"), [8]);
+    assert_eq!(json!(sandbox.games()).each("plies"), [plies(&browser)]);
+    assert_eq!(plies(&browser).items().len(), 8);
     browser.assert_clean_console();
 }
 

@@ -77,7 +77,8 @@ impl Applicant {
                  and keep it secret; `banqi token` makes one"
             )));
         }
-        let mut credential = Credential::new(self.token.clone());
+        let mut credential = Credential::new(None);
+        credential.token.clone_from(&self.token);
         credential.network = Some(self.network);
         Ok(credential)
     }

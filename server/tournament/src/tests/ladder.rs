@@ -191,8 +191,8 @@ fn local_players_settle_their_ratings_and_then_leave_the_machine_alone() {
 
 #[test]
 fn local_players_leave_room_for_a_remote_one() {
-    let mut host = FakeHost::new(ladder("Aabcdef"));
-    host.log_in("abcdef");
+    let mut host = FakeHost::new(ladder("Abcdefg"));
+    host.log_in("bcdefg");
     host.log_in_wishing("A", Some("nobody"), None);
     host.wait(ROUND);
     assert_eq!(host.playing().len(), 1);

@@ -11,7 +11,8 @@ function showOdds(pool) {
   for (const row of all("#pool > div")) {
     const count = [...pool].filter((letter) => letter === row.dataset.letter).length;
     row.classList.toggle("none", count === 0);
-    setText(one(".odds", row), count ? `× ${count} · ${Math.round((100 * count) / pool.length)}%` : "");
+    setText(one(".left", row), count ? `× ${count}` : "");
+    setText(one(".share", row), count ? ` · ${Math.round((100 * count) / pool.length)}%` : "");
   }
 }
 

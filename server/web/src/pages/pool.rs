@@ -12,7 +12,7 @@ pub(super) fn pool(frame: &Frame, no_progress: Option<u32>) -> Markup {
         h2 { (frame.t("Face down, and the odds of a flip", "暗子與翻子機率")) }
         div #pool {
             @for piece in Piece::all() {
-                div data-letter=(piece.letter()) { (board::piece(piece.letter())) span .odds {} }
+                div data-letter=(piece.letter()) { (board::piece(piece.letter())) span .odds { span .left {} span .share {} } }
             }
         }
         h2 { (frame.t("Captured", "被吃的棋子")) }

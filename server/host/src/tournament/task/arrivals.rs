@@ -52,7 +52,8 @@ impl TournamentTask {
         let ended = listed.ended + listed.open.len() - still_open.count();
 
         // A visitor has its seat for one game at a time, and then others may take it.
-        let most = self.context.is_for_visitors.then_some(1);
+        let entrant = &self.tournament.stored().definition[login.session.player];
+        let most = (self.context.is_for_visitors && entrant.kind.is_remote()).then_some(1);
         let wanted = login.wishes.games.into_iter().chain(most).min();
         Wishes {
             games: wanted.map(|games| games.saturating_sub(ended)),

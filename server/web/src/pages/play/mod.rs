@@ -74,8 +74,8 @@ pub(super) fn table(
         h1 .unseen { (frame.t("Your game", "你的棋局")) }
         noscript { p .problem { (frame.t("Playing needs JavaScript.", "對弈需要 JavaScript。")) } }
         form #login .filters hidden {
-            label { (frame.t("Your name", "你的名稱")) input name="name" required; }
-            label { (frame.t("Your token", "你的權杖")) input name="token" type="password" required; }
+            label { (frame.t("Your name", "你的名稱")) input name="name" autocomplete="username" required; }
+            label { (frame.t("Your token", "你的權杖")) input name="token" type="password" autocomplete="current-password" required; }
             button { (frame.t("Log in", "登入")) }
         }
         div #game data-socket=(frame.link("api/play")) data-games=(frame.link("games/"))
