@@ -186,6 +186,7 @@ fn only_a_person_with_its_token_comes_in_by_the_browser() {
 
     // The visitors' games need not be told apart from the tournament.
     server.admin(&sandbox, "pause").ok();
+    assert_eq!(sandbox.run("standings --json").json()["tournament"], "T");
     sandbox.serve_again(&mut server, "tournament.toml");
     assert!(server.process.hear("Ann Lee plays at").ends_with(token));
 }

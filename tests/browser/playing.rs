@@ -222,13 +222,13 @@ fn a_person_plays_in_a_tournament() {
 fn on_a_phone_all_is_in_view_and_a_finger_moves_a_piece() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("play bot:random --http 0 --position");
-    let mut server = Process::spawn_with_one_output(command.arg("3k/4/4/4/4/1p2/1G2/XXXX r KCcn"));
+    let mut server = Process::spawn_with_one_output(command.arg("3k/4/4/4/4/1p2/1G2/XXXX r KCcp"));
     let browser = Browser::chromium_with("zh-TW", &json!({}));
     browser.resize(375, 667);
     browser.open(server.hear("Play at ").trim_start_matches("Play at "));
     browser.wait_for(STATUS, "輪到你。你執紅。");
 
-    for part in ["#status", "#game .table", "#pool", "#quiet"] {
+    for part in ["#status", "#game .table", "#pool > :last-child .left", "#quiet"] {
         assert_eq!(browser.evaluate(&is_in_view(part)), true, "{part}");
     }
     assert_eq!(
@@ -261,6 +261,21 @@ fn a_visitor_chooses_an_opponent_and_finds_the_game_again_after_a_restart() {
     visit(&browser, &server, "/play?name=greedy");
     assert_eq!(next_turn(&browser), before);
     assert_eq!(json!(sandbox.games()).each("second"), ["greedy"]);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs Chromium and nginx"]
+fn a_visitor_plays_behind_the_proxy_that_the_docs_describe() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve_many("--play");
+    let (_, block) = include_str!("../../docs/web.md").split_once("location /banqi/ {").unwrap();
+    let (settings, _) = block.split_once('}').unwrap();
+    let nginx = crate::support::Nginx::start_with("/banqi/", &settings.replace("127.0.0.1:7780", &server.http));
+
+    let browser = Browser::chromium();
+    browser.open(&format!("http://{}/banqi/play?name=greedy", nginx.address));
+    assert_eq!(next_turn(&browser), Some(Position::START));
 }
 
 #[test]

@@ -14,6 +14,10 @@ pub(crate) struct Nginx {
 impl Nginx {
     /// Passes all that is under `path`, such as `/banqi/`, on to `upstream`.
     pub(crate) fn start(path: &str, upstream: &str) -> Self {
+        Self::start_with(path, &format!("proxy_pass http://{upstream}/;"))
+    }
+
+    pub(crate) fn start_with(path: &str, settings: &str) -> Self {
         let free_port = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = free_port.local_addr().unwrap().to_string();
         drop(free_port);
@@ -27,7 +31,7 @@ impl Nginx {
             "daemon off; master_process off; pid nginx.pid; events {{}}
              http {{
                  access_log off; {temporary}
-                 server {{ listen {address}; location {path} {{ proxy_pass http://{upstream}/; }} }}
+                 server {{ listen {address}; location {path} {{ {settings}\n}} }}
              }}"
         );
         folder.write("nginx.conf", configuration);

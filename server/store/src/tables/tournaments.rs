@@ -30,7 +30,7 @@ impl<'a> Tournaments<'a> {
     }
 
     /// Finds the tournament of that name, in whichever Unicode form. Given no name, it finds the one
-    /// created last.
+    /// created last, and people's casual games only if there is nothing else.
     pub async fn find(self, name: Option<&str>) -> Result<Option<StoredTournament>, StoreError> {
         match (self.find_exactly(name).await?, name) {
             (None, Some(name)) => {
@@ -45,8 +45,10 @@ impl<'a> Tournaments<'a> {
         self,
         name: Option<&str>,
     ) -> Result<Option<StoredTournament>, StoreError> {
-        let sql = "SELECT id, definition, course, hosting FROM tournaments
-                   WHERE $1 IS NULL OR name = $1 ORDER BY id DESC LIMIT 1";
+        // No text of a user's has bare quotes in JSON.
+        let sql = r#"SELECT id, definition, course, hosting FROM tournaments
+                     WHERE $1 IS NULL OR name = $1
+                     ORDER BY definition LIKE '%"format":"casual"%', id DESC LIMIT 1"#;
         let read = async {
             let mut rows = self.db.pool.fetch(sql, values![name]).await?;
             rows.pop().map(decode).transpose()

@@ -79,7 +79,7 @@ function showButtons({ game, offer, line, isResigning }, isEndless) {
  * Draws the board with its two players, and tells whether the person is red.
  * @type {(sitting: Sitting, ownName: string) => boolean | null}
  */
-function showTable({ game, line, isPaused }, ownName) {
+function showTable({ game, offer, line, isPaused }, ownName) {
   const start = game?.start ?? USUAL_START;
   const plies = game?.plies ?? [];
   const moments = [firstMoment(start, [null, null])];
@@ -92,7 +92,7 @@ function showTable({ game, line, isPaused }, ownName) {
   const [top, bottom] = all(".seat", table);
   const isFirst = game?.seat !== "second";
   [bottom.dataset.seat, top.dataset.seat] = isFirst ? ["first", "second"] : ["second", "first"];
-  setText(one(".name", top), game?.opponent ?? "…");
+  setText(one(".name", top), (game ?? offer)?.opponent ?? "…");
   setText(one(".name", bottom), ownName || say("you"));
 
   const mover = plies.length % 2;

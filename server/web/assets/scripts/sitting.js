@@ -56,6 +56,8 @@ function takeError(sitting, error) {
   if (error.retry === false) {
     sitting.line = error.code === "replaced" ? "replaced" : "refused";
     sitting.refusal = error.message;
+    sitting.legal = [];
+    sitting.offer = null;
   } else if (error.code === "busy") {
     sitting.line = "busy";
   }
