@@ -16,7 +16,14 @@ def play(host: str, port: int, name: str) -> None:
             sock.sendall(json.dumps(message).encode() + b"\n")
 
         token = os.environ.get("BANQI_TOKEN") or None
-        send(type="hello", protocol=1, name=name, token=token, legal=True, features=["start"])
+        send(
+            type="hello",
+            protocol=1,
+            name=name,
+            token=token,
+            legal=True,
+            features=["start"],
+        )
         titles: dict[int, str] = {}
         for line in sock.makefile("rb"):
             msg = json.loads(line)
@@ -42,8 +49,12 @@ def play(host: str, port: int, name: str) -> None:
 
 if __name__ == "__main__":
     # banqi sets these variables when it starts the bot itself.
-    arguments = sys.argv[1:] or [os.environ.get(key, "") for key in ("BANQI_CONNECT", "BANQI_NAME")]
-    host, _, port = arguments[0].rpartition(":") if len(arguments) == 2 else ("", "", "")
+    arguments = sys.argv[1:] or [
+        os.environ.get(key, "") for key in ("BANQI_CONNECT", "BANQI_NAME")
+    ]
+    host, _, port = (
+        arguments[0].rpartition(":") if len(arguments) == 2 else ("", "", "")
+    )
     if not (host and port.isdecimal() and int(port) < 65536):
         sys.exit("usage: python3 bot.py HOST:PORT NAME")
     try:

@@ -62,7 +62,11 @@ impl Tab {
     fn skip_to(&mut self, kind: &str) -> Value {
         let began = Instant::now();
         loop {
-            assert!(began.elapsed() < PATIENCE, "no {kind} came: {}", self.transcript);
+            assert!(
+                began.elapsed() < PATIENCE,
+                "no {kind} came: {}",
+                self.transcript
+            );
             let text = self.socket.read().unwrap().into_text().unwrap();
             self.transcript += &text;
             let message: Value = serde_json::from_str(&text).unwrap();

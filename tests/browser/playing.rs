@@ -228,7 +228,12 @@ fn on_a_phone_all_is_in_view_and_a_finger_moves_a_piece() {
     browser.open(server.hear("Play at ").trim_start_matches("Play at "));
     browser.wait_for(STATUS, "輪到你。你執紅。");
 
-    for part in ["#status", "#game .table", "#pool > :last-child .left", "#quiet"] {
+    for part in [
+        "#status",
+        "#game .table",
+        "#pool > :last-child .left",
+        "#quiet",
+    ] {
         assert_eq!(browser.evaluate(&is_in_view(part)), true, "{part}");
     }
     assert_eq!(
@@ -269,9 +274,14 @@ fn a_visitor_chooses_an_opponent_and_finds_the_game_again_after_a_restart() {
 fn a_visitor_plays_behind_the_proxy_that_the_docs_describe() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve_many("--play");
-    let (_, block) = include_str!("../../docs/web.md").split_once("location /banqi/ {").unwrap();
+    let (_, block) = include_str!("../../docs/web.md")
+        .split_once("location /banqi/ {")
+        .unwrap();
     let (settings, _) = block.split_once('}').unwrap();
-    let nginx = crate::support::Nginx::start_with("/banqi/", &settings.replace("127.0.0.1:7780", &server.http));
+    let nginx = crate::support::Nginx::start_with(
+        "/banqi/",
+        &settings.replace("127.0.0.1:7780", &server.http),
+    );
 
     let browser = Browser::chromium();
     browser.open(&format!("http://{}/banqi/play?name=greedy", nginx.address));

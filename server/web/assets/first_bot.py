@@ -40,7 +40,10 @@ def play(server: socket.socket, login: dict[str, Any]) -> None:
         message = json.loads(line)
         kind, game = message["type"], message.get("game")
         if kind == "game_start":
-            print(f"Game {game}, {message['seat']} against {message['opponent']}", flush=True)
+            print(
+                f"Game {game}, {message['seat']} against {message['opponent']}",
+                flush=True,
+            )
             send(type="ready", game=game, nonce=secrets.token_hex(16))
         elif kind == "your_turn":
             send(type="move", game=game, ply=message["ply"], move=choose(message))
