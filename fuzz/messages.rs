@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use banqi_protocol::{ClientMessage, LineCodec, ServerMessage};
-use banqi_rules::{DealMode, Nonce, Rules, Seat, Secret, TimeControl};
+use banqi_rules::{BySeat, DealMode, Nonce, Reason, Rules, Seat, Secret};
 use banqi_tournament::{GameTerms, Input, Referee, Ruling};
 use bytes::BytesMut;
 use tokio_util::codec::Decoder;
@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut now = Instant::now();
     let terms = GameTerms {
         rules: Rules::default(),
-        clock: TimeControl::default(),
+        opening: None,
+        time: BySeat::default(),
         lag: Duration::ZERO,
         deals: DealMode::Independent,
         no_show: Duration::from_secs(300),
@@ -93,7 +94,7 @@ fn referee_hears(referee: &mut Referee, message: ClientMessage, now: Instant) ->
         ClientMessage::Resign(resign) => referee.handle(
             Input::Resign {
                 seat,
-                crashed: resign.crashed,
+                reason: Reason::Resignation,
                 note: resign.note,
             },
             now,
