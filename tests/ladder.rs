@@ -92,8 +92,9 @@ fn a_stranger_registers_plays_and_gets_a_rating() {
     assert_eq!(agreed_ratings(&sandbox, &server), ratings(&table));
 
     let text = sandbox.run("standings").ok();
+    let as_told = format!("{}? ± ", own["rating"].as_f64().unwrap());
     assert!(
-        text.contains("1000 fixed") && text.contains("? ± "),
+        text.contains("1000 fixed") && text.contains(&as_told),
         "{text}"
     );
     let csv = sandbox.run("standings --format csv").ok();
@@ -130,7 +131,7 @@ fn bot_and_connect_meet_the_opponent_that_they_ask_for_and_then_stop() {
         "a",
         "--join-code CS101 --opponent b --stop-after 3",
     );
-    waiting.hear("waiting until one comes");
+    waiting.hear("no player \"b\"; waiting until one comes");
     let engine = format!("{} bot random --mgtp", env!("CARGO_BIN_EXE_banqi"));
     let connect = format!(
         "connect {} --name b --token {TOKEN} --join-code CS101 --opponent a --stop-after 3 -- {engine}",
@@ -145,6 +146,37 @@ fn bot_and_connect_meet_the_opponent_that_they_ask_for_and_then_stop() {
     waiting.wait().ok();
     assert_eq!(opponents_of(&sandbox, "a"), ["b"; 3]);
     assert_eq!(sandbox.games().len(), 3);
+}
+
+#[test]
+fn a_player_is_told_why_its_opponent_does_not_come() {
+    let sandbox = Sandbox::with_tournament(FILE);
+    let server = sandbox.serve();
+    for name in ["absent", "removed"] {
+        bot(&sandbox, &server, name, "--stop-after 0").wait().ok();
+    }
+    server.admin(&sandbox, "withdraw removed").ok();
+
+    for (opponent, cause) in [
+        ("ABSENT", "absent is away"),
+        ("removed", "removed has been removed"),
+        ("me", "me is yourself"),
+    ] {
+        let hello = json!({"name": "me", "token": TOKEN, "opponent": opponent});
+        let notice = Peer::login_with(&server.address, &hello).expect_error("bad_message");
+        assert!(notice["message"].text().contains(cause), "{notice}");
+    }
+}
+
+#[test]
+fn a_bot_that_is_given_the_pages_address_says_so() {
+    let sandbox = Sandbox::with_tournament(FILE);
+    let server = sandbox.serve();
+    let page = format!("http://{}/tournaments/1", server.http);
+    for address in [&page, &server.http] {
+        let failed = sandbox.run(&format!("bot random --connect {address} --name a"));
+        failed.assert_fails(1, "that the tournament's page shows");
+    }
 }
 
 #[test]
@@ -366,7 +398,22 @@ fn the_page_alone_is_enough_to_join() {
         .into_iter()
         .find(|row| row[1] == "Poyo")
         .unwrap();
-    assert!(output.contains(&format!("Poyo {}", own[2])), "{output}");
+    let told = format!("Poyo is rated {:.0} +/- ", own[2].as_f64().unwrap());
+    assert!(output.contains(&told), "{output}");
+
+    for (mistake, cause) in [
+        (
+            format!("--connect {}", server.http),
+            "not the players' port",
+        ),
+        ("--connect localhost".into(), "HOST:PORT"),
+        ("--stop-after -1".into(), "0 or more"),
+    ] {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{command} {mistake}")]);
+        let failed = Process::spawn(shell.current_dir(sandbox.path(""))).wait();
+        failed.assert_fails(1, cause);
+    }
 }
 
 #[test]
@@ -380,6 +427,10 @@ fn keys_that_do_not_fit_are_refused_with_their_line() {
         (
             format!("join_code = 'x'\nformat = 'ladder'\n{players}"),
             ":2: join_code: this needs a ladder with",
+        ),
+        (
+            format!("registration = true\nformat = 'ladder'\n{players}"),
+            ":2: registration: use \"closed\" or \"open\"",
         ),
         (
             format!("cycles = 2\nformat = 'ladder'\n{players}"),

@@ -94,7 +94,7 @@ impl Fields<'_> {
             features: optional(self.features, "features", "a list of strings")?.unwrap_or_default(),
             join_code: optional(self.join_code, "join_code", "a string")?,
             opponent: optional(self.opponent, "opponent", "a string")?,
-            stop_after: optional(self.stop_after, "stop_after", WHOLE_NUMBER)?,
+            stop_after: optional(self.stop_after, "stop_after", "a whole number, 0 or more")?,
         })
     }
 

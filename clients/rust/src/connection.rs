@@ -15,6 +15,7 @@ use crate::error::Error;
 use crate::tls::Trust;
 
 const TIME_TO_LOG_IN: Duration = Duration::from_secs(10);
+const WHERE_TO_CONNECT: &str = "players connect to the HOST:PORT that the tournament's page shows";
 
 /// Why a connection ended.
 #[derive(Debug)]
@@ -54,6 +55,13 @@ pub(crate) fn with_port(address: &str) -> String {
 }
 
 pub(crate) async fn dial(address: &str) -> Result<TcpStream, Disconnect> {
+    if address.contains('/') {
+        return Err(Error::Unreachable {
+            address: address.into(),
+            cause: format!("this is the address of a web page; {WHERE_TO_CONNECT}"),
+        }
+        .into());
+    }
     let dialled = timeout(TIME_TO_LOG_IN, TcpStream::connect(address)).await;
     let socket = dialled.map_err(|_| lost("no answer"))?.map_err(lost)?;
     // Without this a move may wait 40 ms for an acknowledgement, on the bot's clock.
@@ -133,6 +141,9 @@ impl Connection {
             .map_err(lost)?;
         self.last_heard = Instant::now();
 
+        if line.starts_with(b"HTTP/") {
+            return Err(Error::Protocol(format!("it serves web pages; {WHERE_TO_CONNECT}")).into());
+        }
         match ServerMessage::parse(&line).map_err(|cause| Error::Protocol(cause.to_string()))? {
             ServerMessage::Error(error) if error.retry == Some(true) => Err(lost(error)),
             ServerMessage::Error(error) if error.retry == Some(false) => {

@@ -182,13 +182,16 @@ impl<'a> Value<'a> {
 
     /// One of `words`, in which `-` and `_` are alike.
     pub(crate) fn choice<T: Copy>(&self, words: &[(&str, T)]) -> Result<T, FileError> {
-        let typed = self.string()?;
+        let choices: Vec<_> = words.iter().map(|(word, _)| format!("{word:?}")).collect();
+        let choices = choices.join(" or ");
+        let typed = self
+            .string()
+            .map_err(|_| self.error(format!("use {choices}, in quotes")))?;
         let is_typed = |word: &str| word.replace('-', "_") == typed.replace('-', "_");
         let found = words.iter().find(|(word, _)| is_typed(word));
-        found.map(|&(_, value)| value).ok_or_else(|| {
-            let words: Vec<_> = words.iter().map(|(word, _)| format!("{word:?}")).collect();
-            self.error(format!("use {}, not {typed:?}", words.join(" or ")))
-        })
+        found
+            .map(|&(_, value)| value)
+            .ok_or_else(|| self.error(format!("use {choices}, not {typed:?}")))
     }
 
     pub(crate) fn boolean(&self) -> Result<bool, FileError> {

@@ -29,9 +29,10 @@ pub(crate) fn standing(row: &Row) -> Standing {
     standing.losses = row.losses;
     standing.against = against.collect();
     if let Some(strength) = row.strength {
-        let to_a_tenth = |elo: f64| (10.0 * elo).round() / 10.0;
-        standing.rating = Some(to_a_tenth(strength.rating()));
-        standing.rating_error = Some(to_a_tenth(strength.error()));
+        // These are the whole numbers that tables print. A client that rounded tenths again could
+        // show another.
+        standing.rating = Some(strength.rating().round_ties_even());
+        standing.rating_error = Some(strength.error().round_ties_even());
         standing.provisional = Some(strength.is_provisional());
     }
     standing

@@ -187,9 +187,9 @@ impl Tournament {
         self.ladder.as_ref().map(Ladder::ranking)
     }
 
-    /// Whether a ladder has a player of this name, in whichever case, width or Unicode form.
-    pub fn has_player_like(&self, name: &str) -> bool {
-        self.ladder.as_ref().is_some_and(|own| own.has_player(name))
+    /// The player of a ladder who has this name, in whichever case, width or Unicode form.
+    pub fn player_like(&self, name: &str) -> Option<PlayerId> {
+        self.ladder.as_ref()?.find_player(name)
     }
 
     /// Reminds a ladder of a game that has ended, so that an act can correct it. The games must be

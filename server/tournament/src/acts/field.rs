@@ -75,6 +75,9 @@ fn take_back(draft: &mut Draft, player: PlayerId, token: &TokenHash) -> Result<S
     if draft.before.scheduler.opponents(player).next().is_some() {
         draft.expect_more_play();
     }
+    if draft.before.ladder.is_some() {
+        return Ok(format!("Took {name} back"));
+    }
     Ok(format!(
         "Took {name} back; its forfeits stand unless they are replayed"
     ))

@@ -72,8 +72,8 @@ impl Ladder {
         Ranking::new(Arc::clone(&self.field), &self.ledger)
     }
 
-    pub(crate) fn has_player(&self, name: &str) -> bool {
-        self.field.find(name).is_some()
+    pub(crate) fn find_player(&self, name: &str) -> Option<PlayerId> {
+        self.field.find(name)
     }
 
     pub(crate) const fn next_round(&self) -> Option<Instant> {

@@ -112,7 +112,8 @@ fn claim_name(
         return match stored.hosting.credentials.get(name) {
             Some(credential) if credential.admits(applicant.token.as_ref()) => Ok(owner),
             _ => Err(Refusal::impossible(format!(
-                "the name {name} is taken; give the token that claimed it, or choose another name"
+                "the name {name} is taken; choose another, or give its token, which the organizer can \
+                 replace"
             ))),
         };
     }

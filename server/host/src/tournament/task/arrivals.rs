@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use banqi_protocol::ErrorCode;
+use banqi_protocol::{ErrorCode, clean_text};
 use banqi_tournament::{Applicant, Command, Farewell, PlayerId, Refusal, Wishes};
 
 use super::TournamentTask;
@@ -31,7 +31,7 @@ impl TournamentTask {
             }
         };
 
-        let doubt = self.doubt_about(&login.wishes);
+        let doubt = self.doubt_about(player, &login.wishes);
         let name = self.tournament.stored().definition.name_of(player);
         self.sessions.welcome(login, name, &self.games).await;
         if let Some(doubt) = doubt {
@@ -62,16 +62,31 @@ impl TournamentTask {
     }
 
     /// What to tell a player whose wishes may not come true.
-    fn doubt_about(&self, wishes: &Wishes) -> Option<&'static str> {
+    fn doubt_about(&self, player: PlayerId, wishes: &Wishes) -> Option<String> {
         if !self.context.terms.format.is_endless() {
             let message =
                 "this tournament has a schedule, so `opponent` and `stop_after` are ignored";
-            return (*wishes != Wishes::default()).then_some(message);
+            return (*wishes != Wishes::default()).then(|| message.into());
         }
-        let is_known = self.tournament.has_player_like(wishes.opponent.as_ref()?);
-        (!is_known).then_some(
-            "the ladder has no player of your `opponent`'s name; waiting until one comes",
-        )
+
+        let typed = wishes.opponent.as_ref()?;
+        let Some(opponent) = self.tournament.player_like(typed) else {
+            let typed = clean_text(typed);
+            return Some(format!(
+                "the ladder has no player {typed:?}; waiting until one comes"
+            ));
+        };
+        let entrant = &self.tournament.stored().definition[opponent];
+        let obstacle = if opponent == player {
+            "is yourself, so no game can start; ask for another opponent"
+        } else if entrant.is_withdrawn {
+            "has been removed from the ladder; ask for another opponent"
+        } else if entrant.kind.is_remote() && !self.tournament.scheduler().is_connected(opponent) {
+            "is away; waiting until it comes"
+        } else {
+            return None;
+        };
+        Some(format!("{} {obstacle}", entrant.name))
     }
 
     /// Returns the name under which the applicant may log in. It fails only if the tournament cannot

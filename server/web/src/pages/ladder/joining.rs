@@ -26,8 +26,9 @@ pub(super) fn section(frame: &Frame, ladder: &LadderView, port: PlayersPort) -> 
             p {
                 a href=(frame.link("first_bot.py")) download { "first_bot.py" }
                 (frame.t(
-                    " is a whole bot that needs only Python. It plays at random until you give it a mind:",
-                    " 是一支只需要 Python 的完整程式。它會隨機下棋，等你換上自己的想法：",
+                    " is a whole bot that needs only Python, and explains the rules and the messages. \
+                     It plays at random until you give it a mind:",
+                    " 是一支只需要 Python 的完整程式，內附規則與訊息的說明。它會隨機下棋，等你換上自己的想法：",
                 ))
             }
             pre #first-bot { "python3 first_bot.py --connect " (players_address(port)) (login) }
@@ -53,9 +54,9 @@ pub(super) fn section(frame: &Frame, ladder: &LadderView, port: PlayersPort) -> 
 fn about_entry(frame: &Frame, entry: Entry) -> Markup {
     let claim = frame.t(
         "Choose a NAME. Its first login claims it, and from then on only the same token lets it in, \
-         so keep that. Any secret of 16 characters or more will do as a token.",
+         so keep that. Any secret of 16 characters or more will do as the TOKEN.",
         "請選一個名稱（NAME）。首次登入即取得該名稱，之後只有同一個權杖能登入，請妥善保存。\
-         任何 16 個字元以上的密語都可作為權杖。",
+         任何 16 個字元以上的密語都可作為權杖（TOKEN）。",
     );
     html! {
         @match entry {
