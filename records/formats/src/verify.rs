@@ -47,12 +47,6 @@ pub enum VerifyError {
     /// The deal does not follow from the secret.
     #[error("the deal is not the one that the secret and the nonces give")]
     WrongDeal,
-    /// The deal does not follow from the secret and the opening.
-    #[error("the deal does not fit the start and the forced plies, so one of them was altered")]
-    WrongOpening,
-    /// The record has fewer plies than its opening.
-    #[error("the record says that {forced} plies were forced, but it has only {plies}")]
-    ShortOpening { forced: usize, plies: usize },
     /// A flip shows another piece than the deal put there.
     #[error("ply {number} is {ply}, but the deal has {dealt} on that square")]
     WrongFlip {
@@ -60,6 +54,12 @@ pub enum VerifyError {
         ply: Ply,
         dealt: Piece,
     },
+    /// The deal does not follow from the secret and the opening.
+    #[error("the deal does not fit the start and the forced plies, so one of them was altered")]
+    WrongOpening,
+    /// The record has fewer plies than its opening.
+    #[error("the record says that {forced} plies were forced, but it has only {plies}")]
+    ShortOpening { forced: usize, plies: usize },
 }
 
 impl Record {
