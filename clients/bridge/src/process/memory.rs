@@ -13,6 +13,8 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use crate::usage::Meter;
+
 const INTERVAL: Duration = Duration::from_millis(100);
 /// A smaller cap is most likely a number that lacks its unit.
 const LEAST_CAP: ByteSize = ByteSize::mib(1);
@@ -38,15 +40,17 @@ pub fn parse_memory_cap(text: &str) -> Result<u64, &'static str> {
 pub(super) struct Watch {
     engine: Pid,
     cap: u64,
+    meter: Option<Meter>,
     is_breached: AtomicBool,
 }
 
 impl Watch {
-    pub(super) fn start(engine: u32, cap: u64) -> io::Result<Arc<Self>> {
+    pub(super) fn start(engine: u32, cap: u64, meter: Option<Meter>) -> io::Result<Arc<Self>> {
         let watcher = WATCHER.as_ref().ok_or(io::ErrorKind::Unsupported)?;
         let watch = Arc::new(Self {
             engine: Pid::from_u32(engine),
             cap,
+            meter,
             is_breached: AtomicBool::new(false),
         });
         watcher
@@ -85,6 +89,10 @@ fn keep_watch(mut system: System, arrivals: &Receiver<Weak<Watch>>) {
 fn enforce(watch: &Watch, family: &[&sysinfo::Process]) {
     let resident: u64 = family.iter().map(|process| process.memory()).sum();
     if resident > watch.cap {
+        // A dead process has no memory to measure, and the record must show the peak that killed it.
+        if let Some(meter) = &watch.meter {
+            meter.read();
+        }
         // Whoever sees the engine end must already find the cause.
         watch.is_breached.store(true, Ordering::SeqCst);
         for process in family {

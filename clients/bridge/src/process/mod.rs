@@ -61,7 +61,7 @@ impl Process {
         };
         let mut tree = spawned.map_err(Fault::Start)?;
         let memory = Option::zip(tree.id(), engine.memory_cap)
-            .map(|(id, cap)| Watch::start(id, cap))
+            .map(|(id, cap)| Watch::start(id, cap, engine.meter.clone()))
             .transpose()
             .map_err(Fault::io("measure the engine's memory"))?;
         let (stdin, stdout, stderr) = tree.pipes().ok_or(Fault::Closed("pipes"))?;
