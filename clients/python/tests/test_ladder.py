@@ -2,7 +2,9 @@
 
 import unittest
 
-from support import Proxy, Server, play_quietly, run_example
+from support import TIMEOUT, Proxy, Server, run_example
+
+from banqi_client import play
 
 LADDER = 'format = "ladder"\nregistration = "open"\njoin_code = "CS101"\nrules.no_progress = 20'
 TOKEN = "a token of my own"
@@ -28,7 +30,8 @@ class LadderTest(unittest.TestCase):
             return len(ends) == 2
 
         proxy = Proxy(self, server, is_second_end)
-        table = play_quietly(lambda turn: turn.legal[0], proxy.address, stop_after=4)
+        login = {"name": "mine", "connect": proxy.address, "patience": TIMEOUT}
+        table = play(lambda turn: turn.legal[0], **login, stop_after=4, on_notice=lambda _: None)
         self.assertEqual([hello["stop_after"] for hello in proxy.hellos], [4, 3])
         own = next(row for row in table if row.name == "mine")
         self.assertEqual(own.wins + own.draws + own.losses, 4)
