@@ -72,7 +72,8 @@ fn start() -> (Sandbox, Server) {
 async fn play(server: &Server, bots: usize, parts: u64, games_a_part: u64) {
     let counts = Rc::new(Counts::default());
     for number in 0..bots {
-        let (address, counts) = (server.address.clone(), Rc::clone(&counts));
+        let address = server.address.clone();
+        let counts = Rc::clone(&counts);
         tokio::task::spawn_local(async move {
             loop {
                 sleep(LONGEST_ABSENCE.mul_f64(rand::random::<f64>() * bots as f64 / 2000.0)).await;

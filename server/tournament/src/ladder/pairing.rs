@@ -166,7 +166,8 @@ impl<F: Fn(PlayerId) -> bool> Pool<F> {
     /// Gives the first seat to whoever has had it less. Against a local player, which meets so many
     /// others, only the other one's balance counts.
     fn seat(&mut self, seeker: PlayerId, opponent: PlayerId) -> BySeat<PlayerId> {
-        let (own, other) = (&self.candidates[&seeker], &self.candidates[&opponent]);
+        let own = &self.candidates[&seeker];
+        let other = &self.candidates[&opponent];
         let is_lopsided = own.is_local != other.is_local || self.conditions.is_casual;
         let other_lead = if is_lopsided {
             0
