@@ -17,6 +17,7 @@ mod decode;
 mod error;
 mod game;
 mod line;
+mod ply_lines;
 mod server;
 mod standing;
 #[cfg(test)]

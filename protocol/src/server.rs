@@ -6,6 +6,7 @@ use crate::decode::DecodeError;
 use crate::error::ErrorReply;
 use crate::game::{GameBegin, GameEnd, GameStart, Moved, Pause, YourTurn};
 use crate::line::{VERSION, write_line};
+use crate::ply_lines::{write_moved, write_your_turn};
 use crate::standing::Standing;
 
 /// A line from the server.
@@ -68,8 +69,11 @@ impl ServerMessage {
     /// assert_eq!(line, b"{\"type\":\"pong\"}\n");
     /// ```
     pub fn write_line(&self, buffer: &mut Vec<u8>) {
-        if !matches!(self, Self::Unknown) {
-            write_line(self, buffer);
+        match self {
+            Self::Moved(moved) => write_moved(moved, buffer),
+            Self::YourTurn(turn) => write_your_turn(turn, buffer),
+            Self::Unknown => {}
+            _ => write_line(self, buffer),
         }
     }
 }

@@ -59,7 +59,11 @@ pub(crate) async fn play(
         progress: Progress::default(),
         clock: None,
     };
-    let fault = dialects::dispatch(launch.engine.protocol, &mut session).await;
+    let fault = tokio::select! {
+        biased;
+        fault = dialects::dispatch(launch.engine.protocol, &mut session) => fault,
+        never = transcript.keep_flushing() => match never {},
+    };
 
     let fault = match fault {
         Some(fault) if fault.is_exhaustion() => {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use banqi_rules::GameId;
@@ -11,6 +11,8 @@ use banqi_rules::GameId;
 pub(crate) const KEPT_AT_EACH_END: usize = 512 << 10;
 /// The logs of this many games are kept. Without a limit, a long match would fill the disk.
 const KEPT_GAMES: usize = 200;
+/// The dialogue of a whole game mostly fits into this.
+const BUFFER: usize = 32 << 10;
 const LONGEST_NAME: usize = 100;
 
 /// The folder for one player's logs.
@@ -125,7 +127,7 @@ fn file_name(name: &str) -> String {
 #[derive(Debug)]
 pub(crate) struct CappedFile {
     path: PathBuf,
-    file: Option<io::Result<File>>,
+    file: Option<io::Result<BufWriter<File>>>,
     is_in_line: bool,
     room_in_head: usize,
     /// The bytes that came after all that is written, the tail's among them.
@@ -172,6 +174,13 @@ impl CappedFile {
         self.append(line);
     }
 
+    /// Lets other programs see what has been written so far.
+    pub(crate) fn flush(&mut self) {
+        if let Some(Ok(file)) = &mut self.file {
+            let _ = file.flush();
+        }
+    }
+
     /// Writes the end of the stream. Whatever comes later is lost.
     pub(crate) fn close(&mut self) {
         self.write_tail();
@@ -190,8 +199,9 @@ impl CappedFile {
     }
 
     fn append(&mut self, bytes: &[u8]) {
+        let create = || Ok(BufWriter::with_capacity(BUFFER, File::create(&self.path)?));
         if let Some(&last) = bytes.last()
-            && let Ok(file) = self.file.get_or_insert_with(|| File::create(&self.path))
+            && let Ok(file) = self.file.get_or_insert_with(create)
         {
             self.is_in_line = last != b'\n';
             let _ = file.write_all(bytes);

@@ -1,10 +1,10 @@
 //! What has passed between the bridge and an engine in one game.
 
 use std::collections::VecDeque;
-use std::io::Write;
+use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::DefaultIgnorableCodePoint;
@@ -15,6 +15,8 @@ use crate::process::without_byte_order_mark;
 /// After so many answers to one request, the rest count as chatter. More than one are kept, since a
 /// stale answer may come before the right one.
 const KEPT_ANSWERS: usize = 8;
+/// A write to the files for each line would cost more than all else that the bridge does.
+const BETWEEN_FLUSHES: Duration = Duration::from_millis(100);
 const RECENT_LINES: usize = 12;
 const RECENT_STDERR_LINES: usize = 3;
 const RECENT_STDERR: usize = 1024;
@@ -49,16 +51,51 @@ impl std::fmt::Debug for Echo {
 #[derive(Debug)]
 struct State {
     echo: Option<Echo>,
-    began: Instant,
+    entries: Entries,
     dialogue: CappedFile,
     stderr: CappedFile,
     last_sent: Vec<u8>,
     since_request: Output,
     last_heard: Vec<u8>,
-    recent: VecDeque<String>,
+    /// The last requests and answers, each with its mark.
+    recent: VecDeque<(u8, Vec<u8>)>,
     recent_stderr: VecDeque<u8>,
     /// The excerpt as it stood when the game ended, since what follows `quit` explains no loss.
     frozen_excerpt: Option<Excerpt>,
+}
+
+/// Makes the lines of the dialogue's file.
+#[derive(Debug)]
+struct Entries {
+    began: Instant,
+    /// The last entry. The next one keeps its time if no millisecond has passed.
+    line: Vec<u8>,
+    milliseconds: Option<u128>,
+    length_of_time: usize,
+}
+
+impl Entries {
+    fn new() -> Self {
+        Self {
+            began: Instant::now(),
+            line: Vec::new(),
+            milliseconds: None,
+            length_of_time: 0,
+        }
+    }
+
+    fn make(&mut self, mark: u8, text: &[u8]) -> &[u8] {
+        let now = self.began.elapsed().as_millis();
+        if self.milliseconds.replace(now) != Some(now) {
+            self.line = format!("{:4}.{:03} ", now / 1000, now % 1000).into();
+            self.length_of_time = self.line.len();
+        }
+        self.line.truncate(self.length_of_time);
+        self.line.extend([mark, b' ']);
+        self.line.extend(text);
+        self.line.push(b'\n');
+        &self.line
+    }
 }
 
 /// How much an engine has written.
@@ -85,7 +122,7 @@ impl Transcript {
     pub(crate) fn new(LogPair { dialogue, stderr }: LogPair<CappedFile>) -> Self {
         Self(Arc::new(Mutex::new(State {
             echo: None,
-            began: Instant::now(),
+            entries: Entries::new(),
             dialogue,
             stderr,
             last_sent: Vec::new(),
@@ -98,19 +135,20 @@ impl Transcript {
     }
 
     pub(crate) fn sent(&self, line: &str) {
-        let mut state = self.lock();
-        let entry = state.entry('>', line.as_bytes());
-        state.dialogue.keep(&entry);
-        state.remember('>', line.as_bytes());
+        let state = &mut *self.lock();
+        let entry = state.entries.make(b'>', line.as_bytes());
+        state.dialogue.keep(entry);
+        state.remember(b'>', line.as_bytes());
         line.as_bytes().clone_into(&mut state.last_sent);
         state.since_request = Output::default();
     }
 
     /// Logs a line of stdout that cannot be an answer.
     pub(crate) fn chatter(&self, line: &[u8]) {
-        let mut state = self.lock();
-        let entry = state.hear(line);
-        state.dialogue.write(&entry);
+        let state = &mut *self.lock();
+        state.hear(line);
+        let entry = state.entries.make(b'<', line.trim_ascii_end());
+        state.dialogue.write(entry);
         state.echo(line);
     }
 
@@ -121,21 +159,22 @@ impl Transcript {
 
     /// Logs a line that may be an answer.
     pub(crate) fn answered(&self, line: &[u8]) {
-        let mut state = self.lock();
-        let entry = state.hear(line);
+        let state = &mut *self.lock();
+        state.hear(line);
+        let entry = state.entries.make(b'<', line.trim_ascii_end());
         if state.since_request.answers < KEPT_ANSWERS {
             state.since_request.answers += 1;
-            state.dialogue.keep(&entry);
+            state.dialogue.keep(entry);
         } else {
-            state.dialogue.write(&entry);
+            state.dialogue.write(entry);
         }
-        state.remember('<', without_byte_order_mark(line));
+        state.remember(b'<', without_byte_order_mark(line));
     }
 
     pub(crate) fn remark(&self, remark: &str) {
-        let mut state = self.lock();
-        let entry = state.entry('#', remark.as_bytes());
-        state.dialogue.write(&entry);
+        let state = &mut *self.lock();
+        let entry = state.entries.make(b'#', remark.as_bytes());
+        state.dialogue.write(entry);
     }
 
     pub(crate) fn stderr(&self, bytes: &[u8]) {
@@ -173,6 +212,8 @@ impl Transcript {
 
         stderr.reverse();
         let non_empty = |text: String| Some(text).filter(|text| !text.is_empty());
+        let marked =
+            |(mark, text): &(u8, Vec<u8>)| format!("{} {}", char::from(*mark), quote(text));
         let files = [&state.dialogue, &state.stderr]
             .into_iter()
             .filter(|file| file.exists());
@@ -180,9 +221,19 @@ impl Transcript {
             sent: non_empty(quote(&state.last_sent)),
             heard: non_empty(quote(&state.last_heard)),
             stderr,
-            dialogue: state.recent.iter().cloned().collect(),
+            dialogue: state.recent.iter().map(marked).collect(),
             bytes_since_request: state.since_request.bytes,
             files: files.map(|file| file.path().to_owned()).collect(),
+        }
+    }
+
+    /// Keeps the files up to date for whoever follows them, until it is dropped.
+    pub(crate) async fn keep_flushing(&self) -> Infallible {
+        loop {
+            tokio::time::sleep(BETWEEN_FLUSHES).await;
+            let mut state = self.lock();
+            state.dialogue.flush();
+            state.stderr.flush();
         }
     }
 
@@ -209,38 +260,22 @@ impl State {
         }
     }
 
-    /// Takes note of a line from the engine, and gives its entry for the log.
-    fn hear(&mut self, line: &[u8]) -> Vec<u8> {
+    fn hear(&mut self, line: &[u8]) {
         self.count(line);
         if !line.trim_ascii().is_empty() {
             line.clone_into(&mut self.last_heard);
         }
-        self.entry('<', line.trim_ascii_end())
     }
 
     const fn count(&mut self, output: &[u8]) {
         self.since_request.bytes = self.since_request.bytes.saturating_add(output.len());
     }
 
-    fn entry(&self, mark: char, text: &[u8]) -> Vec<u8> {
-        let mut line = Vec::with_capacity(text.len() + 16);
-        let time = self.began.elapsed();
-        let _ = write!(
-            line,
-            "{:4}.{:03} {mark} ",
-            time.as_secs(),
-            time.subsec_millis()
-        );
-        line.extend(text);
-        line.push(b'\n');
-        line
-    }
-
-    fn remember(&mut self, mark: char, text: &[u8]) {
-        if self.recent.len() == RECENT_LINES {
-            self.recent.pop_front();
-        }
-        self.recent.push_back(format!("{mark} {}", quote(text)));
+    fn remember(&mut self, mark: u8, text: &[u8]) {
+        let is_full = self.recent.len() == RECENT_LINES;
+        let (_, mut buffer) = self.recent.pop_front_if(|_| is_full).unwrap_or_default();
+        text.clone_into(&mut buffer);
+        self.recent.push_back((mark, buffer));
     }
 }
 

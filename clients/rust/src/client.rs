@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
-use banqi_protocol::{ErrorCode, ErrorReply, Hello, ServerMessage, Standing};
+use banqi_protocol::{ErrorCode, ErrorReply, Hello, ServerMessage, Standing, Welcome};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
@@ -11,6 +11,7 @@ use tokio::time::Instant;
 use crate::bot::{self, Bot};
 use crate::connection::{Connection, Disconnect, with_port};
 use crate::error::Error;
+use crate::in_process::{Channels, Connect};
 use crate::notice::Notice;
 use crate::open_games::{OpenGames, Step};
 use crate::table::{Answer, Table, TableKey};
@@ -45,6 +46,8 @@ struct Outage {
 pub struct Client {
     /// The server and its standbys. The address to try next comes first.
     addresses: Vec<String>,
+    /// With this, the addresses are not used.
+    in_process: Option<Connect>,
     wants_tls: bool,
     trust: Option<Trust>,
     hello: Hello,
@@ -76,10 +79,21 @@ impl Client {
             addresses: addresses
                 .map(|address| with_port(address.trim_start_matches("tls://")))
                 .collect(),
+            in_process: None,
             trust: None,
             hello,
             patience: None,
             on_notice: Box::new(|_| {}),
+        }
+    }
+
+    /// A client for a player that runs inside the server. It is internal to banqi, and may change in
+    /// any release.
+    #[doc(hidden)]
+    pub fn in_process(name: &str, connect: impl FnMut(Hello) -> Channels + Send + 'static) -> Self {
+        Self {
+            in_process: Some(Box::new(connect)),
+            ..Self::new("localhost", name)
         }
     }
 
@@ -223,9 +237,7 @@ impl Client {
 
         loop {
             self.hello.open = games.reconnect();
-            let opening =
-                Connection::open(&self.addresses[0], self.trust.as_ref(), self.hello.clone());
-            let ended = match opening.await {
+            let ended = match self.log_in().await {
                 Ok((connection, welcome)) => {
                     patience = LATER_PATIENCE;
                     outage = None;
@@ -265,6 +277,16 @@ impl Client {
         }
     }
 
+    async fn log_in(&mut self) -> Result<(Connection, Welcome), Disconnect> {
+        let hello = self.hello.clone();
+        let mut connection = match &mut self.in_process {
+            Some(connect) => Connection::InProcess(connect(hello)),
+            None => Connection::dial(&self.addresses[0], self.trust.as_ref(), hello).await?,
+        };
+        let welcome = connection.welcome().await?;
+        Ok((connection, welcome))
+    }
+
     /// Passes messages between the server and the tables, until the tournament or the connection
     /// ends.
     async fn exchange_messages(
@@ -286,7 +308,7 @@ impl Client {
             };
 
             match step {
-                Some(Step::Send(message)) => connection.send(&message).await?,
+                Some(Step::Send(message)) => connection.send(message).await?,
                 Some(Step::Play(table)) => on_table(*table),
                 Some(Step::Notify(notice)) => {
                     // The next login asks only for the rest.

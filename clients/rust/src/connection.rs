@@ -1,4 +1,4 @@
-//! One logged-in socket.
+//! One connection to a server.
 
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use tokio_util::codec::FramedRead;
 use tokio_util::either::Either;
 
 use crate::error::Error;
+use crate::in_process::Channels;
 use crate::tls::Trust;
 
 const TIME_TO_LOG_IN: Duration = Duration::from_secs(10);
@@ -36,8 +37,18 @@ fn lost(cause: impl std::fmt::Display) -> Disconnect {
     Disconnect::Lost(cause.to_string())
 }
 
+fn closed() -> Disconnect {
+    lost("the server closed it")
+}
+
 #[derive(Debug)]
-pub(crate) struct Connection {
+pub(crate) enum Connection {
+    Socket(Box<Socket>),
+    InProcess(Channels),
+}
+
+#[derive(Debug)]
+pub(crate) struct Socket {
     lines: FramedRead<Either<TcpStream, Box<TlsStream<TcpStream>>>, LineCodec>,
     longest_silence: Duration,
     last_heard: Instant,
@@ -85,40 +96,71 @@ async fn start_tls(
 }
 
 impl Connection {
-    /// Connects and logs in.
-    pub(crate) async fn open(
+    /// Connects, and sends `hello`.
+    pub(crate) async fn dial(
         address: &str,
         trust: Option<&Trust>,
         hello: Hello,
-    ) -> Result<(Self, Welcome), Disconnect> {
+    ) -> Result<Self, Disconnect> {
         let socket = dial(address).await?;
         let stream = match trust {
             None => Either::Left(socket),
             Some(trust) => Either::Right(Box::new(start_tls(trust, address, socket).await?)),
         };
-        let lines = FramedRead::new(stream, LineCodec::for_client());
-        let mut connection = Self {
-            lines,
+        let mut socket = Socket {
+            lines: FramedRead::new(stream, LineCodec::for_client()),
             longest_silence: TIME_TO_LOG_IN,
             last_heard: Instant::now(),
         };
+        socket.send(&ClientMessage::Hello(hello)).await?;
+        Ok(Self::Socket(Box::new(socket)))
+    }
 
-        connection.send(&ClientMessage::Hello(hello)).await?;
-        loop {
-            match connection.next().await? {
-                ServerMessage::Welcome(welcome) => {
-                    let heartbeat =
-                        Duration::from_millis(welcome.heartbeat_ms.clamp(100, 3_600_000));
-                    connection.longest_silence = 3 * heartbeat;
-                    return Ok((connection, welcome));
-                }
+    /// Waits for the answer to `hello`.
+    pub(crate) async fn welcome(&mut self) -> Result<Welcome, Disconnect> {
+        let welcome = loop {
+            match self.next().await? {
+                ServerMessage::Welcome(welcome) => break welcome,
                 ServerMessage::Error(error) => return Err(Error::Refused(error).into()),
                 _ => {}
+            }
+        };
+        if let Self::Socket(socket) = self {
+            let heartbeat = Duration::from_millis(welcome.heartbeat_ms.clamp(100, 3_600_000));
+            socket.longest_silence = 3 * heartbeat;
+        }
+        Ok(welcome)
+    }
+
+    pub(crate) async fn send(&mut self, message: ClientMessage) -> Result<(), Disconnect> {
+        match self {
+            Self::Socket(socket) => socket.send(&message).await,
+            Self::InProcess((to_server, _)) => {
+                // If the server has closed the connection, its last messages are still to be read.
+                let _ = to_server.send(message);
+                Ok(())
             }
         }
     }
 
-    pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), Disconnect> {
+    /// The next message. An `error` that closes the connection is a [`Disconnect`].
+    pub(crate) async fn next(&mut self) -> Result<ServerMessage, Disconnect> {
+        let message = match self {
+            Self::Socket(socket) => socket.next().await?,
+            Self::InProcess((_, from_server)) => from_server.recv().await.ok_or_else(closed)?,
+        };
+        match message {
+            ServerMessage::Error(error) if error.retry == Some(true) => Err(lost(error)),
+            ServerMessage::Error(error) if error.retry == Some(false) => {
+                Err(Error::Refused(error).into())
+            }
+            message => Ok(message),
+        }
+    }
+}
+
+impl Socket {
+    async fn send(&mut self, message: &ClientMessage) -> Result<(), Disconnect> {
         let mut line = Vec::new();
         message.write_line(&mut line);
         let stream = self.lines.get_mut();
@@ -132,24 +174,15 @@ impl Connection {
             .map_err(lost)
     }
 
-    /// The next message. An `error` that closes the connection is a [`Disconnect`].
-    pub(crate) async fn next(&mut self) -> Result<ServerMessage, Disconnect> {
+    async fn next(&mut self) -> Result<ServerMessage, Disconnect> {
         let read = timeout_at(self.last_heard + self.longest_silence, self.lines.next()).await;
         let line = read.map_err(|_| lost("the server went silent"))?;
-        let line = line
-            .ok_or_else(|| lost("the server closed it"))?
-            .map_err(lost)?;
+        let line = line.ok_or_else(closed)?.map_err(lost)?;
         self.last_heard = Instant::now();
 
         if line.starts_with(b"HTTP/") {
             return Err(Error::Protocol(format!("it serves web pages; {WHERE_TO_CONNECT}")).into());
         }
-        match ServerMessage::parse(&line).map_err(|cause| Error::Protocol(cause.to_string()))? {
-            ServerMessage::Error(error) if error.retry == Some(true) => Err(lost(error)),
-            ServerMessage::Error(error) if error.retry == Some(false) => {
-                Err(Error::Refused(error).into())
-            }
-            message => Ok(message),
-        }
+        ServerMessage::parse(&line).map_err(|cause| Error::Protocol(cause.to_string()).into())
     }
 }

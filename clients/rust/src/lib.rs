@@ -14,6 +14,7 @@ mod client;
 mod connection;
 mod deal_check;
 mod error;
+mod in_process;
 mod launcher;
 mod notice;
 mod open_games;

@@ -17,8 +17,11 @@ mod tournament_file;
 
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::{io, thread};
 
 use clap::Parser;
+use tokio::runtime::{Builder, Runtime};
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::commands::{Cli, Command};
@@ -47,6 +50,19 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     // The runtime's threads end with the process. Waiting for them would mean waiting for a bot that
     // is still thinking, and detaching them while they exit can crash in glibc's `pthread_detach`.
-    let runtime = ManuallyDrop::new(tokio::runtime::Runtime::new()?);
-    runtime.block_on(cli.command.run(&cli.db))
+    let runtime = ManuallyDrop::new(start_runtime()?);
+    runtime.handle().block_on(cli.command.run(&cli.db))
+}
+
+/// Tasks never run on the main thread, which may have to wait for a slow terminal.
+fn start_runtime() -> io::Result<Arc<Runtime>> {
+    if thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
+        return Runtime::new().map(Arc::new);
+    }
+
+    // With one core there is no work to share out, and the simpler scheduler costs less.
+    let runtime = Arc::new(Builder::new_current_thread().enable_all().build()?);
+    let worker = Arc::clone(&runtime);
+    thread::Builder::new().spawn(move || worker.block_on(std::future::pending::<()>()))?;
+    Ok(runtime)
 }

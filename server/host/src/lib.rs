@@ -30,6 +30,7 @@ mod wire;
 pub use error::HostError;
 pub use game::live::LiveGame;
 pub use health::Health;
+pub use net::in_process::Channels;
 pub use net::limiter::Ticket;
 pub use net::listener::{Incoming, Listener, Stream, raise_file_limit};
 pub use net::tls::{Tls, TlsError};

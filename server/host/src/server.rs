@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
-use banqi_protocol::ErrorCode;
+use banqi_protocol::{ErrorCode, Hello};
 use banqi_store::{Fault, Journal, Store, TournamentWriter};
 use banqi_tournament::{Format, TournamentId, find_name};
 use tokio::io::DuplexStream;
@@ -17,6 +17,7 @@ use crate::error::HostError;
 use crate::health::{Health, SetAside};
 use crate::lock::lock;
 use crate::net::connection;
+use crate::net::in_process::{self, Channels};
 use crate::net::limiter::ConnectionLimiter;
 use crate::net::listener::Listener;
 use crate::net::logins::Logins;
@@ -245,6 +246,11 @@ impl Server {
             .database_failing
             .set(self.store.failure().is_some().into());
         metrics.text()
+    }
+
+    /// Logs in a player that runs inside this program.
+    pub fn connect_in_process(&self, hello: Hello) -> Channels {
+        in_process::connect(Arc::clone(&self.logins), hello)
     }
 
     /// Serves a person whose browser's lines are relayed through `pipe`, as any other client.

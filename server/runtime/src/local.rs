@@ -1,9 +1,8 @@
-//! The players that the server starts. They log in over loopback like any other.
-
-use std::net::SocketAddr;
+//! The players that the server starts. They log in like any other, but need no socket.
 
 use banqi_bridge::Report;
 use banqi_client::Client;
+use banqi_host::Server;
 use tokio::sync::mpsc;
 
 use crate::error::RuntimeError;
@@ -13,7 +12,7 @@ use crate::plan::{LocalPlayer, Program};
 #[derive(Clone, Debug)]
 pub(crate) struct LocalLogin {
     pub(crate) player: LocalPlayer,
-    pub(crate) address: SocketAddr,
+    pub(crate) server: Server,
     pub(crate) tournament: String,
     pub(crate) token: String,
     pub(crate) max_games: u32,
@@ -25,7 +24,8 @@ impl LocalLogin {
         self,
         reports: mpsc::UnboundedSender<Report>,
     ) -> Result<(), RuntimeError> {
-        let client = Client::new(&self.address.to_string(), &self.player.name)
+        let connect = move |hello| self.server.connect_in_process(hello);
+        let client = Client::in_process(&self.player.name, connect)
             .tournament(self.tournament)
             .token(self.token)
             .max_games(self.max_games);

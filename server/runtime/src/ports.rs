@@ -29,8 +29,6 @@ pub enum HttpPort {
 #[derive(Debug)]
 pub struct Ports {
     pub(crate) players: Bound,
-    /// With TLS, this is a plain port on loopback for the players that the server starts.
-    pub(crate) local_players: Option<Bound>,
     pub(crate) http: Option<Bound>,
     /// The settings that would bind these same ports again.
     pub(crate) settings: PortSettings,
@@ -49,10 +47,6 @@ impl PortSettings {
 
     pub fn bind(mut self) -> Result<Ports, ListenError> {
         let players = bind(self.players, "--listen")?;
-        let local_players = match self.tls {
-            Some(_) => Some(bind(address::ANY_PORT, "--listen")?),
-            None => None,
-        };
         let bind_http = |address| bind(address, "--http");
         let http = match self.http {
             HttpPort::Off => None,
@@ -68,17 +62,8 @@ impl PortSettings {
         }
         Ok(Ports {
             players,
-            local_players,
             http,
             settings: self,
         })
-    }
-}
-
-impl Ports {
-    /// Where the players that the server starts are to connect.
-    pub(crate) fn local_address(&self) -> SocketAddr {
-        let port = self.local_players.as_ref().unwrap_or(&self.players);
-        address::seen_from_here(port.address)
     }
 }

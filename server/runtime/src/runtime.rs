@@ -36,8 +36,6 @@ pub struct Runtime {
     /// The ports wait here until their connections are taken.
     unopened_ports: Option<Ports>,
     port_settings: PortSettings,
-    /// Where the players that the server starts connect.
-    local_address: SocketAddr,
     audience: Audience,
     closing: CancellationToken,
     tasks: JoinSet<()>,
@@ -60,7 +58,6 @@ impl Runtime {
             store,
             notify,
             port_settings: ports.settings.clone(),
-            local_address: ports.local_address(),
             unopened_ports: Some(ports),
             audience: Audience::default(),
             closing: CancellationToken::new(),
@@ -118,7 +115,7 @@ impl Runtime {
         let tournament = prepared.tournament();
         let login = |(player, token)| LocalLogin {
             player,
-            address: self.local_address,
+            server: self.server.clone(),
             tournament: tournament.stored().definition.name.clone(),
             token,
             max_games: tournament
@@ -155,21 +152,11 @@ impl Runtime {
         }
 
         let tls = self.port_settings.tls.clone();
-        self.serve_players(Listener::new(
-            ports.players.listener,
-            tls,
-            Server::MOST_STRANGERS,
-        ));
-        if let Some(plain) = ports.local_players {
-            self.serve_players(Listener::new(plain.listener, None, Server::MOST_STRANGERS));
-        }
-        Ok(())
-    }
-
-    fn serve_players(&mut self, listener: Listener) {
+        let listener = Listener::new(ports.players.listener, tls, Server::MOST_STRANGERS);
         let server = self.server.clone();
         self.tasks
             .spawn(server.serve_players(listener, self.closing.clone()));
+        Ok(())
     }
 
     async fn serve_http(

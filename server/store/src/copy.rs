@@ -23,7 +23,7 @@ pub(crate) struct CopiedTable {
     pub(crate) columns: &'static [Column],
 }
 
-/// Each table comes after those that it refers to. `servers` and `leases` are not copied.
+/// Each table comes after those that it refers to. `servers`, `leases` and `claims` are not copied.
 pub(crate) const TABLES: [CopiedTable; 8] = [
     CopiedTable {
         name: "counters",

@@ -14,7 +14,7 @@ use crate::tables::{games, leases, plies, staged_parts, tournaments};
 
 /// Every template that an entry may use. A commit runs each once for all its rows, in this order,
 /// which is that of a game's life.
-static TEMPLATES: [&Template; 11] = [
+static TEMPLATES: [&Template; 14] = [
     &tournaments::UPSERT,
     &games::INSERT_SCHEDULED,
     &games::DELETE_SCHEDULED,
@@ -22,6 +22,9 @@ static TEMPLATES: [&Template; 11] = [
     &games::SET_OPEN,
     &games::SET_HEADING,
     &games::SET_ENDED,
+    &plies::INSERT,
+    &plies::DELETE,
+    &plies::TRIM_JOURNAL,
     &acts::INSERT,
     &staged_parts::INSERT,
     &staged_parts::DELETE,
@@ -36,7 +39,7 @@ pub struct Entry {
     statements: Vec<Statement>,
     /// The plies, which only the journal writes.
     pub(crate) lines: String,
-    /// Whether the journal is folded with this entry, so that a tournament's end leaves no ply there.
+    /// Whether the journal is folded after this entry, so that a tournament's end leaves no ply there.
     pub(crate) forces_fold: bool,
 }
 

@@ -1,7 +1,5 @@
 //! The writer of all changes to hosted games and tournaments. It commits together whatever they have
 //! queued.
-//!
-//! Plies go to the table `journal`. To fold the journal is to move them on to the table `plies`.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -14,18 +12,21 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::db::Database;
 use crate::entry::{self, Entry};
 use crate::error::{Fault, FaultKind, StoreError};
+use crate::folding::{self, Request};
 use crate::health::Reporter;
 use crate::store::{RETRY_DELAY, Store};
 use crate::tables::leases::GIVE_UP_AFTER;
-use crate::tables::plies;
+use crate::tables::plies::{self, JournalRow};
 
 /// No more entries are added to a commit once it has this many entries and rows together.
 const LARGEST_BATCH: usize = 4096;
 /// A commit that takes longer counts as a failure of the database, though it may yet succeed.
 const SLOW_COMMIT: Duration = Duration::from_secs(2);
-/// The journal is folded once it has this many bytes, plus the next constant for each open game.
-const FOLD_AT_BYTES: usize = 256 << 10;
-const FOLD_AT_BYTES_PER_GAME: usize = 512;
+/// A commit costs as much CPU time as dozens of plies do. So while this many games or more are
+/// writing, the writer waits a moment for the rest of them. No clock runs meanwhile.
+const FEWEST_TO_WAIT_FOR: usize = 8;
+const LONGEST_WAIT_FOR_MORE: Duration = Duration::from_millis(4);
+const BETWEEN_LOOKS: Duration = Duration::from_micros(500);
 
 /// A handle to the writer, which stops when the last handle is dropped.
 #[derive(Clone, Debug)]
@@ -33,6 +34,7 @@ pub struct Journal {
     db: Database,
     /// The number of games bounds this queue, since each waits for its entry before it makes another.
     queue: mpsc::UnboundedSender<Queued>,
+    folder: mpsc::UnboundedSender<Request>,
     entries_queued: Arc<AtomicU64>,
     is_failing: watch::Receiver<bool>,
 }
@@ -44,10 +46,38 @@ struct Queued {
     answer: oneshot::Sender<Result<(), Box<Fault>>>,
 }
 
+/// A way to the writer that does not keep it from stopping.
+#[derive(Debug)]
+pub(crate) struct WeakQueue(mpsc::WeakUnboundedSender<Queued>);
+
+impl WeakQueue {
+    pub(crate) async fn commit(&self, entry: Entry) -> Result<(), Fault> {
+        let answered = enqueue(&self.0.upgrade().ok_or(Fault::Closed)?, entry);
+        let answer = answered.await.map_err(|_| Fault::Closed)?;
+        answer.map_err(|fault| *fault)
+    }
+}
+
+/// If the writer is gone, the answer never comes, and waiting for it fails.
+fn enqueue(
+    queue: &mpsc::UnboundedSender<Queued>,
+    entry: Entry,
+) -> oneshot::Receiver<Result<(), Box<Fault>>> {
+    let (answer, answered) = oneshot::channel();
+    let _ = queue.send(Queued { entry, answer });
+    answered
+}
+
 impl Journal {
-    /// Starts the writer's task.
+    /// Starts the tasks of the writer and of folding.
     pub fn start(store: &Store) -> Self {
         let (sender, receiver) = mpsc::unbounded_channel();
+        let (folder, requests) = mpsc::unbounded_channel();
+        // The first fold is due at once, since an earlier server may have left a long journal.
+        let _ = folder.send(Request::Grown(0));
+        let weak_queue = WeakQueue(sender.downgrade());
+        tokio::spawn(folding::run(store.db.clone(), weak_queue, requests));
+
         let writer = Writer {
             db: store.db.clone(),
             queue: receiver,
@@ -56,11 +86,13 @@ impl Journal {
                     .reporter("Play is paused, with the clocks stopped, until it is back"),
                 is_failing: watch::Sender::new(false),
             },
-            bytes_until_fold: 0,
+            folder: folder.clone(),
+            batches: 0,
         };
         let journal = Self {
             db: store.db.clone(),
             queue: sender,
+            folder,
             entries_queued: Arc::default(),
             is_failing: writer.failures.is_failing.subscribe(),
         };
@@ -74,17 +106,26 @@ impl Journal {
     /// # Errors
     /// Fails if the database will never take this entry, or if this server cannot host any more.
     pub async fn commit(&self, entry: Entry) -> Result<(), StoreError> {
-        let (answer, answered) = oneshot::channel();
         self.entries_queued.fetch_add(1, Ordering::Relaxed);
-        // If the writer is gone, `answer` is dropped with the entry and the wait below fails.
-        let _ = self.queue.send(Queued { entry, answer });
-
-        let fault = match answered.await {
-            Ok(Ok(())) => return Ok(()),
+        let forces_fold = entry.forces_fold;
+        let fault = match enqueue(&self.queue, entry).await {
+            Ok(Ok(())) => {
+                if forces_fold {
+                    self.fold().await;
+                }
+                return Ok(());
+            }
             Ok(Err(fault)) => *fault,
             Err(_) => self.db.cause_of_end().unwrap_or(Fault::Closed),
         };
         Err(self.db.error(fault))
+    }
+
+    /// Returns once all that has been committed is folded, or that has been given up.
+    pub(crate) async fn fold(&self) {
+        let (answer, answered) = oneshot::channel();
+        let _ = self.folder.send(Request::Fold(answer));
+        let _ = answered.await;
     }
 
     /// Watches whether entries are waiting for the database to come back.
@@ -111,8 +152,7 @@ impl Journal {
 struct Batch<'a> {
     entries: Vec<&'a Entry>,
     /// The plies of all the entries.
-    lines: String,
-    folds: bool,
+    plies: JournalRow,
 }
 
 /// Why a batch was not committed.
@@ -129,22 +169,34 @@ struct Writer {
     db: Database,
     queue: mpsc::UnboundedReceiver<Queued>,
     failures: Failures,
-    bytes_until_fold: usize,
+    folder: mpsc::UnboundedSender<Request>,
+    batches: i64,
 }
 
 impl Writer {
     async fn run(mut self) {
-        while let Some(queued) = self.next_batch().await {
+        let mut writing = 0;
+        while let Some(queued) = self.next_batch(writing).await {
+            let committed = queued.len();
             if self.commit_and_answer(queued).await.is_err() {
                 return;
             }
+            writing = committed + self.queue.len();
         }
     }
 
-    async fn next_batch(&mut self) -> Option<Vec<Queued>> {
+    /// `writing` is how many entries were under way during the last commit.
+    async fn next_batch(&mut self, writing: usize) -> Option<Vec<Queued>> {
+        let mut next = Some(self.queue.recv().await?);
+        if writing >= FEWEST_TO_WAIT_FOR {
+            let began = Instant::now();
+            while 1 + self.queue.len() < writing && began.elapsed() < LONGEST_WAIT_FOR_MORE {
+                sleep(BETWEEN_LOOKS).await;
+            }
+        }
+
         let mut batch = Vec::with_capacity(self.queue.len().min(LARGEST_BATCH) + 1);
         let mut size = 0;
-        let mut next = Some(self.queue.recv().await?);
         while let Some(queued) = next.take() {
             // Nobody waits for the entries of a tournament that has been stopped. It may be
             // another server's by now.
@@ -191,14 +243,13 @@ impl Writer {
     /// Tries until the entries are committed or refused.
     async fn commit(&mut self, queued: &[Queued]) -> Result<Result<(), Refusal>, Stop> {
         let entries: Vec<_> = queued.iter().map(|item| &item.entry).collect();
-        let lines: String = entries.iter().map(|entry| &*entry.lines).collect();
-        let folds =
-            lines.len() >= self.bytes_until_fold || entries.iter().any(|entry| entry.forces_fold);
-        let batch = Batch {
-            entries,
-            lines,
-            folds,
+        self.batches += 1;
+        let plies = JournalRow {
+            epoch: self.db.epoch_number(),
+            batch: self.batches,
+            lines: entries.iter().map(|entry| &*entry.lines).collect(),
         };
+        let batch = Batch { entries, plies };
 
         let mut is_in_doubt = false;
         let mut cut_off_since = None;
@@ -237,47 +288,36 @@ impl Writer {
 
     async fn attempt(&mut self, batch: &Batch<'_>) -> Result<(), Fault> {
         let mut write = pin!(write(&self.db, batch));
-        let games_folded = if let Ok(written) = timeout(SLOW_COMMIT, &mut write).await {
+        if let Ok(written) = timeout(SLOW_COMMIT, &mut write).await {
             written?
         } else {
             if !self.failures.reporter.is_failing() {
                 self.failures.note(&self.db.error(Fault::Silent));
             }
             write.await?
-        };
+        }
         // Nothing is announced that has gone into a file without a name.
         self.db.check_file()?;
 
-        self.bytes_until_fold = match games_folded {
-            Some(games) => FOLD_AT_BYTES + FOLD_AT_BYTES_PER_GAME * games,
-            None => self.bytes_until_fold.saturating_sub(batch.lines.len()),
-        };
+        if !batch.plies.lines.is_empty() {
+            let _ = self.folder.send(Request::Grown(batch.plies.lines.len()));
+        }
         Ok(())
     }
 }
 
-/// Commits the batch. If it folds the journal, it returns the number of games that were folded.
-async fn write(db: &Database, batch: &Batch<'_>) -> Result<Option<usize>, Fault> {
+async fn write(db: &Database, batch: &Batch<'_>) -> Result<(), Fault> {
     // Most commits hold only plies, and those take one statement.
-    if !batch.folds && batch.entries.iter().all(|entry| entry.rows() == 0) {
-        plies::append_and_commit(db, &batch.lines).await?;
-        return Ok(None);
+    if batch.entries.iter().all(|entry| entry.rows() == 0) {
+        return plies::append_and_commit(db, &batch.plies).await;
     }
 
-    let epoch = db.epoch_number();
     let mut transaction = db.begin_fenced().await?;
     entry::write_rows(&mut transaction, &batch.entries).await?;
-    if !batch.lines.is_empty() {
-        plies::append(&mut transaction, epoch, &batch.lines).await?;
+    if !batch.plies.lines.is_empty() {
+        plies::append(&mut transaction, &batch.plies).await?;
     }
-    let games_folded = if batch.folds {
-        Some(plies::fold(&mut transaction, epoch).await?)
-    } else {
-        None
-    };
-
-    transaction.commit().await?;
-    Ok(games_folded)
+    transaction.commit().await
 }
 
 /// Tells the log, `/healthz` and the tournaments' clocks whether entries are waiting.

@@ -6,7 +6,7 @@
 //! - `db` runs SQL on either database.
 //! - `tables` has a file for each table's queries.
 //! - `records` reads and searches games as the public may see them.
-//! - `entry`, `journal` and `staging` are how a server writes while it hosts games.
+//! - `entry`, `journal`, `folding` and `staging` are how a server writes while it hosts games.
 //! - `monitor` and `health` notice and report what keeps it from hosting. [`Fault::kind`] says
 //!   what is done about each fault.
 //!
@@ -16,6 +16,7 @@ mod copy;
 mod db;
 mod entry;
 mod error;
+mod folding;
 mod health;
 mod import;
 mod journal;

@@ -7,6 +7,7 @@ mod metered;
 #[cfg_attr(windows, path = "windows.rs")]
 mod tree;
 
+use std::pin::Pin;
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +16,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, Sleep, sleep, timeout};
 
 pub use self::environment::is_variable_name;
 use self::memory::Watch;
@@ -32,6 +33,8 @@ const LONGEST_LINE: u64 = 4096;
 const UNREAD_ANSWERS: usize = 64;
 /// An engine's exit and the closing of its pipes are seen in either order, this close together.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
+/// An engine that answers quickly is looked at this often, and not for each answer.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// Whether a line of stdout may be an answer. The others are only logged.
 pub(crate) type AnswerFilter = fn(&[u8]) -> bool;
@@ -44,6 +47,8 @@ pub(crate) struct Process {
     stdin: ChildStdin,
     answers: mpsc::Receiver<Vec<u8>>,
     readers: JoinSet<()>,
+    /// When to measure the engine, and to see whether it is still there.
+    next_look: Pin<Box<Sleep>>,
     transcript: Transcript,
 }
 
@@ -81,6 +86,7 @@ impl Process {
             stdin,
             answers,
             readers,
+            next_look: Box::pin(sleep(BETWEEN_LOOKS)),
             transcript: transcript.clone(),
         })
     }
@@ -92,7 +98,7 @@ impl Process {
 
     pub(crate) async fn send(&mut self, line: &str) -> Result<(), Fault> {
         self.transcript.sent(line);
-        self.write(format!("{line}\n").as_bytes()).await
+        self.write(&[line.as_bytes(), b"\n"].concat()).await
     }
 
     pub(crate) async fn write(&mut self, bytes: &[u8]) -> Result<(), Fault> {
@@ -126,6 +132,8 @@ impl Process {
             answer = self.answers.recv() => answer,
             // A helper may keep the pipe open after the engine has gone.
             () = async {
+                self.next_look.as_mut().await;
+                self.next_look.as_mut().reset(Instant::now() + BETWEEN_LOOKS);
                 let _ = self.tree.wait().await;
                 self.tree.kill();
                 sleep(EXIT_GRACE).await;
@@ -230,8 +238,9 @@ async fn read_stdout(
 }
 
 async fn read_stderr(mut stderr: ChildStderr, transcript: Transcript) {
-    let mut buffer = vec![0; 1 << 16];
-    while let Ok(length @ 1..) = stderr.read(&mut buffer).await {
-        transcript.stderr(&buffer[..length]);
+    let mut buffer = Vec::with_capacity(1 << 16);
+    while let Ok(1..) = stderr.read_buf(&mut buffer).await {
+        transcript.stderr(&buffer);
+        buffer.clear();
     }
 }

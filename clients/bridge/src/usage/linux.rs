@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use super::Usage;
 
+const FEW_IDS: u32 = 32;
+
 struct Stat {
     id: u32,
     parent: u32,
@@ -38,8 +40,12 @@ fn started_since(first: u32) -> Vec<u32> {
         .split_whitespace()
         .nth(4)
         .and_then(|id| id.parse().ok());
-    let has_wrapped = newest.is_none_or(|newest: u32| newest < first);
+    // Trying a few ids is much cheaper than listing every process.
+    if let Some(newest) = newest.filter(|newest| (first..first + FEW_IDS).contains(newest)) {
+        return (first + 1..=newest).collect();
+    }
 
+    let has_wrapped = newest.is_none_or(|newest| newest < first);
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     entries
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
@@ -55,6 +61,12 @@ fn stat(id: u32) -> Option<Stat> {
         .ok()?
         .split_whitespace()
         .collect();
+
+    // The id of a thread can be read too, and would count its process again.
+    let is_thread = *fields.get(35)? == "-1";
+    if is_thread {
+        return None;
+    }
 
     let times = fields.get(11..15)?.iter();
     Some(Stat {

@@ -8,6 +8,7 @@ use banqi_protocol::{ErrorCode, ServerMessage, YourTurn};
 use banqi_rules::{BySeat, GameId, Reason, Seat};
 use banqi_tournament::Referee;
 
+use crate::net::outbox::News;
 use crate::net::session::Session;
 use crate::wire;
 
@@ -91,8 +92,8 @@ impl Seats {
     /// Sends `news` to both players, in one write each. The player who is now on turn gets its
     /// `your_turn` with it, and is written to first, since its clock is running.
     pub(super) fn announce(&mut self, news: &ServerMessage, referee: &Referee, now: Instant) {
-        self.line.clear();
-        news.write_line(&mut self.line);
+        let mut line = std::mem::take(&mut self.line);
+        let mut news = News::new(news, &mut line);
 
         let on_turn = referee.game().seat_to_move();
         for seat in [on_turn, !on_turn] {
@@ -103,13 +104,9 @@ impl Seats {
             if turn.is_some() {
                 session.expect_answer();
             }
-            session.outbox.send_with(|bytes| {
-                bytes.extend_from_slice(&self.line);
-                if let Some(turn) = turn {
-                    turn.write_line(bytes);
-                }
-            });
+            session.outbox.send_news(&mut news, turn.as_ref());
         }
+        self.line = line;
     }
 
     pub(super) fn send_to_both(&self, messages: &[ServerMessage]) {

@@ -12,8 +12,10 @@ use banqi_tournament::{
     Deals, Durability, Ending, GameTerms, Input, Progress, Referee, ResumeError, Ruling,
     ScheduledGame,
 };
-use tokio::sync::{mpsc, watch};
+use tokio::sync::mpsc;
+use tracing::Span;
 
+use super::alarms::{Alarm, Alarms};
 use super::live::{LiveGame, SharedLiveGame};
 use super::seats::Seats;
 use crate::clock::{PauseState, real_now};
@@ -33,12 +35,14 @@ pub(crate) struct GameTask {
     referee: Referee,
     seats: Seats,
     inbox: mpsc::UnboundedReceiver<GameMessage>,
-    pauses: watch::Receiver<PauseState>,
+    alarms: Alarms,
     /// What the players have been told of pauses.
     announced_pauses: PauseState,
     /// The first move that was read in a pause. It is played when the pause ends.
     held_move: Option<Delivery>,
     live: SharedLiveGame,
+    /// Each line of the log names this itself, since entering it for each ply would be slow.
+    span: Span,
 }
 
 /// How a game's task ends.
@@ -85,8 +89,13 @@ impl GameTask {
         let live = LiveGame::new(game.id, game.round, names);
         let live = context.live_games.add(live, &referee, &record.plies, now);
 
-        let pauses = context.clock.watch_pauses();
-        let announced_pauses = *pauses.borrow();
+        let (alarms, announced_pauses) = Alarms::new(Arc::clone(&context));
+        let span = tracing::error_span!(
+            "game",
+            id = game.id.0,
+            first = record.players.first,
+            second = record.players.second
+        );
         Ok(Self {
             id: game.id,
             secret: game.secret.clone(),
@@ -97,8 +106,9 @@ impl GameTask {
             record,
             referee,
             inbox,
-            pauses,
+            alarms,
             announced_pauses,
+            span,
         })
     }
 
@@ -116,7 +126,7 @@ impl GameTask {
             self.commit(Entry::opened(self.id, &self.record)).await?;
         }
         let verb = if is_new { "started" } else { "resumed" };
-        tracing::info!(plies = self.record.plies.len(), "{verb}");
+        tracing::info!(parent: &self.span, plies = self.record.plies.len(), "{verb}");
 
         let GameOver { ending, last_ply } = loop {
             let Some((ruling, info)) = self.next_ruling().await else {
@@ -149,12 +159,13 @@ impl GameTask {
     ) -> Record {
         let id = self.id;
         if self.context.terms.deals == Deals::Independent {
-            record.reveal(self.secret);
+            record.reveal(self.secret.clone());
         } else if let Ok(Some(public)) = self.context.store.records().get(id).await {
             // The store knows whether the other games with this deal have ended.
             record = public;
         }
         tracing::info!(
+            parent: &self.span,
             result = %record.result,
             reason = record.reason.map(Reason::as_str),
             plies = record.plies.len(),
@@ -192,20 +203,32 @@ impl GameTask {
                 return Some(self.judge(held));
             }
 
-            let clock = &self.context.clock;
             // The inbox comes before the deadline, so a move that was read in time counts however
             // late it is seen.
+            let deadline = self.referee.deadline().filter(|_| self.held_move.is_none());
+            if deadline.is_some_and(|deadline| self.alarms.is_due(deadline))
+                && self.inbox.is_empty()
+            {
+                return Some((
+                    self.referee.handle(Input::Tick, self.context.clock.now()),
+                    None,
+                ));
+            }
             tokio::select! {
                 biased;
-                Ok(()) = self.pauses.changed() => self.announce_pauses(),
+                Some(alarm) = self.alarms.next() => self.hear(alarm),
                 Some(message) = self.inbox.recv() => return match message {
                     GameMessage::Player(delivery) => Some(self.judge(*delivery)),
                     GameMessage::Halt => None,
                 },
-                () = clock.sleep_until(self.referee.deadline()), if self.held_move.is_none() => {
-                    return Some((self.referee.handle(Input::Tick, clock.now()), None));
-                }
             }
+        }
+    }
+
+    /// A deadline needs nothing here, since it is looked at before each wait for a request.
+    fn hear(&mut self, alarm: Alarm) {
+        if alarm == Alarm::Pause {
+            self.announce_pauses();
         }
     }
 
@@ -350,7 +373,8 @@ impl GameTask {
         self.record.plies.push(recorded);
 
         let number = self.record.plies.len();
-        tracing::debug!(number, %ply, clock_ms = wire::milliseconds(clock), "played");
+        let clock_ms = wire::milliseconds(clock);
+        tracing::debug!(parent: &self.span, number, %ply, clock_ms, "played");
         self.context.metrics.plies.inc();
         let clocks = self.referee.clocks(self.context.clock.now());
         ServerMessage::Moved(Moved::new(self.id, number, ply, clocks.into()))
@@ -369,7 +393,7 @@ impl GameTask {
                     context.metrics.commit_seconds.observe(waited.as_secs_f64());
                     return committed;
                 }
-                Ok(()) = self.pauses.changed() => self.announce_pauses(),
+                Some(alarm) = self.alarms.next() => self.hear(alarm),
             }
         }
     }
@@ -384,7 +408,7 @@ impl GameTask {
 
     /// A freeze is noticed only once it is over, so one change may bring both messages.
     fn announce_pauses(&mut self) {
-        let now = *self.pauses.borrow_and_update();
+        let now = self.alarms.watch_pauses();
         let before = std::mem::replace(&mut self.announced_pauses, now);
         let has_paused = !before.is_paused && now.pauses > before.pauses;
         let has_resumed = !now.is_paused && (before.is_paused || has_paused);

@@ -8,25 +8,20 @@ use std::time::Duration;
 use banqi_protocol::{
     ClientMessage, DecodeError, ErrorCode, Hello, LineCodec, LineError, ServerMessage,
 };
-use banqi_tournament::{TokenHash, Wishes};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use nonzero_ext::nonzero;
 use tokio::io::AsyncRead;
-use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::codec::FramedRead;
-use tokio_util::sync::CancellationToken;
 
+use super::arrival::Arrival;
 use super::connection::Door;
-use super::features::Features;
 use super::limiter::Ticket;
-use super::logins::{Admission, Logins};
+use super::logins::Logins;
 use super::outbox::Outbox;
-use super::session::{Request, Session};
-use crate::listed_games::ListedGames;
-use crate::mailbox::{Login, Mailbox, Message};
+use super::session::Session;
 use crate::wire;
 
 pub(super) const TIME_TO_LOG_IN: Duration = Duration::from_secs(30);
@@ -54,31 +49,6 @@ pub(super) struct Conversation<R> {
     ticket: Option<Ticket>,
     bad_lines: DefaultDirectRateLimiter,
     unasked_lines: DefaultDirectRateLimiter,
-}
-
-/// A session that tells its tournament when it is gone, however its task ends.
-struct LoggedIn {
-    session: Arc<Session>,
-    mailbox: Mailbox,
-}
-
-impl LoggedIn {
-    fn new(session: Session, mailbox: Mailbox) -> Self {
-        session.context.metrics.players.inc();
-        Self {
-            session: Arc::new(session),
-            mailbox,
-        }
-    }
-}
-
-impl Drop for LoggedIn {
-    fn drop(&mut self) {
-        self.session.context.metrics.players.dec();
-        let _ = self
-            .mailbox
-            .send(Message::Logout(Arc::clone(&self.session)));
-    }
 }
 
 impl<R: AsyncRead + Unpin> Conversation<R> {
@@ -111,7 +81,14 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
             );
         };
 
-        let logged_in = Box::pin(self.log_in(logins, hello.flatten()?, accepted_at)).await?;
+        let arrival = Arrival {
+            hello: hello.flatten()?,
+            peer: self.peer,
+            door: self.door,
+            accepted_at,
+            outbox: Arc::clone(&outbox),
+        };
+        let logged_in = Box::pin(arrival.log_in(logins, &mut self.ticket)).await?;
         tokio::select! {
             biased;
             _ = self.play(&logged_in.session) => {}
@@ -141,95 +118,14 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
         }
     }
 
-    async fn log_in(
-        &mut self,
-        logins: &Logins,
-        hello: Hello,
-        accepted_at: Instant,
-    ) -> Option<LoggedIn> {
-        // The token is hashed first, so that an unknown name takes as long as a wrong token.
-        let token = hello.token.as_deref().map(TokenHash::of);
-        let admission = match logins
-            .identify(&hello, token.as_ref(), self.peer, self.door)
-            .await
-        {
-            Ok(admission) => admission,
-            Err(refusal) => return self.refuse(refusal.code, refusal.message),
-        };
-        if let Some(lack) = Features::of(&hello).lack_of(admission.context.needed_features) {
-            tracing::warn!("{} was refused: {lack}", admission.name);
-            return self.refuse(ErrorCode::UnsupportedProtocol, lack);
-        }
-
-        let outbox = Arc::downgrade(&self.outbox);
-        let enter = |replaced| self.enter(&admission, &hello, token, replaced);
-        let Some(entered) = admission.logins.run(accepted_at, outbox, enter).await else {
-            self.outbox.close_with(&wire::replaced());
-            return None;
-        };
-        entered
-    }
-
-    /// Gives the player's tournament a session for this connection.
-    async fn enter(
-        &mut self,
-        admission: &Admission,
-        hello: &Hello,
-        token: Option<TokenHash>,
-        replaced: CancellationToken,
-    ) -> Option<LoggedIn> {
-        // This runs in the connection's task, so that a long list costs only its sender's time.
-        let looking_up = ListedGames::look_up(&admission.context, &admission.name, hello);
-        let Ok(listed) = looking_up.await else {
-            self.outbox.close_with(&wire::database_failed());
-            return None;
-        };
-
-        self.ticket = None;
-        self.outbox.enlarge(listed.endings.len());
-        let context = Arc::clone(&admission.context);
-        let outbox = Arc::clone(&self.outbox);
-        let session = Session::new(context, admission.player, hello, self.peer, outbox);
-        let logged_in = LoggedIn::new(session, admission.mailbox.clone());
-
-        let (seated, is_seated) = oneshot::channel();
-        let login = Login {
-            session: Arc::clone(&logged_in.session),
-            token,
-            listed,
-            wishes: Wishes {
-                opponent: hello.opponent.clone(),
-                games: hello.stop_after.map(|games| games as usize),
-            },
-            replaced,
-            seated,
-        };
-        logged_in.mailbox.send(Message::Login(login)).ok()?;
-        // The next lines may be for open games, which the session must know first.
-        is_seated.await.ok()?;
-        Some(logged_in)
-    }
-
     async fn play(&mut self, session: &Arc<Session>) -> Option<()> {
         loop {
             let message = self.next_message().await?;
-            let at = session.context.clock.now();
             let is_answer = matches!(message, ClientMessage::Ready(_) | ClientMessage::Move(_));
-            match message {
-                ClientMessage::Ready(ready) => {
-                    session.request(ready.game, Request::Ready(ready), at).await
-                }
-                ClientMessage::Move(play) => {
-                    session.request(play.game, Request::Move(play), at).await
-                }
-                ClientMessage::Resign(resign) => {
-                    session
-                        .request(resign.game, Request::Resign(resign), at)
-                        .await
-                }
-                ClientMessage::Ping | ClientMessage::Pong => {}
-                _ => self.complain("you are logged in already; send ready, move or resign"),
+            if matches!(message, ClientMessage::Hello(_)) {
+                self.complain("you are logged in already; send ready, move or resign");
             }
+            session.receive(message).await;
 
             let was_asked_for = is_answer && session.count_answer();
             if !was_asked_for {

@@ -4,13 +4,14 @@
 use std::future::poll_fn;
 use std::io;
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
 use banqi_protocol::ServerMessage;
 use tokio::io::{AsyncWrite, AsyncWriteExt};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
 
 use crate::lock::lock;
@@ -26,13 +27,18 @@ const SILENCE_CHECK: Duration = Duration::from_secs(2);
 pub(crate) struct Outbox {
     queue: Mutex<Queue>,
     backed_up: Notify,
+    /// The server cancels this too, when it stops.
     closed: CancellationToken,
+    /// This is asked several times for each ply, and the token would take a lock to answer.
+    is_closed: AtomicBool,
 }
 
 #[derive(Default)]
 struct Queue {
     /// The outbox has the socket while [`Outbox::write_to`] runs.
     socket: Option<Pin<Box<dyn AsyncWrite + Send>>>,
+    /// A player inside the server has this instead of a socket.
+    channel: Option<mpsc::UnboundedSender<ServerMessage>>,
     bytes: Vec<u8>,
     /// How many of the bytes have left.
     sent: usize,
@@ -51,6 +57,13 @@ impl std::fmt::Debug for Queue {
 }
 
 impl Queue {
+    fn push(&mut self, message: &ServerMessage) {
+        match &self.channel {
+            Some(channel) => drop(channel.send(message.clone())),
+            None => message.write_line(&mut self.bytes),
+        }
+    }
+
     fn is_overfull(&self) -> bool {
         self.bytes.len() - self.sent > self.room.unwrap_or(MOST_QUEUED_BEFORE_LOGIN)
     }
@@ -86,12 +99,37 @@ impl Queue {
     }
 }
 
-/// Closes the socket when its task ends, however long games hold the outbox.
-struct SocketGuard<'a>(&'a Outbox);
+/// Closes the socket or the channel when its task ends, however long games hold the outbox.
+pub(super) struct Guard<'a>(&'a Outbox);
 
-impl Drop for SocketGuard<'_> {
+impl Drop for Guard<'_> {
     fn drop(&mut self) {
-        self.0.queue().socket = None;
+        let mut queue = self.0.queue();
+        queue.socket = None;
+        queue.channel = None;
+    }
+}
+
+/// A message for several clients. It is made a line at most once.
+pub(crate) struct News<'a> {
+    message: &'a ServerMessage,
+    line: &'a mut Vec<u8>,
+}
+
+impl<'a> News<'a> {
+    pub(crate) fn new(message: &'a ServerMessage, buffer: &'a mut Vec<u8>) -> Self {
+        buffer.clear();
+        Self {
+            message,
+            line: buffer,
+        }
+    }
+
+    fn line(&mut self) -> &[u8] {
+        if self.line.is_empty() {
+            self.message.write_line(self.line);
+        }
+        self.line
     }
 }
 
@@ -101,7 +139,18 @@ impl Outbox {
             queue: Mutex::default(),
             backed_up: Notify::new(),
             closed,
+            is_closed: AtomicBool::new(false),
         }
+    }
+
+    pub(super) fn in_process(channel: mpsc::UnboundedSender<ServerMessage>) -> Self {
+        let outbox = Self::new(CancellationToken::new());
+        outbox.queue().channel = Some(channel);
+        outbox
+    }
+
+    pub(super) const fn guard(&self) -> Guard<'_> {
+        Guard(self)
     }
 
     /// Gives a client that has logged in its full room, beyond the `asked_for` bytes with which its
@@ -116,15 +165,41 @@ impl Outbox {
 
     /// Sends the messages in one write.
     pub(crate) fn send_all<'a>(&self, messages: impl IntoIterator<Item = &'a ServerMessage>) {
-        self.send_with(|bytes| {
-            messages
-                .into_iter()
-                .for_each(|message| message.write_line(bytes))
+        self.enqueue(|queue| {
+            for message in messages {
+                queue.push(message);
+            }
         });
     }
 
-    /// Sends the whole lines that `write` appends.
-    pub(crate) fn send_with(&self, write: impl FnOnce(&mut Vec<u8>)) {
+    /// Sends `news`, and in the same write a message for this client alone.
+    pub(crate) fn send_news(&self, news: &mut News, own: Option<&ServerMessage>) {
+        self.enqueue(|queue| {
+            if queue.channel.is_some() {
+                queue.push(news.message);
+            } else {
+                queue.bytes.extend_from_slice(news.line());
+            }
+            if let Some(own) = own {
+                queue.push(own);
+            }
+        });
+    }
+
+    /// Sends messages that are kept as lines, since they are long or many.
+    pub(crate) fn send_lines(&self, lines: &[u8]) {
+        self.enqueue(|queue| {
+            if queue.channel.is_none() {
+                return queue.bytes.extend_from_slice(lines);
+            }
+            let lines = lines.split_inclusive(|&byte| byte == b'\n');
+            for message in lines.flat_map(ServerMessage::parse) {
+                queue.push(&message);
+            }
+        });
+    }
+
+    fn enqueue(&self, push: impl FnOnce(&mut Queue)) {
         let mut queue = self.queue();
         if queue.is_overfull() {
             self.close();
@@ -133,15 +208,16 @@ impl Outbox {
             return;
         }
 
-        write(&mut queue.bytes);
+        push(&mut queue);
         queue.was_used = true;
-        if !queue.is_backed_up && !queue.drain_now() {
+        if !queue.is_backed_up && !queue.bytes.is_empty() && !queue.drain_now() {
             self.backed_up.notify_one();
         }
     }
 
     /// Ends the connection, once what is queued has been written.
     pub(crate) fn close(&self) {
+        self.is_closed.store(true, Ordering::Relaxed);
         self.closed.cancel();
     }
 
@@ -155,7 +231,7 @@ impl Outbox {
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        self.closed.is_cancelled()
+        self.is_closed.load(Ordering::Relaxed)
     }
 
     pub(crate) fn while_open<F: Future>(&self, work: F) -> impl Future<Output = Option<F::Output>> {
@@ -168,7 +244,7 @@ impl Outbox {
         socket: impl AsyncWrite + Send + 'static,
     ) -> io::Result<()> {
         self.queue().socket = Some(Box::pin(socket));
-        let _guard = SocketGuard(self);
+        let _guard = self.guard();
         loop {
             let is_closed = self.while_open(self.backed_up.notified()).await.is_none();
             poll_fn(|context| self.queue().poll_drain(context)).await?;

@@ -1,12 +1,12 @@
 //! A player's connection once it has logged in, as the tournament and the games hold it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use banqi_protocol::{Hello, Move, Ready, Resign};
+use banqi_protocol::{ClientMessage, Hello, Move, Ready, Resign};
 use banqi_rules::{GameId, Seat};
 use banqi_tournament::PlayerId;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -73,7 +73,7 @@ pub(crate) struct Session {
     pub(crate) wants_legal: bool,
     pub(crate) features: Features,
     pub(crate) max_games: usize,
-    games: Mutex<HashMap<GameId, SeatInGame>>,
+    games: Mutex<BTreeMap<GameId, SeatInGame>>,
     /// The bound is on the sender and not on the inbox, so that a flood never delays the opponent.
     permits: Arc<Semaphore>,
     /// How many answers the client owes. It may send those as fast as it likes.
@@ -134,8 +134,16 @@ impl Session {
             .is_ok()
     }
 
-    /// Hands `request` to its game, or tells the client that it has no such game.
-    pub(crate) async fn request(self: &Arc<Self>, game: GameId, request: Request, at: Instant) {
+    /// Stamps a message that has just been read, and hands it to its game, or tells the client that
+    /// it has no such game. It ignores a message that is for no game.
+    pub(crate) async fn receive(self: &Arc<Self>, message: ClientMessage) {
+        let at = self.context.clock.now();
+        let (game, request) = match message {
+            ClientMessage::Ready(ready) => (ready.game, Request::Ready(ready)),
+            ClientMessage::Move(play) => (play.game, Request::Move(play)),
+            ClientMessage::Resign(resign) => (resign.game, Request::Resign(resign)),
+            _ => return,
+        };
         let permit = Arc::clone(&self.permits).acquire_owned().await.ok();
         if !self.deliver(game, request, at, permit) {
             self.outbox.send(&wire::not_playing(game));

@@ -9,7 +9,6 @@ use banqi_store::StoreError;
 use banqi_tournament::{GameTerms, PlayerId, ScheduledGame};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
-use tracing::Instrument;
 
 use crate::context::Context;
 use crate::error::HostError;
@@ -141,14 +140,7 @@ impl GameTasks {
     }
 
     fn spawn(&mut self, task: GameTask, is_new: bool) {
-        let players = &task.record().players;
-        let span = tracing::error_span!(
-            "game",
-            id = task.id().0,
-            first = players.first,
-            second = players.second
-        );
-        self.tasks.spawn(task.play(is_new).instrument(span));
+        self.tasks.spawn(task.play(is_new));
     }
 
     fn take_exit(&mut self, exit: GameExit) -> Option<EndedGame> {

@@ -39,11 +39,8 @@ impl Sessions {
         let server = concat!("banqi ", env!("CARGO_PKG_VERSION")).to_owned();
         let tournament = session.context.name.clone();
         let welcome = Welcome::new(server, tournament, wire::milliseconds(HEARTBEAT));
-        let welcome = ServerMessage::Welcome(welcome);
-        session.outbox.send_with(|bytes| {
-            welcome.write_line(bytes);
-            bytes.extend_from_slice(&endings);
-        });
+        session.outbox.send(&ServerMessage::Welcome(welcome));
+        session.outbox.send_lines(&endings);
 
         for (&game, seat) in games.seats_of(session.player) {
             if session.sit(game, seat.clone()) {
@@ -77,9 +74,7 @@ impl Sessions {
     /// Sends a player `last_line`, and closes its connection, if it has one.
     pub(super) fn close(&mut self, player: PlayerId, last_line: &[u8]) {
         if let Some(session) = self.0.remove(&player) {
-            session
-                .outbox
-                .send_with(|bytes| bytes.extend_from_slice(last_line));
+            session.outbox.send_lines(last_line);
             session.outbox.close();
             session.leave_all_games();
         }

@@ -16,7 +16,7 @@ struct MigrationFile {
     for_postgres: &'static str,
 }
 
-const MIGRATIONS: [MigrationFile; 2] = [
+const MIGRATIONS: [MigrationFile; 3] = [
     MigrationFile {
         version: 1,
         description: "tournaments and games",
@@ -28,6 +28,12 @@ const MIGRATIONS: [MigrationFile; 2] = [
         description: "staged changes",
         sql: include_str!("../../migrations/0002_staged_changes.sql"),
         for_postgres: include_str!("../../migrations/0002_staged_changes.postgres.sql"),
+    },
+    MigrationFile {
+        version: 3,
+        description: "folding and shared matches",
+        sql: include_str!("../../migrations/0003_folding_and_shared_matches.sql"),
+        for_postgres: "",
     },
 ];
 

@@ -1,8 +1,7 @@
 //! The tables `journal` and `plies`, which hold the plies of open games as lines of text.
 //!
-//! A commit adds one row to `journal` for all its games. Lines move from there to `plies` in
-//! batches, which is called folding, so that reading one game does not scan a long journal. A line
-//! may be stored twice.
+//! A commit adds one row to `journal` for all its games. The module `folding` moves lines from there
+//! to `plies`. A line may be stored twice.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
@@ -12,13 +11,42 @@ use banqi_formats::RecordedPly;
 use banqi_rules::{GameId, Info, Ply};
 
 use crate::db::columns::{duration, from_json, parsed, to_json};
-use crate::db::{Database, Transaction, Value, values};
+use crate::db::{Database, Statement, Template, Transaction, Value, values};
 use crate::error::Fault;
 
-const APPEND: &str = "INSERT INTO journal (epoch, lines) VALUES ($1, $2)";
+const APPEND: &str = "INSERT INTO journal (epoch, batch, lines) VALUES ($1, $2, $3)";
 /// Appends nothing if the server's epoch has ended.
-const APPEND_FENCED: &str = "INSERT INTO journal (epoch, lines)
-                             SELECT epoch, $2 FROM servers WHERE epoch = $1 FOR KEY SHARE";
+const APPEND_FENCED: &str = "INSERT INTO journal (epoch, batch, lines)
+                             SELECT epoch, $2, $3 FROM servers WHERE epoch = $1 FOR KEY SHARE";
+
+/// A row of the table `journal`.
+#[derive(Debug)]
+pub(crate) struct JournalRow {
+    pub(crate) epoch: i64,
+    /// The number of the commit within its epoch.
+    pub(crate) batch: i64,
+    pub(crate) lines: String,
+}
+
+impl JournalRow {
+    fn values(&self) -> [Value<'_>; 3] {
+        [
+            self.epoch.into(),
+            self.batch.into(),
+            self.lines.as_str().into(),
+        ]
+    }
+}
+
+/// What there is to fold at one moment.
+#[derive(Debug)]
+pub(crate) struct Unfolded {
+    /// The rows of this server, and of those that are gone.
+    pub(crate) journal: Vec<JournalRow>,
+    pub(crate) open_games: Vec<i64>,
+    /// The games that have ended, and still have rows in `plies`.
+    pub(crate) ended_games: Vec<i64>,
+}
 
 /// Writes a ply as a line: the game, the ply's number, the ply, the clock in milliseconds, and any
 /// `info` as JSON.
@@ -39,8 +67,8 @@ pub(crate) fn line(
 
 /// The game that a line belongs to. A line that is too damaged to say is logged and passed over,
 /// since it would otherwise stop every game.
-fn game_of(line: &str) -> Option<i64> {
-    let game = line.split(' ').next()?.parse().ok();
+pub(crate) fn game_of(line: &str) -> Option<i64> {
+    let game = line.split_once(' ').and_then(|(game, _)| game.parse().ok());
     if game.is_none() {
         tracing::error!("the journal has the damaged line {line:?}, which is left out");
     }
@@ -63,24 +91,19 @@ fn parse_line(line: &str) -> Result<(usize, RecordedPly), Fault> {
 }
 
 /// Adds lines to the journal as part of a larger transaction.
-pub(crate) async fn append(
-    transaction: &mut Transaction,
-    epoch: i64,
-    lines: &str,
-) -> Result<(), Fault> {
-    transaction.execute(APPEND, values![epoch, lines]).await?;
+pub(crate) async fn append(transaction: &mut Transaction, row: &JournalRow) -> Result<(), Fault> {
+    transaction.execute(APPEND, &row.values()).await?;
     Ok(())
 }
 
 /// Commits lines to the journal with a single statement, which includes the fence.
-pub(crate) async fn append_and_commit(db: &Database, lines: &str) -> Result<(), Fault> {
+pub(crate) async fn append_and_commit(db: &Database, row: &JournalRow) -> Result<(), Fault> {
     let sql = if db.writer.is_postgres() {
         APPEND_FENCED
     } else {
         APPEND
     };
-    let values = values![db.epoch_number(), lines];
-    if db.writer.execute(sql, values).await? > 0 {
+    if db.writer.execute(sql, &row.values()).await? > 0 {
         return Ok(());
     }
     Err(Fault::Replaced)
@@ -122,46 +145,54 @@ pub(crate) async fn read(
     Ok(in_order)
 }
 
-/// Moves the journal's lines to `plies`, and drops the plies of games that have ended. This changes
-/// nothing that a reader sees. Returns the number of games whose lines were moved.
-pub(crate) async fn fold(transaction: &mut Transaction, epoch: i64) -> Result<usize, Fault> {
-    let journal = take_journal(transaction, epoch).await?;
+/// This takes no lock that a commit would wait for.
+pub(crate) async fn read_unfolded(db: &Database) -> Result<Unfolded, Fault> {
+    let mut transaction = db.pool.begin_reading().await?;
+    let sql = "SELECT epoch, batch, lines FROM journal
+               WHERE epoch = $1 OR epoch NOT IN (SELECT epoch FROM servers)";
+    let rows: Vec<(i64, i64, String)> = transaction.fetch(sql, values![db.epoch_number()]).await?;
+    let row = |(epoch, batch, lines)| JournalRow {
+        epoch,
+        batch,
+        lines,
+    };
 
-    let sql = "SELECT id FROM games WHERE state = 'open'";
-    let open_games: Vec<(i64,)> = transaction.fetch(sql, &[]).await?;
-    let mut lines_by_game: HashMap<_, _> = open_games
-        .into_iter()
-        .map(|(game,)| (game, String::new()))
-        .collect();
-    for line in journal.iter().flat_map(|text| text.split_inclusive('\n')) {
-        if let Some(lines) = game_of(line).and_then(|game| lines_by_game.get_mut(&game)) {
-            lines.push_str(line);
-        }
-    }
-    let rows: Vec<_> = BTreeMap::from_iter(lines_by_game)
-        .into_iter()
-        .filter(|(_, lines)| !lines.is_empty())
-        .map(|(game, lines)| vec![Value::from(game), Value::from(lines)])
-        .collect();
-
-    let sql = "DELETE FROM plies WHERE game_id NOT IN (SELECT id FROM games WHERE state = 'open')";
-    transaction.execute(sql, &[]).await?;
-    transaction.insert("plies", "game_id, lines", &rows).await?;
-    Ok(rows.len())
+    let open = "SELECT id FROM games WHERE state = 'open'";
+    let ended = "SELECT DISTINCT game_id FROM plies
+                 WHERE game_id NOT IN (SELECT id FROM games WHERE state = 'open')";
+    let ids = |rows: Vec<(i64,)>| rows.into_iter().map(|(id,)| id).collect();
+    Ok(Unfolded {
+        journal: rows.into_iter().map(row).collect(),
+        open_games: ids(transaction.fetch(open, &[]).await?),
+        ended_games: ids(transaction.fetch(ended, &[]).await?),
+    })
 }
 
-/// Deletes and returns the journal of this server, and of those that are gone.
-async fn take_journal(transaction: &mut Transaction, epoch: i64) -> Result<Vec<String>, Fault> {
-    // All games wait for a fold, so the rows are fetched as one text. Selecting and then deleting
-    // is safe, because nobody else touches this epoch's rows.
-    let select = "SELECT COALESCE(string_agg(lines, ''), '') FROM journal WHERE epoch = $1";
-    let mut rows: Vec<(String,)> = transaction.fetch(select, values![epoch]).await?;
-    let delete = "DELETE FROM journal WHERE epoch = $1";
-    transaction.execute(delete, values![epoch]).await?;
+pub(crate) static INSERT: Template = Template {
+    name: "fold plies",
+    sql: "INSERT INTO plies (game_id, lines) VALUES {rows}",
+};
 
-    // Another server may be folding these rows too, so one statement deletes and returns them.
-    let sql = "DELETE FROM journal WHERE epoch NOT IN (SELECT epoch FROM servers) RETURNING lines";
-    rows.extend(transaction.fetch(sql, &[]).await?);
+pub(crate) fn insert(game: i64, lines: String) -> Statement {
+    Statement::new(&INSERT, values![game, lines])
+}
 
-    Ok(rows.into_iter().map(|(lines,)| lines).collect())
+pub(crate) static DELETE: Template = Template {
+    name: "drop plies",
+    sql: "DELETE FROM plies WHERE game_id IN (VALUES {rows})",
+};
+
+pub(crate) fn delete(game: i64) -> Statement {
+    Statement::new(&DELETE, values![game])
+}
+
+pub(crate) static TRIM_JOURNAL: Template = Template {
+    name: "trim journal",
+    sql: "DELETE FROM journal WHERE EXISTS (
+              SELECT 1 FROM (VALUES {rows}) folded WHERE epoch = column1 AND batch <= column2)",
+};
+
+/// Deletes this row, and the earlier ones of its epoch.
+pub(crate) fn trim_journal(row: &JournalRow) -> Statement {
+    Statement::new(&TRIM_JOURNAL, values![row.epoch, row.batch])
 }
