@@ -33,8 +33,9 @@ pub(crate) fn run() {
         )
     });
     let cycles = GAMES_CREATED / 2;
-    let large =
-        format!("name = 'Large'\ncycles = {cycles}\nplayer = [{{name = 'x'}}, {{name = 'y'}}]");
+    let large = format!(
+        "name = 'Large'\nformat = 'gauntlet'\ncycles = {cycles}\nplayer = [{{name = 'x', anchor = true}}, {{name = 'y'}}]"
+    );
     files.write("large.toml", large);
 
     let databases = [

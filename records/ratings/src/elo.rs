@@ -143,3 +143,25 @@ pub(crate) fn moments(scores: &[f64], weights: &[f64]) -> (f64, f64) {
     let mean = expect(&|score| score);
     (mean, expect(&|score| (score - mean).powi(2)).sqrt())
 }
+
+/// Whether `part` of some pairs' results differs from the `rest` by more than chance does once in a
+/// thousand times. Both count the pairs that brought 0 to 4 half-points.
+pub fn stands_apart(part: [u32; 5], rest: [u32; 5]) -> bool {
+    const Z_99_9: f64 = 3.290_526_731_491_9;
+    // The mean of fewer pairs is too far from a normal distribution.
+    const FEWEST_PAIRS: f64 = 10.0;
+
+    let scores = ResultCounts::Pairs(part).scores();
+    let [part, rest] = [part, rest].map(|counts| counts.map(f64::from));
+    let all: Vec<_> = part
+        .iter()
+        .zip(rest)
+        .map(|(own, other)| own + other)
+        .collect();
+    let (_, deviation) = moments(scores, &all);
+
+    let [size, other_size] = [part, rest].map(|counts| counts.iter().sum::<f64>());
+    let gap = moments(scores, &part).0 - moments(scores, &rest).0;
+    let error = deviation * (1.0 / size + 1.0 / other_size).sqrt();
+    size.min(other_size) >= FEWEST_PAIRS && gap.abs() > Z_99_9 * error
+}

@@ -12,7 +12,7 @@ mod sprt;
 #[cfg(test)]
 mod tests;
 
-pub use elo::{Estimate, Gap, ResultCounts, Z_95};
+pub use elo::{Estimate, Gap, ResultCounts, Z_95, stands_apart};
 pub use glicko::Strength;
 pub use matrix::invert;
 pub use ratings::{Rating, Ratings, Sweep};

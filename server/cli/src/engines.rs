@@ -4,9 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use banqi_bridge::{Engine, Protocol, Report};
+use banqi_bridge::{Engine, OnChange, Protocol, Report};
 use banqi_config::ChosenRules;
 use banqi_rules::{Repetition, Rules};
+use banqi_runtime::{EngineFolders, EnginePolicy, Plan, PlanError};
+use banqi_store::Location;
+use banqi_tournament::{Definition, Hosting};
 
 use crate::output::note;
 
@@ -149,4 +152,24 @@ impl EngineNews {
             note!("  hint: {hint}");
         }
     }
+}
+
+/// The plan for two players from the command line, whose paths start in the current folder.
+pub(crate) fn plan_of_two(
+    definition: Definition,
+    hosting: Hosting,
+    logs: &LogArgs,
+    db: &Location,
+    on_change: OnChange,
+) -> Result<Plan, PlanError> {
+    let folders = EngineFolders {
+        base: Path::new("."),
+        logs: &logs.folder,
+        database: db.path(),
+    };
+    let policy = EnginePolicy {
+        on_change,
+        is_course: false,
+    };
+    Plan::new(definition, hosting, folders, policy).map_err(|mut errors| errors.swap_remove(0))
 }

@@ -23,11 +23,11 @@ pub(crate) fn total_games(tournament: &Tournament) -> usize {
 }
 
 /// A line that is redrawn in place. It is hidden unless stderr is a terminal.
-pub(crate) fn live_line(template: &str, games: usize, tournament: &Tournament) -> ProgressBar {
+pub(crate) fn live_line(template: &str, games: usize, ended: usize) -> ProgressBar {
     let style = ProgressStyle::with_template(template);
     let bar = ProgressBar::new(games as u64)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_position(tournament.games_ended() as u64)
+        .with_position(ended as u64)
         .with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(REDRAW_EVERY);
     bar
@@ -62,7 +62,7 @@ pub(crate) fn remark(event: &Event) -> Option<String> {
             players.first, players.second
         )),
         Event::Acted { summary, .. } => Some(summary.clone()),
-        Event::GameEnded { .. } | Event::Opened => None,
+        Event::GameEnded { .. } | Event::Scored(_) | Event::Opened => None,
     }
 }
 

@@ -18,6 +18,8 @@ pub(crate) struct Context {
     pub(crate) terms: Terms,
     /// Whether its people are seats that any visitor may take.
     pub(crate) is_for_visitors: bool,
+    /// Whether it is a shared match, whose games store nothing themselves.
+    pub(crate) is_shared: bool,
     pub(crate) needed_features: Features,
     pub(crate) engine_usage: Arc<dyn EngineUsage>,
     pub(crate) is_finished: AtomicBool,

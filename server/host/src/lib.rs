@@ -37,5 +37,6 @@ pub use net::tls::{Tls, TlsError};
 pub use server::Server;
 pub use standings_reply::StandingsReply;
 pub use tournament::{
-    AtTheEnd, EngineUsage, Event, LadderStatus, PreparedTournament, Setup, TournamentHandle,
+    AtTheEnd, EngineUsage, Event, LadderStatus, LocalPlayers, PreparedTournament, PreparedWorker,
+    Setup, TournamentHandle,
 };

@@ -26,11 +26,11 @@ use crate::wire;
 
 #[derive(Clone, Debug)]
 pub struct Server {
-    store: Store,
-    journal: Journal,
-    logins: Arc<Logins>,
+    pub(crate) store: Store,
+    pub(crate) journal: Journal,
+    pub(crate) logins: Arc<Logins>,
     /// Where remote players connect.
-    address: SocketAddr,
+    pub(crate) address: SocketAddr,
     hosted: Arc<Mutex<Vec<TournamentHandle>>>,
     /// The limit on browsers that have not logged in.
     browsers: Arc<ConnectionLimiter>,
@@ -63,14 +63,7 @@ impl Server {
             return Err(HostError::AlreadyHosted(name));
         }
 
-        let prepared = PreparedTournament::new(
-            setup,
-            &self.store,
-            &self.journal,
-            &self.logins,
-            self.address,
-        )
-        .await?;
+        let prepared = PreparedTournament::new(setup, self).await?;
         lock(&self.hosted).push(prepared.handle());
         lock(&self.logins.unhosted.standing_by).remove(&name);
         Ok(prepared)

@@ -7,7 +7,7 @@ use banqi_protocol::{
     ErrorCode, ErrorReply, GameEnd, Resign, ServerMessage, Standing, TournamentEnd,
 };
 use banqi_rules::{Deal, GameId, Reason, Secret};
-use banqi_tournament::{Farewell, Ranking, Refusal, Row, Standings};
+use banqi_tournament::{Farewell, Ranking, Refusal, Row};
 
 use crate::net::features::Features;
 
@@ -51,8 +51,8 @@ pub(crate) fn farewell(farewell: Farewell, ranking: &Ranking, player: &str) -> S
     ServerMessage::TournamentEnd(TournamentEnd::new(rows))
 }
 
-pub(crate) fn tournament_end(standings: &Standings) -> ServerMessage {
-    let rows = standings.rows().iter().map(standing).collect();
+pub(crate) fn tournament_end(rows: &[Row]) -> ServerMessage {
+    let rows = rows.iter().map(standing).collect();
     ServerMessage::TournamentEnd(TournamentEnd::new(rows))
 }
 

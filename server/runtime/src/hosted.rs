@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use banqi_bridge::Report;
-use banqi_host::{AtTheEnd, Event, PreparedTournament};
+use banqi_host::{AtTheEnd, Event, HostError, PreparedTournament};
 use banqi_tournament::Tournament;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -48,53 +48,70 @@ impl HostedTournament {
     pub(crate) async fn play(
         self,
         at_the_end: AtTheEnd,
-        mut observer: impl Observer,
+        observer: impl Observer,
         stop: CancellationToken,
     ) -> Result<Ending, RuntimeError> {
-        let (event_sender, mut events) = mpsc::unbounded_channel();
-        let (report_sender, mut reports) = mpsc::unbounded_channel();
-
-        // These run in tasks of their own, so that a slow terminal never delays a game.
-        let mut tournament = JoinSet::new();
-        let mut players = JoinSet::new();
-        let run = self.prepared.run(at_the_end, event_sender);
-        // A stop may have ended the engines too, so it must not wait for that terminal either.
-        tournament.spawn(stop.clone().run_until_cancelled_owned(run));
-
-        let supervise = async {
-            loop {
-                tokio::select! {
-                    biased;
-                    Some(event) = events.recv() => {
-                        if matches!(event, Event::Opened) {
-                            players.shutdown().await;
-                            for login in &self.local_logins {
-                                players.spawn(login.clone().play(report_sender.clone()));
-                            }
-                        }
-                        observer.event(&event);
-                    }
-                    Some(report) = reports.recv() => observer.report(&report),
-                    Some(ended) = tournament.join_next() => match ended? {
-                        Some(played) => break played?,
-                        None => return Ok(Ending::Interrupted),
-                    },
-                    Some(left) = players.join_next() => left??,
-                }
-            }
-
-            let all_left = async { while players.join_next().await.is_some() {} };
-            let _ = tokio::time::timeout(WINDING_UP, all_left).await;
-            Ok(Ending::Finished)
-        };
-        let ending = stop.run_until_cancelled(supervise).await;
-
-        // The tournament stops first, so that no game is decided by its players' going.
-        tournament.shutdown().await;
-        players.shutdown().await;
-        while let Ok(report) = reports.try_recv() {
-            observer.report(&report);
-        }
-        ending.unwrap_or(Ok(Ending::Interrupted))
+        let games_at_once = self.tournament().concurrency().local;
+        let run = |events| self.prepared.run(at_the_end, events);
+        supervise(run, &self.local_logins, games_at_once, observer, stop).await
     }
+}
+
+/// Runs a host with its local players, each of which plays up to `games_at_once`.
+pub(crate) async fn supervise<F>(
+    run: impl FnOnce(mpsc::UnboundedSender<Event>) -> F,
+    logins: &[LocalLogin],
+    games_at_once: usize,
+    mut observer: impl Observer,
+    stop: CancellationToken,
+) -> Result<Ending, RuntimeError>
+where
+    F: Future<Output = Result<(), HostError>> + Send + 'static,
+{
+    let max_games = games_at_once.try_into().unwrap_or(u32::MAX);
+    let (event_sender, mut events) = mpsc::unbounded_channel();
+    let (report_sender, mut reports) = mpsc::unbounded_channel();
+
+    // These run in tasks of their own, so that a slow terminal never delays a game.
+    let mut tournament = JoinSet::new();
+    let mut players = JoinSet::new();
+    let run = run(event_sender);
+    // A stop may have ended the engines too, so it must not wait for that terminal either.
+    tournament.spawn(stop.clone().run_until_cancelled_owned(run));
+
+    let supervise = async {
+        loop {
+            tokio::select! {
+                biased;
+                Some(event) = events.recv() => {
+                    if matches!(event, Event::Opened) {
+                        players.shutdown().await;
+                        for login in logins {
+                            players.spawn(login.clone().play(max_games, report_sender.clone()));
+                        }
+                    }
+                    observer.event(&event);
+                }
+                Some(report) = reports.recv() => observer.report(&report),
+                Some(ended) = tournament.join_next() => match ended? {
+                    Some(played) => break played?,
+                    None => return Ok(Ending::Interrupted),
+                },
+                Some(left) = players.join_next() => left??,
+            }
+        }
+
+        let all_left = async { while players.join_next().await.is_some() {} };
+        let _ = tokio::time::timeout(WINDING_UP, all_left).await;
+        Ok(Ending::Finished)
+    };
+    let ending = stop.run_until_cancelled(supervise).await;
+
+    // The tournament stops first, so that no game is decided by its players' going.
+    tournament.shutdown().await;
+    players.shutdown().await;
+    while let Ok(report) = reports.try_recv() {
+        observer.report(&report);
+    }
+    ending.unwrap_or(Ok(Ending::Interrupted))
 }

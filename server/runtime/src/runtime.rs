@@ -1,12 +1,9 @@
 //! A server with its database and its ports.
 
-use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use banqi_config::new_token;
-use banqi_host::{Listener, Server, Setup};
+use banqi_host::{Listener, Server};
 use banqi_store::{Access, Location, Store};
 use banqi_tournament::{Registration, StoredTournament, TokenHash};
 use banqi_web::{Audience, Creation, Website};
@@ -18,12 +15,10 @@ use crate::address::{Bound, seen_from_here};
 use crate::admin_token;
 use crate::error::RuntimeError;
 use crate::hosted::HostedTournament;
-use crate::local::LocalLogin;
 use crate::notice::Notice;
 use crate::outage::{Outage, Patience};
 use crate::plan::Plan;
 use crate::ports::{HttpPort, PortSettings, Ports};
-use crate::usage::UsageTags;
 
 /// A database that has failed must not keep Ctrl-C from ending the command.
 const LONGEST_CLOSING: Duration = Duration::from_secs(5);
@@ -96,40 +91,8 @@ impl Runtime {
 
     /// Stores the tournament or takes it up, and lets its players in.
     pub(crate) async fn prepare(&self, plan: Plan) -> Result<HostedTournament, RuntimeError> {
-        // Each local player has a token, so that nobody else can log in under its name.
-        let tokens: Vec<_> = plan.local_players.iter().map(|_| new_token()).collect();
-        let mut local_tokens = HashMap::new();
-        for (player, token) in plan.local_players.iter().zip(&tokens) {
-            local_tokens.insert(player.name.clone(), TokenHash::of(token));
-        }
-
-        let setup = Setup {
-            definition: plan.definition,
-            hosting: plan.hosting,
-            local_tokens,
-            updates: plan.updates,
-            engine_usage: Arc::new(UsageTags(plan.meters)),
-        };
+        let (setup, local_logins) = plan.into_setup(&self.server);
         let prepared = self.server.prepare(setup).await?;
-
-        let tournament = prepared.tournament();
-        let login = |(player, token)| LocalLogin {
-            player,
-            server: self.server.clone(),
-            tournament: tournament.stored().definition.name.clone(),
-            token,
-            max_games: tournament
-                .concurrency()
-                .local
-                .try_into()
-                .unwrap_or(u32::MAX),
-        };
-        let local_logins = plan
-            .local_players
-            .into_iter()
-            .zip(tokens)
-            .map(login)
-            .collect();
         Ok(HostedTournament {
             prepared,
             local_logins,

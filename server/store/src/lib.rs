@@ -7,6 +7,7 @@
 //! - `tables` has a file for each table's queries.
 //! - `records` reads and searches games as the public may see them.
 //! - `entry`, `journal`, `folding` and `staging` are how a server writes while it hosts games.
+//! - `sharing` is how the workers of a shared match write.
 //! - `monitor` and `health` notice and report what keeps it from hosting. [`Fault::kind`] says
 //!   what is done about each fault.
 //!
@@ -26,6 +27,7 @@ mod open;
 mod pace;
 mod records;
 mod rescue;
+mod sharing;
 mod staging;
 mod store;
 mod tables;
@@ -40,6 +42,7 @@ pub use import::{Imported, Importer};
 pub use journal::Journal;
 pub use location::Location;
 pub use records::{Ending, Names, PlayerResults, RecordCursor, Records, Stamp};
+pub use sharing::{Work, Worker};
 pub use staging::TournamentWriter;
 pub use store::Store;
 pub use tables::acts::{Acts, StoredAct};
@@ -47,4 +50,5 @@ pub use tables::annotations::Annotations;
 pub use tables::counters::{Counter, Counters};
 pub use tables::games::Games;
 pub use tables::leases::{Claim, LeaseHolders, Leases};
+pub use tables::schedule_pages::SchedulePages;
 pub use tables::tournaments::Tournaments;

@@ -112,6 +112,12 @@ fn forfeit_games(draft: &mut Draft) -> bool {
 }
 
 fn extend_schedule(draft: &mut Draft) -> bool {
+    let backlog = draft.before.stored.state.backlog.as_ref();
+    if backlog.is_some_and(|backlog| backlog.is_batch_due(draft.before)) {
+        draft.schedule_from_backlog();
+        return true;
+    }
+
     let batch = draft.format.next_games(draft.before);
     let has_games = !batch.pairings.is_empty();
     if has_games {

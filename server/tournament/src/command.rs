@@ -105,7 +105,37 @@ pub enum Act {
     },
 }
 
+/// The games that have ended, and that an act needs to see.
+#[derive(Clone, Copy, Debug)]
+pub enum Concern<'a> {
+    /// These games, with the other games between their players.
+    Games(&'a [GameId]),
+    GamesOf(&'a str),
+    All,
+}
+
 impl Act {
+    pub fn concern(&self) -> Concern<'_> {
+        match self {
+            Self::Adjudicate { game, .. } | Self::Replay { game } => {
+                Concern::Games(std::slice::from_ref(game))
+            }
+            Self::ReplayGames { games } => Concern::Games(games),
+            Self::ReplayGamesOf { player, .. } | Self::ReplayForfeits { player } => {
+                Concern::GamesOf(player)
+            }
+            Self::Playoff { .. } => Concern::All,
+            Self::Start
+            | Self::Pause
+            | Self::Drain
+            | Self::Resume
+            | Self::Cancel
+            | Self::Add { .. }
+            | Self::Withdraw { .. }
+            | Self::Token { .. } => Concern::Games(&[]),
+        }
+    }
+
     pub const fn name(&self) -> &'static str {
         match self {
             Self::Start => "start",

@@ -16,14 +16,49 @@ use crate::terms::Format;
 #[derive(Debug)]
 pub struct Cycles {
     format: Format,
-    meetings: HashMap<BySeat<PlayerId>, u32>,
+    meetings: Meetings,
+}
+
+/// How often each two players have met in the same seats.
+///
+/// A field of a thousand has a million entries, so the players' numbers are kept short.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Meetings(HashMap<BySeat<u32>, u32>);
+
+impl Meetings {
+    fn key(players: BySeat<PlayerId>) -> BySeat<u32> {
+        players.map(|player| player.0.try_into().unwrap_or(u32::MAX))
+    }
+
+    pub(crate) fn of(&self, players: BySeat<PlayerId>) -> u32 {
+        self.0.get(&Self::key(players)).copied().unwrap_or(0)
+    }
+
+    /// Counts a meeting, and returns how many came before it.
+    pub(crate) fn add(&mut self, players: BySeat<PlayerId>) -> u32 {
+        let meetings = self.0.entry(Self::key(players)).or_default();
+        std::mem::replace(meetings, *meetings + 1)
+    }
+
+    pub(crate) fn remove(&mut self, players: BySeat<PlayerId>) {
+        if let Some(meetings @ 2..) = self.0.remove(&Self::key(players)) {
+            self.0.insert(Self::key(players), meetings - 1);
+        }
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = (BySeat<PlayerId>, u32)> {
+        let id = |number: u32| PlayerId(number as usize);
+        self.0
+            .iter()
+            .map(move |(players, &count)| (players.map(id), count))
+    }
 }
 
 impl Cycles {
     pub fn new(format: Format) -> Self {
         Self {
             format,
-            meetings: HashMap::new(),
+            meetings: Meetings::default(),
         }
     }
 
@@ -44,14 +79,13 @@ impl Cycles {
 
     /// Counts the next game, and returns its cycle.
     pub fn count(&mut self, game: &ScheduledGame) -> u32 {
-        let meetings = self.meetings.entry(game.players).or_default();
-        *meetings += 1;
+        let earlier = self.meetings.add(game.players);
         match self.format {
             Format::Match | Format::Ladder | Format::Casual => {
                 (game.place / 2).try_into().unwrap_or(u32::MAX)
             }
             Format::Swiss { .. } if game.playoff == 0 => game.round.saturating_sub(1),
-            _ => *meetings - 1,
+            _ => earlier,
         }
     }
 }

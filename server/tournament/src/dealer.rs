@@ -11,6 +11,7 @@ use crate::terms::{Deals, Terms};
 ///
 /// The key is the tournament's `seed` if it has one. Otherwise it is random, is new at each start
 /// of the server, and is never stored.
+#[derive(Clone)]
 pub(crate) struct Dealer {
     key: String,
     deals: Deals,

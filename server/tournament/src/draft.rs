@@ -11,7 +11,7 @@ use crate::change::{Change, Note, Write};
 use crate::command::Refusal;
 use crate::cycles::Cycles;
 use crate::dealer::Dealer;
-use crate::definition::PlayerId;
+use crate::definition::{Definition, PlayerId};
 use crate::formats::{Batch, FormatRules, Pairing};
 use crate::info::TournamentInfo;
 use crate::schedule::{GameState, ScheduledGame};
@@ -130,7 +130,8 @@ impl<'a> Draft<'a> {
                 secret: self.dealer.secret(place, pairs_before + pairing.pair),
                 state: GameState::Waiting,
             };
-            game.cycle = cycles.count(&game);
+            game.cycle =
+                cycles.count(&game) + self.before.schedule.forgotten_meetings_of(game.players);
             if let Some(secrets) = &shared_secrets {
                 let known = secrets.get(&game.cycle).map(|&secret| secret.clone());
                 game.secret = known.unwrap_or_else(|| self.dealer.secret_of_cycle(game.cycle));
@@ -180,7 +181,37 @@ impl<'a> Draft<'a> {
         self.next_place = 0;
         self.last_round = 0;
         self.stored_mut().state.byes.clear();
-        self.schedule_batch(self.format.first_games(&self.stored.definition));
+        if let Some(backlog) = &mut self.stored_mut().state.backlog {
+            backlog.clear();
+        }
+        self.add_cycles(&self.stored.definition.clone());
+    }
+
+    /// Whether a change of the field must [`Draft::redraw`].
+    pub(crate) fn needs_redraw(&self) -> bool {
+        let is_drawn_for_the_field =
+            self.format.redraws_for_new_field() || self.stored.state.backlog.is_some();
+        is_drawn_for_the_field && self.before.is_before_play()
+    }
+
+    /// Adds the games that a tournament of this `definition` starts with, and returns their number.
+    pub(crate) fn add_cycles(&mut self, definition: &Definition) -> usize {
+        if let Some(backlog) = &mut self.stored_mut().state.backlog {
+            backlog.add(definition);
+            self.schedule_from_backlog();
+            return self.format.planned_games(definition);
+        }
+        let batch = self.format.first_games(definition);
+        let games = batch.pairings.len();
+        self.schedule_batch(batch);
+        games
+    }
+
+    pub(crate) fn schedule_from_backlog(&mut self) {
+        if let Some(backlog) = &mut self.stored_mut().state.backlog {
+            let pairings = backlog.take_batch();
+            self.schedule(&pairings, 0);
+        }
     }
 
     /// Ends a game that is open or still to start.

@@ -34,6 +34,9 @@ pub struct Hosting {
     pub is_fileless: bool,
     /// Whether it is from a backup, so that players may since have been told its secrets.
     pub is_copy: bool,
+    /// Whether it is a [`SharedMatch`](crate::SharedMatch).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_shared: bool,
     /// The folder in which its engines' logs were last written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub logs: Option<String>,
@@ -126,6 +129,7 @@ impl Default for Hosting {
             is_trusted: false,
             is_fileless: false,
             is_copy: false,
+            is_shared: false,
             logs: None,
             registration: Registration::Closed,
             credentials: BTreeMap::new(),
@@ -150,7 +154,7 @@ impl Hosting {
     }
 
     /// The limit on a machine with that many cores.
-    pub(crate) fn concurrency_on(&self, cores: usize) -> Concurrency {
+    pub fn concurrency_on(&self, cores: usize) -> Concurrency {
         Concurrency {
             all: self.concurrency.unwrap_or(usize::MAX),
             local: self.concurrency.unwrap_or(cores),

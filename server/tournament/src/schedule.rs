@@ -1,9 +1,10 @@
 //! A tournament's games, and how far each has come.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use banqi_rules::{BySeat, GameId, GameResult, Outcome, Reason, Seat, Secret};
 
+use crate::cycles::Meetings;
 use crate::definition::PlayerId;
 
 /// How an open game ends when it is to be played anew, or its tournament is cancelled.
@@ -50,6 +51,12 @@ impl ScheduledGame {
         }
     }
 
+    /// `in_use` has the secrets of the games that have not ended. A game that shares one stays, since
+    /// a replay must know that the deal has been played. A play-off's game is no ordinary meeting.
+    pub(crate) fn can_be_forgotten(&self, in_use: &HashSet<Secret>) -> bool {
+        self.outcome().is_some() && self.playoff == 0 && !in_use.contains(&self.secret)
+    }
+
     /// Whether the game has ended because the player in `seat` did not play it.
     pub(crate) fn is_forfeited_by(&self, seat: Seat) -> bool {
         self.outcome().is_some_and(|outcome| {
@@ -75,7 +82,7 @@ impl ScheduledGame {
 }
 
 /// One game for each place. Games that were superseded are not in it, nor are those of a ladder that
-/// have ended.
+/// have ended. A large round-robin has only a count of most that have ended.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Schedule {
     games: BTreeMap<usize, ScheduledGame>,
@@ -84,6 +91,16 @@ pub struct Schedule {
     open: BTreeSet<usize>,
     /// How many games each player has come to. A player who has come to none has no entry.
     attendance: HashMap<PlayerId, usize>,
+    forgotten: Forgotten,
+}
+
+/// What is still known of the games that a large round-robin has forgotten.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Forgotten {
+    games: usize,
+    meetings: Meetings,
+    next_place: usize,
+    last_round: u32,
 }
 
 impl Schedule {
@@ -101,6 +118,10 @@ impl Schedule {
     }
 
     pub(crate) fn games_ended(&self) -> usize {
+        self.forgotten.games + self.ended_in_memory()
+    }
+
+    pub(crate) fn ended_in_memory(&self) -> usize {
         self.games.len() - self.games_left()
     }
 
@@ -127,12 +148,14 @@ impl Schedule {
 
     /// The place after that of the last game.
     pub(crate) fn next_place(&self) -> usize {
-        self.games().next_back().map_or(0, |game| game.place + 1)
+        let after_last = self.games().next_back().map_or(0, |game| game.place + 1);
+        after_last.max(self.forgotten.next_place)
     }
 
     /// The last round that has been scheduled, or 0 if there is none.
     pub(crate) fn last_round(&self) -> u32 {
-        self.games().next_back().map_or(0, |game| game.round)
+        let of_last = self.games().next_back().map_or(0, |game| game.round);
+        of_last.max(self.forgotten.last_round)
     }
 
     /// Whether `player` is known to have come to a game.
@@ -147,9 +170,7 @@ impl Schedule {
         } else if game.state == GameState::Open {
             self.open.insert(game.place);
         }
-        for player in game.attendees() {
-            *self.attendance.entry(player).or_default() += 1;
-        }
+        self.count_attendees(&game);
         self.places.insert(game.id, game.place);
         self.games.insert(game.place, game);
     }
@@ -166,5 +187,56 @@ impl Schedule {
             }
         }
         Some(game)
+    }
+
+    /// Forgets the games that have ended.
+    pub(crate) fn forget_ended(&mut self) {
+        let unended = self.waiting().chain(self.open());
+        let in_use: HashSet<_> = unended.map(|game| game.secret.clone()).collect();
+        let is_past = |_: &usize, game: &mut ScheduledGame| game.can_be_forgotten(&in_use);
+        for (_, game) in self.games.extract_if(.., is_past) {
+            self.places.remove(&game.id);
+            self.forgotten.add(&game);
+        }
+    }
+
+    /// Adds a game, and forgets it at once.
+    pub(crate) fn insert_forgotten(&mut self, game: &ScheduledGame) {
+        self.count_attendees(game);
+        self.forgotten.add(game);
+    }
+
+    /// Takes a game back into memory, unless it is there.
+    pub(crate) fn recall(&mut self, game: ScheduledGame) {
+        if !self.has_place(game.place) {
+            self.forgotten.games -= 1;
+            self.forgotten.meetings.remove(game.players);
+            self.places.insert(game.id, game.place);
+            self.games.insert(game.place, game);
+        }
+    }
+
+    /// How many forgotten games each two players have had in the same seats.
+    pub(crate) fn forgotten_meetings(&self) -> impl Iterator<Item = (BySeat<PlayerId>, u32)> {
+        self.forgotten.meetings.all()
+    }
+
+    pub(crate) fn forgotten_meetings_of(&self, players: BySeat<PlayerId>) -> u32 {
+        self.forgotten.meetings.of(players)
+    }
+
+    fn count_attendees(&mut self, game: &ScheduledGame) {
+        for player in game.attendees() {
+            *self.attendance.entry(player).or_default() += 1;
+        }
+    }
+}
+
+impl Forgotten {
+    fn add(&mut self, game: &ScheduledGame) {
+        self.games += 1;
+        self.meetings.add(game.players);
+        self.next_place = self.next_place.max(game.place + 1);
+        self.last_round = self.last_round.max(game.round);
     }
 }

@@ -21,6 +21,7 @@ struct Player {
     is_local: bool,
     is_withdrawn: bool,
     games_open: usize,
+    games_waiting: usize,
     /// The players against whom it has a game that is still to start.
     opponents: BTreeSet<PlayerId>,
 }
@@ -120,6 +121,13 @@ impl Scheduler {
         })
     }
 
+    /// How many waiting games the absent players have. One between two of them counts twice.
+    pub(crate) fn games_awaiting_absentees(&self) -> usize {
+        let is_absent = |player: &&Player| matches!(player.presence, Presence::Absent { .. });
+        let absent = self.players.iter().filter(is_absent);
+        absent.map(|player| player.games_waiting).sum()
+    }
+
     pub(crate) fn withdrawn(&self) -> impl Iterator<Item = PlayerId> {
         self.withdrawn.iter().copied()
     }
@@ -154,6 +162,7 @@ impl Scheduler {
                 is_local: !entrant.kind.is_remote(),
                 is_withdrawn: false,
                 games_open: 0,
+                games_waiting: 0,
                 opponents: BTreeSet::new(),
             });
         }
@@ -237,7 +246,12 @@ impl Scheduler {
     ) {
         let Opponents(a, b) = opponents;
         self.set_playable(opponents, false);
+        let before = self.waiting.len();
         change(&mut self.waiting);
+        for player in [a, b] {
+            let own = &mut self.players[player.0].games_waiting;
+            *own = *own + self.waiting.len() - before;
+        }
         self.set_playable(opponents, self.is_free(a) && self.is_free(b));
 
         let have_games = self.waiting_between(a, b).next().is_some();

@@ -104,11 +104,15 @@ impl Standings {
     ) -> Self {
         let mut standings = Self::for_tournament(tournament);
         for game in games {
-            if let Some(counted) = CountedGame::of(tournament, game) {
-                standings.count(counted, Some(game.round));
-            }
+            standings.add_scheduled(tournament, game);
         }
         standings
+    }
+
+    pub fn add_scheduled(&mut self, tournament: &StoredTournament, game: &ScheduledGame) {
+        if let Some(counted) = CountedGame::of(tournament, game) {
+            self.count(counted, Some(game.round));
+        }
     }
 
     /// Makes an empty table one for only some of its tournament's games. It will have no byes and

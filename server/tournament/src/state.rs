@@ -6,6 +6,7 @@ use banqi_formats::normal_name;
 use banqi_rules::TimeControl;
 use serde::{Deserialize, Serialize};
 
+use crate::backlog::Backlog;
 use crate::definition::Definition;
 use crate::hosting::Hosting;
 use crate::time_text;
@@ -45,9 +46,18 @@ pub struct TournamentState {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unclaimed_bye: Option<Bye>,
     pub playoffs: Vec<Playoff>,
+    /// Only a large round-robin has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backlog: Option<Backlog>,
     /// How often the [`TournamentInfo`](crate::TournamentInfo) has changed.
     #[serde(default)]
     pub revision: u64,
+}
+
+impl TournamentState {
+    pub(crate) fn games_in_backlog(&self) -> usize {
+        self.backlog.as_ref().map_or(0, Backlog::games)
+    }
 }
 
 impl StoredTournament {

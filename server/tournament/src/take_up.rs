@@ -18,12 +18,17 @@ use crate::time_text::{format_clock, format_duration};
 
 /// Checks that `given` may continue the `stored` tournament of its name.
 pub fn check_continues(given: &Definition, stored: &Definition) -> Result<(), Refusal> {
+    Refusal::unless_none(&given.name, differences(given, stored))
+}
+
+/// One sentence for each reason why `given` cannot continue `stored`.
+pub(crate) fn differences(given: &Definition, stored: &Definition) -> Vec<String> {
     let mut differences = differences_of_terms(&given.terms, &stored.terms);
     differences.extend(formats::rules_of(stored.terms.format).differences(given, stored));
     if !stored.terms.format.is_endless() {
         differences.extend(differences_of_field(given, stored));
     }
-    Refusal::unless_none(&given.name, differences)
+    differences
 }
 
 /// One sentence for each setting that differs, and that no format lets change.
@@ -48,6 +53,12 @@ pub(crate) fn take_up(
     hosting: &Hosting,
 ) -> Result<(), Refusal> {
     let before = draft.before;
+    if before.stored.hosting.is_shared {
+        return Err(Refusal::impossible(format!(
+            "{:?} is a match that workers share; give --share to work on it, or choose a new name",
+            given.name
+        )));
+    }
     check_continues(given, &before.stored.definition)?;
 
     let length = draft.format.length_on_resuming(before, given.terms.cycles);

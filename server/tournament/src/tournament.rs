@@ -1,11 +1,13 @@
 //! The tournament as a state machine.
 
+use std::collections::HashSet;
 use std::net::SocketAddr;
 use std::ops::Range;
 use std::time::Instant;
 
 use banqi_rules::{GameId, Secret};
 
+use crate::backlog::Backlog;
 use crate::change::{Change, Effect, Farewell, Note, Write};
 use crate::command::{Command, Refusal};
 use crate::dealer::Dealer;
@@ -28,6 +30,8 @@ pub struct Environment {
     /// Where players connect.
     pub address: SocketAddr,
     pub cores: usize,
+    /// A new round-robin with more games gets a [`Backlog`].
+    pub largest_schedule: usize,
     /// Bytes from a cryptographic generator, from which new games are dealt.
     pub entropy: Secret,
 }
@@ -107,6 +111,9 @@ impl Tournament {
             Command::Create => {
                 self.stored.definition.check_new_names()?;
                 self.stored.hosting.check_tokens(address)?;
+                let largest = self.environment.largest_schedule;
+                draft.stored_mut().state.backlog =
+                    Backlog::if_large(&self.stored.definition, largest);
                 draft.redraw();
             }
             Command::TakeUp {
@@ -178,6 +185,7 @@ impl Tournament {
         self.stored.hosting.concurrency_on(self.environment.cores)
     }
 
+    /// The table of the games in memory, which are all unless it [forgets](Tournament::forgets).
     pub fn standings(&self) -> Standings {
         Standings::of_schedule(&self.stored, self.schedule.games())
     }
@@ -192,10 +200,49 @@ impl Tournament {
         self.ladder.as_ref()?.find_player(name)
     }
 
-    /// Reminds a ladder of a game that has ended, so that an act can correct it. The games must be
+    /// Whether this is a large round-robin, whose host must [`Tournament::recall`] the games that an
+    /// act concerns.
+    pub const fn forgets(&self) -> bool {
+        self.stored.state.backlog.is_some()
+    }
+
+    /// Gives a large round-robin its stored games one by one, after it was loaded without any.
+    /// `in_use` has the secrets of those that have not ended.
+    pub fn load_game(&mut self, game: ScheduledGame, in_use: &HashSet<Secret>, now: Instant) {
+        if game.can_be_forgotten(in_use) {
+            self.schedule.insert_forgotten(&game);
+        } else {
+            self.add_game(game, now);
+        }
+    }
+
+    /// Lets a large round-robin forget the games that have ended, if there are enough to be worth
+    /// the search.
+    pub fn forget_ended_games(&mut self) {
+        let Some(backlog) = &self.stored.state.backlog else {
+            return;
+        };
+        // Each game that is left may keep one that has ended.
+        if self.schedule.ended_in_memory() >= self.schedule.games_left() + backlog.batch_size() {
+            self.schedule.forget_ended();
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn forget_all_that_it_can(&mut self) {
+        if self.forgets() {
+            self.schedule.forget_ended();
+        }
+    }
+
+    /// Reminds it of a game that has ended, so that an act can correct it. A ladder's games must be
     /// counted anew afterwards.
     pub fn recall(&mut self, game: ScheduledGame) {
-        self.schedule.insert(game);
+        if self.forgets() {
+            self.schedule.recall(game);
+        } else {
+            self.schedule.insert(game);
+        }
     }
 
     /// Gives a ladder a fresh count of its games, apart from those that are open or still to start.
@@ -205,7 +252,7 @@ impl Tournament {
         }
     }
 
-    /// Undoes [`Tournament::recall`], unless an act has superseded that game.
+    /// Undoes [`Tournament::recall`] on a ladder, unless an act has superseded that game.
     pub fn forget(&mut self, game: GameId) {
         self.schedule.remove(game);
     }
@@ -222,10 +269,7 @@ impl Tournament {
         if self.stored.state.is_cancelled {
             return 0;
         }
-        let last_round = self.schedule.last_round();
-        let to_come = self
-            .format
-            .games_to_come(&self.stored.definition, last_round);
+        let to_come = formats::games_to_come(&self.stored, self.schedule.last_round());
         self.schedule.games_left() + to_come
     }
 

@@ -31,7 +31,7 @@ impl View<'_> {
     /// Whether play has not begun and no game has a result, so that the field may still change
     /// without leaving a trace.
     pub(crate) fn is_before_play(&self) -> bool {
-        let all_wait = self.schedule.waiting().len() == self.schedule.games().len();
+        let all_wait = self.schedule.games_ended() + self.schedule.open().len() == 0;
         !self.stored.state.is_started && all_wait
     }
 }

@@ -28,6 +28,7 @@ mod params;
 mod publish;
 mod router;
 mod snapshot;
+mod test_course;
 mod tournament_view;
 mod tournament_views;
 mod transport;

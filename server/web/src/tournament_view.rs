@@ -10,6 +10,8 @@ use banqi_tournament::{
     expected_games,
 };
 
+use crate::test_course::TestCourse;
+
 pub(crate) struct TournamentView {
     /// It is `None` for imported games that name no tournament.
     pub(crate) name: Option<String>,
@@ -24,6 +26,7 @@ pub(crate) struct TournamentView {
     /// It includes the games of rounds that are yet to be paired.
     pub(crate) expected_games: usize,
     pub(crate) byes: Vec<Bye>,
+    pub(crate) test: Option<TestCourse>,
     players: Vec<String>,
 }
 
@@ -76,6 +79,7 @@ impl TournamentView {
             fixtures,
             expected_games: expected_games(tournament, games),
             byes: tournament.state.byes.iter().cloned().collect(),
+            test: TestCourse::of(definition, games),
             players: definition
                 .entrants
                 .iter()
@@ -184,6 +188,7 @@ impl ImportedTournament {
             rows,
             fixtures: self.fixtures,
             byes,
+            test: None,
             players: self.players,
         }
     }

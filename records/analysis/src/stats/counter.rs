@@ -1,4 +1,4 @@
-//! Counting games one by one.
+//! Counting games.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -6,15 +6,17 @@ use std::time::Duration;
 
 use banqi_formats::Record;
 use banqi_rules::{BySeat, Kind, Ply, Seat, Square, TimeControl};
+use rayon::prelude::*;
 
 use super::flips::FlipCounts;
 use super::measures::{Chances, Rate, Score, Sum};
 use super::play::Turn;
+use super::replayed::Replayed;
 use super::size;
 use super::summary::{Length, Named, Pairing, Player, Size, Stats};
 use crate::tally::Tally;
 
-/// Takes finished games one by one.
+/// Takes finished games, a batch at a time.
 #[derive(Debug, Default)]
 pub struct Counter {
     overall: Tally,
@@ -68,20 +70,29 @@ impl PlayerCounts {
 }
 
 impl Counter {
-    /// Counts a game, which must be legal.
-    pub fn add(&mut self, record: &Record) {
+    /// Counts games, which must be legal. They are replayed on every core, and then added up in
+    /// their order, so that no figure depends on the number of cores.
+    pub fn add_all(&mut self, records: &[Record]) {
+        let replayed: Vec<_> = records.par_iter().map(Replayed::of).collect();
+        for (record, replayed) in records.iter().zip(&replayed) {
+            self.add(record, replayed);
+        }
+    }
+
+    fn add(&mut self, record: &Record, Replayed { turns, flips }: &Replayed) {
         let names = record
             .players
             .clone()
             .map(|name| name.unwrap_or_else(|| "?".into()));
         self.add_result(record, &names);
-        let turns = self.add_plies(record);
+        self.flips.merge(flips);
+        self.add_branching(turns);
 
         let times = record.thinking_times().unwrap_or_default();
         for seat in Seat::ALL {
             let player = self.players.entry(names[seat].clone()).or_default();
             player.games += 1;
-            for turn in chosen_by(seat, record, &turns) {
+            for turn in chosen_by(seat, record, turns) {
                 player.free_captures.add(turn.took_free_capture);
                 player.rescues.add(turn.saved_a_piece);
             }
@@ -111,20 +122,7 @@ impl Counter {
         self.length.add(record.plies.len() as f64);
     }
 
-    /// Replays a game, counts its flips and its branching, and returns its turns.
-    fn add_plies(&mut self, record: &Record) -> Vec<Turn> {
-        let mut position = record.start.unwrap_or_default();
-        let mut turns = Vec::new();
-        for ply in record.bare_plies() {
-            let Ok(next) = position.play(ply) else { break };
-            // An opening may say what its flips show, and they are then no sample of chance.
-            if turns.len() >= record.opening_plies {
-                self.flips.add(ply, position.pool());
-            }
-            turns.push(Turn::of(&position, ply, &next));
-            position = next;
-        }
-
+    fn add_branching(&mut self, turns: &[Turn]) {
         if !turns.is_empty() {
             let actions: usize = turns.iter().map(|turn| turn.actions).sum();
             let outcomes: usize = turns.iter().map(|turn| turn.outcomes).sum();
@@ -132,7 +130,6 @@ impl Counter {
             self.branching.add(actions as f64 / count);
             self.branching_with_chance.add(outcomes as f64 / count);
         }
-        turns
     }
 
     pub fn finish(self) -> Stats {

@@ -52,6 +52,16 @@ impl FlipCounts {
         }
     }
 
+    pub(super) fn merge(&mut self, other: &Self) {
+        for piece in 0..14 {
+            self.observed[piece] += other.observed[piece];
+            self.expected[piece] += other.expected[piece];
+            for (own, more) in self.products[piece].iter_mut().zip(other.products[piece]) {
+                *own += more;
+            }
+        }
+    }
+
     /// The pool changes from flip to flip, so Pearson's sum would not follow the chi-squared law.
     /// The differences are weighed by their exact covariance instead.
     fn chi_squared(&self) -> f64 {

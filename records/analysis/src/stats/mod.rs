@@ -6,6 +6,7 @@ mod counter;
 mod flips;
 mod measures;
 mod play;
+mod replayed;
 mod size;
 mod summary;
 

@@ -5,9 +5,7 @@ use crate::stats::{Counter, Stats};
 
 fn stats(records: impl Iterator<Item = Record>) -> Stats {
     let mut counter = Counter::default();
-    for record in records {
-        counter.add(&record);
-    }
+    counter.add_all(&records.collect::<Vec<_>>());
     counter.finish()
 }
 

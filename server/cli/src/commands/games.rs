@@ -1,13 +1,15 @@
 //! `banqi games`: lists games.
 
+use std::io::{self, BufWriter, Write};
+
 use anyhow::Result;
 use banqi_rules::Seat;
 use banqi_source::{ABSENT_SUCCESSOR, Found};
 use banqi_store::Location;
 
-use crate::draw::{self, printable};
+use crate::draw::{self, LongTable, printable};
 use crate::input::{Games, Input};
-use crate::output::{note, say};
+use crate::output::{note, say, write_error};
 
 const HEADINGS: [&str; 9] = [
     "Id",
@@ -22,6 +24,8 @@ const HEADINGS: [&str; 9] = [
 ];
 /// These are all the columns but those of numbers.
 const LEFT_ALIGNED: [usize; 6] = [1, 3, 4, 5, 6, 8];
+/// The columns are fitted to this many rows, and widen later if they must.
+const ROWS_AT_A_TIME: usize = 2000;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -45,26 +49,40 @@ impl Args {
 }
 
 async fn print_as_json(games: &mut Games) -> Result<()> {
-    // A game takes less memory as text than as a record.
-    let mut objects = Vec::new();
+    let mut out = BufWriter::new(io::stdout());
+    let mut separator = "";
+    write!(out, "[").map_err(write_error)?;
     while let Some(mut found) = games.next().await? {
         found.record.id = Some(found.id);
-        objects.push(serde_json::to_string(&found.record)?);
+        let object = serde_json::to_string(&found.record)?;
+        write!(out, "{separator}{object}").map_err(write_error)?;
+        separator = ",";
     }
-    say!("[{}]", objects.join(","))
+    writeln!(out, "]").map_err(write_error)?;
+    out.flush().map_err(write_error)
 }
 
 async fn print_as_table(games: &mut Games) -> Result<()> {
-    let mut rows = Vec::new();
-    while let Some(found) = games.next().await? {
-        rows.push(row(&found));
-    }
-
+    let mut table = LongTable::new(HEADINGS, &LEFT_ALIGNED);
+    let mut rows = next_rows(games).await?;
     if rows.is_empty() {
         note!("No game matches.");
-        return Ok(());
     }
-    say!("{}", draw::columns(HEADINGS, rows, &LEFT_ALIGNED))
+    while !rows.is_empty() {
+        say!("{}", table.lay_out(rows))?;
+        rows = next_rows(games).await?;
+    }
+    Ok(())
+}
+
+async fn next_rows(games: &mut Games) -> Result<Vec<Vec<String>>> {
+    let mut rows = Vec::new();
+    while rows.len() < ROWS_AT_A_TIME
+        && let Some(found) = games.next().await?
+    {
+        rows.push(row(&found));
+    }
+    Ok(rows)
 }
 
 fn row(Found { id, record, .. }: &Found) -> Vec<String> {

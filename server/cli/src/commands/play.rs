@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
 
@@ -12,8 +12,7 @@ use banqi_config::new_token;
 use banqi_host::Event;
 use banqi_rules::{Seat, TimeControl};
 use banqi_runtime::{
-    CASUAL_CLOCK, EngineFolders, EnginePolicy, HttpPort, Notice, Observer, Plan, PortSettings,
-    Runtime, address, admin_token,
+    CASUAL_CLOCK, HttpPort, Notice, Observer, Plan, PortSettings, Runtime, address, admin_token,
 };
 use banqi_store::Location;
 use banqi_tournament::{
@@ -23,7 +22,7 @@ use banqi_tournament::{
 
 use crate::board_args::BoardArgs;
 use crate::draw::{self, counted};
-use crate::engines::{EngineNews, LogArgs, RulesSource, advise_on_rules};
+use crate::engines::{EngineNews, LogArgs, RulesSource, advise_on_rules, plan_of_two};
 use crate::output::{note, say};
 use crate::player_arg::PlayerArg;
 use crate::ports::{parse_http_address, parse_players_address};
@@ -144,17 +143,13 @@ impl Args {
             bail!("{missing}; give --token");
         }
 
-        let folders = EngineFolders {
-            base: Path::new("."),
-            logs: &self.logs.folder,
-            database: db.path(),
-        };
-        let policy = EnginePolicy {
-            on_change: OnChange::Report,
-            is_course: false,
-        };
-        Ok(Plan::new(definition, hosting, folders, policy)
-            .map_err(|mut errors| errors.swap_remove(0))?)
+        Ok(plan_of_two(
+            definition,
+            hosting,
+            &self.logs,
+            db,
+            OnChange::Report,
+        )?)
     }
 
     /// The definition, as yet without a name.

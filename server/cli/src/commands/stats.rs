@@ -4,11 +4,16 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 use banqi_analysis::stats::{Counter, Mean, Named, Player, Rate, Score, Size, Stats};
+use banqi_formats::Record;
 use banqi_store::Location;
+use tokio::sync::mpsc;
+use tokio::task::spawn_blocking;
 
 use crate::draw::{columns, counted, interval, percent, printable, win_draw_loss};
-use crate::input::Input;
+use crate::input::{Games, Input};
 use crate::output::{print_json, say};
+
+const BYTES_PER_BATCH: usize = 2 << 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -37,17 +42,7 @@ struct Summary {
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
         let mut input = self.input.open(db).await?.finished_once();
-        let mut counter = Counter::default();
-        let mut unplayed = 0;
-        while let Some(found) = input.next().await? {
-            if found.record.plies.is_empty() {
-                unplayed += 1;
-            } else {
-                counter.add(&found.record);
-            }
-        }
-
-        let stats = counter.finish();
+        let (stats, unplayed) = count(&mut input).await?;
         let games = stats.first_player.tally.games as usize;
         let left_out = input.left_out();
         let summary = Summary {
@@ -66,6 +61,37 @@ impl Args {
         }
         input.finish().await
     }
+}
+
+/// Also returns how many games have no ply. One batch is counted while the next is read.
+async fn count(games: &mut Games) -> Result<(Stats, usize)> {
+    let (to_counter, mut batches) = mpsc::channel::<Vec<Record>>(1);
+    let counting = spawn_blocking(move || {
+        let mut counter = Counter::default();
+        while let Some(batch) = batches.blocking_recv() {
+            counter.add_all(&batch);
+        }
+        counter.finish()
+    });
+
+    let mut unplayed = 0;
+    let mut batch = Vec::new();
+    let mut bytes = 0;
+    while let Some(found) = games.next().await? {
+        if found.record.plies.is_empty() {
+            unplayed += 1;
+            continue;
+        }
+        bytes += size_of::<Record>() + found.size();
+        batch.push(found.record);
+        if bytes >= BYTES_PER_BATCH {
+            bytes = 0;
+            to_counter.send(std::mem::take(&mut batch)).await?;
+        }
+    }
+    to_counter.send(batch).await?;
+    drop(to_counter);
+    Ok((counting.await?, unplayed))
 }
 
 fn print(mut summary: Summary, top: usize) -> Result<()> {

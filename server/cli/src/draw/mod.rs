@@ -6,5 +6,5 @@ pub(crate) mod standings;
 mod text;
 
 pub(crate) use self::text::{
-    columns, counted, interval, percent, player, printable, reason, win_draw_loss,
+    LongTable, columns, counted, interval, percent, player, printable, reason, win_draw_loss,
 };

@@ -3,7 +3,9 @@
 use banqi_analysis::{Interval, Tally};
 use banqi_formats::Record;
 use banqi_rules::{GameResult, Seat};
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, Table, Width, presets};
+
+const GAP: u16 = 2;
 
 /// Makes text from a file or from the network safe for a terminal.
 pub(crate) fn printable(text: &str) -> String {
@@ -54,17 +56,51 @@ pub(crate) fn columns(
     rows: impl IntoIterator<Item = Vec<String>>,
     left_aligned: &[usize],
 ) -> String {
-    let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_header(headings.into_iter().map(|heading| heading.to_string()))
-        .add_rows(rows);
+    LongTable::new(headings, left_aligned).lay_out(rows)
+}
 
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        if !left_aligned.contains(&index) {
-            column.set_cell_alignment(CellAlignment::Right);
+/// Works like [`columns`], for rows that come a few at a time.
+pub(crate) struct LongTable<'a> {
+    /// They are taken by the first rows.
+    headings: Option<Vec<String>>,
+    left_aligned: &'a [usize],
+    widths: Vec<u16>,
+}
+
+impl<'a> LongTable<'a> {
+    pub(crate) fn new(
+        headings: impl IntoIterator<Item = impl ToString>,
+        left_aligned: &'a [usize],
+    ) -> Self {
+        let headings: Vec<_> = headings.into_iter().map(|own| own.to_string()).collect();
+        Self {
+            widths: vec![0; headings.len()],
+            headings: Some(headings),
+            left_aligned,
         }
     }
-    table.trim_fmt()
+
+    /// No column is ever narrower than it was for the earlier rows.
+    pub(crate) fn lay_out(&mut self, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING);
+        table.add_rows(self.headings.take()).add_rows(rows);
+
+        for (width, needed) in self
+            .widths
+            .iter_mut()
+            .zip(table.column_max_content_widths())
+        {
+            *width = needed.max(*width);
+        }
+        for (index, (column, width)) in table.column_iter_mut().zip(&self.widths).enumerate() {
+            column.set_padding((0, GAP));
+            let least = Width::Fixed(width.saturating_add(GAP));
+            column.set_constraint(ColumnConstraint::LowerBoundary(least));
+            if !self.left_aligned.contains(&index) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        table.trim_fmt()
+    }
 }

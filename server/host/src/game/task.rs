@@ -160,7 +160,9 @@ impl GameTask {
         let id = self.id;
         if self.context.terms.deals == Deals::Independent {
             record.reveal(self.secret.clone());
-        } else if let Ok(Some(public)) = self.context.store.records().get(id).await {
+        } else if !self.context.is_shared
+            && let Ok(Some(public)) = self.context.store.records().get(id).await
+        {
             // The store knows whether the other games with this deal have ended.
             record = public;
         }
@@ -382,6 +384,9 @@ impl GameTask {
 
     /// Waits for the database, and tells the players if that becomes a pause.
     async fn commit(&mut self, entry: Entry) -> Result<(), StoreError> {
+        if self.context.is_shared {
+            return Ok(());
+        }
         let context = Arc::clone(&self.context);
         let began = real_now();
         let mut commit = pin!(context.journal.commit(entry));

@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use banqi_formats::Record;
 use banqi_rules::BySeat;
+use banqi_tournament::MatchScore;
 
 /// What the organizer is told. Players that the server starts come and go unreported.
 #[derive(Debug)]
@@ -24,6 +25,8 @@ pub enum Event {
         place: usize,
         record: Box<Record>,
     },
+    /// How a shared match stands, with the games of all its workers.
+    Scored(MatchScore),
     /// Two players of a Swiss meet again, since no other pairing was possible.
     Rematch {
         round: u32,

@@ -10,6 +10,7 @@ use banqi_tournament::{GameTerms, PlayerId, ScheduledGame};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
+use super::sessions::Sessions;
 use crate::context::Context;
 use crate::error::HostError;
 use crate::game::task::{GameExit, GameTask};
@@ -46,29 +47,35 @@ impl GameTasks {
         }
     }
 
-    /// Gives a game its task, and returns the seats at it. The game goes on from `record`.
+    /// Gives a game its task, and seats those of its players who have sessions. The game goes on from `record`.
     pub(super) fn start(
         &mut self,
         game: &ScheduledGame,
         terms: GameTerms,
         record: Record,
         is_new: bool,
-    ) -> Result<BySeat<SeatInGame>, StoreError> {
+        sessions: &Sessions,
+    ) -> Result<(), HostError> {
         let (inbox, messages) = mpsc::unbounded_channel();
-        let task = GameTask::new(Arc::clone(&self.context), game, terms, record, messages)?;
-        self.spawn(task, is_new);
+        let task = GameTask::new(Arc::clone(&self.context), game, terms, record, messages);
+        self.spawn(task.map_err(HostError::Game)?, is_new);
 
-        let seats = BySeat::from_fn(|seat| SeatInGame {
-            seat,
-            inbox: inbox.clone(),
-        });
         for seat in Seat::ALL {
-            let own = self.seats.entry(game.players[seat]).or_default();
-            own.insert(game.id, seats[seat].clone());
+            let player = game.players[seat];
+            let inbox = inbox.clone();
+            let seat = SeatInGame { seat, inbox };
+            if let Some(session) = sessions.get(player) {
+                session.sit(game.id, seat.clone());
+            }
+            self.seats.entry(player).or_default().insert(game.id, seat);
         }
         let players = game.players;
         self.open.insert(game.id, OpenGame { players, inbox });
-        Ok(seats)
+        Ok(())
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.open.len()
     }
 
     /// The open games of one player.

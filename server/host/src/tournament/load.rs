@@ -7,11 +7,12 @@ use std::time::Instant;
 use banqi_rules::Secret;
 use banqi_store::{Counter, Journal, Store, TournamentWriter};
 use banqi_tournament::{
-    Command, Definition, Environment, Hosting, Refusal, StoredTournament, Tournament, TournamentId,
-    UpdateStep,
+    Command, Definition, Environment, Hosting, LARGEST_SCHEDULE, Refusal, StoredTournament,
+    Tournament, TournamentId, UpdateStep,
 };
 
 use super::commit::{Commit, reserve, supply_ids};
+use super::forgotten;
 use super::ladder::recount;
 use crate::error::HostError;
 
@@ -29,6 +30,7 @@ pub(super) async fn load(
     let environment = Environment {
         address,
         cores: std::thread::available_parallelism().map_or(1, usize::from),
+        largest_schedule: LARGEST_SCHEDULE,
         entropy: Secret::from_bytes(rand::random()),
     };
 
@@ -46,8 +48,19 @@ pub(super) async fn load(
         }
     }
 
-    if let Some((stored, games)) = store.retry(read).await? {
-        let tournament = Tournament::load(stored, games, environment, now);
+    let found = store
+        .retry(|| store.tournaments().find(Some(&name)))
+        .await?;
+    let loaded = match found {
+        Some(large) if large.state.backlog.is_some() => {
+            Some(forgotten::load(store, large, environment.clone(), now).await?)
+        }
+        _ => {
+            let load = |(stored, games)| Tournament::load(stored, games, environment.clone(), now);
+            store.retry(read).await?.map(load)
+        }
+    };
+    if let Some(tournament) = loaded {
         let take_up = Command::TakeUp {
             definition: Box::new(definition),
             hosting,

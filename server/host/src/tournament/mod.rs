@@ -2,6 +2,7 @@
 
 mod commit;
 mod event;
+mod forgotten;
 mod games;
 mod handle;
 mod ladder;
@@ -10,9 +11,11 @@ mod prepared;
 mod sessions;
 mod status;
 mod task;
+mod worker;
 
 pub use self::event::Event;
 pub use self::handle::TournamentHandle;
 pub use self::ladder::LadderStatus;
-pub use self::prepared::{EngineUsage, PreparedTournament, Setup};
+pub use self::prepared::{EngineUsage, LocalPlayers, PreparedTournament, Setup};
 pub use self::task::AtTheEnd;
+pub use self::worker::PreparedWorker;

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::fmt::Debug;
-use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use banqi_formats::Record;
-use banqi_store::{Journal, Store};
 use banqi_tournament::{
-    Credential, Definition, Hosting, PauseCause, Registration, TokenHash, Tournament, UpdateStep,
+    Credential, Definition, Hosting, PauseCause, Registration, StoredTournament, TokenHash,
+    Tournament, UpdateStep,
 };
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -26,17 +26,24 @@ use crate::mailbox::Message;
 use crate::net::features::Features;
 use crate::net::logins::Logins;
 use crate::net::reception::Reception;
+use crate::server::Server;
 
 /// What a server is given to host.
 #[derive(Debug)]
 pub struct Setup {
     pub definition: Definition,
     pub hosting: Hosting,
-    /// The tokens of the players that the server starts, by name. They are made for this run.
-    pub local_tokens: HashMap<String, TokenHash>,
+    pub local: LocalPlayers,
     /// The changes to take into the stored tournament before it is continued.
     pub updates: Vec<UpdateStep>,
-    pub engine_usage: Arc<dyn EngineUsage>,
+}
+
+/// What the host must know of the players that the server starts.
+#[derive(Debug)]
+pub struct LocalPlayers {
+    /// Their tokens, by name. They are made for this run.
+    pub tokens: HashMap<String, TokenHash>,
+    pub usage: Arc<dyn EngineUsage>,
 }
 
 /// Knows what the engines that the server starts have used.
@@ -55,75 +62,23 @@ pub struct PreparedTournament {
 }
 
 impl PreparedTournament {
-    pub(crate) async fn new(
-        setup: Setup,
-        store: &Store,
-        journal: &Journal,
-        logins: &Arc<Logins>,
-        address: SocketAddr,
-    ) -> Result<Self, HostError> {
+    pub(crate) async fn new(setup: Setup, server: &Server) -> Result<Self, HostError> {
         let now = real_now();
         let tournament = load(
-            store,
-            journal,
+            &server.store,
+            &server.journal,
             setup.definition,
             setup.hosting,
             setup.updates,
-            address,
+            server.address,
             now,
         )
         .await?;
-        let stored = tournament.stored();
-
-        let context = Context {
-            id: stored.id,
-            name: stored.definition.name.clone(),
-            terms: stored.definition.terms.clone(),
-            is_for_visitors: stored.hosting.registration == Registration::Visitors,
-            needed_features: Features::needed_for(&stored.definition.terms),
-            engine_usage: setup.engine_usage,
-            is_finished: stored.state.is_finished.into(),
-            changes: 0.into(),
-            clock: TournamentClock::starting_at(now),
-            live_games: LiveGames::default(),
-            fault_of_an_act: Mutex::default(),
-            store: store.clone(),
-            journal: journal.clone(),
-            metrics: Arc::clone(&logins.metrics),
-        };
-        context
-            .clock
-            .set_paused(PauseCause::Organizer, stored.state.is_paused);
-        let (mailbox, messages) = mpsc::unbounded_channel();
-        let handle = TournamentHandle {
-            context: Arc::new(context),
-            mailbox,
-            set_aside: CancellationToken::new(),
-        };
-
-        let local_tokens: HashMap<_, _> = setup
-            .local_tokens
-            .iter()
-            .map(|(name, token)| (stored.definition.spelling_of(name), token))
-            .collect();
-        for player in stored.definition.players() {
-            let name = stored.definition.name_of(player);
-            let credential = match local_tokens.get(name) {
-                Some(&token) => Some(Credential::new(Some(token.clone()))),
-                None => stored.hosting.credentials.get(name).cloned(),
-            };
-            if let Some(credential) = credential {
-                logins.admit(handle.admission(player, &stored.definition[player], credential));
-            }
-        }
-        if stored.hosting.registration != Registration::Closed {
-            let context = Arc::clone(&handle.context);
-            logins.open_reception(Reception::new(context, handle.mailbox.clone()));
-        }
+        let (handle, messages) = admit_players(tournament.stored(), &setup.local, server, now);
         Ok(Self {
             tournament,
             handle,
-            logins: Arc::clone(logins),
+            logins: Arc::clone(&server.logins),
             messages,
         })
     }
@@ -157,4 +112,61 @@ impl PreparedTournament {
         };
         play.instrument(span).await
     }
+}
+
+/// Lets a tournament's players log in. Returns its handle, and the mailbox that the logins come to.
+pub(super) fn admit_players(
+    stored: &StoredTournament,
+    local: &LocalPlayers,
+    server: &Server,
+    now: Instant,
+) -> (TournamentHandle, mpsc::UnboundedReceiver<Message>) {
+    let logins = &server.logins;
+    let context = Context {
+        id: stored.id,
+        name: stored.definition.name.clone(),
+        terms: stored.definition.terms.clone(),
+        is_for_visitors: stored.hosting.registration == Registration::Visitors,
+        is_shared: stored.hosting.is_shared,
+        needed_features: Features::needed_for(&stored.definition.terms),
+        engine_usage: Arc::clone(&local.usage),
+        is_finished: stored.state.is_finished.into(),
+        changes: 0.into(),
+        clock: TournamentClock::starting_at(now),
+        live_games: LiveGames::default(),
+        fault_of_an_act: Mutex::default(),
+        store: server.store.clone(),
+        journal: server.journal.clone(),
+        metrics: Arc::clone(&logins.metrics),
+    };
+    context
+        .clock
+        .set_paused(PauseCause::Organizer, stored.state.is_paused);
+    let (mailbox, messages) = mpsc::unbounded_channel();
+    let handle = TournamentHandle {
+        context: Arc::new(context),
+        mailbox,
+        set_aside: CancellationToken::new(),
+    };
+
+    let local_tokens: HashMap<_, _> = local
+        .tokens
+        .iter()
+        .map(|(name, token)| (stored.definition.spelling_of(name), token))
+        .collect();
+    for player in stored.definition.players() {
+        let name = stored.definition.name_of(player);
+        let credential = match local_tokens.get(name) {
+            Some(&token) => Some(Credential::new(Some(token.clone()))),
+            None => stored.hosting.credentials.get(name).cloned(),
+        };
+        if let Some(credential) = credential {
+            logins.admit(handle.admission(player, &stored.definition[player], credential));
+        }
+    }
+    if stored.hosting.registration != Registration::Closed {
+        let context = Arc::clone(&handle.context);
+        logins.open_reception(Reception::new(context, handle.mailbox.clone()));
+    }
+    (handle, messages)
 }

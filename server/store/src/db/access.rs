@@ -5,6 +5,8 @@ pub enum Access {
     Read,
     /// Creates the database if need be. Any number of programs may write beside a server.
     Write,
+    /// Writes, as a worker of a shared match. Like a server, it does not wait long for an answer.
+    Share,
     /// Writes, and may also lease tournaments. A SQLite file keeps a second server out.
     Serve,
     /// Leases tournaments as a server does, in order to move them. The database need not be fit to

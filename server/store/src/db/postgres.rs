@@ -66,7 +66,7 @@ pub(crate) async fn pool(url: &str, name: &str, access: Access) -> Result<Renewa
     // One connection is made first, because a pool would retry and then report only a timeout.
     let first_contact = async {
         let mut connection = connect(&options).await?;
-        if matches!(access, Access::Write | Access::Serve) {
+        if matches!(access, Access::Write | Access::Share | Access::Serve) {
             check_encoding(&mut connection).await?;
         }
         Ok(connection.close().await?)
@@ -84,7 +84,7 @@ pub(crate) async fn pool(url: &str, name: &str, access: Access) -> Result<Renewa
             Box::pin(async move { Ok(state.idle_for < IDLE || answers_a_ping(connection).await) })
         })
         .connect_lazy_with(options);
-    let longest_silence = if access == Access::Serve {
+    let longest_silence = if matches!(access, Access::Serve | Access::Share) {
         LONGEST_SILENCE_FOR_A_SERVER
     } else {
         LONGEST_SILENCE
@@ -130,7 +130,7 @@ fn with_session_settings(options: PgConnectOptions, access: Access) -> PgConnect
         ("synchronous_commit", "on"),
         ("client_min_messages", "error"),
     ];
-    if matches!(access, Access::Write | Access::Serve) {
+    if matches!(access, Access::Write | Access::Share | Access::Serve) {
         // A program that freezes with a lock must not keep a server waiting for ever.
         settings.push(("idle_in_transaction_session_timeout", "30s"));
         // This is less than the longest silence, so that a lock is reported as one.

@@ -17,7 +17,7 @@ use crate::error::{Fault, StoreError};
 
 /// A ladder's games are counted this many places at a time.
 const PLACES_PER_PAGE: i64 = 2000;
-const SELECT_SCHEDULED: &str =
+pub(super) const SELECT_SCHEDULED: &str =
     "SELECT id, place, round, playoff, first_player, second_player, secret,
                                        state, result, reason
                                 FROM games WHERE superseded_by IS NULL";
@@ -138,7 +138,7 @@ fn decode_past(row: PastRow, players: &HashMap<&str, PlayerId>) -> Result<Option
     }))
 }
 
-fn players_by_name(tournament: &StoredTournament) -> HashMap<&str, PlayerId> {
+pub(super) fn players_by_name(tournament: &StoredTournament) -> HashMap<&str, PlayerId> {
     let definition = &tournament.definition;
     definition
         .players()
@@ -152,7 +152,7 @@ pub(crate) async fn is_any_open(db: &Database) -> Result<bool, Fault> {
     Ok(is_any_open)
 }
 
-type ScheduleRow = (
+pub(super) type ScheduleRow = (
     i64,
     i64,
     i64,
@@ -182,6 +182,27 @@ pub(crate) async fn read_schedule(
     decode_schedule(rows, tournament)
 }
 
+/// Reads these games of a match, and all from the place `from` on, in order.
+pub(crate) async fn read_news(
+    transaction: &mut Transaction,
+    tournament: &StoredTournament,
+    ids: &[GameId],
+    from: usize,
+) -> Result<Vec<ScheduledGame>, Fault> {
+    let sql = AssertSqlSafe(format!(
+        "{SELECT_SCHEDULED} AND tournament_id = $1 AND place >= $2"
+    ));
+    let mut rows = transaction
+        .fetch(sql, values![tournament.id.0, signed(from)])
+        .await?;
+
+    let sql = format!("{SELECT_SCHEDULED} AND id IN (VALUES {{rows}})");
+    let ids: Vec<Value> = ids.iter().map(|id| signed(id.0).into()).collect();
+    let ids: Vec<_> = ids.chunks(1).collect();
+    rows.extend(transaction.fetch_for_rows(&sql, &ids).await?);
+    decode_schedule(rows, tournament)
+}
+
 fn decode_schedule(
     mut rows: Vec<ScheduleRow>,
     tournament: &StoredTournament,
@@ -196,7 +217,7 @@ fn decode_schedule(
         .collect()
 }
 
-fn decode_scheduled(
+pub(super) fn decode_scheduled(
     row: ScheduleRow,
     players: &HashMap<&str, PlayerId>,
     cycles: &mut Cycles,

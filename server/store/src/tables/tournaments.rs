@@ -93,18 +93,25 @@ impl<'a> Tournaments<'a> {
         self,
         name: &str,
     ) -> Result<Option<(StoredTournament, Vec<ScheduledGame>)>, StoreError> {
-        let sql = "SELECT id, definition, course, hosting FROM tournaments WHERE name = $1";
         let read = async {
             let mut transaction = self.db.pool.begin_reading().await?;
-            let Some(row) = transaction.fetch(sql, values![name]).await?.pop() else {
+            let Some(tournament) = named(&mut transaction, name).await? else {
                 return Ok(None);
             };
-            let tournament = decode(row)?;
             let schedule = games::read_schedule(&mut transaction, &tournament).await?;
             Ok(Some((tournament, schedule)))
         };
         self.db.run(read).await
     }
+}
+
+pub(crate) async fn named(
+    transaction: &mut Transaction,
+    name: &str,
+) -> Result<Option<StoredTournament>, Fault> {
+    let sql = "SELECT id, definition, course, hosting FROM tournaments WHERE name = $1";
+    let mut rows = transaction.fetch(sql, values![name]).await?;
+    rows.pop().map(decode).transpose()
 }
 
 /// Reads a tournament, and how many of its games count at the same moment.

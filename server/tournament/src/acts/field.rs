@@ -90,7 +90,7 @@ pub(crate) enum Entry {
 }
 
 pub(crate) fn give_games(draft: &mut Draft, player: PlayerId) -> Entry {
-    if draft.before.is_before_play() && draft.format.redraws_for_new_field() {
+    if draft.needs_redraw() {
         draft.redraw();
         return Entry::Redrawn;
     }
@@ -155,6 +155,9 @@ pub(crate) fn withdraw(draft: &mut Draft, name: &str) -> Result<String, Refusal>
     let own_waiting = waiting.filter(|game| game.seat_of(player).is_some());
     let postponed = own_waiting.count() + before.scheduler.games_open(player) - forfeited;
     let summary = format!("Withdrew {name}; games forfeited: {forfeited}");
+    if before.stored.state.games_in_backlog() > 0 {
+        return Ok(format!("{summary}, and the rest as their rounds come"));
+    }
     if postponed == 0 {
         return Ok(summary);
     }
@@ -164,7 +167,7 @@ pub(crate) fn withdraw(draft: &mut Draft, name: &str) -> Result<String, Refusal>
 }
 
 fn cancel_games(draft: &mut Draft, player: PlayerId) {
-    if draft.format.redraws_for_new_field() {
+    if draft.needs_redraw() {
         return draft.redraw();
     }
     for game in draft.before.schedule.games() {

@@ -84,7 +84,7 @@ pub(super) fn cancel(draft: &mut Draft) -> Result<String, Refusal> {
     Ok(format!(
         "Cancelled; games aborted: {}, and not started: {}",
         schedule.open().len(),
-        schedule.waiting().len()
+        schedule.waiting().len() + draft.before.stored.state.games_in_backlog()
     ))
 }
 

@@ -8,7 +8,7 @@ use super::lookup;
 use crate::command::Refusal;
 use crate::definition::PlayerId;
 use crate::draft::Draft;
-use crate::formats::double_round_robin;
+use crate::formats::{double_round_robin, games_to_come};
 use crate::row::{Points, Row};
 use crate::scoreboard::Scoreboard;
 use crate::state::Playoff;
@@ -39,12 +39,7 @@ pub(super) fn schedule(
     let mut rows = Scoreboard::of_schedule(view.stored, view.schedule.games()).ranked(&[]);
     rows.retain(|row| !row.is_withdrawn && !row.is_baseline);
     let tie = find_tie(&rows, &stored_names)?;
-    let last_round = view.schedule.last_round();
-    if draft
-        .format
-        .games_to_come(&view.stored.definition, last_round)
-        > 0
-    {
+    if games_to_come(view.stored, view.schedule.last_round()) > 0 {
         return Err(still_playing(tie));
     }
     check_tie_is_final(view, &rows, tie)?;

@@ -10,8 +10,8 @@ mod swiss_lookahead;
 mod swiss_pairing;
 mod two_player_match;
 
-pub(crate) use self::pairing::Pairing;
-pub(crate) use self::round_robin::double_round_robin;
+pub(crate) use self::pairing::{Pairing, there_and_back};
+pub(crate) use self::round_robin::{berger_round, double_round_robin, rounds_to_meet_all};
 pub(crate) use self::rules::{Batch, FormatRules};
 #[cfg(test)]
 pub(crate) use self::swiss_pairing::History;
@@ -48,5 +48,12 @@ pub fn expected_games(tournament: &StoredTournament, schedule: &[ScheduledGame])
         return planned_games(definition).max(schedule.len());
     }
     let last_round = schedule.last().map_or(0, |game| game.round);
-    schedule.len() + rules_of(definition.terms.format).games_to_come(definition, last_round)
+    schedule.len() + games_to_come(tournament, last_round)
+}
+
+/// How many games are certain to be scheduled after `last_round`.
+pub(crate) fn games_to_come(tournament: &StoredTournament, last_round: u32) -> usize {
+    let definition = &tournament.definition;
+    let of_format = rules_of(definition.terms.format).games_to_come(definition, last_round);
+    of_format + tournament.state.games_in_backlog()
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use banqi_rules::{BySeat, Seat};
 
+use crate::backlog::Backlog;
 use crate::definition::PlayerId;
 use crate::view::View;
 
@@ -24,7 +25,7 @@ pub(super) const fn swapped(players: BySeat<PlayerId>) -> BySeat<PlayerId> {
 }
 
 /// Plays `rounds`, then the same rounds with the seats swapped, and all of that `cycles` times.
-pub(super) fn there_and_back(rounds: &[Vec<BySeat<PlayerId>>], cycles: u32) -> Vec<Pairing> {
+pub(crate) fn there_and_back(rounds: &[Vec<BySeat<PlayerId>>], cycles: u32) -> Vec<Pairing> {
     let pairs_in_cycle: usize = rounds.iter().map(Vec::len).sum();
     let mut pairings = Vec::new();
     let mut round = 0;
@@ -60,10 +61,16 @@ pub(super) fn games_of_latecomer(
 ) -> Vec<Pairing> {
     let mut have_games = HashSet::new();
     let mut cycles_played = HashMap::<_, u32>::new();
-    for game in view.schedule.games().filter(|game| game.playoff == 0) {
-        have_games.extend(Seat::ALL.map(|seat| game.players[seat]));
-        if game.players.first == latecomer {
-            *cycles_played.entry(game.players.second).or_default() += 1;
+    let scheduled = view.schedule.games().filter(|game| game.playoff == 0);
+    let to_come = view.stored.state.backlog.iter().flat_map(Backlog::meetings);
+    let games = scheduled
+        .map(|game| (game.players, 1))
+        .chain(view.schedule.forgotten_meetings())
+        .chain(to_come.flat_map(|players| [(players, 1), (swapped(players), 1)]));
+    for (players, count) in games {
+        have_games.extend(Seat::ALL.map(|seat| players[seat]));
+        if players.first == latecomer {
+            *cycles_played.entry(players.second).or_default() += count;
         }
     }
 

@@ -34,33 +34,37 @@ impl FormatRules for RoundRobin {
 /// The games of `cycles` double round-robins, in order. In a round each player has one game, except
 /// that in an odd field one of them rests.
 pub(crate) fn double_round_robin(players: &[PlayerId], cycles: u32) -> Vec<Pairing> {
-    there_and_back(&berger_rounds(players), cycles)
+    let rounds = 0..rounds_to_meet_all(players.len());
+    let rounds: Vec<_> = rounds.map(|round| berger_round(players, round)).collect();
+    there_and_back(&rounds, cycles)
 }
 
-/// A single round-robin by Berger's tables, in which seats alternate as far as they can.
-fn berger_rounds(players: &[PlayerId]) -> Vec<Vec<BySeat<PlayerId>>> {
-    if players.len() < 2 {
-        return Vec::new();
+/// The number of rounds in a single round-robin.
+pub(crate) const fn rounds_to_meet_all(players: usize) -> usize {
+    if players < 2 {
+        return 0;
     }
+    players.next_multiple_of(2) - 1
+}
 
+/// A round by Berger's tables, in which seats alternate as far as they can. Rounds count from 0,
+/// and start again after the last.
+pub(crate) fn berger_round(players: &[PlayerId], round: usize) -> Vec<BySeat<PlayerId>> {
     // All but the pivot sit on a circle. An odd field has no pivot, and whoever would meet it rests.
-    let circle = players.len().next_multiple_of(2) - 1;
-    let pivot = players.get(circle).copied();
-    let games_of = |round: usize| {
-        let top = round * circle.div_ceil(2) % circle;
-        let against_pivot = pivot.map(|pivot| {
-            if round.is_multiple_of(2) {
-                BySeat::new(players[top], pivot)
-            } else {
-                BySeat::new(pivot, players[top])
-            }
-        });
-        let across_circle = (1..=circle / 2).map(|step| {
-            let ahead = (top + step) % circle;
-            let behind = (top + circle - step) % circle;
-            BySeat::new(players[ahead], players[behind])
-        });
-        against_pivot.into_iter().chain(across_circle).collect()
-    };
-    (0..circle).map(games_of).collect()
+    let circle = rounds_to_meet_all(players.len());
+    let round = round % circle;
+    let top = round * circle.div_ceil(2) % circle;
+    let against_pivot = players.get(circle).map(|&pivot| {
+        if round.is_multiple_of(2) {
+            BySeat::new(players[top], pivot)
+        } else {
+            BySeat::new(pivot, players[top])
+        }
+    });
+    let across_circle = (1..=circle / 2).map(|step| {
+        let ahead = (top + step) % circle;
+        let behind = (top + circle - step) % circle;
+        BySeat::new(players[ahead], players[behind])
+    });
+    against_pivot.into_iter().chain(across_circle).collect()
 }

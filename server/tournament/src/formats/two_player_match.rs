@@ -10,6 +10,7 @@ use super::rules::{Batch, FormatRules, Length};
 use crate::command::Refusal;
 use crate::definition::{Definition, PlayerId};
 use crate::schedule::{GameState, ScheduledGame};
+use crate::terms::Terms;
 use crate::view::View;
 
 /// The most pairs that are scheduled at a time, so that a long match starts at once.
@@ -42,11 +43,10 @@ impl FormatRules for Match {
         let scheduled = view.schedule.next_place() / 2;
         let allowed = (terms.cycles as usize).saturating_sub(scheduled);
 
-        let verdict = terms.sprt.map(|sprt| sprt.verdict(&self.score.results()));
-        let wanted = match verdict {
+        let wanted = match terms.sprt {
             None => LARGEST_BATCH,
-            Some(Verdict::Undecided) => (scheduled / PAIRS_FOR_ONE_MORE).clamp(1, LARGEST_BATCH),
-            Some(Verdict::Accepted | Verdict::Rejected) => 0,
+            Some(_) if self.score.has_decided(terms) => 0,
+            Some(_) => (scheduled / PAIRS_FOR_ONE_MORE).clamp(1, LARGEST_BATCH),
         };
         pairs(wanted.min(allowed)).into()
     }
@@ -142,6 +142,12 @@ impl MatchScore {
         if let Some((earlier, later)) = first_half.zip(half_points) {
             self.pairs[earlier + later] += 1;
         }
+    }
+
+    /// Whether the match is a test, and is past one of its bounds.
+    pub(crate) fn has_decided(&self, terms: &Terms) -> bool {
+        let verdict = terms.sprt.map(|sprt| sprt.verdict(&self.results()));
+        verdict.is_some_and(|verdict| verdict != Verdict::Undecided)
     }
 
     pub const fn games(&self) -> usize {

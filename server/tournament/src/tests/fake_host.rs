@@ -8,9 +8,9 @@ use banqi_rules::{BySeat, GameId, GameResult, Outcome, Reason, Secret};
 
 use super::fake_database::FakeDatabase;
 use crate::{
-    Act, Command, Credential, Definition, Effect, Entrant, Environment, Format, Hosting, Ledger,
-    PastGame, PlayerId, Profile, Refusal, Row, ScheduledGame, StoredTournament, Terms, TokenHash,
-    Tournament, TournamentId, TournamentState, Wishes, Write,
+    Act, Command, Concern, Credential, Definition, Effect, Entrant, Environment, Format, Hosting,
+    LARGEST_SCHEDULE, Ledger, PastGame, PlayerId, Profile, Refusal, Row, ScheduledGame, Standings,
+    StoredTournament, Terms, TokenHash, Tournament, TournamentId, TournamentState, Wishes, Write,
 };
 
 pub(super) const NO_SHOW: Duration = Duration::from_mins(5);
@@ -66,6 +66,7 @@ pub(super) fn environment(start: u8) -> Environment {
     Environment {
         address: "127.0.0.1:7733".parse().unwrap(),
         cores: 2,
+        largest_schedule: LARGEST_SCHEDULE,
         entropy: Secret::from_bytes([start; 32]),
     }
 }
@@ -95,9 +96,17 @@ pub(super) fn withdraw(player: &str) -> Act {
 
 impl FakeHost {
     pub(super) fn new(file: StoredTournament) -> Self {
+        Self::with_largest_schedule(file, LARGEST_SCHEDULE)
+    }
+
+    pub(super) fn with_largest_schedule(file: StoredTournament, largest_schedule: usize) -> Self {
         let now = Instant::now();
+        let environment = Environment {
+            largest_schedule,
+            ..environment(0)
+        };
         let mut host = Self {
-            tournament: Tournament::load(file.clone(), Vec::new(), environment(0), now),
+            tournament: Tournament::load(file.clone(), Vec::new(), environment, now),
             database: FakeDatabase::new(file.clone()),
             sessions: BTreeMap::new(),
             effects: Vec::new(),
@@ -138,7 +147,46 @@ impl FakeHost {
         if stored.definition.terms.format.is_endless() {
             games.retain(|game| game.outcome().is_none());
         }
-        Tournament::load(stored, games, environment(self.starts), self.now)
+        let environment = environment(self.starts);
+        if stored.state.backlog.is_none() {
+            return Tournament::load(stored, games, environment, self.now);
+        }
+
+        let unended = games.iter().filter(|game| game.outcome().is_none());
+        let in_use = unended.map(|game| game.secret.clone()).collect();
+        let mut tournament = Tournament::load(stored, Vec::new(), environment, self.now);
+        for game in games {
+            tournament.load_game(game, &in_use, self.now);
+        }
+        tournament
+    }
+
+    /// Reminds a large round-robin of as little as the act asks for.
+    fn recall(&mut self, act: &Act) {
+        let games = self.database.schedule();
+        let definition = &self.database.tournament.definition;
+        let players: Vec<_> = match act.concern() {
+            Concern::All => definition.players().collect(),
+            Concern::GamesOf(name) => definition.id_of(name).into_iter().collect(),
+            Concern::Games(ids) => {
+                let is_missing =
+                    |id| ids.contains(&id) && self.tournament.schedule().get(id).is_none();
+                let missing = games.iter().filter(|game| is_missing(game.id));
+                missing.map(|game| game.players.first).collect()
+            }
+        };
+        for game in games {
+            if players.iter().any(|&player| game.seat_of(player).is_some()) {
+                self.tournament.recall(game);
+            }
+        }
+    }
+
+    pub(super) fn standings(&self) -> Standings {
+        if self.tournament.forgets() {
+            return Standings::of_schedule(&self.database.tournament, &self.database.schedule());
+        }
+        self.tournament.standings()
     }
 
     /// Carries out one command and all that follows from it. Returns the command's own writes.
@@ -154,10 +202,21 @@ impl FakeHost {
 
     /// Carries out one command alone. Returns its writes, or `None` if it changed nothing.
     pub(super) fn execute(&mut self, command: &Command) -> Result<Option<Vec<Write>>, Refusal> {
+        if let Command::Act { act, .. } = command
+            && self.tournament.forgets()
+        {
+            self.recall(act);
+        }
+        let executed = self.decide_and_apply(command);
+        self.tournament.forget_all_that_it_can();
+        executed
+    }
+
+    fn decide_and_apply(&mut self, command: &Command) -> Result<Option<Vec<Write>>, Refusal> {
         let change = match self.tournament.decide(command, self.now) {
             Err(Refusal::NeedsIds(count)) => {
                 let ids = self.database.reserve_ids(count);
-                self.execute(&Command::SupplyIds(ids))?;
+                self.decide_and_apply(&Command::SupplyIds(ids))?;
                 self.tournament.decide(command, self.now)?
             }
             decided => decided?,
@@ -317,13 +376,7 @@ impl FakeHost {
             Some(medal) => format!("{} {} {}", row.name, row.points, medal.as_str()),
             None => format!("{} {}", row.name, row.points),
         };
-        let lines: Vec<_> = self
-            .tournament
-            .standings()
-            .rows()
-            .iter()
-            .map(line)
-            .collect();
+        let lines: Vec<_> = self.standings().rows().iter().map(line).collect();
         lines.join(", ")
     }
 }

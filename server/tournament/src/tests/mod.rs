@@ -1,4 +1,5 @@
 mod acts;
+mod backlog;
 mod definition;
 mod fake_database;
 mod fake_host;

@@ -12,8 +12,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::fake_host::{FakeHost, NO_SHOW, add, file, withdraw};
 use crate::{
-    Act, Command, Deals, Durability, Format, GameState, PlayerId, Points, ScheduledGame, Standings,
-    StoredTournament, TokenHash,
+    Act, Command, Cycles, Deals, Durability, Format, GameState, LARGEST_SCHEDULE, PlayerId, Points,
+    ScheduledGame, Standings, StoredTournament, TokenHash,
 };
 
 const SEEDS: Range<u64> = 0..1000;
@@ -28,6 +28,12 @@ const RESULTS: [GameResult; 4] = [
 #[test]
 fn round_robins_stay_fair() {
     simulate_many(|_| Format::DoubleRoundRobin);
+}
+
+/// Here even a few players are too many to schedule at once, and every game is soon forgotten.
+#[test]
+fn round_robins_with_a_backlog_stay_fair() {
+    simulate_with_largest_schedule(1, |_| Format::DoubleRoundRobin);
 }
 
 #[test]
@@ -82,11 +88,15 @@ fn restarts_change_neither_the_pairings_nor_the_table() {
 }
 
 fn simulate_many(format: fn(&mut StdRng) -> Format) {
+    simulate_with_largest_schedule(LARGEST_SCHEDULE, format);
+}
+
+fn simulate_with_largest_schedule(games: usize, format: fn(&mut StdRng) -> Format) {
     for seed in SEEDS {
         let outcome = std::panic::catch_unwind(|| {
             let mut random = StdRng::seed_from_u64(seed);
             let file = random_file(format(&mut random), &mut random);
-            simulate(FakeHost::new(file), &mut random);
+            simulate(FakeHost::with_largest_schedule(file, games), &mut random);
         });
         assert!(outcome.is_ok(), "seed {seed} failed");
     }
@@ -333,6 +343,10 @@ fn check_schedule(host: &FakeHost) {
     let games = host.database.schedule();
     assert!(games.is_sorted_by(|a, b| a.place < b.place && a.round <= b.round));
 
+    // A restart counts the cycles anew, and they decide the openings.
+    let mut cycles = Cycles::new(host.file.definition.terms.format);
+    assert!(games.iter().all(|game| game.cycle == cycles.count(game)));
+
     // The identity of an exported game depends on this.
     let pairings = games.iter().map(|game| (game.round, game.players));
     assert_eq!(pairings.collect::<HashSet<_>>().len(), games.len());
@@ -374,7 +388,7 @@ fn check_deals_are_shared(games: &[ScheduledGame]) {
 
 /// The table must equal one that is made from the records, and the points a plain count of them.
 fn check_table(host: &FakeHost) {
-    let rows = host.tournament.standings().rows();
+    let rows = host.standings().rows();
     let mut from_records = Standings::for_tournament(&host.database.tournament);
     let mut half_points = BTreeMap::<&str, u32>::new();
     let mut byes = BTreeSet::new();
@@ -456,11 +470,11 @@ fn check_schedules_are_equal(host: &FakeHost) {
 }
 
 fn check_nothing_is_unearned(host: &FakeHost) {
-    let rows = host.tournament.standings().rows();
+    let rows = host.standings().rows();
+    let games = host.database.schedule();
     for row in &rows {
         let player = host.id(&row.name);
-        let games = host.tournament.schedule().games();
-        let mut own = games.filter(|game| game.seat_of(player).is_some());
+        let mut own = games.iter().filter(|game| game.seat_of(player).is_some());
         let is_real = |game: &ScheduledGame| game.outcome().unwrap().reason != Reason::Forfeit;
         assert!(row.medal.is_none() || (!row.is_withdrawn && own.any(is_real)));
 
@@ -470,8 +484,7 @@ fn check_nothing_is_unearned(host: &FakeHost) {
                 .filter(|outcome| outcome.reason == Reason::Adjudication)?;
             Some(Points::of_result(outcome.result, game.seat_of(player)?))
         };
-        let games = host.tournament.schedule().games();
-        let awarded: Points = games.filter_map(awarded).sum();
+        let awarded: Points = games.iter().filter_map(awarded).sum();
         let has_come = host.has_logged_in.contains(&player);
         assert!(has_come || row.points <= awarded, "{} never came", row.name);
     }

@@ -7,6 +7,7 @@ use banqi_rules::Secret;
 
 use super::plan::{ReplayCause, UpdateStep};
 use crate::acts::{field, lookup};
+use crate::backlog::LARGEST_SCHEDULE;
 use crate::change::Write;
 use crate::command::{Command, Refusal};
 use crate::definition::{Entrant, PlayerId};
@@ -43,6 +44,7 @@ pub fn preview_update(
     let environment = Environment {
         address: (Ipv4Addr::LOCALHOST, 0).into(),
         cores: 1,
+        largest_schedule: LARGEST_SCHEDULE,
         entropy: Secret::from_bytes([0; 32]),
     };
     let mut copy = Tournament::load(stored, games, environment, now);
@@ -119,14 +121,13 @@ fn correct(draft: &mut Draft, given: &Entrant) -> Result<String, Refusal> {
 fn raise_cycles(draft: &mut Draft, cycles: u32) -> String {
     let mut more = draft.before.stored.definition.clone();
     more.terms.cycles = cycles.saturating_sub(more.terms.cycles);
-    let pairings = draft.format.first_games(&more).pairings;
 
     let terms = &mut draft.stored_mut().definition.terms;
     terms.cycles += more.terms.cycles;
-    draft.schedule(&pairings, 0);
+    let games = draft.add_cycles(&more);
     format!(
         "Raise cycles to {cycles}, with {} more",
-        games_in_words(pairings.len())
+        games_in_words(games)
     )
 }
 

@@ -17,6 +17,7 @@ mod replay;
 mod request;
 mod routes;
 mod schedule;
+mod sequential_test;
 mod standings;
 mod tally;
 mod tournament;

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::frame::Frame;
 use super::schedule::{SwissRounds, schedule};
 use super::standings::standings;
-use super::{board, words};
+use super::{board, sequential_test, words};
 use crate::app::PlayersPort;
 use crate::feeds::MOST_BOARDS;
 use crate::tournament_view::{Fixture, FixtureState, TournamentView};
@@ -44,6 +44,7 @@ pub(crate) fn tournament(frame: &Frame, view: &TournamentView, live: Option<&Liv
                     (standings(frame, view, presence))
                 }
             }
+            @if let Some(test) = &view.test { (sequential_test::section(frame, test)) }
             h2 #schedule { (frame.t("Schedule", "賽程")) }
             (schedule(frame, view, presence))
             @if let Some(live) = live.filter(|_| presence.is_some()) { (how_to_connect(frame, live.port)) }

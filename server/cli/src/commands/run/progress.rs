@@ -51,7 +51,7 @@ impl Progress {
             .iter()
             .map(|entrant| measure_text_width(&entrant.name));
         Self {
-            bar: live_line(line, games, tournament),
+            bar: live_line(line, games, tournament.games_ended()),
             engine_news: EngineNews::default(),
             name_width: widths.max().unwrap_or(0),
             json,

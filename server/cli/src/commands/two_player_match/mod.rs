@@ -3,9 +3,10 @@
 mod by_player;
 mod progress;
 mod summary;
+mod workers;
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -13,11 +14,15 @@ use banqi_bridge::{OnChange, parse_memory_cap};
 use banqi_config::MOST_GAMES;
 use banqi_ratings::Sprt;
 use banqi_rules::TimeControl;
-use banqi_runtime::{Ending, EngineFolders, EnginePolicy, Plan, PortSettings, Runtime, address};
+use banqi_runtime::{
+    Ending, Plan, PortSettings, Runtime, address, default_worker_name, play_one,
+    work_on_shared_match,
+};
 use banqi_store::Location;
 use banqi_tournament::{
-    Credential, Deals, Definition, Durability, Entrant, Format, Hosting, Terms, TimeLimits,
-    Tournament, check_name, parse_clock, parse_duration, parse_move_time, planned_games,
+    Credential, Deals, Definition, Durability, Entrant, Format, Hosting, MatchScore, SharedMatch,
+    Terms, TimeLimits, Tournament, check_name, parse_clock, parse_duration, parse_move_time,
+    planned_games,
 };
 use clap::builder::RangedU64ValueParser;
 
@@ -25,7 +30,8 @@ use self::by_player::ByPlayer;
 use self::progress::Progress;
 use self::summary::Summary;
 use crate::board_args::BoardArgs;
-use crate::engines::{LogArgs, RulesSource, advise_on_rules};
+use crate::draw::counted;
+use crate::engines::{LogArgs, RulesSource, advise_on_rules, plan_of_two};
 use crate::output::note;
 use crate::player_arg::{PlayerArg, default_names};
 use crate::ports::parse_players_address;
@@ -88,6 +94,13 @@ pub(crate) struct Args {
     /// Keep each game's engines to a core of their own (Linux only)
     #[arg(long)]
     pin: bool,
+    /// Work on the match together with every machine that runs the same command. It needs
+    /// --tournament, and PostgreSQL as --db
+    #[arg(long, requires = "tournament")]
+    share: bool,
+    /// This machine's name in the result of a shared match [default: its host name and process id]
+    #[arg(long, value_name = "NAME", requires = "share", value_parser = check_name)]
+    worker: Option<String>,
     #[command(flatten)]
     logs: LogArgs,
     /// Print the result as JSON
@@ -117,6 +130,9 @@ fn parse_durability(text: &str) -> Result<Durability, &'static str> {
 
 impl Args {
     pub(crate) async fn run(self, db: &Location) -> Result<()> {
+        if self.share {
+            self.check_can_share(db)?;
+        }
         let definition = self.definition(db).await?;
         let hosting = self.hosting(&definition);
         // With only local players any free port will do, so that several can run side by side.
@@ -130,29 +146,13 @@ impl Args {
             bail!("{missing}; give --token");
         }
 
-        let folders = EngineFolders {
-            base: Path::new("."),
-            logs: &self.logs.folder,
-            database: db.path(),
-        };
-        let policy = EnginePolicy {
-            on_change: OnChange::Stop,
-            is_course: false,
-        };
-        let plan = Plan::new(definition, hosting, folders, policy)
-            .map_err(|mut errors| errors.swap_remove(0))?;
-        let ports = PortSettings::for_players(players).bind()?;
-        let mut runtime = Runtime::start(db, ports, print_notice).await?;
-        let stop = crate::stop::on_signal()?;
-
+        let plan = plan_of_two(definition, hosting, &self.logs, db, OnChange::Stop)?;
         let mut has_started = false;
-        let observe = |tournament: &Tournament, address| {
-            has_started = true;
-            self.announce(&plan, tournament, address);
-            Progress::start(tournament)
+        let ending = if self.share {
+            self.work(db, &plan, &mut has_started).await
+        } else {
+            self.host(db, &plan, players, &mut has_started).await
         };
-        let ending = banqi_runtime::play_one(&mut runtime, &plan, &stop, observe).await;
-        runtime.close().await;
 
         // The games so far are worth showing even if the match has failed.
         let printed = if has_started {
@@ -161,10 +161,71 @@ impl Args {
             Ok(())
         };
         if ending? == Ending::Interrupted {
+            if self.share {
+                bail!(
+                    "interrupted; the other workers go on, and the same command joins them again"
+                );
+            }
             let name = plan.name();
             bail!("interrupted; the same command with --tournament {name:?} resumes the match");
         }
         printed
+    }
+
+    async fn host(
+        &self,
+        db: &Location,
+        plan: &Plan,
+        players: SocketAddr,
+        has_started: &mut bool,
+    ) -> Result<Ending> {
+        let ports = PortSettings::for_players(players).bind()?;
+        let mut runtime = Runtime::start(db, ports, print_notice).await?;
+        let stop = crate::stop::on_signal()?;
+
+        let observe = |tournament: &Tournament, address| {
+            *has_started = true;
+            let stored = tournament.stored();
+            self.announce(plan, &stored.definition, || {
+                note_resuming(tournament);
+                if !stored.hosting.credentials.is_empty() {
+                    note!("Listening on {address}");
+                }
+            });
+            let score = MatchScore::of(tournament.schedule().games());
+            Progress::start(&stored.definition, score)
+        };
+        let ending = play_one(&mut runtime, plan, &stop, observe).await;
+        runtime.close().await;
+        Ok(ending?)
+    }
+
+    async fn work(&self, db: &Location, plan: &Plan, has_started: &mut bool) -> Result<Ending> {
+        let stop = crate::stop::on_signal()?;
+        let name = self.worker.clone().unwrap_or_else(default_worker_name);
+        let observe = |found: &SharedMatch| {
+            *has_started = true;
+            let definition = &found.stored.definition;
+            let ended = counted(found.score().games(), "game");
+            self.announce(plan, definition, || {
+                note!("Working as {name}, with {ended} ended")
+            });
+            Progress::start(definition, found.score().clone())
+        };
+        Ok(work_on_shared_match(db, plan, name.clone(), &stop, observe).await?)
+    }
+
+    fn check_can_share(&self, db: &Location) -> Result<()> {
+        if db.path().is_some() {
+            bail!("--share needs a PostgreSQL that all machines reach; give --db postgres://…");
+        }
+        if self.a.kind.is_remote() || self.b.kind.is_remote() {
+            bail!("with --share each machine starts its own players; give a command for each");
+        }
+        if self.durability == Durability::Ply {
+            bail!("with --share only whole pairs are stored; leave out --durability ply");
+        }
+        Ok(())
     }
 
     async fn definition(&self, db: &Location) -> Result<Definition> {
@@ -262,10 +323,10 @@ impl Args {
         }
     }
 
-    fn announce(&self, plan: &Plan, tournament: &Tournament, address: SocketAddr) {
-        let stored = tournament.stored();
-        let Definition { name, terms, .. } = &stored.definition;
-        let games = planned_games(&stored.definition);
+    /// Says what is `stored`, and lets `tell_progress` say how far it has come.
+    fn announce(&self, plan: &Plan, stored: &Definition, tell_progress: impl FnOnce()) {
+        let Definition { name, terms, .. } = stored;
+        let games = planned_games(stored);
         let length = match (terms.sprt, self.games) {
             (None, _) => format!("{games} games in pairs"),
             (Some(sprt), None) => format!("SPRT {sprt}"),
@@ -273,7 +334,7 @@ impl Args {
         };
         note!(
             "{name}: {length}; {}, {}",
-            stored.definition.time_in_words(),
+            stored.time_in_words(),
             terms.rules
         );
 
@@ -281,10 +342,7 @@ impl Args {
         if games > asked {
             note!("It cannot be cut to {asked} games, since it has come further than that.");
         }
-        note_resuming(tournament);
-        if !stored.hosting.credentials.is_empty() {
-            note!("Listening on {address}");
-        }
+        tell_progress();
 
         let chosen = self.board.chosen_rules();
         advise_on_rules(&plan.protocols(), terms.rules, chosen, RulesSource::Flags);

@@ -6,7 +6,7 @@ use banqi_bridge::Report;
 use banqi_host::Event;
 use banqi_ratings::Sprt;
 use banqi_runtime::Observer;
-use banqi_tournament::{MatchScore, PlayerId, Tournament, planned_games};
+use banqi_tournament::{Definition, MatchScore, PlayerId, planned_games};
 use indicatif::ProgressBar;
 
 use crate::draw::counted;
@@ -28,8 +28,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn start(tournament: &Tournament) -> Self {
-        let definition = &tournament.stored().definition;
+    pub(super) fn start(definition: &Definition, score: MatchScore) -> Self {
         let sprt = definition.terms.sprt;
         let template = match sprt {
             Some(_) => "{elapsed:>3} {pos} games; {wide_msg}",
@@ -37,11 +36,11 @@ impl Progress {
         };
 
         let progress = Self {
-            bar: live_line(template, planned_games(definition), tournament),
+            bar: live_line(template, planned_games(definition), score.games()),
             engine_news: EngineNews::default(),
             player: definition.name_of(PlayerId(0)).into(),
             sprt,
-            score: MatchScore::of(tournament.schedule().games()),
+            score,
             last_line: Instant::now(),
         };
         progress.bar.set_message(progress.line());
@@ -65,6 +64,7 @@ impl Progress {
     }
 
     fn show_score(&mut self) {
+        self.bar.set_position(self.score.games() as u64);
         if !self.bar.is_hidden() {
             self.bar.set_message(self.line());
         } else if self.last_line.elapsed() >= BETWEEN_LINES {
@@ -79,13 +79,14 @@ impl Observer for Progress {
         if let Some(remark) = remark(event) {
             self.bar.suspend(|| note!("{remark}"));
         }
-        if let Event::GameEnded { place, record } = event
-            && let Some(outcome) = record.outcome()
-        {
-            self.score.add(*place, outcome);
-            self.bar.inc(1);
-            self.show_score();
+        match event {
+            Event::GameEnded { place, record } if let Some(outcome) = record.outcome() => {
+                self.score.add(*place, outcome);
+            }
+            Event::Scored(score) => self.score.clone_from(score),
+            _ => return,
         }
+        self.show_score();
     }
 
     fn report(&mut self, report: &Report) {

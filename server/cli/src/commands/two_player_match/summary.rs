@@ -11,6 +11,7 @@ use banqi_store::Location;
 use banqi_tournament::{Definition, Faults, MatchScore, PlayerId, Standings};
 use console::style;
 
+use super::workers::{WorkerReply, Workers};
 use crate::draw::{self, counted, standings};
 use crate::output::{print_json, say};
 use crate::stored::PlayedTournament;
@@ -22,6 +23,7 @@ pub(super) struct Summary {
     /// How often each player lost by each kind of fault.
     faults: BTreeMap<(String, &'static str), usize>,
     has_forfeits: bool,
+    workers: Workers,
 }
 
 #[derive(serde::Serialize)]
@@ -35,6 +37,8 @@ struct MatchReply {
     pairs: [u32; 5],
     llr: Option<f64>,
     verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    workers: Vec<WorkerReply>,
 }
 
 impl Summary {
@@ -46,6 +50,7 @@ impl Summary {
             score: MatchScore::of(&played.schedule),
             faults: BTreeMap::new(),
             has_forfeits: false,
+            workers: Workers::default(),
         };
         while let Some(found) = played.games.next().await? {
             summary.add(&found.record);
@@ -56,6 +61,7 @@ impl Summary {
 
     fn add(&mut self, record: &Record) {
         self.table.add_record(record);
+        self.workers.add(record);
         let Some(fault) = record
             .reason
             .filter(|reason| Faults::REASONS.contains(reason))
@@ -84,6 +90,7 @@ impl Summary {
             pairs: self.score.pairs(),
             llr: sprt.map(|sprt| sprt.llr(&results)),
             verdict: sprt.map(|sprt| sprt.verdict(&results)),
+            workers: self.workers.replies(),
         })
     }
 
@@ -113,6 +120,9 @@ impl Summary {
         }
         if self.has_forfeits {
             say!("A pair with a forfeit is left out of the pairs and the rating.")?;
+        }
+        if let Some(table) = self.workers.table() {
+            say!("\n{table}")?;
         }
         Ok(())
     }

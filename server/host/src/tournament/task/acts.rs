@@ -9,6 +9,7 @@ use crate::admin::AdminError;
 use crate::error::HostError;
 use crate::lock::lock;
 use crate::tournament::event::Event;
+use crate::tournament::forgotten;
 use crate::tournament::ladder::recount;
 
 impl TournamentTask {
@@ -42,6 +43,9 @@ impl TournamentTask {
     }
 
     async fn act(&mut self, act: Act, reason: Option<String>) -> Result<StoredAct, HostError> {
+        if self.tournament.forgets() {
+            forgotten::recall(&self.context.store, &mut self.tournament, act.concern()).await?;
+        }
         let Some(game) = self.forgotten_game_of(&act).await? else {
             return self.act_on_schedule(act, reason).await;
         };

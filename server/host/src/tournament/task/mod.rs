@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use banqi_formats::Record;
-use banqi_rules::{GameId, Reason, Seat};
+use banqi_rules::{GameId, Reason};
 use banqi_store::{Counter, StoreError, TournamentWriter};
 use banqi_tournament::{
     ABORTED, Change, Command, Effect, Farewell, PauseCause, PlayerId, Ranking, Refusal,
@@ -20,6 +20,7 @@ use tokio::task::coop::consume_budget;
 
 use super::commit::{Commit, reserve, supply_ids};
 use super::event::Event;
+use super::forgotten;
 use super::games::{EndedGame, GameTasks};
 use super::handle::TournamentHandle;
 use super::ladder::LadderStatus;
@@ -96,6 +97,7 @@ impl TournamentTask {
                 break;
             }
             self.report_wait();
+            self.tournament.forget_ended_games();
 
             let clock = &self.context.clock;
             let deadline = self
@@ -280,11 +282,14 @@ impl TournamentTask {
                 }
             }
             Effect::Dismiss(players) => {
-                let standings = || wire::line(&wire::tournament_end(&self.tournament.standings()));
-                let line = self.tournament_end.get_or_insert_with(standings);
+                let line = match self.tournament_end.take() {
+                    Some(line) => line,
+                    None => self.last_line().await.map_err(HostError::Game)?,
+                };
                 for player in players {
-                    self.sessions.close(player, line);
+                    self.sessions.close(player, &line);
                 }
+                self.tournament_end = Some(line);
             }
             Effect::Finished => {
                 self.context.is_finished.store(true, Ordering::Relaxed);
@@ -302,6 +307,22 @@ impl TournamentTask {
         Ok(())
     }
 
+    async fn last_line(&self) -> Result<Vec<u8>, StoreError> {
+        if !self.tournament.forgets() {
+            return Ok(wire::line(&wire::tournament_end(
+                &self.tournament.standings().rows(),
+            )));
+        }
+
+        // A thousand players would each be sent a million scores.
+        let standings = forgotten::standings(&self.context.store, self.tournament.stored());
+        let mut rows = standings.await?.rows();
+        for row in &mut rows {
+            row.against.clear();
+        }
+        Ok(wire::line(&wire::tournament_end(&rows)))
+    }
+
     fn start_game(
         &mut self,
         game: &ScheduledGame,
@@ -309,14 +330,8 @@ impl TournamentTask {
         is_new: bool,
     ) -> Result<(), HostError> {
         let terms = game_terms(self.tournament.stored(), game);
-        let started = self.games.start(game, terms, record, is_new);
-        let seats = started.map_err(HostError::Game)?;
-        for seat in Seat::ALL {
-            if let Some(session) = self.sessions.get(game.players[seat]) {
-                session.sit(game.id, seats[seat].clone());
-            }
-        }
-        Ok(())
+        self.games
+            .start(game, terms, record, is_new, &self.sessions)
     }
 
     fn report_end(&self, place: usize, record: Box<Record>) {

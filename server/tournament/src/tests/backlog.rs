@@ -1,0 +1,72 @@
+//! Round-robins that are scheduled a few rounds at a time.
+
+use std::collections::HashSet;
+
+use super::fake_host::{FakeHost, NO_SHOW, alphabet_wins, file};
+use crate::{Command, Format, StoredTournament, UpdateStep};
+
+/// A batch then has about 40 games.
+const LARGEST_SCHEDULE: usize = 1000;
+
+fn field_of(players: u32) -> StoredTournament {
+    let names: String = (0..players)
+        .filter_map(|number| char::from_u32(0x4e00 + number))
+        .collect();
+    file(Format::DoubleRoundRobin, &names)
+}
+
+fn large(players: u32, present: usize) -> FakeHost {
+    let mut host = FakeHost::with_largest_schedule(field_of(players), LARGEST_SCHEDULE);
+    for player in host.file.definition.players().take(present) {
+        host.log_in_with(player, 1);
+    }
+    host
+}
+
+#[test]
+fn a_field_of_a_thousand_starts_with_a_few_rounds() {
+    let host = FakeHost::new(field_of(1000));
+    assert_eq!(host.database.games.len(), 4000);
+    assert_eq!(host.tournament.games_left(), 999_000);
+}
+
+#[test]
+fn it_holds_few_games_and_ends_with_the_table_of_a_whole_schedule() {
+    let mut host = large(33, 33);
+    while host.play_one(alphabet_wins) {
+        assert!(host.tournament.schedule().games().len() < 200);
+        let tournament = &host.tournament;
+        assert_eq!(tournament.games_ended() + tournament.games_left(), 33 * 32);
+    }
+    assert!(host.is_finished());
+
+    let mut whole = FakeHost::new(field_of(33));
+    for player in whole.file.definition.players() {
+        whole.log_in_with(player, 1);
+    }
+    whole.play_out(alphabet_wins);
+    assert_eq!(host.table(), whole.table());
+}
+
+#[test]
+fn a_few_absent_players_hold_nobody_up() {
+    let mut host = large(34, 31);
+    host.wait(NO_SHOW);
+    while host.play_one(alphabet_wins) {}
+    assert_eq!(host.tournament.games_ended(), 31 * 30);
+}
+
+#[test]
+fn raising_the_cycles_adds_to_the_backlog() {
+    let mut host = large(33, 33);
+    host.send(&Command::Update(UpdateStep::RaiseCycles(2)))
+        .unwrap();
+    host.play_out(alphabet_wins);
+
+    let games = host.database.schedule();
+    let meetings: HashSet<_> = games
+        .iter()
+        .map(|game| (game.players, game.cycle))
+        .collect();
+    assert_eq!((games.len(), meetings.len()), (2 * 33 * 32, 2 * 33 * 32));
+}
