@@ -1,6 +1,6 @@
 //! Measurements of the real binary on Linux, which are no part of the tests.
 //!
-//! `cargo bench -p banqi -- NAME…` runs those named, or all but `baseline` and `beside`.
+//! `cargo bench -p banqi -- NAME…` runs those named, or all that need nothing but this build.
 
 #![allow(
     clippy::unwrap_used,
@@ -12,6 +12,9 @@ mod analysis;
 mod calibration;
 mod load;
 mod pages;
+mod peers;
+mod scale;
+mod settings;
 mod spectators;
 #[allow(
     dead_code,
@@ -26,6 +29,9 @@ mod withdraw;
 
 use crate::support::Json;
 
+/// These need other programs or PostgreSQL.
+const ONLY_IF_NAMED: [&str; 5] = ["baseline", "yardstick", "peers", "share", "beside"];
+
 fn main() {
     if std::env::args().any(|word| word == "--relay") {
         return load::relay::run();
@@ -34,6 +40,11 @@ fn main() {
     let benchmarks: [(&str, fn()); _] = [
         ("load", load::sizes::run),
         ("baseline", load::baseline::run),
+        ("yardstick", load::yardstick::run),
+        ("peers", peers::run),
+        ("share", share),
+        ("reading", scale::reading),
+        ("thousand", scale::large_round_robin),
         ("league", load::league::run),
         ("ladder", load::ladder::run),
         ("beside", load::beside::run),
@@ -54,13 +65,20 @@ fn main() {
         .collect();
 
     for (name, run) in benchmarks {
-        // These need a second binary or PostgreSQL, so they run only when they are asked for.
-        let is_default = named.is_empty() && !["baseline", "beside"].contains(&name);
+        let is_default = named.is_empty() && !ONLY_IF_NAMED.contains(&name);
         if is_default || named.iter().any(|word| word == name) {
             println!("== {name}");
             run();
         }
     }
+}
+
+fn share() {
+    let result = support::troubled_match(2000);
+    for worker in result["workers"].items() {
+        println!("{}: {} games", worker["name"].text(), worker["games"]);
+    }
+    println!("Every pair is whole, and counts once: {}", result["pairs"]);
 }
 
 fn siege() {

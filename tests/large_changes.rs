@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use crate::support::{Duel, Proxy, Sandbox, on_both_databases, wait_until};
+use crate::support::{Duel, Json, Proxy, Sandbox, on_both_databases, wait_until};
 
 on_both_databases!(
     a_game_goes_on_while_a_large_tournament_is_created,
     a_creation_that_is_cut_short_is_completed_by_the_next_server,
     a_withdrawal_that_is_cut_short_is_completed_by_the_next_server,
+    a_huge_round_robin_stores_only_its_next_games_and_counts_them_all,
 );
 
 const STAGED_PARTS: &str = "SELECT count(*) FROM staged_parts";
@@ -70,6 +71,22 @@ fn a_withdrawal_that_is_cut_short_is_completed_by_the_next_server(sandbox: Sandb
             .ok()
             .contains("forfeited: 3000")
     );
+}
+
+fn a_huge_round_robin_stores_only_its_next_games_and_counts_them_all(sandbox: Sandbox) {
+    let mut duel = Duel::begin_served(sandbox, "cycles = 500000", "");
+    let stored = duel.sandbox.count("SELECT count(*) FROM games");
+    assert!(stored < 10_000, "{stored}");
+    duel.admin("adjudicate 1 1-0").ok();
+    let games_left = duel.server.status(&duel.sandbox)["games_left"].integer();
+    assert!((999_998..1_000_000).contains(&games_left), "{games_left}");
+    let standings = duel.sandbox.run("standings --json").json();
+
+    duel.server.process.kill();
+    let server = duel.sandbox.serve_many("tournament.toml");
+    assert_eq!(server.status(&duel.sandbox)["games_left"], games_left);
+    assert_eq!(duel.sandbox.run("standings --json").json(), standings);
+    assert_eq!(standings["standings"].total("points"), 1);
 }
 
 fn assert_all_are_forfeited(sandbox: &Sandbox, games: u32) {

@@ -45,6 +45,7 @@ mod reading;
 mod release;
 mod resuming;
 mod secrecy;
+mod shared_matches;
 mod standby;
 mod staying_up;
 mod stopping;

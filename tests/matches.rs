@@ -223,3 +223,34 @@ fn running_out_of_file_descriptors_costs_no_engine_a_game() {
     ran.assert_fails(1, "play fewer games at once");
     assert!(sandbox.reasons().iter().all(|reason| reason == "open"));
 }
+
+#[test]
+fn the_page_of_a_test_draws_its_ratio_from_zero_to_beyond_the_bound() {
+    let sandbox = Sandbox::new();
+    let result = sandbox
+        .run("match bot:greedy bot:random --sprt 0,50 --seed 1 --tournament T --json")
+        .json();
+    let page = sandbox.serve_many("").get("/tournaments/1", None);
+    let llr = result["llr"].as_f64().unwrap();
+    assert!(page.contains(&format!("LLR {llr:+.2}")), "{page}");
+    assert!(page.contains("Accepted: greedy"), "{page}");
+
+    let after = |key: &str, end: char| {
+        let (_, rest) = page.split_once(key).unwrap();
+        rest.split(end).next().unwrap()
+    };
+    let points: Vec<_> = after("<polyline points=\"", '"')
+        .split_whitespace()
+        .collect();
+    assert_eq!(points.len(), 1 + sandbox.games().len() / 2);
+    assert_eq!(points[0], "0.00,50.00");
+
+    // The picture's y grows downwards.
+    let upper_bound: f64 = after("class=\"bound\" d=\"M0 ", 'h').parse().unwrap();
+    let last: f64 = points[points.len() - 1]
+        .strip_prefix("100.00,")
+        .unwrap()
+        .parse()
+        .unwrap();
+    assert!(last < upper_bound, "{last} {upper_bound}");
+}

@@ -182,3 +182,18 @@ fn admin_sends_its_token_through_no_proxy() {
             .contains("No tournament is hosted")
     );
 }
+
+#[test]
+fn a_list_that_is_printed_in_parts_has_one_heading_and_every_game() {
+    let sandbox = Sandbox::new();
+    let game = |name: &str| format!("[First \"{name}\"] a1(K) 1-0\n");
+    sandbox.write("games.cdc", game("a").repeat(4500) + &game("a longer name"));
+
+    let list = sandbox.run("games games.cdc").ok();
+    let ids = list
+        .lines()
+        .filter_map(|line| line.split_whitespace().next()?.parse::<u32>().ok());
+    assert!(ids.eq(1..=4501));
+    assert_eq!(list.lines().count(), 4502);
+    assert!(list.contains("a longer name"));
+}

@@ -1,10 +1,12 @@
 //! The CPU of a ply in this build, beside that in another binary.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::machine::on_second_core;
 use super::measure::{Load, measure};
 use super::subject::Program;
+use crate::settings::{named_path, rounds};
 use crate::usage::Quantiles;
 
 const LOAD: Load = Load {
@@ -16,15 +18,13 @@ const USUAL_ROUNDS: usize = 9;
 
 /// `BANQI_BASELINE` is the absolute path of the other binary, and `ROUNDS` may set the rounds.
 pub(crate) fn run() {
-    let mend = "set BANQI_BASELINE to the absolute path of a release build of banqi";
-    let path = std::env::var_os("BANQI_BASELINE").expect(mend);
-    let path = std::fs::canonicalize(path).expect(mend);
-    let rounds = std::env::var("ROUNDS").map_or(USUAL_ROUNDS, |rounds| {
-        rounds.parse().expect("ROUNDS must be a number")
-    });
-    assert!(rounds > 0, "ROUNDS must be at least 1");
-
+    let path = baseline();
+    let rounds = rounds(USUAL_ROUNDS);
     on_second_core(|| compare(Program::Banqi(&path), rounds));
+}
+
+pub(super) fn baseline() -> PathBuf {
+    named_path("BANQI_BASELINE", "a release build of banqi")
 }
 
 fn compare(baseline: Program, rounds: usize) {

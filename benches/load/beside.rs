@@ -8,7 +8,7 @@ use tokio::time::sleep;
 
 use super::bots::Bots;
 use super::machine::{block_on, on_second_core};
-use super::measure::MOST_PLAYERS;
+use super::measure::fields;
 use super::subject::{Program, Subject};
 use crate::analysis::write_random_games;
 use crate::support::Sandbox;
@@ -61,11 +61,9 @@ pub(crate) fn run() {
 }
 
 fn report(sandbox: Sandbox, games_at_once: usize, work: &str, file: &Path) {
-    let players = 2 * games_at_once;
-    let players_each = players.min(MOST_PLAYERS);
-    let tournaments = players / players_each;
     let program = Program::this_build();
-    let subject = Subject::start_in(sandbox, program, tournaments, players_each, GAMES_TO_PLAY);
+    let fields = fields(program, games_at_once);
+    let subject = Subject::start_in(sandbox, program, fields, GAMES_TO_PLAY);
 
     block_on(async {
         let bots = subject.connect_players(Duration::ZERO).await;

@@ -1,6 +1,7 @@
 //! Many cheap players on one thread. They search each line for its fields, and parse no JSON.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::io;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -8,6 +9,7 @@ use std::time::{Duration, Instant};
 use banqi_rules::{Action, Position};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::sync::watch;
 use tokio::time::sleep;
 
@@ -40,26 +42,27 @@ impl Bots {
     }
 
     /// Logs one more player in. It answers nothing until [`Bots::start`].
-    pub(super) async fn connect(self: &Rc<Self>, address: &str, name: &str) {
+    pub(super) async fn connect(self: &Rc<Self>, address: &str, name: &str, max_games: usize) {
         let socket = TcpStream::connect(address).await.unwrap();
         socket.set_nodelay(true).unwrap();
-        let mut socket = BufReader::with_capacity(1024, socket);
+        let (reader, mut writer) = socket.into_split();
+        let mut reader = BufReader::with_capacity(1024, reader);
 
-        let hello = format!("{{\"type\":\"hello\",\"protocol\":1,\"name\":\"{name}\"}}\n");
-        socket.write_all(hello.as_bytes()).await.unwrap();
+        let hello = format!(
+            "{{\"type\":\"hello\",\"protocol\":1,\"name\":\"{name}\",\"max_games\":{max_games}}}\n"
+        );
+        writer.write_all(hello.as_bytes()).await.unwrap();
         if self.is_refereed {
             // Waiting for the welcome keeps within the limit on connections that are not logged in.
-            socket.fill_buf().await.unwrap();
+            reader.fill_buf().await.unwrap();
         }
 
         let player = Player {
-            socket,
+            writer,
             bots: Rc::clone(self),
-            position: Position::START,
-            clock_ms: 0.0,
-            thought: None,
+            boards: RefCell::default(),
         };
-        tokio::task::spawn_local(player.play());
+        tokio::task::spawn_local(Rc::new(player).play(reader));
     }
 
     pub(super) fn start(&self) {
@@ -106,26 +109,34 @@ impl Bots {
 }
 
 struct Player {
-    socket: BufReader<TcpStream>,
+    writer: OwnedWriteHalf,
     bots: Rc<Bots>,
+    /// Its open games, by number.
+    boards: RefCell<HashMap<u32, Board>>,
+}
+
+struct Board {
     position: Position,
     clock_ms: f64,
-    /// How long it took for the move that it has sent, until that is announced.
+    /// How long the player took for the move that it has sent, until that is announced.
     thought: Option<Duration>,
 }
 
 impl Player {
-    async fn play(mut self) -> io::Result<()> {
+    async fn play(self: Rc<Self>, mut reader: BufReader<OwnedReadHalf>) -> io::Result<()> {
         let mut may_start = self.bots.may_start.subscribe();
         may_start.wait_for(|&may_start| may_start).await.unwrap();
 
         let mut line = String::new();
-        while self.socket.read_line(&mut line).await? > 0 {
+        while reader.read_line(&mut line).await? > 0 {
             match value_after(&line, "\"type\":\"") {
-                "game_start" => self.get_ready(&line).await?,
-                "your_turn" => self.take_turn(&line).await?,
+                "game_start" => self.get_ready(&line),
+                "your_turn" => self.take_turn(&line),
                 "moved" => self.follow_ply(&line),
-                "game_end" => self.bots.count_ending(&line),
+                "game_end" => {
+                    self.boards.borrow_mut().remove(&game_of(&line));
+                    self.bots.count_ending(&line);
+                }
                 "paused" => self.bots.pauses_heard.update(|count| count + 1),
                 "error" => panic!("{line}"),
                 _ => {}
@@ -135,43 +146,62 @@ impl Player {
         Ok(())
     }
 
-    async fn get_ready(&mut self, line: &str) -> io::Result<()> {
-        self.position = Position::START;
-        self.clock_ms = value_after(line, "\"first_ms\":").parse().unwrap();
-        self.thought = None;
+    fn get_ready(self: &Rc<Self>, line: &str) {
+        let game = game_of(line);
+        let board = Board {
+            position: Position::START,
+            clock_ms: value_after(line, "\"first_ms\":").parse().unwrap(),
+            thought: None,
+        };
+        self.boards.borrow_mut().insert(game, board);
 
-        let game: u32 = value_after(line, "\"game\":").parse().unwrap();
-        if !self.bots.thinking.is_zero() {
-            // The games start spread over one turn, so that their moves do not all come at once.
-            let share = (f64::from(game) * GOLDEN_RATIO).fract();
-            sleep(self.bots.thinking.mul_f64(share)).await;
-        }
-
-        let ready = format!("{{\"type\":\"ready\",\"game\":{game}}}\n");
-        self.socket.write_all(ready.as_bytes()).await
+        // The games start spread over one turn, so that their moves do not all come at once.
+        let share = (f64::from(game) * GOLDEN_RATIO).fract();
+        self.answer_after(self.bots.thinking.mul_f64(share), move |_| {
+            format!("{{\"type\":\"ready\",\"game\":{game}}}\n")
+        });
     }
 
-    async fn take_turn(&mut self, line: &str) -> io::Result<()> {
+    fn take_turn(self: &Rc<Self>, line: &str) {
         let started = Instant::now();
-        if !self.bots.thinking.is_zero() {
-            sleep(self.bots.thinking).await;
-        }
-        let game = value_after(line, "\"game\":");
-        let ply = value_after(line, "\"ply\":");
-        let action = choose(&self.position);
-        self.thought = Some(started.elapsed());
+        let game = game_of(line);
+        let ply: usize = value_after(line, "\"ply\":").parse().unwrap();
 
-        let answer =
-            format!("{{\"type\":\"move\",\"game\":{game},\"ply\":{ply},\"move\":\"{action}\"}}\n");
-        self.socket.write_all(answer.as_bytes()).await
+        self.answer_after(self.bots.thinking, move |player| {
+            let mut boards = player.boards.borrow_mut();
+            let board = boards.get_mut(&game).unwrap();
+            let action = choose(&board.position);
+            board.thought = Some(started.elapsed());
+            format!("{{\"type\":\"move\",\"game\":{game},\"ply\":{ply},\"move\":\"{action}\"}}\n")
+        });
     }
 
-    fn follow_ply(&mut self, line: &str) {
+    /// The player goes on reading meanwhile, since it may have other games.
+    fn answer_after(
+        self: &Rc<Self>,
+        delay: Duration,
+        line: impl FnOnce(&Self) -> String + 'static,
+    ) {
+        // A socket has room for far more than the answers that a player can owe.
+        let answer = |player: &Self| drop(player.writer.try_write(line(player).as_bytes()));
+        if delay.is_zero() {
+            return answer(self);
+        }
+        let player = Rc::clone(self);
+        tokio::task::spawn_local(async move {
+            sleep(delay).await;
+            answer(&player);
+        });
+    }
+
+    fn follow_ply(&self, line: &str) {
+        let mut boards = self.boards.borrow_mut();
+        let board = boards.get_mut(&game_of(line)).unwrap();
         if self.bots.is_refereed {
             let ply = value_after(line, "\"move\":\"").parse().unwrap();
-            self.position = self.position.play(ply).unwrap();
+            board.position = board.position.play(ply).unwrap();
         }
-        let Some(thought) = self.thought.take() else {
+        let Some(thought) = board.thought.take() else {
             return;
         };
 
@@ -182,11 +212,15 @@ impl Player {
             "\"second_ms\":"
         };
         let left_ms: f64 = value_after(line, own_clock).parse().unwrap();
-        let charged_ms = self.clock_ms - left_ms;
-        self.clock_ms = left_ms;
+        let charged_ms = board.clock_ms - left_ms;
+        board.clock_ms = left_ms;
         self.bots
             .count_ply(charged_ms - thought.as_secs_f64() * 1000.0);
     }
+}
+
+fn game_of(line: &str) -> u32 {
+    value_after(line, "\"game\":").parse().unwrap()
 }
 
 /// The number or the text that follows `key` in a line of JSON.

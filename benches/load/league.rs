@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use tokio::time::sleep;
 
 use super::machine::{block_on, on_second_core};
-use super::subject::{Program, Subject};
+use super::subject::{Field, Program, Subject};
 use crate::usage::{cpu_seconds, peak_mib};
 
 const PLAYERS: usize = 200;
@@ -14,7 +14,7 @@ const LONGEST_TENTH: Duration = Duration::from_mins(5);
 
 pub(crate) fn run() {
     on_second_core(|| {
-        let subject = Subject::start(Program::this_build(), 1, PLAYERS);
+        let subject = Subject::start(Program::this_build(), vec![Field::of(PLAYERS)]);
         block_on(report_each_tenth(&subject));
     });
 }

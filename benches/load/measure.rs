@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use tokio::time::sleep;
 
 use super::machine::block_on;
-use super::subject::{Program, Subject};
+use super::subject::{Field, Program, Subject};
 use crate::usage::{self, Quantiles};
 
 /// The players of one round-robin. More games at once are more tournaments.
-pub(super) const MOST_PLAYERS: usize = 20;
+const MOST_PLAYERS: usize = 20;
+/// The files that a process needs besides its players' sockets.
+const OTHER_FILES: usize = 100;
 const WARM_UP: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
@@ -31,10 +33,29 @@ pub(super) struct Figures {
     pub(super) timeouts: u64,
 }
 
-pub(super) fn measure(program: Program, load: Load) -> Figures {
-    let players = 2 * load.games_at_once;
+/// The round-robins in which this many games are open at once.
+///
+/// Each player has one game, as far as the limit on open files allows. Two more players share the
+/// games beyond that, which the relay is spared.
+pub(super) fn fields(program: Program, games_at_once: usize) -> Vec<Field> {
+    let most_files = rlimit::increase_nofile_limit(u64::MAX).unwrap() as usize;
+    let players = (2 * games_at_once).min(most_files - OTHER_FILES);
     let players_each = players.min(MOST_PLAYERS);
-    let subject = Subject::start(program, players / players_each, players_each);
+    let mut fields = vec![Field::of(players_each); players / players_each];
+
+    let max_games = games_at_once - fields.len() * players_each / 2;
+    if max_games > 0 && matches!(program, Program::Banqi(_)) {
+        println!("For lack of open files, {max_games} of the games share two connections.");
+        fields.push(Field {
+            players: 2,
+            max_games,
+        });
+    }
+    fields
+}
+
+pub(super) fn measure(program: Program, load: Load) -> Figures {
+    let subject = Subject::start(program, fields(program, load.games_at_once));
     let process = subject.process_id();
 
     block_on(async {

@@ -12,3 +12,4 @@ mod measure;
 pub(crate) mod relay;
 pub(crate) mod sizes;
 mod subject;
+pub(crate) mod yardstick;

@@ -56,7 +56,7 @@ fn cases() -> Vec<Case> {
     };
     // This lasts longer than most games, since a game's memory grows with its plies.
     let with_thinking = Load {
-        games_at_once: 5000,
+        games_at_once: 10_000,
         thinking: Duration::from_secs(1),
         window: Duration::from_secs(150),
     };
@@ -80,7 +80,7 @@ pub(crate) fn run() {
 
     // A virtual machine's speed drifts by a quarter, so the cases take turns, and the median counts.
     let most_rounds = cases.iter().map(|case| case.rounds).max();
-    let most_rounds = most_rounds.expect("GAMES must be 1, 100, 1000 or 5000");
+    let most_rounds = most_rounds.expect("GAMES must be 1, 100, 1000, 5000 or 10000");
     on_second_core(|| {
         for round in 0..most_rounds {
             for case in cases.iter_mut().filter(|case| round < case.rounds) {

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use super::bots::Bots;
 use crate::support::{Process, Sandbox};
+use crate::usage::on_first_core;
 
 /// Enough games in all that no tournament runs out of them while it is measured.
 const FEWEST_GAMES: usize = 1600;
-const SERVE: &str = "serve --listen 127.0.0.1:0 --http 127.0.0.1:0 --log-level warn";
+pub(super) const SERVE: &str = "serve --listen 127.0.0.1:0 --http 127.0.0.1:0 --log-level warn";
 
 #[derive(Clone, Copy)]
 pub(super) enum Program<'a> {
@@ -24,49 +25,61 @@ impl Program<'_> {
     }
 }
 
+/// The players of one round-robin.
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    pub(super) players: usize,
+    /// How many games each of them plays at once.
+    pub(super) max_games: usize,
+}
+
+impl Field {
+    pub(super) const fn of(players: usize) -> Self {
+        Self {
+            players,
+            max_games: 1,
+        }
+    }
+
+    /// Enough for each of a player's games to be followed by several more.
+    const fn fewest_cycles(self) -> usize {
+        (8 * self.max_games).div_ceil(2 * (self.players - 1))
+    }
+}
+
 /// A server or the relay, which waits for its players.
 pub(super) struct Subject {
     process: Process,
     address: String,
     is_refereed: bool,
-    tournaments: usize,
-    players_each: usize,
+    fields: Vec<Field>,
     /// The address of its HTTP port, which the relay lacks.
     http: String,
     pub(super) sandbox: Sandbox,
 }
 
 impl Subject {
-    pub(super) fn start(program: Program, tournaments: usize, players_each: usize) -> Self {
-        Self::start_in(
-            Sandbox::new(),
-            program,
-            tournaments,
-            players_each,
-            FEWEST_GAMES,
-        )
+    pub(super) fn start(program: Program, fields: Vec<Field>) -> Self {
+        Self::start_in(Sandbox::new(), program, fields, FEWEST_GAMES)
     }
 
     /// Starts it on the sandbox's database, with about this many games to play.
     pub(super) fn start_in(
         sandbox: Sandbox,
         program: Program,
-        tournaments: usize,
-        players_each: usize,
+        fields: Vec<Field>,
         games: usize,
     ) -> Self {
-        let mut command = Command::new("taskset");
-        command.args(["-c", "0"]).current_dir(sandbox.path(""));
-        sandbox.name_the_database(&mut command);
-
+        let mut command = on_first_core(&sandbox);
         match program {
             Program::Banqi(binary) => {
                 command.arg(binary).args(SERVE.split(' '));
-                let games_a_cycle = tournaments * players_each * (players_each - 1);
-                let cycles = (games / games_a_cycle).max(1);
-                for number in 0..tournaments {
+                for (number, field) in fields.iter().enumerate() {
+                    let games_a_cycle = fields.len() * field.players * (field.players - 1);
+                    let cycles = (games / games_a_cycle).max(field.fewest_cycles());
                     let file = format!("{number}.toml");
-                    sandbox.write(&file, tournament_file(number, players_each, cycles));
+                    let names = (0..field.players).map(|player| name(number, player));
+                    sandbox.write(&file, tournament_file(number, names, cycles));
                     command.arg(file);
                 }
             }
@@ -83,8 +96,7 @@ impl Subject {
             address: process.hear_address("Listening on "),
             process,
             is_refereed,
-            tournaments,
-            players_each,
+            fields,
             sandbox,
         }
     }
@@ -108,9 +120,10 @@ impl Subject {
     /// Connects every player, and then lets them all play, each thinking this long for a move.
     pub(super) async fn connect_players(&self, thinking: Duration) -> Rc<Bots> {
         let bots = Rc::new(Bots::new(thinking, self.is_refereed));
-        for tournament in 0..self.tournaments {
-            for player in 0..self.players_each {
-                bots.connect(&self.address, &name(tournament, player)).await;
+        for (number, field) in self.fields.iter().enumerate() {
+            for player in 0..field.players {
+                let name = name(number, player);
+                bots.connect(&self.address, &name, field.max_games).await;
             }
         }
         bots.start();
@@ -122,10 +135,12 @@ fn name(tournament: usize, player: usize) -> String {
     format!("p{tournament}-{player}")
 }
 
-fn tournament_file(number: usize, players: usize, cycles: usize) -> String {
-    let players: Vec<_> = (0..players)
-        .map(|player| format!("{{name = '{}'}}", name(number, player)))
-        .collect();
+pub(super) fn tournament_file(
+    number: usize,
+    names: impl Iterator<Item = String>,
+    cycles: usize,
+) -> String {
+    let players: Vec<_> = names.map(|name| format!("{{name = '{name}'}}")).collect();
     format!(
         "name = 'T{number}'
         clock = '15m'

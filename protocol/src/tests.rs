@@ -1,4 +1,4 @@
-use banqi_rules::GameId;
+use banqi_rules::{GameId, Position};
 use bytes::BytesMut;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -56,6 +56,32 @@ fn server_messages_keep_their_wire_form() {
             .unwrap()
             .write_line(&mut line);
         assert_eq!(serde_json::from_slice::<Value>(&line).unwrap(), message);
+    }
+}
+
+#[test]
+fn the_lines_of_a_ply_are_what_serde_would_write() {
+    let clock = json!({"first_ms":0,"second_ms":u64::MAX});
+    let turn = |position: Position| {
+        let color = position.side_to_move();
+        json!({"type":"your_turn","game":u64::MAX,"ply":1,"color":color,"position":position,"clock":clock})
+    };
+    let flipped = Position::START.play("d1(g)".parse().unwrap()).unwrap();
+    let mut with_legal = turn(flipped);
+    with_legal["legal"] = json!(["a1", "a1-a2"]);
+
+    for message in [
+        turn(Position::START),
+        turn(flipped),
+        with_legal,
+        json!({"type":"moved","game":0,"ply":10,"move":"d1(g)","clock":clock}),
+        json!({"type":"moved","game":9,"ply":999,"move":"a8-a5","clock":clock}),
+    ] {
+        let message = ServerMessage::parse(message.to_string().as_bytes()).unwrap();
+        let mut line = Vec::new();
+        message.write_line(&mut line);
+        let by_serde = serde_json::to_string(&message).unwrap() + "\n";
+        assert_eq!(String::from_utf8(line).unwrap(), by_serde);
     }
 }
 

@@ -18,6 +18,8 @@ mod sandbox;
 mod scripted_server;
 mod server;
 mod siege;
+#[cfg(unix)]
+mod troubled_match;
 
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
@@ -42,6 +44,8 @@ pub(crate) use sandbox::{Ran, Sandbox};
 pub(crate) use scripted_server::ScriptedServer;
 pub(crate) use server::Server;
 pub(crate) use siege::besieged_tournament;
+#[cfg(unix)]
+pub(crate) use troubled_match::troubled_match;
 
 /// No test waits this long unless something hangs.
 pub(crate) const PATIENCE: Duration = Duration::from_mins(2);

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use banqi_rules::BySeat;
 
-use crate::{Rating, Ratings};
+use crate::{Rating, Ratings, stands_apart};
 
 /// Each meeting gives the first player's wins, draws and losses.
 fn ratings(meetings: &[(&str, &str, [usize; 3])]) -> BTreeMap<String, Rating> {
@@ -100,4 +100,18 @@ fn glicko_agrees_with_the_published_example() {
 
     let anchor = crate::Strength::fixed(1000.0);
     assert_eq!(anchor.after(1.0, own), anchor);
+}
+
+#[test]
+fn a_part_stands_apart_once_its_gap_passes_chance() {
+    // All pairs together have a mean of 1/2 and a deviation of 1/2, so with 100 pairs on each side
+    // the gap has a standard error of 0.0707, and must pass 0.233.
+    let mirrored = |won| stands_apart([100 - won, 0, 0, 0, won], [won, 0, 0, 0, 100 - won]);
+    assert!(!mirrored(61));
+    assert!(mirrored(62));
+    assert!(mirrored(38));
+
+    assert!(!stands_apart([9, 0, 0, 0, 0], [0, 0, 0, 0, 500]));
+    assert!(!stands_apart([0, 0, 50, 0, 0], [0, 0, 50, 0, 0]));
+    assert!(!stands_apart([5, 5, 5, 5, 5], [0; 5]));
 }

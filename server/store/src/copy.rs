@@ -23,7 +23,8 @@ pub(crate) struct CopiedTable {
     pub(crate) columns: &'static [Column],
 }
 
-/// Each table comes after those that it refers to. `servers`, `leases` and `claims` are not copied.
+/// Each table comes after those that it refers to. `servers`, `leases` and `claims` are not copied,
+/// nor is the `batch` of a row of the journal, which only its own server needs.
 pub(crate) const TABLES: [CopiedTable; 8] = [
     CopiedTable {
         name: "counters",

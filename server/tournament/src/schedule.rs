@@ -95,12 +95,19 @@ pub struct Schedule {
 }
 
 /// What is still known of the games that a large round-robin has forgotten.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, Eq)]
 struct Forgotten {
     games: usize,
     meetings: Meetings,
     next_place: usize,
     last_round: u32,
+}
+
+/// The place and the round may be those of a game that has been recalled since, so they do not count.
+impl PartialEq for Forgotten {
+    fn eq(&self, other: &Self) -> bool {
+        self.games == other.games && self.meetings == other.meetings
+    }
 }
 
 impl Schedule {

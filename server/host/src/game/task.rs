@@ -13,7 +13,7 @@ use banqi_tournament::{
     ScheduledGame,
 };
 use tokio::sync::mpsc;
-use tracing::Span;
+use tracing::{Level, Span};
 
 use super::alarms::{Alarm, Alarms};
 use super::live::{LiveGame, SharedLiveGame};
@@ -41,7 +41,7 @@ pub(crate) struct GameTask {
     /// The first move that was read in a pause. It is played when the pause ends.
     held_move: Option<Delivery>,
     live: SharedLiveGame,
-    /// Each line of the log names this itself, since entering it for each ply would be slow.
+    /// This is entered only for a line of the log, since entering it for each ply would be slow.
     span: Span,
 }
 
@@ -126,7 +126,8 @@ impl GameTask {
             self.commit(Entry::opened(self.id, &self.record)).await?;
         }
         let verb = if is_new { "started" } else { "resumed" };
-        tracing::info!(parent: &self.span, plies = self.record.plies.len(), "{verb}");
+        let plies = self.record.plies.len();
+        self.span.in_scope(|| tracing::info!(plies, "{verb}"));
 
         let GameOver { ending, last_ply } = loop {
             let Some((ruling, info)) = self.next_ruling().await else {
@@ -166,14 +167,15 @@ impl GameTask {
             // The store knows whether the other games with this deal have ended.
             record = public;
         }
-        tracing::info!(
-            parent: &self.span,
-            result = %record.result,
-            reason = record.reason.map(Reason::as_str),
-            plies = record.plies.len(),
-            note = record.note,
-            "ended"
-        );
+        self.span.in_scope(|| {
+            tracing::info!(
+                result = %record.result,
+                reason = record.reason.map(Reason::as_str),
+                plies = record.plies.len(),
+                note = record.note,
+                "ended"
+            );
+        });
 
         self.context.live_games.remove(id);
         self.seats.announce_end(&record, last_ply.as_ref());
@@ -375,8 +377,11 @@ impl GameTask {
         self.record.plies.push(recorded);
 
         let number = self.record.plies.len();
-        let clock_ms = wire::milliseconds(clock);
-        tracing::debug!(parent: &self.span, number, %ply, clock_ms, "played");
+        if tracing::enabled!(Level::DEBUG) {
+            let clock_ms = wire::milliseconds(clock);
+            self.span
+                .in_scope(|| tracing::debug!(number, %ply, clock_ms, "played"));
+        }
         self.context.metrics.plies.inc();
         let clocks = self.referee.clocks(self.context.clock.now());
         ServerMessage::Moved(Moved::new(self.id, number, ply, clocks.into()))

@@ -300,7 +300,10 @@ async fn folding_the_journal_keeps_the_plies_of_open_games_only(fixture: Fixture
             .unwrap();
     }
     let rows = |sql| fixture.count(sql);
-    assert!(rows("SELECT count(*) FROM journal").await < 6);
+    // Folding goes on beside the commits, and nothing but their growth has asked for it.
+    while rows("SELECT count(*) FROM journal").await >= 6 {
+        tokio::task::yield_now().await;
+    }
     let record = fixture
         .store
         .games()

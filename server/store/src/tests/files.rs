@@ -58,6 +58,11 @@ async fn a_copy_names_every_column() {
         "servers.beats",
         "leases.tournament",
         "leases.epoch",
+        "claims.tournament_id",
+        "claims.pair",
+        "claims.worker",
+        "claims.renewed_ms",
+        "journal.batch",
     ];
     let mut named = left_out.map(String::from).to_vec();
     for table in crate::copy::TABLES {

@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 use super::fake_host::{FakeHost, NO_SHOW, add, file, withdraw};
 use crate::{
     Act, Command, Cycles, Deals, Durability, Format, GameState, LARGEST_SCHEDULE, PlayerId, Points,
-    ScheduledGame, Standings, StoredTournament, TokenHash,
+    Schedule, ScheduledGame, Standings, StoredTournament, TokenHash,
 };
 
 const SEEDS: Range<u64> = 0..1000;
@@ -325,6 +325,8 @@ fn check_resumed_equals_uninterrupted(host: &FakeHost) {
     let running = &host.tournament;
     assert_eq!(resumed.stored(), running.stored());
     assert_eq!(resumed.schedule(), running.schedule());
+    let end = |schedule: &Schedule| (schedule.next_place(), schedule.last_round());
+    assert_eq!(end(resumed.schedule()), end(running.schedule()));
     assert_eq!(
         resumed.scheduler().as_if_restarted(host.now),
         running.scheduler().as_if_restarted(host.now)
