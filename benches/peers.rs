@@ -55,7 +55,9 @@ fn cost_in_banqi() -> f64 {
     let usage = usage::of(command.stderr(std::process::Stdio::null()));
 
     let games = sandbox.run("games --json").json();
-    1e6 * usage.own_cpu_seconds / games.total("plies") as f64
+    let plies_of = |game: &serde_json::Value| game["plies"].items().len();
+    let plies: usize = games.items().iter().map(plies_of).sum();
+    1e6 * usage.own_cpu_seconds / plies as f64
 }
 
 fn cost_in(peer: &Peer) -> f64 {

@@ -1,10 +1,14 @@
 //! Counts for Prometheus. They name no player and no tournament.
 
+use std::time::Instant;
+
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
+
+use crate::clock::real_now;
 
 #[derive(Debug)]
 pub(crate) struct Metrics {
@@ -16,7 +20,7 @@ pub(crate) struct Metrics {
     pub(crate) games_ended: Family<[(&'static str, &'static str); 1], Counter>,
     pub(crate) failed_logins: Counter,
     pub(crate) evictions: Counter,
-    pub(crate) commit_seconds: Histogram,
+    commit_seconds: Histogram,
     registry: Registry,
 }
 
@@ -57,6 +61,12 @@ impl Metrics {
             commit_seconds,
             registry,
         }
+    }
+
+    /// Counts a commit for which a game has waited `since` that time.
+    pub(crate) fn note_commit(&self, since: Instant) {
+        let waited = real_now() - since;
+        self.commit_seconds.observe(waited.as_secs_f64());
     }
 
     /// Writes them in the `OpenMetrics` text format.

@@ -2,13 +2,14 @@
 //! queued.
 
 use std::pin::pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
+use crate::answer::{self, Asker, Listener};
 use crate::db::Database;
 use crate::entry::{self, Entry};
 use crate::error::{Fault, FaultKind, StoreError};
@@ -25,8 +26,7 @@ const SLOW_COMMIT: Duration = Duration::from_secs(2);
 /// A commit costs as much CPU time as dozens of plies do. So while this many games or more are
 /// writing, the writer waits a moment for the rest of them. No clock runs meanwhile.
 const FEWEST_TO_WAIT_FOR: usize = 8;
-const LONGEST_WAIT_FOR_MORE: Duration = Duration::from_millis(4);
-const BETWEEN_LOOKS: Duration = Duration::from_micros(500);
+const LONGEST_WAIT_FOR_MORE: Duration = Duration::from_millis(2);
 
 /// A handle to the writer, which stops when the last handle is dropped.
 #[derive(Clone, Debug)]
@@ -42,8 +42,7 @@ pub struct Journal {
 #[derive(Debug)]
 struct Queued {
     entry: Entry,
-    /// The fault is boxed, since every open game waits for one of these.
-    answer: oneshot::Sender<Result<(), Box<Fault>>>,
+    asker: Asker,
 }
 
 /// A way to the writer that does not keep it from stopping.
@@ -64,7 +63,8 @@ fn enqueue(
     entry: Entry,
 ) -> oneshot::Receiver<Result<(), Box<Fault>>> {
     let (answer, answered) = oneshot::channel();
-    let _ = queue.send(Queued { entry, answer });
+    let asker = Asker::Task(answer);
+    let _ = queue.send(Queued { entry, asker });
     answered
 }
 
@@ -116,9 +116,20 @@ impl Journal {
                 return Ok(());
             }
             Ok(Err(fault)) => *fault,
-            Err(_) => self.db.cause_of_end().unwrap_or(Fault::Closed),
+            Err(_) => cause_of_stop(&self.db),
         };
         Err(self.db.error(fault))
+    }
+
+    /// Works like [`Journal::commit`] for a ply, but tells `listener` in place of waiting.
+    ///
+    /// # Errors
+    /// Fails if the writer has stopped. The listener then hears nothing.
+    pub fn submit(&self, entry: Entry, listener: Weak<dyn Listener>) -> Result<(), StoreError> {
+        self.entries_queued.fetch_add(1, Ordering::Relaxed);
+        let asker = Asker::Listener(listener);
+        let sent = self.queue.send(Queued { entry, asker });
+        sent.map_err(|_| self.db.error(cause_of_stop(&self.db)))
     }
 
     /// Returns once all that has been committed is folded, or that has been given up.
@@ -165,6 +176,10 @@ struct Refusal {
 /// This server cannot host any more, or has closed its database.
 struct Stop;
 
+fn cause_of_stop(db: &Database) -> Fault {
+    db.cause_of_end().unwrap_or(Fault::Closed)
+}
+
 struct Writer {
     db: Database,
     queue: mpsc::UnboundedReceiver<Queued>,
@@ -178,46 +193,53 @@ impl Writer {
         let mut writing = 0;
         while let Some(queued) = self.next_batch(writing).await {
             let committed = queued.len();
-            if self.commit_and_answer(queued).await.is_err() {
-                return;
-            }
+            self.commit_and_answer(queued).await;
             writing = committed + self.queue.len();
         }
     }
 
     /// `writing` is how many entries were under way during the last commit.
     async fn next_batch(&mut self, writing: usize) -> Option<Vec<Queued>> {
-        let mut next = Some(self.queue.recv().await?);
+        let mut batch = Vec::with_capacity(writing.min(LARGEST_BATCH));
+        batch.push(self.queue.recv().await?);
         if writing >= FEWEST_TO_WAIT_FOR {
-            let began = Instant::now();
-            while 1 + self.queue.len() < writing && began.elapsed() < LONGEST_WAIT_FOR_MORE {
-                sleep(BETWEEN_LOOKS).await;
-            }
+            // A few of them are between games, and would be waited for in vain.
+            let wanted = (writing - writing / 8).min(LARGEST_BATCH);
+            let deadline = Instant::now() + LONGEST_WAIT_FOR_MORE;
+            let _ = timeout_at(deadline, self.gather(&mut batch, wanted)).await;
         }
 
-        let mut batch = Vec::with_capacity(self.queue.len().min(LARGEST_BATCH) + 1);
-        let mut size = 0;
-        while let Some(queued) = next.take() {
-            // Nobody waits for the entries of a tournament that has been stopped. It may be
-            // another server's by now.
-            if !queued.answer.is_closed() {
-                size += 1 + queued.entry.rows();
-                batch.push(queued);
-            }
-            if size < LARGEST_BATCH {
-                next = self.queue.try_recv().ok();
-            }
+        let size_of = |queued: &Queued| 1 + queued.entry.rows();
+        let mut size: usize = batch.iter().map(size_of).sum();
+        while size < LARGEST_BATCH
+            && let Ok(queued) = self.queue.try_recv()
+        {
+            size += size_of(&queued);
+            batch.push(queued);
         }
+
+        // Nobody waits for the entries of a tournament that has been stopped. It may be another
+        // server's by now.
+        batch.retain(|queued| !queued.asker.is_gone());
         Some(batch)
+    }
+
+    async fn gather(&mut self, batch: &mut Vec<Queued>, wanted: usize) {
+        while batch.len() < wanted && self.queue.recv_many(batch, wanted - batch.len()).await > 0 {}
     }
 
     /// If the database refuses the entries, their halves are tried in turn. So only an entry that
     /// is at fault fails.
-    async fn commit_and_answer(&mut self, queued: Vec<Queued>) -> Result<(), Stop> {
+    async fn commit_and_answer(&mut self, queued: Vec<Queued>) {
         let mut is_in_doubt = false;
         let mut groups = vec![queued];
         while let Some(mut group) = groups.pop() {
-            let answer = match self.commit(&group).await? {
+            let Ok(committed) = self.commit(&group).await else {
+                self.queue.close();
+                self.answer(group, Err(cause_of_stop(&self.db)));
+                continue;
+            };
+            let answer = match committed {
                 Ok(()) => Ok(()),
                 Err(refusal) if group.len() > 1 => {
                     is_in_doubt |= refusal.is_in_doubt;
@@ -226,18 +248,20 @@ impl Writer {
                     continue;
                 }
                 Err(refusal) if is_in_doubt || refusal.is_in_doubt => {
-                    Err(Box::new(Fault::Incomplete(Box::new(refusal.fault))))
+                    Err(Fault::Incomplete(Box::new(refusal.fault)))
                 }
-                Err(refusal) => Err(Box::new(refusal.fault)),
+                Err(refusal) => Err(refusal.fault),
             };
 
             // Play goes on before the games hear, so that no turn is opened in a pause.
             self.failures.note_success();
-            for queued in group {
-                let _ = queued.answer.send(answer.clone());
-            }
+            self.answer(group, answer);
         }
-        Ok(())
+    }
+
+    fn answer(&self, group: Vec<Queued>, answer: Result<(), Fault>) {
+        let askers = group.into_iter().map(|queued| queued.asker).collect();
+        answer::tell(askers, answer, &self.db);
     }
 
     /// Tries until the entries are committed or refused.

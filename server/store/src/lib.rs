@@ -6,13 +6,14 @@
 //! - `db` runs SQL on either database.
 //! - `tables` has a file for each table's queries.
 //! - `records` reads and searches games as the public may see them.
-//! - `entry`, `journal`, `folding` and `staging` are how a server writes while it hosts games.
+//! - `entry`, `journal`, `answer`, `folding` and `staging` are how a server writes while it hosts games.
 //! - `sharing` is how the workers of a shared match write.
 //! - `monitor` and `health` notice and report what keeps it from hosting. [`Fault::kind`] says
 //!   what is done about each fault.
 //!
 //! This crate is internal to banqi and may change in any release.
 
+mod answer;
 mod copy;
 mod db;
 mod entry;
@@ -34,6 +35,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+pub use answer::Listener;
 pub use db::Access;
 pub use entry::Entry;
 pub use error::{Fault, FaultKind, Rescue, StoreError};

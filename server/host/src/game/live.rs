@@ -1,7 +1,8 @@
-//! The open games as anyone may see them. A game overwrites its own entry and waits for no reader.
+//! The open games as anyone may see them. A game keeps no reader up to date, and so a ply costs
+//! the same however many watch.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use banqi_formats::RecordedPly;
@@ -52,7 +53,7 @@ impl LiveGame {
     }
 
     /// Copies how the game stands from its referee.
-    fn update(&mut self, referee: &Referee, now: Instant) {
+    pub(super) fn update(&mut self, referee: &Referee, now: Instant) {
         let game = referee.game();
         self.plies = game.plies().len();
         self.last_ply = game.plies().last().copied();
@@ -80,51 +81,31 @@ impl LiveGame {
     }
 }
 
-/// An open game with all its plies. The database has them only if each is committed.
-#[derive(Debug)]
-pub(super) struct LiveEntry {
-    game: LiveGame,
-    /// Each ply with its mover's clock in milliseconds, which takes a quarter of a record's room.
-    plies: Vec<(Ply, Option<u32>)>,
+/// An open game, for spectators.
+pub(super) trait Watchable: Send + Sync {
+    /// Shows what has been announced, with all the plies. The game waits meanwhile.
+    fn look(&self, look: &mut dyn FnMut(&LiveGame, &[RecordedPly]));
 }
 
-impl LiveEntry {
-    /// Copies how the game stands, and the plies that are new.
-    pub(super) fn update(&mut self, referee: &Referee, plies: &[RecordedPly], now: Instant) {
-        self.game.update(referee, now);
-        for recorded in plies.iter().skip(self.plies.len()) {
-            let clock = recorded
-                .clock
-                .and_then(|left| left.as_millis().try_into().ok());
-            self.plies.push((recorded.ply, clock));
-        }
-    }
+/// Returns `None` if the game is gone.
+fn read<T>(game: &Weak<dyn Watchable>, read: impl Fn(&LiveGame, &[RecordedPly]) -> T) -> Option<T> {
+    let mut seen = None;
+    game.upgrade()?
+        .look(&mut |live, plies| seen = Some(read(live, plies)));
+    seen
 }
 
-pub(super) type SharedLiveGame = Arc<Mutex<LiveEntry>>;
+fn has_player(game: &Weak<dyn Watchable>, player: &str) -> bool {
+    read(game, |live, _| live.has_player(player)) == Some(true)
+}
 
 /// The open games of one tournament.
 #[derive(Debug, Default)]
-pub(crate) struct LiveGames(Mutex<BTreeMap<GameId, SharedLiveGame>>);
+pub(crate) struct LiveGames(Mutex<BTreeMap<GameId, Weak<dyn Watchable>>>);
 
 impl LiveGames {
-    pub(super) fn add(
-        &self,
-        game: LiveGame,
-        referee: &Referee,
-        plies: &[RecordedPly],
-        now: Instant,
-    ) -> SharedLiveGame {
-        let id = game.id;
-        let mut entry = LiveEntry {
-            game,
-            plies: Vec::new(),
-        };
-        entry.update(referee, plies, now);
-
-        let shared = Arc::new(Mutex::new(entry));
-        lock(&self.0).insert(id, Arc::clone(&shared));
-        shared
+    pub(super) fn add(&self, id: GameId, game: Weak<impl Watchable + 'static>) {
+        lock(&self.0).insert(id, game);
     }
 
     pub(super) fn remove(&self, game: GameId) {
@@ -136,45 +117,44 @@ impl LiveGames {
     }
 
     pub(crate) fn is_playing(&self, game: GameId, player: &str) -> bool {
-        lock(&self.0)
-            .get(&game)
-            .is_some_and(|entry| lock(entry).game.has_player(player))
+        self.find(game)
+            .is_some_and(|game| has_player(&game, player))
     }
 
     pub(crate) fn has_player(&self, player: &str) -> bool {
-        lock(&self.0)
-            .values()
-            .any(|entry| lock(entry).game.has_player(player))
+        lock(&self.0).values().any(|game| has_player(game, player))
     }
 
     /// The first `most` games, with their clocks as they stand at `now`.
     pub(crate) fn first(&self, most: usize, now: Instant) -> Vec<LiveGame> {
         let games: Vec<_> = lock(&self.0).values().take(most).cloned().collect();
-        games
-            .iter()
-            .map(|entry| lock(entry).game.as_of(now))
-            .collect()
+        let as_of_now = |game| read(game, |live, _| live.as_of(now));
+        games.iter().filter_map(as_of_now).collect()
     }
 
     pub(crate) fn get(&self, game: GameId, now: Instant) -> Option<LiveGame> {
-        let entry = lock(&self.0).get(&game).cloned()?;
-        Some(lock(&entry).game.as_of(now))
+        read(&self.find(game)?, |live, _| live.as_of(now))
     }
 
+    /// The plies come without `info`, which would help the opponent.
     pub(crate) fn with_plies(
         &self,
         game: GameId,
         skipped: usize,
         now: Instant,
     ) -> Option<(LiveGame, Vec<RecordedPly>)> {
-        let entry = lock(&self.0).get(&game).cloned()?;
-        let entry = lock(&entry);
-        let recorded = |&(ply, clock): &(Ply, Option<u32>)| {
-            let mut recorded = RecordedPly::from(ply);
-            recorded.clock = clock.map(|left| Duration::from_millis(left.into()));
-            recorded
+        let without_info = |recorded: &RecordedPly| {
+            let mut public = RecordedPly::from(recorded.ply);
+            public.clock = recorded.clock;
+            public
         };
-        let plies = entry.plies.iter().skip(skipped).map(recorded).collect();
-        Some((entry.game.as_of(now), plies))
+        read(&self.find(game)?, |live, plies| {
+            let plies = plies.iter().skip(skipped).map(without_info).collect();
+            (live.as_of(now), plies)
+        })
+    }
+
+    fn find(&self, game: GameId) -> Option<Weak<dyn Watchable>> {
+        lock(&self.0).get(&game).cloned()
     }
 }

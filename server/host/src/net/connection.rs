@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use banqi_protocol::ErrorCode;
 use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
+use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
 
-use super::conversation::{Conversation, TIME_TO_LOG_IN, only_when_woken};
+use super::conversation::{Conversation, TIME_TO_LOG_IN};
 use super::limiter::Ticket;
 use super::listener::Incoming;
 use super::logins::Logins;
@@ -98,7 +99,10 @@ struct Connection {
 impl Connection {
     async fn run(
         self,
-        (reader, writer): (impl AsyncRead + Unpin, impl AsyncWrite + Send + 'static),
+        (reader, writer): (
+            impl AsyncRead + Unpin + Send + 'static,
+            impl AsyncWrite + Send + 'static,
+        ),
     ) {
         let Self {
             peer,
@@ -112,11 +116,13 @@ impl Connection {
         let evicted = ticket.evicted();
         let renew_ticket = ticket.renewal();
         let all_written = CancellationToken::new();
-        let mut conversation = Conversation::new(reader, Arc::clone(&outbox), peer, door, ticket);
+        let conversation = Conversation::new(reader, Arc::clone(&outbox), peer, door, ticket);
+        let conversation = Arc::new(Mutex::new(conversation));
 
         let read = async {
-            conversation.run(&logins, accepted_at).await;
+            Conversation::run(&conversation, &logins, accepted_at).await;
             outbox.close();
+            let mut conversation = conversation.lock().await;
             // A client that has logged out counts as a stranger again.
             let _ticket = conversation.take_ticket().unwrap_or_else(renew_ticket);
             // Closing a socket with unread input resets it, and the client could lose the last lines.
@@ -138,17 +144,12 @@ impl Connection {
             outbox.close_with(&wire::error(ErrorCode::Busy, message));
             let _ = timeout(EVICTION_GRACE, all_written.cancelled()).await;
         };
-        let cut_short = async {
-            tokio::select! {
-                () = linger => {}
-                () = make_room => {}
-            }
-        };
 
         tokio::select! {
             biased;
-            _ = async { tokio::join!(read, only_when_woken(write)) } => {}
-            () = only_when_woken(cut_short) => {}
+            _ = async { tokio::join!(read, write) } => {}
+            () = linger => {}
+            () = make_room => {}
         }
     }
 }

@@ -8,15 +8,16 @@ use std::time::Duration;
 use banqi_protocol::{
     ClientMessage, DecodeError, ErrorCode, Hello, LineCodec, LineError, ServerMessage,
 };
-use futures_util::stream::FuturesUnordered;
-use futures_util::{FutureExt, StreamExt};
+use futures_util::StreamExt;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use nonzero_ext::nonzero;
 use tokio::io::AsyncRead;
+use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::codec::FramedRead;
+use tokio_util::task::AbortOnDropHandle;
 
-use super::arrival::Arrival;
+use super::arrival::{Arrival, LoggedIn};
 use super::connection::Door;
 use super::limiter::Ticket;
 use super::logins::Logins;
@@ -32,13 +33,6 @@ const UNASKED_LINES: Quota = Quota::per_second(nonzero!(100_u32)).allow_burst(no
 /// Most lines are short, and a server may have ten thousand connections.
 const FIRST_BUFFER: usize = 512;
 
-/// Polls `chore` only when it has been woken itself, and not with every line that wakes its task.
-pub(super) fn only_when_woken(chore: impl Future) -> impl Future<Output = ()> {
-    FuturesUnordered::from_iter([chore])
-        .into_future()
-        .map(|_| ())
-}
-
 /// The reading side of a connection. Its methods return `None` once the connection is over.
 pub(super) struct Conversation<R> {
     lines: FramedRead<R, LineCodec>,
@@ -51,7 +45,7 @@ pub(super) struct Conversation<R> {
     unasked_lines: DefaultDirectRateLimiter,
 }
 
-impl<R: AsyncRead + Unpin> Conversation<R> {
+impl<R: AsyncRead + Unpin + Send + 'static> Conversation<R> {
     pub(super) fn new(
         reader: R,
         outbox: Arc<Outbox>,
@@ -70,7 +64,29 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
         }
     }
 
-    pub(super) async fn run(&mut self, logins: &Logins, accepted_at: Instant) -> Option<()> {
+    /// Reads until the connection is over.
+    pub(super) async fn run(shared: &Arc<Mutex<Self>>, logins: &Logins, accepted_at: Instant) {
+        let mut conversation = Arc::clone(shared).lock_owned().await;
+        let outbox = Arc::clone(&conversation.outbox);
+        let Some(logged_in) = Box::pin(conversation.log_in(logins, accepted_at)).await else {
+            return;
+        };
+
+        // Each move wakes the reader. In a task of its own, it wakes none of a connection's chores.
+        let session = Arc::clone(&logged_in.session);
+        let reader = tokio::spawn(async move { conversation.play(&session).await });
+        tokio::select! {
+            _ = AbortOnDropHandle::new(reader) => {}
+            _ = outbox.while_open(outbox.keep_alive()) => {}
+        }
+
+        // Whoever hears of the logout must find that this connection no longer holds the place, and
+        // that its reader has stopped.
+        outbox.close();
+        drop(shared.lock().await);
+    }
+
+    async fn log_in(&mut self, logins: &Logins, accepted_at: Instant) -> Option<LoggedIn> {
         let login_deadline = accepted_at + TIME_TO_LOG_IN;
         let outbox = Arc::clone(&self.outbox);
         let Ok(hello) = timeout_at(login_deadline, outbox.while_open(self.hello())).await else {
@@ -86,17 +102,9 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
             peer: self.peer,
             door: self.door,
             accepted_at,
-            outbox: Arc::clone(&outbox),
+            outbox,
         };
-        let logged_in = Box::pin(arrival.log_in(logins, &mut self.ticket)).await?;
-        tokio::select! {
-            biased;
-            _ = self.play(&logged_in.session) => {}
-            () = only_when_woken(outbox.while_open(outbox.keep_alive())) => {}
-        }
-        // Whoever hears of the logout must find that this connection no longer holds the place.
-        outbox.close();
-        None
+        arrival.log_in(logins, &mut self.ticket).await
     }
 
     pub(super) const fn take_ticket(&mut self) -> Option<Ticket> {
@@ -143,6 +151,8 @@ impl<R: AsyncRead + Unpin> Conversation<R> {
                 return None;
             }
 
+            // Otherwise a line would be read in two parts whenever it reaches the buffer's end.
+            self.lines.read_buffer_mut().reserve(FIRST_BUFFER / 2);
             let line = match self.lines.next().await? {
                 Ok(line) => line,
                 Err(fault @ LineError::TooLong(_)) => {

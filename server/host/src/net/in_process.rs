@@ -10,7 +10,6 @@ use tokio::time::Instant;
 
 use super::arrival::Arrival;
 use super::connection::Door;
-use super::conversation::only_when_woken;
 use super::logins::Logins;
 use super::outbox::Outbox;
 
@@ -55,7 +54,7 @@ async fn serve(
     tokio::select! {
         biased;
         () = play => {}
-        () = only_when_woken(session.outbox.closed()) => {}
+        () = session.outbox.closed() => {}
     }
     session.outbox.close();
     Some(())

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
 use banqi_protocol::{ClientMessage, Hello, Move, Ready, Resign};
 use banqi_rules::{GameId, Seat};
 use banqi_tournament::PlayerId;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::features::Features;
 use super::outbox::Outbox;
@@ -35,7 +35,7 @@ pub(crate) enum Request {
     Resign(Resign),
 }
 
-/// A request on its way to a game's task.
+/// A request on its way to a game.
 #[derive(Debug)]
 pub(crate) struct Delivery {
     pub(crate) request: Request,
@@ -44,18 +44,26 @@ pub(crate) struct Delivery {
     /// When the line was read, which is all that the clock goes by.
     pub(crate) at: Instant,
     /// The session gets this back once the game has dealt with the request.
-    _permit: Option<OwnedSemaphorePermit>,
+    permit: Option<OwnedSemaphorePermit>,
 }
 
 #[derive(Debug)]
 pub(crate) enum GameMessage {
-    /// The delivery is boxed, since every game's channel keeps room for dozens of messages.
     Player(Box<Delivery>),
     /// The tournament wants the game to stand still, in order to end it.
     Halt,
 }
 
-pub(crate) type GameInbox = mpsc::UnboundedSender<GameMessage>;
+/// The way into a game.
+pub(crate) trait Inbox: Send + Sync {
+    /// Has the request judged at once, or hands it back if the game is busy or over.
+    fn offer(&self, delivery: Delivery) -> Option<Delivery>;
+
+    /// Leaves a message for as soon as the game is not busy. Returns false if it is over.
+    fn send(&self, message: GameMessage) -> bool;
+}
+
+pub(crate) type GameInbox = Weak<dyn Inbox>;
 
 /// A player's place in one open game.
 #[derive(Clone, Debug)]
@@ -106,7 +114,7 @@ impl Session {
     /// Takes a seat in a game. Returns false if the game has just ended.
     pub(crate) fn sit(self: &Arc<Self>, game: GameId, seat: SeatInGame) -> bool {
         lock(&self.games).insert(game, seat);
-        self.deliver(game, Request::Sit, self.context.clock.now(), None)
+        self.deliver(game, Request::Sit, self.context.clock.now())
     }
 
     /// Tells each of its games that this session has ended.
@@ -114,7 +122,7 @@ impl Session {
         let games: Vec<_> = lock(&self.games).keys().copied().collect();
         let now = self.context.clock.now();
         for game in games {
-            self.deliver(game, Request::Leave, now, None);
+            self.deliver(game, Request::Leave, now);
         }
     }
 
@@ -144,36 +152,46 @@ impl Session {
             ClientMessage::Resign(resign) => (resign.game, Request::Resign(resign)),
             _ => return,
         };
-        let permit = Arc::clone(&self.permits).acquire_owned().await.ok();
-        if !self.deliver(game, request, at, permit) {
-            self.outbox.send(&wire::not_playing(game));
+        let Some((inbox, delivery)) = self.address(game, request, at) else {
+            return self.outbox.send(&wire::not_playing(game));
+        };
+        if let Some(mut delivery) = inbox.offer(delivery).map(Box::new) {
+            delivery.permit = Arc::clone(&self.permits).acquire_owned().await.ok();
+            if !inbox.send(GameMessage::Player(delivery)) {
+                self.outbox.send(&wire::not_playing(game));
+            }
         }
     }
 
     /// Returns whether the game is still there to take the request.
-    fn deliver(
+    fn deliver(self: &Arc<Self>, game: GameId, request: Request, at: Instant) -> bool {
+        let addressed = self.address(game, request, at);
+        let send = |(inbox, delivery): (Arc<dyn Inbox>, _)| {
+            inbox.send(GameMessage::Player(Box::new(delivery)))
+        };
+        let is_delivered = addressed.is_some_and(send);
+        if !is_delivered {
+            self.forget_game(game);
+        }
+        is_delivered
+    }
+
+    /// Returns `None` if this session has no such game.
+    fn address(
         self: &Arc<Self>,
         game: GameId,
         request: Request,
         at: Instant,
-        permit: Option<OwnedSemaphorePermit>,
-    ) -> bool {
-        let mut games = lock(&self.games);
-        let Some(SeatInGame { seat, inbox }) = games.get(&game) else {
-            return false;
-        };
-
+    ) -> Option<(Arc<dyn Inbox>, Delivery)> {
+        let games = lock(&self.games);
+        let SeatInGame { seat, inbox } = games.get(&game)?;
         let delivery = Delivery {
             request,
             seat: *seat,
             session: Arc::clone(self),
             at,
-            _permit: permit,
+            permit: None,
         };
-        let is_delivered = inbox.send(GameMessage::Player(Box::new(delivery))).is_ok();
-        if !is_delivered {
-            games.remove(&game);
-        }
-        is_delivered
+        Some((inbox.upgrade()?, delivery))
     }
 }

@@ -7,7 +7,6 @@ use banqi_formats::Record;
 use banqi_rules::{BySeat, GameId, Seat};
 use banqi_store::StoreError;
 use banqi_tournament::{GameTerms, PlayerId, ScheduledGame};
-use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use super::sessions::Sessions;
@@ -56,9 +55,10 @@ impl GameTasks {
         is_new: bool,
         sessions: &Sessions,
     ) -> Result<(), HostError> {
-        let (inbox, messages) = mpsc::unbounded_channel();
-        let task = GameTask::new(Arc::clone(&self.context), game, terms, record, messages);
-        self.spawn(task.map_err(HostError::Game)?, is_new);
+        let task = GameTask::new(Arc::clone(&self.context), game, terms, record);
+        let task = task.map_err(HostError::Game)?;
+        let inbox = task.inbox();
+        self.spawn(task, is_new);
 
         for seat in Seat::ALL {
             let player = game.players[seat];
@@ -107,8 +107,9 @@ impl GameTasks {
         let mut running: HashSet<_> = games
             .filter(|game| !self.halted.contains_key(game))
             .collect();
-        for open in running.iter().filter_map(|game| self.open.get(game)) {
-            let _ = open.inbox.send(GameMessage::Halt);
+        let inbox_of = |game| self.open.get(game)?.inbox.upgrade();
+        for inbox in running.iter().filter_map(inbox_of) {
+            inbox.send(GameMessage::Halt);
         }
 
         let mut ended = Vec::new();
@@ -125,7 +126,7 @@ impl GameTasks {
     pub(super) fn records_of_halted(&self) -> HashMap<GameId, Record> {
         self.halted
             .iter()
-            .map(|(&id, task)| (id, task.record().clone()))
+            .map(|(&id, task)| (id, task.record()))
             .collect()
     }
 
