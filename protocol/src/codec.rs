@@ -60,9 +60,7 @@ impl Decoder for LineCodec {
 
     fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<BytesMut>, LineError> {
         loop {
-            let end = buffer[self.searched..]
-                .iter()
-                .position(|&byte| byte == b'\n')
+            let end = memchr::memchr(b'\n', &buffer[self.searched..])
                 .map(|offset| self.searched + offset);
 
             let text = &buffer[..end.unwrap_or(buffer.len())];

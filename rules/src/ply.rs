@@ -46,17 +46,24 @@ impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Flip(square) => square.fmt(f),
-            Self::Move(from, to) => write!(f, "{from}-{to}"),
+            Self::Move(from, to) => Ply::Move(*from, *to).fmt(f),
         }
     }
 }
 
 impl fmt::Display for Ply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Flip(square, piece) => write!(f, "{square}({piece})"),
-            Self::Move(..) => self.action().fmt(f),
-        }
+        // A server writes each ply three times, and one call is much quicker than five.
+        let (square, rest) = match *self {
+            Self::Flip(square, piece) => (square, [b'(', piece.letter() as u8, b')']),
+            Self::Move(from, to) => {
+                let [file, rank] = to.to_ascii();
+                (from, [b'-', file, rank])
+            }
+        };
+        let [file, rank] = square.to_ascii();
+        let text = [file, rank, rest[0], rest[1], rest[2]];
+        f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -55,19 +55,14 @@ impl Pool {
     pub(crate) fn remove(&mut self, piece: Piece) {
         self.0[piece.index()] -= 1;
     }
-
-    pub(crate) fn write(&self, f: &mut impl fmt::Write) -> fmt::Result {
-        if self.is_empty() {
-            return f.write_char('-');
-        }
-        self.pieces()
-            .try_for_each(|piece| f.write_char(piece.letter()))
-    }
 }
 
 impl fmt::Display for Pool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(f)
+        if self.is_empty() {
+            return f.write_str("-");
+        }
+        self.pieces().try_for_each(|piece| piece.fmt(f))
     }
 }
 

@@ -69,12 +69,17 @@ impl Square {
     pub(crate) const fn from_ascii(file: u8, rank: u8) -> Option<Self> {
         Self::new(file.wrapping_sub(b'a'), rank.wrapping_sub(b'1'))
     }
+
+    pub(crate) const fn to_ascii(self) -> [u8; 2] {
+        [b'a' + self.file(), b'1' + self.rank()]
+    }
 }
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char(char::from(b'a' + self.file()))?;
-        f.write_char(char::from(b'1' + self.rank()))
+        let [file, rank] = self.to_ascii();
+        f.write_char(file.into())?;
+        f.write_char(rank.into())
     }
 }
 

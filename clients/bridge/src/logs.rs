@@ -57,15 +57,19 @@ impl Logs {
 
     /// New files for a game's dialogue and its stderr. A game that is taken up again gets its own.
     pub(crate) fn open(&self, game: GameId) -> LogPair<CappedFile> {
-        let is_taken = |stem: &String| {
-            let made = File::create_new(self.folder.join(format!("{stem}.log")));
-            made.is_err_and(|cause| cause.kind() == io::ErrorKind::AlreadyExists)
+        let create = |stem: String| match File::create_new(self.folder.join(format!("{stem}.log")))
+        {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => None,
+            file => Some((stem, Some(file))),
         };
-        let mut stems = stems(game, &self.player);
-        let stem = stems.find(|stem| !is_taken(stem)).unwrap_or_default();
+        let (stem, file) = stems(game, &self.player)
+            .find_map(create)
+            .unwrap_or_default();
 
+        let mut dialogue = CappedFile::new(self.folder.join(format!("{stem}.log")));
+        dialogue.file = file.map(|file| file.map(buffered));
         LogPair {
-            dialogue: CappedFile::new(self.folder.join(format!("{stem}.log"))),
+            dialogue,
             stderr: CappedFile::new(self.folder.join(format!("{stem}.stderr.log"))),
         }
     }
@@ -123,7 +127,7 @@ fn file_name(name: &str) -> String {
 /// The start of a stream, written as it comes, and its end, written on closing. Lines that must
 /// not be lost can be put between the two.
 ///
-/// The file is made by the first write. A failure loses the log, and never the game.
+/// A missing file is made by the first write. A failure loses the log, and never the game.
 #[derive(Debug)]
 pub(crate) struct CappedFile {
     path: PathBuf,
@@ -199,7 +203,7 @@ impl CappedFile {
     }
 
     fn append(&mut self, bytes: &[u8]) {
-        let create = || Ok(BufWriter::with_capacity(BUFFER, File::create(&self.path)?));
+        let create = || File::create(&self.path).map(buffered);
         if let Some(&last) = bytes.last()
             && let Ok(file) = self.file.get_or_insert_with(create)
         {
@@ -207,6 +211,10 @@ impl CappedFile {
             let _ = file.write_all(bytes);
         }
     }
+}
+
+fn buffered(file: File) -> BufWriter<File> {
+    BufWriter::with_capacity(BUFFER, file)
 }
 
 impl Drop for CappedFile {

@@ -1,58 +1,69 @@
 //! The notation of a position.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
-use arrayvec::ArrayString;
+use arrayvec::ArrayVec;
 
 use super::Position;
 use crate::notation::{ParseError, serde_as_text};
-use crate::piece::{Color, Piece};
+use crate::piece::{Color, Kind, Piece};
 use crate::pool::Pool;
 use crate::square::{Square, Squares};
+
+/// Each rank has four letters and a separator, the side two, and the pool at most 32.
+type Text = ArrayVec<u8, { 8 * 5 + 2 + 32 }>;
+
+/// Marks an empty square among the letters of a board.
+const EMPTY: u8 = 0;
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The text is written in one call, because a JSON serializer escapes each call's text
         // separately, and a server sends a position with every turn.
-        let mut text = ArrayString::<80>::new();
-        write_position(self, &mut text)?;
-        f.write_str(&text)
+        let mut text = Text::new();
+        for (rank, letters) in letters_of(self).chunks(4).enumerate().rev() {
+            write_rank(letters, &mut text);
+            text.push(if rank > 0 { b'/' } else { b' ' });
+        }
+        text.extend(match self.side_to_move {
+            Some(Color::Red) => *b"r ",
+            Some(Color::Black) => *b"b ",
+            None => *b"- ",
+        });
+        if self.pool.is_empty() {
+            text.push(b'-');
+        }
+        text.extend(self.pool.pieces().map(|piece| piece.letter() as u8));
+        f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
 }
 
-fn write_position(position: &Position, text: &mut impl Write) -> fmt::Result {
-    for rank in (0..8).rev() {
-        write_rank(position, rank, text)?;
-        text.write_char(if rank > 0 { '/' } else { ' ' })?;
+/// The letter on each square. Going through the kinds is quicker than to ask each square.
+fn letters_of(position: &Position) -> [u8; 32] {
+    let mut letters = [EMPTY; 32];
+    for square in position.face_down {
+        letters[square.index()] = b'X';
     }
-    text.write_str(match position.side_to_move {
-        Some(Color::Red) => "r ",
-        Some(Color::Black) => "b ",
-        None => "- ",
-    })?;
-    position.pool.write(text)
+    for kind in Kind::ALL {
+        for square in position.by_kind[kind as usize] {
+            let is_red = position.face_up(Color::Red).contains(square);
+            let color = if is_red { Color::Red } else { Color::Black };
+            letters[square.index()] = Piece::new(color, kind).letter() as u8;
+        }
+    }
+    letters
 }
 
 /// Writes a letter for each piece, and a digit for each run of empty squares.
-fn write_rank(position: &Position, rank: u8, text: &mut impl Write) -> fmt::Result {
-    let mut gap = 0;
-    for square in (0..4).map(|file| Square(4 * rank + file)) {
-        if !position.occupied().contains(square) {
-            gap += 1;
-            continue;
+fn write_rank(letters: &[u8], text: &mut Text) {
+    for &letter in letters {
+        match (letter, text.last_mut()) {
+            (EMPTY, Some(run @ b'1'..=b'3')) => *run += 1,
+            (EMPTY, _) => text.push(b'1'),
+            _ => text.push(letter),
         }
-        if gap > 0 {
-            text.write_char(char::from(b'0' + gap))?;
-            gap = 0;
-        }
-        text.write_char(position.piece_at(square).map_or('X', Piece::letter))?;
     }
-
-    if gap > 0 {
-        text.write_char(char::from(b'0' + gap))?;
-    }
-    Ok(())
 }
 
 impl fmt::Debug for Position {

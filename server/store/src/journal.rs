@@ -7,9 +7,10 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::answer::{self, Asker, Listener};
+use crate::batching::{Batches, Queued};
 use crate::db::Database;
 use crate::entry::{self, Entry};
 use crate::error::{Fault, FaultKind, StoreError};
@@ -19,14 +20,8 @@ use crate::store::{RETRY_DELAY, Store};
 use crate::tables::leases::GIVE_UP_AFTER;
 use crate::tables::plies::{self, JournalRow};
 
-/// No more entries are added to a commit once it has this many entries and rows together.
-const LARGEST_BATCH: usize = 4096;
 /// A commit that takes longer counts as a failure of the database, though it may yet succeed.
 const SLOW_COMMIT: Duration = Duration::from_secs(2);
-/// A commit costs as much CPU time as dozens of plies do. So while this many games or more are
-/// writing, the writer waits a moment for the rest of them. No clock runs meanwhile.
-const FEWEST_TO_WAIT_FOR: usize = 8;
-const LONGEST_WAIT_FOR_MORE: Duration = Duration::from_millis(2);
 
 /// A handle to the writer, which stops when the last handle is dropped.
 #[derive(Clone, Debug)]
@@ -37,12 +32,6 @@ pub struct Journal {
     folder: mpsc::UnboundedSender<Request>,
     entries_queued: Arc<AtomicU64>,
     is_failing: watch::Receiver<bool>,
-}
-
-#[derive(Debug)]
-struct Queued {
-    entry: Entry,
-    asker: Asker,
 }
 
 /// A way to the writer that does not keep it from stopping.
@@ -80,14 +69,14 @@ impl Journal {
 
         let writer = Writer {
             db: store.db.clone(),
-            queue: receiver,
+            batches: Batches::new(receiver),
             failures: Failures {
                 reporter: store
                     .reporter("Play is paused, with the clocks stopped, until it is back"),
                 is_failing: watch::Sender::new(false),
             },
             folder: folder.clone(),
-            batches: 0,
+            commits: 0,
         };
         let journal = Self {
             db: store.db.clone(),
@@ -182,50 +171,17 @@ fn cause_of_stop(db: &Database) -> Fault {
 
 struct Writer {
     db: Database,
-    queue: mpsc::UnboundedReceiver<Queued>,
+    batches: Batches,
     failures: Failures,
     folder: mpsc::UnboundedSender<Request>,
-    batches: i64,
+    commits: i64,
 }
 
 impl Writer {
     async fn run(mut self) {
-        let mut writing = 0;
-        while let Some(queued) = self.next_batch(writing).await {
-            let committed = queued.len();
-            self.commit_and_answer(queued).await;
-            writing = committed + self.queue.len();
+        while let Some(batch) = self.batches.next().await {
+            self.commit_and_answer(batch).await;
         }
-    }
-
-    /// `writing` is how many entries were under way during the last commit.
-    async fn next_batch(&mut self, writing: usize) -> Option<Vec<Queued>> {
-        let mut batch = Vec::with_capacity(writing.min(LARGEST_BATCH));
-        batch.push(self.queue.recv().await?);
-        if writing >= FEWEST_TO_WAIT_FOR {
-            // A few of them are between games, and would be waited for in vain.
-            let wanted = (writing - writing / 8).min(LARGEST_BATCH);
-            let deadline = Instant::now() + LONGEST_WAIT_FOR_MORE;
-            let _ = timeout_at(deadline, self.gather(&mut batch, wanted)).await;
-        }
-
-        let size_of = |queued: &Queued| 1 + queued.entry.rows();
-        let mut size: usize = batch.iter().map(size_of).sum();
-        while size < LARGEST_BATCH
-            && let Ok(queued) = self.queue.try_recv()
-        {
-            size += size_of(&queued);
-            batch.push(queued);
-        }
-
-        // Nobody waits for the entries of a tournament that has been stopped. It may be another
-        // server's by now.
-        batch.retain(|queued| !queued.asker.is_gone());
-        Some(batch)
-    }
-
-    async fn gather(&mut self, batch: &mut Vec<Queued>, wanted: usize) {
-        while batch.len() < wanted && self.queue.recv_many(batch, wanted - batch.len()).await > 0 {}
     }
 
     /// If the database refuses the entries, their halves are tried in turn. So only an entry that
@@ -235,7 +191,7 @@ impl Writer {
         let mut groups = vec![queued];
         while let Some(mut group) = groups.pop() {
             let Ok(committed) = self.commit(&group).await else {
-                self.queue.close();
+                self.batches.close();
                 self.answer(group, Err(cause_of_stop(&self.db)));
                 continue;
             };
@@ -267,10 +223,10 @@ impl Writer {
     /// Tries until the entries are committed or refused.
     async fn commit(&mut self, queued: &[Queued]) -> Result<Result<(), Refusal>, Stop> {
         let entries: Vec<_> = queued.iter().map(|item| &item.entry).collect();
-        self.batches += 1;
+        self.commits += 1;
         let plies = JournalRow {
             epoch: self.db.epoch_number(),
-            batch: self.batches,
+            batch: self.commits,
             lines: entries.iter().map(|entry| &*entry.lines).collect(),
         };
         let batch = Batch { entries, plies };
@@ -278,7 +234,7 @@ impl Writer {
         let mut is_in_doubt = false;
         let mut cut_off_since = None;
         loop {
-            if self.db.cause_of_end().is_some() || self.queue.is_closed() {
+            if self.db.cause_of_end().is_some() || self.batches.is_closed() {
                 return Err(Stop);
             }
             let fault = match self.attempt(&batch).await {

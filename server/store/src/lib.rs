@@ -14,6 +14,7 @@
 //! This crate is internal to banqi and may change in any release.
 
 mod answer;
+mod batching;
 mod copy;
 mod db;
 mod entry;

@@ -56,6 +56,8 @@ impl Opponents {
 pub struct Scheduler {
     players: Vec<Player>,
     withdrawn: BTreeSet<PlayerId>,
+    /// The players who could start a game now. While play is in full swing, they are few.
+    free: BTreeSet<PlayerId>,
     waiting: BTreeSet<(Opponents, usize)>,
     /// The earliest waiting game of every two players who are both free, and both remote.
     playable_remote: BTreeSet<usize>,
@@ -274,10 +276,13 @@ impl Scheduler {
             return;
         }
 
-        let free_opponents: Vec<_> = self
-            .opponents(id)
-            .filter(|&opponent| self.is_free(opponent))
-            .collect();
+        if is_free {
+            self.free.insert(id);
+        } else {
+            self.free.remove(&id);
+        }
+        let opponents = &self.players[id.0].opponents;
+        let free_opponents: Vec<_> = opponents.intersection(&self.free).copied().collect();
         for opponent in free_opponents {
             self.set_playable(Opponents::new(id, opponent), is_free);
         }

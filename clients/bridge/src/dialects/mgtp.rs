@@ -1,5 +1,7 @@
 //! The platform's protocol since 2021: numbered requests on stdin, replies on stdout.
 
+use std::fmt;
+
 use banqi_protocol::GameEnd;
 use banqi_rules::{Action, Color, Ply, Seat};
 
@@ -9,19 +11,56 @@ use crate::process::Process;
 use crate::protocol::Protocol;
 use crate::transcript::quote;
 
-/// Engines dispatch on a request's fixed number, and some crash on those that are not here.
+/// Times are in milliseconds.
 #[derive(Clone, Copy, Debug)]
 enum Request {
-    Name = 1,
-    Version = 2,
-    Quit = 5,
-    ResetBoard = 7,
-    Move = 10,
-    Flip = 11,
-    Genmove = 12,
-    Ready = 14,
-    TimeSetting = 15,
-    TimeLeft = 16,
+    Name,
+    Version,
+    Quit,
+    ResetBoard,
+    Ply(Ply),
+    Genmove(Option<Color>),
+    Ready,
+    TimeSetting(u128),
+    TimeLeft(Color, u128),
+}
+
+impl Request {
+    /// Engines dispatch on a request's fixed number, and some crash on those that are not here.
+    const fn number(self) -> u8 {
+        match self {
+            Self::Name => 1,
+            Self::Version => 2,
+            Self::Quit => 5,
+            Self::ResetBoard => 7,
+            Self::Ply(Ply::Move(..)) => 10,
+            Self::Ply(Ply::Flip(..)) => 11,
+            Self::Genmove(_) => 12,
+            Self::Ready => 14,
+            Self::TimeSetting(_) => 15,
+            Self::TimeLeft(..) => 16,
+        }
+    }
+}
+
+impl fmt::Display for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ", self.number())?;
+        match *self {
+            Self::Name => f.write_str("name"),
+            Self::Version => f.write_str("version"),
+            Self::Quit => f.write_str("quit"),
+            Self::ResetBoard => f.write_str("reset_board"),
+            Self::Ply(Ply::Move(from, to)) => write!(f, "move {from} {to}"),
+            Self::Ply(Ply::Flip(square, piece)) => write!(f, "flip {square} {piece}"),
+            Self::Genmove(color) => write!(f, "genmove {}", color_name(color)),
+            Self::Ready => f.write_str("ready"),
+            Self::TimeSetting(time) => write!(f, "time_setting {time}"),
+            Self::TimeLeft(color, time) => {
+                write!(f, "time_left {} {time}", color_name(Some(color)))
+            }
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -32,27 +71,14 @@ pub(crate) struct Mgtp {
 
 impl Mgtp {
     /// Sends a request, and returns its reply or refusal. Debug text and stale replies are skipped.
-    async fn ask(&mut self, request: Request, text: &str) -> Result<Vec<u8>, Fault> {
-        self.process
-            .send(&format!("{} {text}", request as u8))
-            .await?;
+    async fn ask(&mut self, request: Request) -> Result<Vec<u8>, Fault> {
+        self.process.send(request).await?;
         loop {
             let line = self.process.answer().await?;
-            if replies_to(&line) == Some(request as u8) {
+            if replies_to(&line) == Some(request.number()) {
                 return Ok(line);
             }
         }
-    }
-
-    async fn tell_ply(&mut self, ply: Ply) -> Result<(), Fault> {
-        let (request, text) = match ply {
-            Ply::Flip(square, piece) => {
-                (Request::Flip, format!("flip {square} {}", piece.letter()))
-            }
-            Ply::Move(from, to) => (Request::Move, format!("move {from} {to}")),
-        };
-        self.ask(request, &text).await?;
-        Ok(())
     }
 
     async fn tell_clock(&mut self, seat: Seat, view: View<'_>) -> Result<(), Fault> {
@@ -60,12 +86,8 @@ impl Mgtp {
             return Ok(());
         };
         self.knows_its_clock |= seat == view.seat;
-        let text = format!(
-            "time_left {} {}",
-            color_name(Some(color)),
-            view.milliseconds(seat)
-        );
-        self.ask(Request::TimeLeft, &text).await?;
+        self.ask(Request::TimeLeft(color, view.milliseconds(seat)))
+            .await?;
         Ok(())
     }
 }
@@ -83,25 +105,25 @@ impl Dialect for Mgtp {
     }
 
     async fn handshake(&mut self, view: View<'_>) -> Result<(), Fault> {
-        let time_setting = format!("time_setting {}", view.milliseconds(view.seat));
-        self.ask(Request::Name, "name").await?;
-        self.ask(Request::Version, "version").await?;
-        self.ask(Request::ResetBoard, "reset_board").await?;
-        self.ask(Request::TimeSetting, &time_setting).await?;
-        self.ask(Request::Ready, "ready").await?;
+        self.ask(Request::Name).await?;
+        self.ask(Request::Version).await?;
+        self.ask(Request::ResetBoard).await?;
+        self.ask(Request::TimeSetting(view.milliseconds(view.seat)))
+            .await?;
+        self.ask(Request::Ready).await?;
 
         let start = view.game.start();
         Protocol::Mgtp
             .check_reaches(start)
             .map_err(Fault::Reported)?;
         for flip in start.flips_from_start().unwrap_or_default() {
-            self.tell_ply(flip).await?;
+            self.ask(Request::Ply(flip)).await?;
         }
         Ok(())
     }
 
     async fn report(&mut self, ply: Ply, view: View<'_>) -> Result<(), Fault> {
-        self.tell_ply(ply).await?;
+        self.ask(Request::Ply(ply)).await?;
         self.tell_clock(!view.game.seat_to_move(), view).await
     }
 
@@ -110,8 +132,7 @@ impl Dialect for Mgtp {
         if !self.knows_its_clock {
             self.tell_clock(view.seat, view).await?;
         }
-        let text = format!("genmove {}", color_name(view.color()));
-        let reply = self.ask(Request::Genmove, &text).await?;
+        let reply = self.ask(Request::Genmove(view.color())).await?;
         if reply.starts_with(b"?") {
             return Err(Fault::Refused(quote(&reply)));
         }
@@ -119,7 +140,7 @@ impl Dialect for Mgtp {
     }
 
     async fn quit(&mut self, _: Option<GameEnd>) {
-        let _ = self.ask(Request::Quit, "quit").await;
+        let _ = self.ask(Request::Quit).await;
     }
 
     async fn stop(&mut self) {

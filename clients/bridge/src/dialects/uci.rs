@@ -27,7 +27,7 @@ pub(crate) struct Uci {
 impl Uci {
     /// Sends a command, and returns the first line that begins with `reply`.
     async fn ask(&mut self, command: &str, reply: &str) -> Result<Vec<u8>, Fault> {
-        self.process.forget_answers();
+        self.process.forget_answers().await;
         self.process.send(command).await?;
         loop {
             let line = self.process.answer().await?;

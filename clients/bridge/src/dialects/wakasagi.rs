@@ -86,7 +86,7 @@ impl Dialect for Wakasagi {
         };
         let clocks = format!("{} {}", view.milliseconds(red), view.milliseconds(!red));
         self.unsent = None;
-        self.process.forget_answers();
+        self.process.forget_answers().await;
         self.send_position(view.game.position(), &clocks).await?;
         let line = self.process.answer().await?;
         Ok(parse_action(&line).map_or_else(|| Answer::Malformed(quote(&line)), Answer::Action))

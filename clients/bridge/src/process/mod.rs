@@ -3,18 +3,19 @@
 mod environment;
 mod memory;
 mod metered;
+mod stdout;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod tree;
 
+use std::fmt::{Display, Write};
 use std::pin::Pin;
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
-use tokio::sync::mpsc;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{ChildStderr, ChildStdin, Command};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
@@ -22,22 +23,18 @@ pub use self::environment::is_variable_name;
 use self::memory::Watch;
 pub use self::memory::parse_memory_cap;
 use self::metered::MeteredTree;
+pub(crate) use self::stdout::AnswerFilter;
+use self::stdout::Stdout;
 use self::tree::ProcessTree;
 use crate::cores;
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::transcript::Transcript;
 
-/// A longer line is logged in pieces, and only its first piece can be an answer.
-const LONGEST_LINE: u64 = 4096;
-const UNREAD_ANSWERS: usize = 64;
 /// An engine's exit and the closing of its pipes are seen in either order, this close together.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 /// An engine that answers quickly is looked at this often, and not for each answer.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-
-/// Whether a line of stdout may be an answer. The others are only logged.
-pub(crate) type AnswerFilter = fn(&[u8]) -> bool;
 
 #[derive(Debug)]
 pub(crate) struct Process {
@@ -45,8 +42,10 @@ pub(crate) struct Process {
     tree: MeteredTree,
     memory: Option<Arc<Watch>>,
     stdin: ChildStdin,
-    answers: mpsc::Receiver<Vec<u8>>,
-    readers: JoinSet<()>,
+    /// The last request, whose buffer serves the next.
+    request: String,
+    stdout: Stdout,
+    stderr_reader: JoinSet<()>,
     /// When to measure the engine, and to see whether it is still there.
     next_look: Pin<Box<Sleep>>,
     transcript: Transcript,
@@ -70,22 +69,16 @@ impl Process {
             .transpose()
             .map_err(Fault::io("measure the engine's memory"))?;
         let (stdin, stdout, stderr) = tree.pipes().ok_or(Fault::Closed("pipes"))?;
-        let (to_bridge, answers) = mpsc::channel(UNREAD_ANSWERS);
-        let mut readers = JoinSet::new();
-        readers.spawn(read_stdout(
-            stdout,
-            is_answer,
-            to_bridge,
-            transcript.clone(),
-        ));
-        readers.spawn(read_stderr(stderr, transcript.clone()));
+        let mut stderr_reader = JoinSet::new();
+        stderr_reader.spawn(read_stderr(stderr, transcript.clone()));
 
         Ok(Self {
             tree: MeteredTree::new(tree, engine.meter.clone()),
             memory,
             stdin,
-            answers,
-            readers,
+            request: String::new(),
+            stdout: Stdout::new(stdout, is_answer, transcript.clone()),
+            stderr_reader,
             next_look: Box::pin(sleep(BETWEEN_LOOKS)),
             transcript: transcript.clone(),
         })
@@ -96,9 +89,16 @@ impl Process {
         ProcessTree::spawn(command(engine, &[])).map(drop)
     }
 
-    pub(crate) async fn send(&mut self, line: &str) -> Result<(), Fault> {
-        self.transcript.sent(line);
-        self.write(&[line.as_bytes(), b"\n"].concat()).await
+    pub(crate) async fn send(&mut self, line: impl Display) -> Result<(), Fault> {
+        let mut request = std::mem::take(&mut self.request);
+        request.clear();
+        let _ = write!(request, "{line}");
+        self.transcript.sent(&request);
+
+        request.push('\n');
+        let written = self.write(request.as_bytes()).await;
+        self.request = request;
+        written
     }
 
     pub(crate) async fn write(&mut self, bytes: &[u8]) -> Result<(), Fault> {
@@ -129,7 +129,7 @@ impl Process {
     pub(crate) async fn answer(&mut self) -> Result<Vec<u8>, Fault> {
         let answer = tokio::select! {
             biased;
-            answer = self.answers.recv() => answer,
+            answer = self.stdout.answer() => answer,
             // A helper may keep the pipe open after the engine has gone.
             () = async {
                 self.next_look.as_mut().await;
@@ -146,11 +146,8 @@ impl Process {
         }
     }
 
-    pub(crate) fn forget_answers(&mut self) {
-        // The count is bounded, since an engine may write lines as fast as they are taken.
-        for _ in 0..UNREAD_ANSWERS {
-            let _ = self.answers.try_recv();
-        }
+    pub(crate) async fn forget_answers(&mut self) {
+        self.stdout.forget_answers().await;
     }
 
     /// Waits for the engine to end by itself, and for the rest of its output.
@@ -183,8 +180,7 @@ impl Process {
     /// Kills the engine and its helpers, and logs what they had still written.
     pub(crate) async fn stop(&mut self) {
         self.tree.kill();
-        self.answers.close();
-        let drained = async { while self.readers.join_next().await.is_some() {} };
+        let drained = async { tokio::join!(self.stdout.drain(), self.stderr_reader.join_next()) };
         let _ = timeout(EXIT_GRACE, drained).await;
     }
 }
@@ -207,34 +203,6 @@ fn command(engine: &Engine, more_args: &[String]) -> Command {
 /// Some languages, such as C#, begin a stream of UTF-8 with this mark, or even each piece of one.
 pub(crate) fn without_byte_order_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
-}
-
-async fn read_stdout(
-    stdout: ChildStdout,
-    is_answer: AnswerFilter,
-    answers: mpsc::Sender<Vec<u8>>,
-    transcript: Transcript,
-) {
-    let mut stdout = BufReader::new(stdout);
-    let mut line = Vec::new();
-    let mut starts_line = true;
-    while let Ok(1..) = (&mut stdout)
-        .take(LONGEST_LINE)
-        .read_until(b'\n', &mut line)
-        .await
-    {
-        let text = without_byte_order_mark(&line).trim_ascii();
-        if starts_line && is_answer(text) {
-            transcript.answered(&line);
-            let _ = answers.send(text.to_vec()).await;
-        } else {
-            transcript.chatter(&line);
-        }
-        starts_line = line.ends_with(b"\n");
-        line.clear();
-        // One read may hold thousands of lines, and other games' clocks are running.
-        tokio::task::coop::consume_budget().await;
-    }
 }
 
 async fn read_stderr(mut stderr: ChildStderr, transcript: Transcript) {

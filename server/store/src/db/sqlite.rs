@@ -27,7 +27,13 @@ pub(crate) fn pool(path: &Path, access: Access) -> Result<SqlitePool, Fault> {
 /// Makes another pool like `pool`, with one connection.
 pub(super) fn writer_pool(pool: &SqlitePool) -> SqlitePool {
     let options = pool.options().clone().max_connections(1);
-    options.connect_lazy_with((*pool.connect_options()).clone())
+    let connection = (*pool.connect_options())
+        .clone()
+        // A game's start and end touch a page of each index. The size is in KiB.
+        .pragma("cache_size", "-16384")
+        // Otherwise a statement that changes many rows makes a temporary file.
+        .pragma("temp_store", "MEMORY");
+    options.connect_lazy_with(connection)
 }
 
 /// Fails if SQLite finds damage in the file.
@@ -102,6 +108,8 @@ fn options(path: &Path, access: Access) -> Result<SqliteConnectOptions, Fault> {
         .synchronous(SqliteSynchronous::Full)
         // Without this, a sync on macOS leaves the data in the cache of the disk.
         .pragma("fullfsync", "ON")
+        // Most commits change the same few pages, and a checkpoint copies each of them only once.
+        .pragma("wal_autocheckpoint", "4000")
         .busy_timeout(Duration::from_secs(5)))
 }
 
