@@ -127,6 +127,14 @@ impl Entry {
         self.statements.len()
     }
 
+    /// Its one row, if it has nothing else.
+    pub(crate) fn only_statement(&self) -> Option<&Statement> {
+        match &self.statements[..] {
+            [statement] if self.lines.is_empty() => Some(statement),
+            _ => None,
+        }
+    }
+
     /// Cuts it into entries of at most `rows` rows, in order. The plies go with the first.
     pub(crate) fn into_parts(mut self, rows: usize) -> Vec<Self> {
         let mut rest = self.statements.split_off(rows.min(self.rows())).into_iter();

@@ -292,6 +292,14 @@ async fn write(db: &Database, batch: &Batch<'_>) -> Result<(), Fault> {
         return plies::append_and_commit(db, &batch.plies).await;
     }
 
+    // SQLite needs no fence, and each call to it costs two switches between threads.
+    if let [entry] = batch.entries[..]
+        && let Some(statement) = entry.only_statement()
+        && !db.writer.is_postgres()
+    {
+        return statement.commit(&db.writer).await;
+    }
+
     let mut transaction = db.begin_fenced().await?;
     entry::write_rows(&mut transaction, &batch.entries).await?;
     if !batch.plies.lines.is_empty() {

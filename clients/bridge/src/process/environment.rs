@@ -1,6 +1,7 @@
 //! The variables that an engine can be given, and those that none inherits.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
+use std::sync::LazyLock;
 
 use tokio::process::Command;
 
@@ -39,7 +40,12 @@ pub fn is_variable_name(name: &str) -> bool {
 }
 
 pub(super) fn remove_private(command: &mut Command) {
-    for (name, _) in std::env::vars_os().filter(|(name, _)| is_private(name)) {
+    // This program never changes its environment, and starts an engine for every game.
+    static INHERITED: LazyLock<Vec<OsString>> = LazyLock::new(|| {
+        let names = std::env::vars_os().map(|(name, _)| name);
+        names.filter(|name| is_private(name)).collect()
+    });
+    for name in &*INHERITED {
         command.env_remove(name);
     }
 }

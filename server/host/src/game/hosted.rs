@@ -150,7 +150,6 @@ impl HostedGame {
     pub(super) fn announce_begin(&mut self, nonces: BySeat<Nonce>) {
         let news = ServerMessage::GameBegin(GameBegin::new(self.id, nonces));
         self.announce(&news, self.context.clock.now());
-        self.go_on();
     }
 
     /// Takes the database's answer to the commit of a ply.
@@ -331,7 +330,11 @@ impl HostedGame {
             }
             Ruling::Begun(nonces) => {
                 self.record.nonces = Some(nonces.clone());
-                self.call_task(Duty::Begin(nonces));
+                if self.matters_after_a_crash() {
+                    self.call_task(Duty::Begin(nonces));
+                } else {
+                    self.announce_begin(nonces);
+                }
             }
             Ruling::Played { ply, clock, ending } => {
                 let mut ply = RecordedPly::from(ply);
@@ -353,6 +356,11 @@ impl HostedGame {
                 last_ply: None,
             }),
         }
+    }
+
+    /// Whether the game would go on, or a player would live to check the deal of the aborted game.
+    fn matters_after_a_crash(&self) -> bool {
+        self.context.terms.durability == Durability::Ply || !self.seats.are_all_in_process()
     }
 
     fn store_ply(&mut self, ply: RecordedPly) {

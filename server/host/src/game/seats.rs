@@ -68,6 +68,13 @@ impl Seats {
         true
     }
 
+    pub(super) fn are_all_in_process(&self) -> bool {
+        let is_in_process = |seated: &SeatedSession| seated.session.outbox.is_in_process();
+        Seat::ALL
+            .into_iter()
+            .all(|seat| self.seated[seat].as_ref().is_some_and(is_in_process))
+    }
+
     /// The `your_turn` for `seat`, if it is on turn and is ready for one.
     pub(super) fn your_turn(
         &self,

@@ -107,7 +107,9 @@ impl GameTask {
                 Duty::Begin(nonces) => {
                     let entry = Entry::begun(self.id, &self.game.lock().record);
                     self.commit(entry).await?;
-                    self.game.lock().announce_begin(nonces);
+                    let mut game = self.game.lock();
+                    game.announce_begin(nonces);
+                    game.go_on();
                 }
                 // This is boxed, since it would make every open game's task four times as large.
                 Duty::End { ending, last_ply } => {
@@ -127,13 +129,8 @@ impl GameTask {
         mut record: Record,
         last_ply: Option<ServerMessage>,
     ) -> Record {
-        if self.context.terms.deals == Deals::Independent {
+        if self.may_reveal_secret().await {
             record.reveal(self.secret.clone());
-        } else if !self.context.is_shared
-            && let Ok(Some(public)) = self.context.store.records().get(self.id).await
-        {
-            // The store knows whether the other games with this deal have ended.
-            record = public;
         }
         self.context.live_games.remove(self.id);
 
@@ -149,6 +146,15 @@ impl GameTask {
         });
         game.announce_end(&record, last_ply.as_ref());
         record
+    }
+
+    async fn may_reveal_secret(&self) -> bool {
+        if self.context.terms.deals == Deals::Independent {
+            return true;
+        }
+        // A worker's games reach the database only after their pair has ended.
+        let records = self.context.store.records();
+        !self.context.is_shared && records.is_revealed(self.id).await.unwrap_or(false)
     }
 
     fn go_on(&self, verb: &str) {

@@ -149,6 +149,10 @@ impl Outbox {
         outbox
     }
 
+    pub(crate) fn is_in_process(&self) -> bool {
+        self.queue().channel.is_some()
+    }
+
     pub(super) const fn guard(&self) -> Guard<'_> {
         Guard(self)
     }

@@ -66,7 +66,7 @@ impl Pool {
     /// Commits one statement, and returns the number of rows that it changed.
     pub(crate) async fn execute(
         &self,
-        sql: &'static str,
+        sql: impl SqlSafeStr,
         values: &[Value<'_>],
     ) -> Result<u64, Fault> {
         on_either!(self, pool, watchdog => {

@@ -1,6 +1,7 @@
 //! Writes that are put together first, and run later, many rows at a time.
 
-use super::transaction::Transaction;
+use super::pool::Pool;
+use super::transaction::{Transaction, take_rows};
 use super::value::Value;
 use crate::error::Fault;
 
@@ -27,6 +28,12 @@ impl Statement {
             template,
             values: values.to_vec(),
         }
+    }
+
+    /// Commits it alone, without a fence.
+    pub(crate) async fn commit(&self, pool: &Pool) -> Result<(), Fault> {
+        let (sql, values) = take_rows(self.template.sql, &mut &[&*self.values][..]);
+        pool.execute(sql, &values).await.map(drop)
     }
 
     pub(crate) async fn run(&self, transaction: &mut Transaction) -> Result<(), Fault> {

@@ -155,7 +155,10 @@ impl Transaction {
 }
 
 /// Takes as many of `rows` as one statement holds, and returns that statement with its values.
-fn take_rows<'a>(sql: &str, rows: &mut &[&[Value<'a>]]) -> (AssertSqlSafe<String>, Vec<Value<'a>>) {
+pub(super) fn take_rows<'a>(
+    sql: &str,
+    rows: &mut &[&[Value<'a>]],
+) -> (AssertSqlSafe<String>, Vec<Value<'a>>) {
     // Each shape of statement is prepared and kept, so only powers of two are used.
     let count = 1 << rows.len().min(MOST_ROWS_PER_STATEMENT).ilog2();
     let (taken, rest) = rows.split_at(count);

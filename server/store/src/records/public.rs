@@ -13,19 +13,19 @@ use jiff::Timestamp;
 use sqlx::AssertSqlSafe;
 
 use crate::db::columns::{from_json, parsed, unsigned};
-use crate::db::{Database, Value};
+use crate::db::{Database, Value, only_row};
 use crate::error::Fault;
 use crate::tables::plies;
+
+/// The condition under which the secret of the game `g` is public.
+const IS_REVEALED: &str = "NOT EXISTS (SELECT 1 FROM games other
+                                       WHERE other.secret = g.secret AND other.state <> 'ended'
+                                         AND other.tournament_id = g.tournament_id)";
 
 /// `+ 0` keeps the database to the index of places. Version 0.1 imported `superseded_by` as it was
 /// in the file, so a game without a place may name a stranger there. It is read as
 /// [`ABSENT_SUCCESSOR`](banqi_source::ABSENT_SUCCESSOR), which is 0.
-const SELECT_PUBLIC: &str = "
-    SELECT id, record,
-           CASE WHEN NOT EXISTS (SELECT 1 FROM games other
-                                 WHERE other.secret = g.secret AND other.state <> 'ended'
-                                   AND other.tournament_id = g.tournament_id)
-                THEN secret END,
+const OTHER_COLUMNS: &str = "
            state = 'open',
            tournament_id,
            (SELECT started_ms FROM games earlier
@@ -38,10 +38,9 @@ const SELECT_PUBLIC: &str = "
                                  AND coalesce(later.event, '') = coalesce(g.event, '')
                                  AND coalesce(later.first_player, '') = coalesce(g.first_player, '')
                                  AND coalesce(later.second_player, '') = coalesce(g.second_player, '')),
-                              0) END
-    FROM games g";
+                              0) END";
 
-/// A row of [`SELECT_PUBLIC`].
+/// A row of the query in [`fetch`].
 struct Row {
     id: i64,
     json: String,
@@ -92,7 +91,10 @@ pub(crate) async fn fetch(
     clauses: &str,
     values: &[Value<'_>],
 ) -> Result<Vec<PublicGame>, Fault> {
-    let sql = format!("{SELECT_PUBLIC} {clauses}");
+    let sql = format!(
+        "SELECT id, record, CASE WHEN {IS_REVEALED} THEN secret END, {OTHER_COLUMNS}
+         FROM games g {clauses}"
+    );
     let mut rows = db.pool.fetch(AssertSqlSafe(&*sql), values).await?;
 
     let mut open_plies = HashMap::new();
@@ -114,6 +116,12 @@ pub(crate) async fn fetch(
         }
     });
     Ok(games.collect())
+}
+
+pub(super) async fn is_revealed(db: &Database, id: i64) -> Result<bool, Fault> {
+    let sql = AssertSqlSafe(format!("SELECT {IS_REVEALED} FROM games g WHERE id = $1"));
+    let (is_revealed,) = only_row(db.pool.fetch(sql, &[id.into()]).await?)?;
+    Ok(is_revealed)
 }
 
 fn open_games(rows: &[Columns]) -> Vec<i64> {

@@ -77,6 +77,13 @@ impl<'a> Records<'a> {
         self.db.run(read).await
     }
 
+    /// Whether all the games that have this one's deal have ended, so that its secret is public.
+    pub async fn is_revealed(self, id: GameId) -> Result<bool, StoreError> {
+        self.db
+            .run(public::is_revealed(self.db, signed(id.0)))
+            .await
+    }
+
     /// Returns those of the games with these ids that `player` has started in this tournament.
     pub async fn played_by(
         self,
