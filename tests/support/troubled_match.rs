@@ -34,17 +34,19 @@ pub(crate) fn troubled_match(games: i64) -> Value {
     frozen.signal("STOP");
     let last_orphan = sandbox.count("SELECT max(id) FROM games");
 
+    // Otherwise the third would play all other pairs while it waits for those of the first two.
+    let live_claims = "SELECT count(*) FROM claims
+                       WHERE renewed_ms > 1000 * (extract(epoch FROM clock_timestamp()) - 10)";
+    wait_until("the claims have run out", || sandbox.count(live_claims) == 0);
     let steady = start("steady");
-    wait_for("the third has played", &ended_by("steady"));
-    cluster.control("stop");
-    cluster.control("start");
-
     let orphans =
         format!("SELECT count(*) FROM games WHERE id <= {last_orphan} AND state <> 'ended'");
     wait_until("the pairs of both are taken over", || {
         sandbox.count(&orphans) == 0
     });
     frozen.signal("CONT");
+    cluster.control("stop");
+    cluster.control("start");
 
     let result = steady.wait().json();
     assert_eq!(frozen.wait().json(), result);
