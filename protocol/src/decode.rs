@@ -53,6 +53,25 @@ struct Fields<'a> {
 
 type Field<'a> = Option<&'a RawValue>;
 
+/// Nearly every line is a sound move without `info`, and this reads one in a single pass.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PlainMove<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    game: GameId,
+    ply: usize,
+    #[serde(rename = "move")]
+    action: String,
+}
+
+impl PlainMove<'_> {
+    fn parse(line: &str) -> Option<Move> {
+        let plain: PlainMove = serde_json::from_str(line).ok()?;
+        (plain.kind == "move").then(|| Move::new(plain.game, plain.ply, plain.action))
+    }
+}
+
 fn optional<T: DeserializeOwned>(
     field: Field,
     name: &str,
@@ -164,6 +183,9 @@ impl ClientMessage {
             return Err(not_json(&"this line does not start with `{`"));
         }
 
+        if let Some(play) = PlainMove::parse(line) {
+            return Ok(Self::Move(play));
+        }
         let fields: Fields = serde_json::from_str(line).map_err(|cause| not_json(&cause))?;
         match required::<String>(fields.kind, "type", TYPES)?.as_str() {
             "hello" => fields.hello().map(Self::Hello),

@@ -37,7 +37,9 @@ pub(crate) fn troubled_match(games: i64) -> Value {
     // Otherwise the third would play all other pairs while it waits for those of the first two.
     let live_claims = "SELECT count(*) FROM claims
                        WHERE renewed_ms > 1000 * (extract(epoch FROM clock_timestamp()) - 10)";
-    wait_until("the claims have run out", || sandbox.count(live_claims) == 0);
+    wait_until("the claims have run out", || {
+        sandbox.count(live_claims) == 0
+    });
     let steady = start("steady");
     let orphans =
         format!("SELECT count(*) FROM games WHERE id <= {last_orphan} AND state <> 'ended'");

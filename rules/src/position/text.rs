@@ -3,67 +3,96 @@
 use std::fmt;
 use std::str::FromStr;
 
-use arrayvec::ArrayVec;
-
 use super::Position;
 use crate::notation::{ParseError, serde_as_text};
 use crate::piece::{Color, Kind, Piece};
 use crate::pool::Pool;
 use crate::square::{Square, Squares};
 
-/// Each rank has four letters and a separator, the side two, and the pool at most 32.
-type Text = ArrayVec<u8, { 8 * 5 + 2 + 32 }>;
-
 /// Marks an empty square among the letters of a board.
 const EMPTY: u8 = 0;
+
+/// A position's text. A server sends one with every turn, so it is made without a branch that the
+/// processor would have to guess.
+struct Text {
+    /// Each rank has four letters and a separator, the side two, and the pool at most 32.
+    bytes: [u8; 8 * 5 + 2 + 32 + MOST_ALIKE],
+    length: usize,
+}
+
+/// There are five pawns of each colour.
+const MOST_ALIKE: usize = 5;
+
+impl Text {
+    fn of(position: &Position) -> Self {
+        let mut text = Self {
+            bytes: [0; _],
+            length: 0,
+        };
+        for (rank, letters) in letters_of(position).chunks(4).enumerate().rev() {
+            text.add_rank(letters);
+            text.add(if rank > 0 { b'/' } else { b' ' }, 1);
+        }
+
+        let side = match position.side_to_move {
+            Some(Color::Red) => b'r',
+            Some(Color::Black) => b'b',
+            None => b'-',
+        };
+        text.add(side, 1);
+        text.add(b' ', 1);
+        text.add(b'-', position.pool.is_empty().into());
+        for piece in Piece::all() {
+            text.add(piece.letter() as u8, position.pool.count(piece).into());
+        }
+        text
+    }
+
+    /// Adds a letter for each piece, and a digit for each run of empty squares.
+    fn add_rank(&mut self, letters: &[u8]) {
+        let mut gap = 0;
+        for &letter in letters {
+            let is_piece = letter != EMPTY;
+            self.add(b'0' + gap, usize::from(is_piece & (gap > 0)));
+            self.add(letter, is_piece.into());
+            gap = (gap + 1) * u8::from(!is_piece);
+        }
+        self.add(b'0' + gap, usize::from(gap > 0));
+    }
+
+    /// Adds `byte` from 0 to [`MOST_ALIKE`] times.
+    fn add(&mut self, byte: u8, times: usize) {
+        self.bytes[self.length..][..MOST_ALIKE].fill(byte);
+        self.length += times;
+    }
+}
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The text is written in one call, because a JSON serializer escapes each call's text
-        // separately, and a server sends a position with every turn.
-        let mut text = Text::new();
-        for (rank, letters) in letters_of(self).chunks(4).enumerate().rev() {
-            write_rank(letters, &mut text);
-            text.push(if rank > 0 { b'/' } else { b' ' });
-        }
-        text.extend(match self.side_to_move {
-            Some(Color::Red) => *b"r ",
-            Some(Color::Black) => *b"b ",
-            None => *b"- ",
-        });
-        if self.pool.is_empty() {
-            text.push(b'-');
-        }
-        text.extend(self.pool.pieces().map(|piece| piece.letter() as u8));
-        f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
+        // separately.
+        let Text { bytes, length } = Text::of(self);
+        f.write_str(str::from_utf8(&bytes[..length]).map_err(|_| fmt::Error)?)
     }
 }
 
-/// The letter on each square. Going through the kinds is quicker than to ask each square.
+/// The letter on each square.
 fn letters_of(position: &Position) -> [u8; 32] {
     let mut letters = [EMPTY; 32];
     for square in position.face_down {
         letters[square.index()] = b'X';
     }
-    for kind in Kind::ALL {
-        for square in position.by_kind[kind as usize] {
-            let is_red = position.face_up(Color::Red).contains(square);
-            let color = if is_red { Color::Red } else { Color::Black };
-            letters[square.index()] = Piece::new(color, kind).letter() as u8;
-        }
+    for square in position.face_up(Color::Red) | position.face_up(Color::Black) {
+        let is_of = |kind: Kind| usize::from(position.by_kind[kind as usize].contains(square));
+        let kind: usize = Kind::ALL
+            .map(|kind| kind as usize * is_of(kind))
+            .iter()
+            .sum();
+        let is_red = position.face_up(Color::Red).contains(square);
+        let color = if is_red { Color::Red } else { Color::Black };
+        letters[square.index()] = Piece::new(color, Kind::ALL[kind]).letter() as u8;
     }
     letters
-}
-
-/// Writes a letter for each piece, and a digit for each run of empty squares.
-fn write_rank(letters: &[u8], text: &mut Text) {
-    for &letter in letters {
-        match (letter, text.last_mut()) {
-            (EMPTY, Some(run @ b'1'..=b'3')) => *run += 1,
-            (EMPTY, _) => text.push(b'1'),
-            _ => text.push(letter),
-        }
-    }
 }
 
 impl fmt::Debug for Position {

@@ -17,7 +17,7 @@ const LARGEST_BATCH: usize = 4096;
 const FEWEST_TO_WAIT_FOR: usize = 8;
 const LONGEST_WAIT_FOR_MORE: Duration = Duration::from_millis(2);
 /// A busy server changes rows this often, for as long as it has plies to commit in between.
-const BETWEEN_ROWS: Duration = Duration::from_millis(15);
+const BETWEEN_ROWS: Duration = Duration::from_millis(25);
 
 #[derive(Debug)]
 pub(crate) struct Queued {

@@ -18,7 +18,7 @@ use crate::journal::WeakQueue;
 use crate::tables::plies::{self, JournalRow, Unfolded};
 
 /// The journal is folded once it has this many bytes, plus the next constant for each open game.
-const FOLD_AT_BYTES: usize = 256 << 10;
+const FOLD_AT_BYTES: usize = 1 << 20;
 const FOLD_AT_BYTES_PER_GAME: usize = 512;
 /// A step writes or deletes the rows of this many games.
 pub(crate) const GAMES_PER_STEP: usize = 32;

@@ -29,8 +29,9 @@ pub(super) fn writer_pool(pool: &SqlitePool) -> SqlitePool {
     let options = pool.options().clone().max_connections(1);
     let connection = (*pool.connect_options())
         .clone()
-        // A game's start and end touch a page of each index. The size is in KiB.
-        .pragma("cache_size", "-16384")
+        // A game's start and end touch a page of each index. The size is in KiB. A larger cache
+        // costs more than it saves, since many commits go through all of it.
+        .pragma("cache_size", "-6144")
         // Otherwise a statement that changes many rows makes a temporary file.
         .pragma("temp_store", "MEMORY");
     options.connect_lazy_with(connection)

@@ -58,10 +58,18 @@ pub(crate) fn line(
     info: Option<&Info>,
 ) -> String {
     let clock = u64::try_from(clock.as_millis()).unwrap_or(u64::MAX);
-    let info = info.map(to_json).unwrap_or_default();
+    let mut digits = itoa::Buffer::new();
 
+    // Formatting the numbers with `write!` would take a hundredth of a busy server's time.
     let mut line = String::with_capacity(40);
-    let _ = writeln!(line, "{game} {number} {ply} {clock} {info}");
+    line += digits.format(game.0);
+    line.push(' ');
+    line += digits.format(number);
+    let _ = write!(line, " {ply} ");
+    line += digits.format(clock);
+    line.push(' ');
+    line.extend(info.map(to_json));
+    line.push('\n');
     line
 }
 
