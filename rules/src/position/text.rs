@@ -53,7 +53,7 @@ impl Text {
         let mut gap = 0;
         for &letter in letters {
             let is_piece = letter != EMPTY;
-            self.add(b'0' + gap, usize::from(is_piece & (gap > 0)));
+            self.add(b'0' + gap, usize::from(is_piece && gap > 0));
             self.add(letter, is_piece.into());
             gap = (gap + 1) * u8::from(!is_piece);
         }

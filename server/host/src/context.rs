@@ -8,6 +8,7 @@ use crate::clock::TournamentClock;
 use crate::game::live::LiveGames;
 use crate::metrics::Metrics;
 use crate::net::features::Features;
+use crate::net::postponed::Postponed;
 use crate::tournament::EngineUsage;
 
 /// What all the tasks of one tournament share.
@@ -27,6 +28,7 @@ pub(crate) struct Context {
     pub(crate) changes: AtomicU64,
     pub(crate) clock: TournamentClock,
     pub(crate) live_games: LiveGames,
+    pub(crate) postponed: Postponed,
     /// The fault of the database that last made an act fail.
     pub(crate) fault_of_an_act: Mutex<Option<Fault>>,
     pub(crate) store: Store,

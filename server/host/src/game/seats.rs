@@ -9,6 +9,7 @@ use banqi_rules::{BySeat, GameId, Reason, Seat};
 use banqi_tournament::Referee;
 
 use crate::net::outbox::News;
+use crate::net::postponed::WAIT;
 use crate::net::session::Session;
 use crate::wire;
 
@@ -25,6 +26,8 @@ pub(super) struct Seats {
     seated: BySeat<Option<SeatedSession>>,
     /// The last announcement. It is kept so that each is serialized once, into the same buffer.
     line: Vec<u8>,
+    /// When the turn before the open one began, and when the open one did.
+    turns_began: [Option<Instant>; 2],
 }
 
 impl Seats {
@@ -33,6 +36,7 @@ impl Seats {
             game,
             seated: BySeat::default(),
             line: Vec::new(),
+            turns_began: [None; 2],
         }
     }
 
@@ -98,15 +102,30 @@ impl Seats {
 
     /// Sends `news` to both players, in one write each. The player who is now on turn gets its
     /// `your_turn` with it, and is written to first, since its clock is running.
+    ///
+    /// If that player answered at once the last time, the other one will soon be on turn itself. So
+    /// it is told of its own move together with the answer, which halves the writes.
     pub(super) fn announce(&mut self, news: &ServerMessage, referee: &Referee, now: Instant) {
         let mut line = std::mem::take(&mut self.line);
         let mut news = News::new(news, &mut line);
+
+        let [began, ended] = self.turns_began;
+        self.turns_began = [ended, Some(now)];
+        let was_quick = began
+            .zip(ended)
+            .is_some_and(|(began, ended)| ended - began < WAIT);
 
         let on_turn = referee.game().seat_to_move();
         for seat in [on_turn, !on_turn] {
             let Some(SeatedSession { session, .. }) = &self.seated[seat] else {
                 continue;
             };
+            if was_quick && seat != on_turn {
+                session
+                    .outbox
+                    .postpone(&mut news, &session.context.postponed);
+                continue;
+            }
             let turn = self.your_turn(seat, referee, now);
             if turn.is_some() {
                 session.expect_answer();

@@ -10,6 +10,7 @@ pub(crate) mod listener;
 pub(crate) mod login_queue;
 pub(crate) mod logins;
 pub(crate) mod outbox;
+pub(crate) mod postponed;
 pub(crate) mod reception;
 pub(crate) mod session;
 pub(crate) mod tls;

@@ -5,7 +5,7 @@ use std::future::poll_fn;
 use std::io;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ use tokio::io::{AsyncWrite, AsyncWriteExt};
 use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
 
+use super::postponed::Postponed;
 use crate::lock::lock;
 
 /// A client that lets this much pile up is not reading, and is disconnected.
@@ -48,6 +49,10 @@ struct Queue {
     was_used: bool,
     /// How many bytes may wait, once the client has logged in.
     room: Option<usize>,
+    /// If the bytes wait for the next write, how often [`Postponed`] has seen them do so.
+    postponed_for: Option<u8>,
+    /// Whether [`Postponed`] has this outbox.
+    is_looked_after: bool,
 }
 
 impl std::fmt::Debug for Queue {
@@ -190,6 +195,34 @@ impl Outbox {
         });
     }
 
+    /// Sends `news` with the next write, or else a moment later.
+    pub(crate) fn postpone(self: &Arc<Self>, news: &mut News, postponed: &Postponed) {
+        let mut queue = self.queue();
+        if queue.channel.is_some() || queue.is_backed_up || self.is_closed() {
+            drop(queue);
+            return self.send_news(news, None);
+        }
+
+        queue.bytes.extend_from_slice(news.line());
+        queue.postponed_for.get_or_insert(0);
+        let is_new = !std::mem::replace(&mut queue.is_looked_after, true);
+        drop(queue);
+        if is_new {
+            postponed.add(Arc::clone(self));
+        }
+    }
+
+    /// Sends what was already postponed at the last call. Returns whether to call again.
+    pub(super) fn age_postponed(&self) -> bool {
+        let mut queue = self.queue();
+        if queue.postponed_for == Some(1) {
+            self.write_now(&mut queue);
+        }
+        queue.postponed_for = queue.postponed_for.map(|calls| calls + 1);
+        queue.is_looked_after = queue.postponed_for.is_some();
+        queue.is_looked_after
+    }
+
     /// Sends messages that are kept as lines, since they are long or many.
     pub(crate) fn send_lines(&self, lines: &[u8]) {
         self.enqueue(|queue| {
@@ -213,7 +246,12 @@ impl Outbox {
         }
 
         push(&mut queue);
+        self.write_now(&mut queue);
+    }
+
+    fn write_now(&self, queue: &mut Queue) {
         queue.was_used = true;
+        queue.postponed_for = None;
         if !queue.is_backed_up && !queue.bytes.is_empty() && !queue.drain_now() {
             self.backed_up.notify_one();
         }

@@ -25,6 +25,7 @@ use crate::game::live::LiveGames;
 use crate::mailbox::Message;
 use crate::net::features::Features;
 use crate::net::logins::Logins;
+use crate::net::postponed::Postponed;
 use crate::net::reception::Reception;
 use crate::server::Server;
 
@@ -134,6 +135,7 @@ pub(super) fn admit_players(
         changes: 0.into(),
         clock: TournamentClock::starting_at(now),
         live_games: LiveGames::default(),
+        postponed: Postponed::default(),
         fault_of_an_act: Mutex::default(),
         store: server.store.clone(),
         journal: server.journal.clone(),
