@@ -85,7 +85,8 @@ impl ScheduledGame {
 /// have ended. A large round-robin has only a count of most that have ended.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Schedule {
-    games: BTreeMap<usize, ScheduledGame>,
+    /// They are boxed, since a map that is filled in order leaves its nodes half empty.
+    games: BTreeMap<usize, Box<ScheduledGame>>,
     places: HashMap<GameId, usize>,
     waiting: BTreeSet<usize>,
     open: BTreeSet<usize>,
@@ -113,7 +114,7 @@ impl PartialEq for Forgotten {
 impl Schedule {
     /// Every game, in the order of the schedule.
     pub fn games(&self) -> impl DoubleEndedIterator<Item = &ScheduledGame> + ExactSizeIterator {
-        self.games.values()
+        self.games.values().map(|game| &**game)
     }
 
     pub fn waiting(&self) -> impl DoubleEndedIterator<Item = &ScheduledGame> + ExactSizeIterator {
@@ -179,7 +180,7 @@ impl Schedule {
         }
         self.count_attendees(&game);
         self.places.insert(game.id, game.place);
-        self.games.insert(game.place, game);
+        self.games.insert(game.place, Box::new(game));
     }
 
     pub(crate) fn remove(&mut self, id: GameId) -> Option<ScheduledGame> {
@@ -193,14 +194,14 @@ impl Schedule {
                 self.attendance.insert(player, others);
             }
         }
-        Some(game)
+        Some(*game)
     }
 
     /// Forgets the games that have ended.
     pub(crate) fn forget_ended(&mut self) {
         let unended = self.waiting().chain(self.open());
         let in_use: HashSet<_> = unended.map(|game| game.secret.clone()).collect();
-        let is_past = |_: &usize, game: &mut ScheduledGame| game.can_be_forgotten(&in_use);
+        let is_past = |_: &usize, game: &mut Box<ScheduledGame>| game.can_be_forgotten(&in_use);
         for (_, game) in self.games.extract_if(.., is_past) {
             self.places.remove(&game.id);
             self.forgotten.add(&game);
@@ -219,7 +220,7 @@ impl Schedule {
             self.forgotten.games -= 1;
             self.forgotten.meetings.remove(game.players);
             self.places.insert(game.id, game.place);
-            self.games.insert(game.place, game);
+            self.games.insert(game.place, Box::new(game));
         }
     }
 

@@ -391,7 +391,12 @@ impl HostedGame {
                 .in_scope(|| tracing::debug!(number, %ply, clock_ms, "played"));
         }
 
-        self.record.plies.push(recorded);
+        let plies = &mut self.record.plies;
+        if plies.len() == plies.capacity() {
+            // Doubling would leave much of a busy server's memory unused.
+            plies.reserve_exact(16 + plies.len() / 8);
+        }
+        plies.push(recorded);
         self.context.metrics.plies.inc();
         let clocks = self.referee.clocks(now);
         ServerMessage::Moved(Moved::new(self.id, number, ply, clocks.into()))

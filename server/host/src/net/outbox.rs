@@ -20,6 +20,8 @@ use crate::lock::lock;
 /// A client that lets this much pile up is not reading, and is disconnected.
 const MOST_QUEUED: usize = 8 << 20;
 const MOST_QUEUED_BEFORE_LOGIN: usize = 32 << 10;
+/// A buffer that a long line has made larger than this is not kept, since connections are many.
+const MOST_KEPT: usize = 1 << 10;
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(5);
 /// Two checks fit into a heartbeat, so no silence lasts as long as one.
 const SILENCE_CHECK: Duration = Duration::from_secs(2);
@@ -100,6 +102,9 @@ impl Queue {
         }
         ready!(socket.as_mut().poll_flush(context))?;
         self.is_backed_up = false;
+        if self.bytes.capacity() > MOST_KEPT {
+            self.bytes = Vec::new();
+        }
         Poll::Ready(Ok(()))
     }
 }
