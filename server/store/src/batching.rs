@@ -16,7 +16,7 @@ const LARGEST_BATCH: usize = 4096;
 /// With fewer entries under way than this, none of them waits.
 const FEWEST_TO_WAIT_FOR: usize = 8;
 const LONGEST_WAIT_FOR_MORE: Duration = Duration::from_millis(2);
-/// A busy server changes rows this often, for as long as it has plies to commit in between.
+/// A busy server stores games' starts and ends this often, for as long as it has plies to commit in between.
 const BETWEEN_ROWS: Duration = Duration::from_millis(25);
 
 #[derive(Debug)]
@@ -57,18 +57,17 @@ impl Batches {
 
     /// The entries for the next commit. Returns `None` once the queue is closed and empty.
     pub(crate) async fn next(&mut self) -> Option<Vec<Queued>> {
-        let under_way = (self.last_size + self.queue.len()).min(LARGEST_BATCH);
+        let under_way = self.last_size + self.queue.len();
         let is_busy = under_way >= FEWEST_TO_WAIT_FOR;
 
-        let mut batch = Vec::with_capacity(under_way + self.held.len());
+        // A few of them are between games, and would be waited for in vain. Each may have a row.
+        let wanted = (self.held.len() + under_way - under_way / 8).min(LARGEST_BATCH / 2);
+        let mut batch = Vec::with_capacity(wanted);
         batch.append(&mut self.held);
-        let already_waiting = batch.len();
         if batch.is_empty() {
             batch.push(self.queue.recv().await?);
         }
         if is_busy {
-            // A few of them are between games, and would be waited for in vain.
-            let wanted = already_waiting + under_way - under_way / 8;
             let deadline = Instant::now() + LONGEST_WAIT_FOR_MORE;
             let _ = timeout_at(deadline, self.gather(&mut batch, wanted)).await;
         }
@@ -107,7 +106,9 @@ impl Batches {
     fn hold_rows_back(&mut self, batch: &mut Vec<Queued>) {
         let plies = batch.iter().filter(|queued| !queued.has_rows()).count();
         let now = Instant::now();
-        if plies >= FEWEST_TO_WAIT_FOR && now < self.rows_due {
+        // Rows keep their order, so one entry that may not wait takes the others along.
+        let may_wait = |queued: &Queued| queued.entry.may_wait || !queued.has_rows();
+        if plies >= FEWEST_TO_WAIT_FOR && now < self.rows_due && batch.iter().all(may_wait) {
             self.held
                 .extend(batch.extract_if(.., |queued| queued.has_rows()));
         } else if plies < batch.len() {
@@ -118,6 +119,7 @@ impl Batches {
 
 #[cfg(test)]
 mod tests {
+    use banqi_formats::Record;
     use banqi_rules::GameId;
     use tokio::sync::oneshot;
 
@@ -140,14 +142,18 @@ mod tests {
             }
         }
 
+        fn send(&mut self, entry: Entry) {
+            let (answer, answered) = oneshot::channel();
+            let asker = Asker::Task(answer);
+            self.queue.send(Queued { entry, asker }).unwrap();
+            self.waiting.push(answered);
+        }
+
         /// Queues so many plies and entries with rows, and counts both in the next commit.
         async fn commit(&mut self, plies: usize, with_rows: usize) -> (usize, usize) {
-            let rows = (0..with_rows).map(|_| Entry::cancelled(GameId(1)));
+            let rows = (0..with_rows).map(|_| Entry::begun(GameId(1), &Record::default()));
             for entry in rows.chain((0..plies).map(|_| Entry::default())) {
-                let (answer, answered) = oneshot::channel();
-                let asker = Asker::Task(answer);
-                self.queue.send(Queued { entry, asker }).unwrap();
-                self.waiting.push(answered);
+                self.send(entry);
             }
 
             let batch = self.batches.next().await.unwrap();
@@ -177,5 +183,14 @@ mod tests {
         assert_eq!(games.commit(20, 0).await, (20, 2));
         assert_eq!(games.commit(20, 1).await, (20, 0));
         assert_eq!(games.commit(0, 0).await, (0, 1));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn any_other_change_is_stored_at_once_and_takes_the_waiting_rows_along() {
+        let mut games = Games::new();
+        assert_eq!(games.commit(20, 1).await, (20, 1));
+        assert_eq!(games.commit(20, 1).await, (20, 0));
+        games.send(Entry::cancelled(GameId(2)));
+        assert_eq!(games.commit(20, 0).await, (20, 2));
     }
 }

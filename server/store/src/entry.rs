@@ -41,6 +41,8 @@ pub struct Entry {
     pub(crate) lines: String,
     /// Whether the journal is folded after this entry, so that a tournament's end leaves no ply there.
     pub(crate) forces_fold: bool,
+    /// Whether it is one game's start or end, which a busy server lets wait for others.
+    pub(crate) may_wait: bool,
 }
 
 impl Entry {
@@ -49,6 +51,13 @@ impl Entry {
         Self {
             statements: vec![statement],
             ..Self::default()
+        }
+    }
+
+    fn of_one_game(statement: Statement) -> Self {
+        Self {
+            may_wait: true,
+            ..Self::new(statement)
         }
     }
 
@@ -82,7 +91,7 @@ impl Entry {
 
     /// The game has started. `heading` has no secret, and only the plies of its opening.
     pub fn opened(game: GameId, heading: &Record) -> Self {
-        let mut entry = Self::new(games::set_open(game, heading));
+        let mut entry = Self::of_one_game(games::set_open(game, heading));
         for (number, forced) in (1..).zip(&heading.plies) {
             let clock = forced.clock.unwrap_or_default();
             entry.append(Self::played(game, number, forced.ply, clock, None));
@@ -92,7 +101,7 @@ impl Entry {
 
     /// An open game has got its nonces.
     pub fn begun(game: GameId, heading: &Record) -> Self {
-        Self::new(games::set_heading(game, heading))
+        Self::of_one_game(games::set_heading(game, heading))
     }
 
     /// A ply has been played. The first has the number 1.
@@ -112,11 +121,12 @@ impl Entry {
     /// The game is over, or is now superseded. `record` has every ply but not the secret, which
     /// readers add once no other game needs it.
     pub fn ended(game: GameId, record: &Record, secret: &Secret) -> Self {
-        Self::new(games::set_ended(game, record, secret))
+        Self::of_one_game(games::set_ended(game, record, secret))
     }
 
     /// Adds the changes of `other`, after those that this entry has.
     pub fn append(&mut self, other: Self) {
+        self.may_wait &= other.statements.is_empty();
         self.statements.extend(other.statements);
         self.lines += &other.lines;
         self.forces_fold |= other.forces_fold;

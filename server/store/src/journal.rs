@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use tokio::sync::mpsc::error::SendError;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::answer::{self, Asker, Listener};
+use crate::answer::{self, Asker, Listener, Unanswered};
 use crate::batching::{Batches, Queued};
 use crate::db::Database;
 use crate::entry::{self, Entry};
@@ -116,9 +117,16 @@ impl Journal {
     /// Fails if the writer has stopped. The listener then hears nothing.
     pub fn submit(&self, entry: Entry, listener: Weak<dyn Listener>) -> Result<(), StoreError> {
         self.entries_queued.fetch_add(1, Ordering::Relaxed);
-        let asker = Asker::Listener(listener);
-        let sent = self.queue.send(Queued { entry, asker });
-        sent.map_err(|_| self.db.error(cause_of_stop(&self.db)))
+        let asker = Asker::Listener(Unanswered::new(listener));
+        let Err(SendError(refused)) = self.queue.send(Queued { entry, asker }) else {
+            return Ok(());
+        };
+
+        // The caller may hold the listener's lock.
+        if let Asker::Listener(mut listener) = refused.asker {
+            listener.take();
+        }
+        Err(self.db.error(cause_of_stop(&self.db)))
     }
 
     /// Returns once all that has been committed is folded, or that has been given up.
@@ -192,7 +200,7 @@ impl Writer {
         while let Some(mut group) = groups.pop() {
             let Ok(committed) = self.commit(&group).await else {
                 self.batches.close();
-                self.answer(group, Err(cause_of_stop(&self.db)));
+                tell(group, Err(cause_of_stop(&self.db)));
                 continue;
             };
             let answer = match committed {
@@ -211,13 +219,8 @@ impl Writer {
 
             // Play goes on before the games hear, so that no turn is opened in a pause.
             self.failures.note_success();
-            self.answer(group, answer);
+            tell(group, answer);
         }
-    }
-
-    fn answer(&self, group: Vec<Queued>, answer: Result<(), Fault>) {
-        let askers = group.into_iter().map(|queued| queued.asker).collect();
-        answer::tell(askers, answer, &self.db);
     }
 
     /// Tries until the entries are committed or refused.
@@ -284,6 +287,11 @@ impl Writer {
         }
         Ok(())
     }
+}
+
+fn tell(group: Vec<Queued>, answer: Result<(), Fault>) {
+    let askers = group.into_iter().map(|queued| queued.asker).collect();
+    answer::tell(askers, answer);
 }
 
 async fn write(db: &Database, batch: &Batch<'_>) -> Result<(), Fault> {

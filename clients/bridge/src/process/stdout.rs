@@ -10,6 +10,8 @@ use futures_util::FutureExt;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::ChildStdout;
 use tokio::sync::{Mutex, MutexGuard, Notify};
+use tokio::task::coop::unconstrained;
+use tokio::task::yield_now;
 use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -20,6 +22,10 @@ use crate::transcript::Transcript;
 const LONGEST_LINE: usize = 4096;
 /// An engine that writes more answers than this unasked has to wait until they are taken.
 const UNREAD_ANSWERS: usize = 64;
+/// After this many lines, other games and this task's own timers get their turn.
+const LINES_IN_A_ROW: usize = 32;
+/// An engine may write lines as fast as they are read, so catching up with it has a limit.
+const MOST_LINES_TO_CATCH_UP: usize = 4096;
 /// The task begins to read when nobody has for this long, or at most twice as long.
 const UNATTENDED: Duration = Duration::from_millis(10);
 
@@ -47,6 +53,7 @@ struct Lines<R> {
     starts_line: bool,
     answers: VecDeque<Vec<u8>>,
     was_attended: bool,
+    read_in_a_row: usize,
     is_answer: AnswerFilter,
     transcript: Transcript,
 }
@@ -59,6 +66,7 @@ impl<R: AsyncRead + Unpin + Send + 'static> Stdout<R> {
             starts_line: true,
             answers: VecDeque::new(),
             was_attended: false,
+            read_in_a_row: 0,
             is_answer,
             transcript,
         };
@@ -83,7 +91,11 @@ impl<R: AsyncRead + Unpin + Send + 'static> Stdout<R> {
     /// Drops the answers that have come so far.
     pub(super) async fn forget_answers(&self) {
         let mut lines = self.attend().await;
-        lines.read_ahead().now_or_never();
+        for _ in 0..MOST_LINES_TO_CATCH_UP {
+            if unconstrained(lines.read_line()).now_or_never() != Some(true) {
+                break;
+            }
+        }
         lines.answers.clear();
     }
 
@@ -99,10 +111,13 @@ impl<R: AsyncRead + Unpin + Send + 'static> Stdout<R> {
         let mut lines = if let Ok(lines) = self.shared.lines.try_lock() {
             lines
         } else {
-            self.shared.wanted.notify_one();
-            self.shared.lines.lock().await
+            // This queues for the lock before it asks, or the task could take the lock back.
+            let lock = unconstrained(self.shared.lines.lock());
+            let ask = async { self.shared.wanted.notify_one() };
+            tokio::join!(biased; lock, ask).0
         };
         lines.was_attended = true;
+        lines.read_in_a_row = 0;
         lines
     }
 }
@@ -128,11 +143,17 @@ impl<R: AsyncRead + Unpin> Lines<R> {
         while self.answers.len() < UNREAD_ANSWERS && self.read().await {}
     }
 
-    /// Reads and logs one line. Returns false if the pipe is closed.
+    /// Works like [`Lines::read_line`], but never keeps the thread for long.
     async fn read(&mut self) -> bool {
-        // One read may hold thousands of lines, and other games' clocks are running.
-        tokio::task::coop::consume_budget().await;
+        self.read_in_a_row += 1;
+        if self.read_in_a_row.is_multiple_of(LINES_IN_A_ROW) {
+            yield_now().await;
+        }
+        self.read_line().await
+    }
 
+    /// Reads and logs one line. Returns false if the pipe is closed.
+    async fn read_line(&mut self) -> bool {
         let room = LONGEST_LINE - self.line.len();
         let mut pipe = (&mut self.pipe).take(room as u64);
         if pipe.read_until(b'\n', &mut self.line).await.is_err() || self.line.is_empty() {
@@ -160,7 +181,7 @@ mod tests {
     use super::*;
     use crate::logs::Logs;
 
-    const PIPE_SIZE: usize = 64;
+    const PIPE_SIZE: usize = 1024;
 
     fn engine_and_stdout() -> (DuplexStream, Stdout<DuplexStream>, tempfile::TempDir) {
         let folder = tempfile::tempdir().unwrap();
@@ -191,9 +212,22 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
+    async fn a_flood_leaves_its_task_the_budget_for_timers() {
+        let (mut engine, stdout, _folder) = engine_and_stdout();
+        engine.write_all(&[b'\n'; PIPE_SIZE]).await.unwrap();
+        drop(engine);
+        tokio::select! {
+            biased;
+            _ = stdout.answer() => panic!("all was read before anything else had a turn"),
+            () = tokio::task::coop::consume_budget() => {}
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
     async fn answers_that_nobody_has_read_yet_are_forgotten_too() {
         let (mut engine, stdout, _folder) = engine_and_stdout();
-        engine.write_all(b"=stale\n").await.unwrap();
+        let stale = format!("{}=stale\n", ".\n".repeat(PIPE_SIZE / 4));
+        engine.write_all(stale.as_bytes()).await.unwrap();
         stdout.forget_answers().await;
         engine.write_all(b"=fresh\n").await.unwrap();
         assert_eq!(stdout.answer().await.unwrap(), b"=fresh");

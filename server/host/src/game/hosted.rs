@@ -11,7 +11,7 @@ use std::time::Instant;
 use banqi_formats::{Record, RecordedPly};
 use banqi_protocol::{ErrorCode, GameBegin, GameStart, Move, Moved, Pause, ServerMessage};
 use banqi_rules::{BySeat, Commitment, GameId, Info, Nonce, Seat};
-use banqi_store::{Entry, Listener, StoreError};
+use banqi_store::{Entry, Fault, Listener, StoreError};
 use banqi_tournament::{Durability, Ending, Input, Referee, Ruling, ScheduledGame};
 use tokio::sync::watch;
 use tracing::{Level, Span};
@@ -62,6 +62,13 @@ enum Stage {
     /// The game stands still until its task lets it go on.
     WithTask,
     Over,
+}
+
+/// What a game's task is to do next.
+pub(super) enum Next {
+    Do(Duty),
+    /// Wait until it is called, or at most until this time.
+    Wait(Option<Instant>),
 }
 
 /// What a game needs its task for.
@@ -153,13 +160,16 @@ impl HostedGame {
     }
 
     /// Takes the database's answer to the commit of a ply.
-    pub(super) fn hear_of_commit(&mut self, answer: Result<(), StoreError>) {
-        let Stage::StoringPly { ply, since } = std::mem::replace(&mut self.stage, Stage::WithTask)
-        else {
-            return;
+    pub(super) fn hear_of_commit(&mut self, answer: Result<(), Fault>) {
+        let (ply, since) = match std::mem::replace(&mut self.stage, Stage::WithTask) {
+            Stage::StoringPly { ply, since } => (ply, since),
+            other => {
+                self.stage = other;
+                return;
+            }
         };
-        if let Err(error) = answer {
-            return self.call_task(Duty::Fail(error));
+        if let Err(fault) = answer {
+            return self.call_task(Duty::Fail(self.context.store.error(fault)));
         }
         self.context.metrics.note_commit(since);
         self.announce_ply(ply);
@@ -202,8 +212,8 @@ impl HostedGame {
         self.duty.is_some() || self.deadline().is_some_and(is_missed)
     }
 
-    /// Does what time has made due. Returns the task's duty, or else when it is to look again.
-    pub(super) fn next_duty(&mut self) -> Result<Duty, Option<Instant>> {
+    /// Does what time has made due, and says what is left for the task.
+    pub(super) fn next_for_task(&mut self) -> Next {
         self.catch_up();
         let now = self.context.clock.now();
         if self.deadline().is_some_and(|deadline| now >= deadline) {
@@ -212,7 +222,9 @@ impl HostedGame {
         }
 
         self.alarm = self.deadline();
-        self.duty.take().map(|duty| *duty).ok_or(self.alarm)
+        self.duty
+            .take()
+            .map_or(Next::Wait(self.alarm), |duty| Next::Do(*duty))
     }
 
     /// A move that waits or is held was read in time, and counts however late it is judged.
@@ -364,6 +376,7 @@ impl HostedGame {
     }
 
     fn store_ply(&mut self, ply: RecordedPly) {
+        debug_assert!(!self.context.is_shared, "a worker stores only whole pairs");
         let number = self.record.plies.len() + 1;
         let clock = ply.clock.unwrap_or_default();
         let entry = Entry::played(self.id, number, ply.ply, clock, ply.info.as_deref());

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard};
 
 use banqi_formats::RecordedPly;
-use banqi_store::{Listener, StoreError};
+use banqi_store::{Fault, Listener};
 use tokio::sync::Notify;
 
 use super::hosted::{Duty, HostedGame};
@@ -59,7 +59,7 @@ impl Inbox for SharedGame {
 }
 
 impl Listener for SharedGame {
-    fn hear(&self, answer: Result<(), StoreError>) {
+    fn hear(&self, answer: Result<(), Fault>) {
         self.change(|game| game.hear_of_commit(answer));
     }
 }

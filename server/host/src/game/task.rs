@@ -11,7 +11,7 @@ use banqi_store::{Entry, Fault, StoreError};
 use banqi_tournament::{Deals, Ending, GameTerms, ScheduledGame};
 use tokio::sync::watch;
 
-use super::hosted::{Duty, HostedGame};
+use super::hosted::{Duty, HostedGame, Next};
 use super::resume::referee_for;
 use super::shared::SharedGame;
 use crate::clock::{PauseState, real_now};
@@ -166,9 +166,9 @@ impl GameTask {
 
     async fn next_duty(&mut self) -> Duty {
         loop {
-            let alarm = match self.game.lock().next_duty() {
-                Ok(duty) => return duty,
-                Err(alarm) => alarm,
+            let alarm = match self.game.lock().next_for_task() {
+                Next::Do(duty) => return duty,
+                Next::Wait(alarm) => alarm,
             };
             tokio::select! {
                 () = self.game.task_is_needed() => {}
