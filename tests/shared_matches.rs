@@ -100,8 +100,27 @@ fn a_worker_that_is_interrupted_gives_its_pairs_back() {
     });
 
     worker.interrupt();
-    worker.wait().assert_fails(1, "the other workers go on");
+    worker.wait().assert_fails(1, "any other workers go on");
     assert_eq!(sandbox.count("SELECT count(*) FROM claims"), 0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_worker_whose_engine_never_moves_leaves_no_trace_in_the_result() {
+    let sandbox = Sandbox::with_postgres();
+    sandbox.install_mock("mock");
+    let work = || {
+        let players = ["bot:random", "mgtp:./mock mgtp needs=book"];
+        sandbox.run_with("match --share --tournament T --games 4 --json", &players)
+    };
+    work().assert_fails(1, "before it has made any move on this machine");
+    assert_eq!(sandbox.games().len(), 0);
+    assert_eq!(sandbox.count("SELECT count(*) FROM claims"), 0);
+
+    sandbox.write("book", "");
+    let result = work().json();
+    assert_eq!(result["workers"].total("games"), 4);
+    assert_eq!(result["workers"].total("faults"), 0);
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use banqi_rules::Reason;
 use banqi_store::StoreError;
 use banqi_tournament::Refusal;
 
@@ -13,6 +14,11 @@ pub enum HostError {
     Refused(#[from] Refusal),
     #[error("{0:?} is being hosted already; give the new tournament another name")]
     AlreadyHosted(String),
+    #[error(
+        "{player} has lost by {reason} before it has made any move on this machine, so this worker \
+         leaves without storing that pair; try the engine with `banqi check-engine`"
+    )]
+    NeverMoves { player: String, reason: Reason },
     #[error("a game stopped through a fault in banqi ({0}); run the same command again to resume")]
     Panic(#[from] tokio::task::JoinError),
 }

@@ -74,25 +74,31 @@ pub(crate) fn forfeits_of_absentees(
     view: View<'_>,
     now: Instant,
 ) -> impl Iterator<Item = Forfeit<'_>> {
-    let no_show = view.stored.hosting.no_show;
-    let is_overdue = move |player| {
-        let deadline = view.scheduler.no_show_deadline(player, no_show);
-        deadline.is_some_and(|deadline| now >= deadline)
-    };
     let against = move |absentee, opponent| {
         let is_withdrawn = view.stored.definition[opponent].is_withdrawn;
         let is_there = !is_withdrawn && view.scheduler.is_connected(opponent);
-        let is_settled = is_there || is_withdrawn || is_overdue(opponent);
+        let is_settled = is_there || is_withdrawn || is_overdue(view, opponent, now);
         is_settled.then(|| forfeit_all(view, absentee, opponent, is_there))
     };
-    view.scheduler
-        .awaited()
-        .filter(move |&player| is_overdue(player))
+    overdue_players(view, now)
         .flat_map(move |absentee| {
             let opponents = view.scheduler.opponents(absentee);
             opponents.filter_map(move |opponent| against(absentee, opponent))
         })
         .flatten()
+}
+
+/// The players with games to start for whom play has waited long enough.
+pub(crate) fn overdue_players(view: View<'_>, now: Instant) -> impl Iterator<Item = PlayerId> {
+    let awaited = view.scheduler.awaited();
+    awaited.filter(move |&player| is_overdue(view, player, now))
+}
+
+fn is_overdue(view: View, player: PlayerId, now: Instant) -> bool {
+    let deadline = view
+        .scheduler
+        .no_show_deadline(player, view.stored.hosting.no_show);
+    deadline.is_some_and(|deadline| now >= deadline)
 }
 
 fn forfeit_all(

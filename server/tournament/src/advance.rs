@@ -100,6 +100,11 @@ fn forfeit_games(draft: &mut Draft) -> bool {
     if forfeits.is_empty() && view.scheduler.is_idle() {
         let overdue = absence::forfeits_of_absentees(view, draft.now);
         forfeits.extend(overdue.take(MOST_FORFEITS_AT_ONCE));
+        if !forfeits.is_empty() && view.stored.state.games_in_backlog() > 0 {
+            for player in absence::overdue_players(view, draft.now) {
+                draft.note(Note::GivenUp(player));
+            }
+        }
     }
     forfeits.sort_by_key(|forfeit| forfeit.game.place);
     forfeits.dedup_by_key(|forfeit| forfeit.game.place);

@@ -62,6 +62,8 @@ pub(crate) enum Note {
         wishes: Wishes,
     },
     Disconnected(PlayerId),
+    /// This absent player forfeits the games of later batches without another wait.
+    GivenUp(PlayerId),
     GameStarted(GameId),
     GameEnded {
         game: GameId,

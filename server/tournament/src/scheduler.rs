@@ -20,6 +20,8 @@ struct Player {
     presence: Presence,
     is_local: bool,
     is_withdrawn: bool,
+    /// Whether play has waited for it in vain, and does not wait again until it has connected.
+    is_given_up: bool,
     games_open: usize,
     games_waiting: usize,
     /// The players against whom it has a game that is still to start.
@@ -123,9 +125,12 @@ impl Scheduler {
         })
     }
 
-    /// How many waiting games the absent players have. One between two of them counts twice.
+    /// How many waiting games the absent remote players have. One between two of them counts twice.
+    /// A local player is absent only for the moment that it takes to log in.
     pub(crate) fn games_awaiting_absentees(&self) -> usize {
-        let is_absent = |player: &&Player| matches!(player.presence, Presence::Absent { .. });
+        let is_absent = |player: &&Player| {
+            !player.is_local && matches!(player.presence, Presence::Absent { .. })
+        };
         let absent = self.players.iter().filter(is_absent);
         absent.map(|player| player.games_waiting).sum()
     }
@@ -153,7 +158,9 @@ impl Scheduler {
         let Presence::Absent { since } = self.players[player.0].presence else {
             return None;
         };
-        Some(self.idle_since?.max(since) + no_show)
+        let is_given_up = self.players[player.0].is_given_up;
+        let wait = if is_given_up { Duration::ZERO } else { no_show };
+        Some(self.idle_since?.max(since) + wait)
     }
 
     /// Takes over the definition's new players, who are absent, and its withdrawals.
@@ -163,6 +170,7 @@ impl Scheduler {
                 presence: Presence::Absent { since: now },
                 is_local: !entrant.kind.is_remote(),
                 is_withdrawn: false,
+                is_given_up: false,
                 games_open: 0,
                 games_waiting: 0,
                 opponents: BTreeSet::new(),
@@ -182,6 +190,7 @@ impl Scheduler {
     pub(crate) fn connect(&mut self, id: PlayerId, max_games: usize) {
         self.update(id, |player| {
             player.presence = Presence::Connected { max_games };
+            player.is_given_up = false;
         });
     }
 
@@ -191,6 +200,10 @@ impl Scheduler {
                 player.presence = Presence::Absent { since: now };
             });
         }
+    }
+
+    pub(crate) fn give_up_on(&mut self, id: PlayerId) {
+        self.players[id.0].is_given_up = true;
     }
 
     /// Lets `no_show` run from `now`, unless a game is being played.
@@ -319,6 +332,7 @@ impl Scheduler {
         let mut copy = self.clone();
         copy.restart_wait(now);
         for player in &mut copy.players {
+            player.is_given_up = false;
             if let Presence::Absent { since } = &mut player.presence {
                 *since = now;
             }

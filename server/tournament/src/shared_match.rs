@@ -151,7 +151,9 @@ pub fn join_shared_match(
         stored.state.revision += 1;
     } else if pairs != stored_pairs {
         let (now, then) = (2 * pairs, 2 * stored_pairs);
-        differences.push(format!("games is now {now}, but was {then}"));
+        differences.push(format!(
+            "games is now {now}, but was {then}; a shared match can only grow, once it has ended"
+        ));
     }
     Refusal::unless_none(name, differences)?;
     Ok(stored)

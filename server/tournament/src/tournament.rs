@@ -380,6 +380,7 @@ impl Tournament {
                 }
             }
             Note::Disconnected(player) => self.disconnect(player, now),
+            Note::GivenUp(player) => self.scheduler.give_up_on(player),
             Note::SentAway(player, farewell) => {
                 self.disconnect(player, now);
                 effects.push(Effect::SendAway(player, farewell));

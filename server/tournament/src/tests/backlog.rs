@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::fake_host::{FakeHost, NO_SHOW, alphabet_wins, file};
-use crate::{Command, Format, StoredTournament, UpdateStep};
+use crate::{Command, Format, PlayerId, PlayerKind, StoredTournament, UpdateStep};
 
 /// A batch then has about 40 games.
 const LARGEST_SCHEDULE: usize = 1000;
@@ -54,6 +54,35 @@ fn a_few_absent_players_hold_nobody_up() {
     host.wait(NO_SHOW);
     while host.play_one(alphabet_wins) {}
     assert_eq!(host.tournament.games_ended(), 31 * 30);
+}
+
+#[test]
+fn play_waits_only_once_for_a_crowd_of_absent_players() {
+    let mut host = large(50, 2);
+    // The first wait is the one before the start.
+    for _ in 0..2 {
+        host.wait(NO_SHOW);
+        while host.play_one(alphabet_wins) {}
+    }
+    assert!(host.is_finished());
+    assert_eq!(host.tournament.games_ended(), 50 * 49);
+}
+
+#[test]
+fn a_restart_schedules_nothing_for_the_local_players_who_are_yet_to_log_in() {
+    let mut field = field_of(50);
+    for entrant in &mut field.definition.entrants {
+        entrant.kind = PlayerKind::Bot("random".into());
+    }
+    let mut host = FakeHost::with_largest_schedule(field, LARGEST_SCHEDULE);
+    for player in host.file.definition.players() {
+        host.log_in_with(player, 1);
+    }
+    let scheduled = host.database.games.len();
+
+    host.restart().unwrap();
+    host.log_in_with(PlayerId(0), 1);
+    assert_eq!(host.database.games.len(), scheduled);
 }
 
 #[test]

@@ -163,7 +163,7 @@ impl Args {
         if ending? == Ending::Interrupted {
             if self.share {
                 bail!(
-                    "interrupted; the other workers go on, and the same command joins them again"
+                    "interrupted; any other workers go on, and the same command joins them again"
                 );
             }
             let name = plan.name();

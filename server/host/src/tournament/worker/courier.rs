@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use banqi_formats::Record;
-use banqi_store::{Store, StoreError, Worker};
+use banqi_store::{Store, Worker};
 use banqi_tournament::ScheduledGame;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
+use super::probation::Probation;
 use super::workload::Workload;
+use crate::error::HostError;
 use crate::tournament::event::Event;
 
 /// A worker shows this often that it is alive, and looks for pairs that others have left.
@@ -24,10 +26,14 @@ pub(super) struct Courier {
 
 impl Courier {
     /// Returns when the match is over. It waits out any fault of the database that can pass.
-    pub(super) async fn run(mut self) -> Result<(), StoreError> {
+    pub(super) async fn run(mut self) -> Result<(), HostError> {
         let mut workload = Workload::new(self.games_at_once);
+        let mut probation = Probation::default();
         loop {
             let work = workload.take_work();
+            for (_, pair) in &work.played {
+                probation.check(pair)?;
+            }
             let (worker, pairs) = self.store.retry(|| self.worker.exchange(&work)).await?;
             self.worker = worker;
 

@@ -2,6 +2,7 @@
 //! until their pair is whole. So no game of its own waits for the database.
 
 mod courier;
+mod probation;
 mod workload;
 
 use std::sync::Arc;
