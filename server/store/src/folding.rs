@@ -19,7 +19,7 @@ use crate::tables::plies::{self, JournalRow, Unfolded};
 
 /// The journal is folded once it has this many bytes, plus the next constant for each open game.
 const FOLD_AT_BYTES: usize = 1 << 20;
-const FOLD_AT_BYTES_PER_GAME: usize = 512;
+const FOLD_AT_BYTES_PER_GAME: usize = 256;
 /// A step writes or deletes the rows of this many games.
 pub(crate) const GAMES_PER_STEP: usize = 32;
 /// A step deletes about this much of the journal.

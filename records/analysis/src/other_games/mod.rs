@@ -10,7 +10,7 @@ mod token_lines;
 
 use std::io::{self, Read};
 
-use banqi_formats::Decoder;
+use banqi_formats::{Decoder, Format};
 
 pub use game::{Damage, OtherGame};
 pub use go::{GoExclusion, go_exclusion, least_image};
@@ -21,6 +21,16 @@ pub enum OtherFormat {
     Pgn,
     /// One game a line: its tokens, then its result.
     Lines,
+}
+
+/// Whether a file whose text begins with `head` holds another game than dark chess.
+pub fn looks_like_another_game(head: &[u8]) -> bool {
+    match OtherFormat::detect(head) {
+        Some(OtherFormat::Sgf) => true,
+        // A record of dark chess can look like PGN or like lines of tokens, so it goes first.
+        Some(_) => Format::detect(head).is_none(),
+        None => false,
+    }
 }
 
 impl OtherFormat {

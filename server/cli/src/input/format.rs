@@ -1,6 +1,6 @@
 //! The flags that say how to read the files.
 
-use banqi_analysis::other_games::OtherFormat;
+use banqi_analysis::other_games::{OtherFormat, looks_like_another_game};
 use banqi_formats::{Encoding, Format};
 use banqi_source::{OtherFile, ReadOptions};
 
@@ -60,14 +60,5 @@ impl FormatArgs {
             Some(InputFormat::Lines) => OtherFormat::Lines,
             _ => OtherFormat::detect(&file.head).unwrap_or(OtherFormat::Lines),
         }
-    }
-}
-
-fn looks_like_another_game(head: &[u8]) -> bool {
-    match OtherFormat::detect(head) {
-        Some(OtherFormat::Sgf) => true,
-        // A record of dark chess can look like PGN or like lines of tokens, so it goes first.
-        Some(_) => Format::detect(head).is_none(),
-        None => false,
     }
 }

@@ -14,6 +14,7 @@ use banqi_rules::{BySeat, Commitment, GameId, Info, Nonce, Seat};
 use banqi_store::{Entry, Fault, Listener, StoreError};
 use banqi_tournament::{Durability, Ending, Input, Referee, Ruling, ScheduledGame};
 use tokio::sync::watch;
+use tracing::level_filters::LevelFilter;
 use tracing::{Level, Span};
 
 use super::live::LiveGame;
@@ -47,8 +48,7 @@ pub(super) struct HostedGame {
     held_move: Option<Box<Delivery>>,
     /// This hears of each ply's commit.
     listener: Weak<dyn Listener>,
-    /// This is entered only for a line of the log, since entering it for each ply would be slow.
-    pub(super) span: Span,
+    tournament_span: Span,
 }
 
 #[derive(Debug)]
@@ -102,12 +102,6 @@ impl HostedGame {
 
         let mut pauses = context.clock.watch_pauses();
         let announced_pauses = *pauses.borrow_and_update();
-        let span = tracing::error_span!(
-            "game",
-            id = game.id.0,
-            first = record.players.first,
-            second = record.players.second
-        );
         Self {
             context,
             id: game.id,
@@ -124,7 +118,18 @@ impl HostedGame {
             announced_pauses,
             held_move: None,
             listener,
-            span,
+            tournament_span: Span::current(),
+        }
+    }
+
+    /// Runs `write`, whose line of the log then names this game.
+    pub(super) fn log(&self, level: Level, write: impl FnOnce()) {
+        // A span that lasted as long as its game would take a kilobyte.
+        if level <= LevelFilter::current() {
+            let BySeat { first, second } = &self.record.players;
+            let parent = &self.tournament_span;
+            tracing::error_span!(parent: parent, "game", id = self.id.0, first, second)
+                .in_scope(write);
         }
     }
 
@@ -398,11 +403,10 @@ impl HostedGame {
     fn record_ply(&mut self, recorded: RecordedPly, now: Instant) -> ServerMessage {
         let number = self.record.plies.len() + 1;
         let ply = recorded.ply;
-        if tracing::enabled!(Level::DEBUG) {
+        self.log(Level::DEBUG, || {
             let clock_ms = recorded.clock.map(wire::milliseconds);
-            self.span
-                .in_scope(|| tracing::debug!(number, %ply, clock_ms, "played"));
-        }
+            tracing::debug!(number, %ply, clock_ms, "played");
+        });
 
         let plies = &mut self.record.plies;
         if plies.len() == plies.capacity() {

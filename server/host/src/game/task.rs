@@ -10,6 +10,7 @@ use banqi_rules::{GameId, Reason, Secret};
 use banqi_store::{Entry, Fault, StoreError};
 use banqi_tournament::{Deals, Ending, GameTerms, ScheduledGame};
 use tokio::sync::watch;
+use tracing::Level;
 
 use super::hosted::{Duty, HostedGame, Next};
 use super::resume::referee_for;
@@ -135,7 +136,7 @@ impl GameTask {
         self.context.live_games.remove(self.id);
 
         let mut game = self.game.lock();
-        game.span.in_scope(|| {
+        game.log(Level::INFO, || {
             tracing::info!(
                 result = %record.result,
                 reason = record.reason.map(Reason::as_str),
@@ -160,7 +161,7 @@ impl GameTask {
     fn go_on(&self, verb: &str) {
         let mut game = self.game.lock();
         let plies = game.record.plies.len();
-        game.span.in_scope(|| tracing::info!(plies, "{verb}"));
+        game.log(Level::INFO, || tracing::info!(plies, "{verb}"));
         game.go_on();
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use banqi_protocol::ErrorCode;
+use futures_util::future::join;
 use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
@@ -147,7 +148,7 @@ impl Connection {
 
         tokio::select! {
             biased;
-            _ = async { tokio::join!(read, write) } => {}
+            _ = join(read, write) => {}
             () = linger => {}
             () = make_room => {}
         }

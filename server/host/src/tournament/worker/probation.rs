@@ -17,7 +17,7 @@ impl Probation {
     pub(super) fn check(&mut self, pair: &[Record; 2]) -> Result<(), HostError> {
         for record in pair {
             let first_choices = (record.opening_plies..record.plies.len()).take(2);
-            let seats = first_choices.map(|ply| Seat::ALL[ply % 2]);
+            let seats = first_choices.map(Seat::after);
             self.0
                 .extend(seats.filter_map(|seat| record.players[seat].clone()));
         }
