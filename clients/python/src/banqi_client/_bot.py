@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
+
+if TYPE_CHECKING:
+    import banqi
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,22 @@ class Turn:
     """How many of the `plies` were forced."""
     move_time: float | None = None
     """The limit for this move, if there is one. It holds even if `time_left` is more."""
+
+    def as_position(self) -> "banqi.Position":
+        """The position with its rules, for a search. It needs the package `banqi`."""
+        import banqi
+
+        return banqi.Position(self.position)
+
+    def as_game(self) -> "banqi.Game":
+        """The game so far, with its draw rules and a random deal. It needs the package `banqi`."""
+        import banqi
+
+        start = banqi.Position(self.start)
+        game = banqi.Game(self.rules.no_progress, self.rules.repetition, start=start)
+        for ply in self.plies:
+            game.play(ply)
+        return game
 
 
 @dataclass(frozen=True, kw_only=True)
