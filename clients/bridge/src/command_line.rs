@@ -1,6 +1,7 @@
 //! An engine's command, written as one string.
 
 use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
 use crate::process::is_variable_name;
@@ -17,7 +18,10 @@ impl CommandLine {
     /// is a file in `base`.
     pub fn parse(text: &str, base: &Path) -> Result<Self, &'static str> {
         let text = text.trim();
-        let is_file = |path: &str| base.join(path).is_file();
+        let is_file = |path: &str| {
+            let with_suffix = |suffix| base.join(format!("{path}{suffix}")).is_file();
+            with_suffix("") || with_suffix(EXE_SUFFIX)
+        };
 
         // The longest path wins, so that `./my engine` never starts `./my`.
         let spaces = text.match_indices(' ').map(|(at, _)| at);
@@ -26,14 +30,7 @@ impl CommandLine {
             .rfind(|&end| is_file(&text[..end]));
         let (path, rest) = text.split_at(path_end.unwrap_or(0));
 
-        // On Windows a backslash is part of a path, and escapes nothing.
-        let rest = if cfg!(windows) {
-            rest.replace('\\', "\\\\")
-        } else {
-            rest.into()
-        };
-        let mut words =
-            shlex::split(&rest).ok_or("a quote in the engine's command is not closed")?;
+        let mut words = split(rest).ok_or("a quote in the engine's command is not closed")?;
         if !path.is_empty() {
             words.insert(0, path.into());
         }
@@ -48,5 +45,32 @@ impl CommandLine {
             env: BTreeMap::from_iter(assignments),
             words,
         })
+    }
+}
+
+fn split(text: &str) -> Option<Vec<String>> {
+    if cfg!(windows) {
+        split_keeping_backslashes(text)
+    } else {
+        shlex::split(text)
+    }
+}
+
+/// On Windows a backslash is part of a path, and escapes nothing.
+fn split_keeping_backslashes(text: &str) -> Option<Vec<String>> {
+    // No command can hold a NUL, so that stands in for it meanwhile.
+    let words = shlex::split(&text.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_backslash_is_kept_in_any_quotes() {
+        let text = r#"e.exe a\b 'c d\e' "f\g h\" \\server\share"#;
+        let words = split_keeping_backslashes(text).unwrap();
+        assert_eq!(words[1..], [r"a\b", r"c d\e", r"f\g h\", r"\\server\share"]);
     }
 }

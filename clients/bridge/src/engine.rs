@@ -11,6 +11,12 @@ const INTERPRETERS: [&str; 11] = [
     "python", "pypy", "py", "java", "node", "dotnet", "ruby", "perl", "lua", "sh", "bash",
 ];
 const SCRIPT_EXTENSIONS: [&str; 8] = ["py", "jar", "js", "dll", "rb", "pl", "lua", "sh"];
+const WINDOWS_PROGRAMS: [&str; 4] = ["exe", "com", "bat", "cmd"];
+const MAKE_EXECUTABLE: &str = if cfg!(windows) {
+    "name an .exe or a .bat file"
+} else {
+    "run `chmod +x` on it"
+};
 
 /// An engine that exists and may be started.
 #[derive(Clone, Debug)]
@@ -53,7 +59,7 @@ pub enum EngineError {
     #[error("{} is a folder; name the program in it", .0.display())]
     Folder(PathBuf),
     #[error(
-        "{} is not executable; run `chmod +x` on it, or name its interpreter before it",
+        "{} is not executable; {MAKE_EXECUTABLE}, or name its interpreter before it",
         .0.display()
     )]
     NotExecutable(PathBuf),
@@ -197,7 +203,7 @@ impl Engine {
             .flat_map(|value| folders.iter().map(move |folder| within(folder, value)))
             .filter(|path| path.is_file() && path != self.source() && !self.is_private(path))
             .map(|path| {
-                let is_code = has_script_extension(&path) || which::which(&path).is_ok();
+                let is_code = has_script_extension(&path) || runnable(&path).is_some();
                 (path, is_code)
             })
             .collect()
@@ -222,9 +228,7 @@ fn within(base: &Path, path: impl AsRef<Path>) -> PathBuf {
 
 fn find(name: &str, is_path: bool, base: &Path) -> Result<PathBuf, EngineError> {
     let path = within(base, name);
-    // `which` adds Windows' extensions, and knows what is executable on each system.
-    let found = which::which(if is_path { &path } else { Path::new(name) });
-    if let Ok(found) = found
+    if let Some(found) = runnable(if is_path { &path } else { Path::new(name) })
         && let Ok(program) = absolute(found)
     {
         return Ok(program);
@@ -273,9 +277,22 @@ fn script(
     }
 }
 
+/// The program of that name, if the system can start it. On Windows its extension may be left out.
+fn runnable(name: &Path) -> Option<PathBuf> {
+    // On Windows, `which` takes any file that has an extension.
+    let found = which::which(name).ok();
+    found.filter(|path| !cfg!(windows) || has_extension(path, &WINDOWS_PROGRAMS))
+}
+
 fn has_script_extension(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|own| SCRIPT_EXTENSIONS.iter().any(|known| own == *known))
+    has_extension(path, &SCRIPT_EXTENSIONS)
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    known
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn is_program(name: &str, base: &Path) -> bool {

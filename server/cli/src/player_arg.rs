@@ -66,10 +66,20 @@ impl PlayerArg {
         let pin = Pin::of(&engine)?;
         command.sha256 = Some(pin.sha256().into());
 
+        // An engine has the same name on Windows as elsewhere.
         let source = engine.source();
+        let is_exe = cfg!(windows)
+            && source
+                .extension()
+                .is_some_and(|own| own.eq_ignore_ascii_case("exe"));
+        let name = if is_exe {
+            source.file_stem()
+        } else {
+            source.file_name()
+        };
         Ok(Self {
             kind: PlayerKind::Engine(command),
-            name: shortened(source.file_name()),
+            name: shortened(name),
             other_name: Some(shortened(source.parent().and_then(Path::file_name))),
             pinned: Some(pin.path().into()),
         })
