@@ -104,13 +104,14 @@ fn a_worker_that_is_interrupted_gives_its_pairs_back() {
     assert_eq!(sandbox.count("SELECT count(*) FROM claims"), 0);
 }
 
+#[cfg(unix)]
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_worker_whose_engine_never_moves_leaves_no_trace_in_the_result() {
     let sandbox = Sandbox::with_postgres();
     sandbox.install_mock("mock");
     let work = || {
-        let players = ["bot:random", "mgtp:./mock mgtp needs=book"];
+        let players = ["bot:random", "mgtp:sh -c 'test -e book && ./mock mgtp'"];
         sandbox.run_with("match --share --tournament T --games 4 --json", &players)
     };
     work().assert_fails(1, "before it has made any move on this machine");

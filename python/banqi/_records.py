@@ -1,15 +1,27 @@
 """Records of games, from files or from a database."""
 
+import codecs
 import json
 import os
 import subprocess
 import tempfile
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ._native import Game, Position, Reader
+
+_LABELS = {
+    "big5hkscs": "big5",
+    "cp932": "shift_jis",
+    "cp950": "big5",
+    "euc_jp": "euc-jp",
+    "euc_kr": "euc-kr",
+    "utf-16-be": "utf-16be",
+    "utf-16-le": "utf-16le",
+    "utf-8-sig": "utf-8",
+}
 
 
 class RecordWarning(UserWarning):
@@ -73,15 +85,34 @@ def read(
         raise ValueError("give either the paths of records, or a database as db=")
     if db is not None:
         return _read_database(os.fspath(db), errors)
-    return _read_files(Reader(list(paths), encoding), errors)
+    for path in paths:
+        if path != "-":
+            os.stat(path)  # A missing file fails here, and not at the first game.
+    return _read_files(paths, encoding and _label_of(encoding), errors)
 
 
-def _read_files(reader: Reader, errors: str) -> Iterator[Record]:
+def _label_of(encoding: str) -> str:
+    """The name by which the command knows an encoding that Python knows by this one."""
+    try:
+        name = codecs.lookup(encoding).name
+    except LookupError:
+        raise ValueError(f"there is no encoding {encoding!r}; try utf-8, big5 or gbk") from None
+    return _LABELS.get(name, name)
+
+
+def _read_files(
+    paths: Sequence[str | os.PathLike[str]], encoding: str | None, errors: str
+) -> Iterator[Record]:
+    # Reading begins with the first game, since its threads would not survive a fork.
+    reader = Reader(paths, encoding)
+    process = os.getpid()
     for kind, text in iter(reader.next, None):
         if kind == "record":
             yield _record(text)
         else:
             _complain(text, errors if kind == "fault" else "warn")
+        if os.getpid() != process:
+            raise RuntimeError("these records were begun in another process; call read again")
 
 
 def _read_database(db: str, errors: str) -> Iterator[Record]:
@@ -102,6 +133,8 @@ def _read_database(db: str, errors: str) -> Iterator[Record]:
 
 
 def _complain(message: str, errors: str) -> None:
+    # The messages are those of the command.
+    message = message.replace("--db", "db=").replace("--encoding", "encoding=")
     if errors == "raise":
         raise ValueError(message)
     warnings.warn(message, RecordWarning, stacklevel=3)

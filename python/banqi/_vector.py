@@ -67,7 +67,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
                 f"the actions must be {self.num_envs} whole numbers, "
                 f"not {numbers.dtype} of the shape {numbers.shape}"
             )
-        rewards, have_ended = self._games.step(numbers.astype(np.int64, copy=False))
+        # A column of a structured array may be neither contiguous nor aligned.
+        rewards, have_ended = self._games.step(np.require(numbers, np.int64, ["C", "A"]))
         observations, info = self._view()
         return observations, rewards, have_ended, np.zeros_like(have_ended), info
 

@@ -92,10 +92,11 @@ class raw_env(AECEnv[str, Observation, int | None]):  # type: ignore[misc, unuse
         if self.game.result is not None:
             self._was_dead_step(action)
             return
-        if not isinstance(action, int | np.integer | np.ndarray) or not 0 <= action < len(ACTIONS):
+        number = np.asarray(action)
+        if number.shape or number.dtype.kind not in "iu" or not 0 <= int(number) < len(ACTIONS):
             raise ValueError(f"{action!r} is no action; they are 0 to {len(ACTIONS) - 1}")
 
-        self.game.step(ACTIONS[action])
+        self.game.step(ACTIONS[int(number)])
         self.agent_selection = self.possible_agents[self.game.seat_to_move == "second"]
         if self.game.result is not None:
             self.rewards = dict(zip(_SEATS, _REWARDS[self.game.result], strict=True))

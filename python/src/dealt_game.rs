@@ -75,8 +75,10 @@ impl DealtGame {
         })
     }
 
-    /// A copy in which the face-down pieces follow from another key.
-    pub(crate) fn dealt_anew(&self, key: [u64; 3]) -> Self {
+    /// A copy in which the face-down pieces follow from `seed`. That may be this game's own seed.
+    pub(crate) fn dealt_anew(&self, seed: u64) -> Self {
+        let [_, _, number] = self.key;
+        let key = [seed, u64::MAX, number.wrapping_add(1)];
         Self {
             given_plies: self.game.plies().len(),
             ..Self::new(self.game.clone(), key)

@@ -18,12 +18,15 @@ use crate::position::{Position, parse_ply, texts};
 #[derive(Clone)]
 pub(crate) struct Game(DealtGame);
 
-/// The arguments of the constructor, and then the plies with the number of those that were given.
+/// The arguments of the constructor, and then the state.
 type Pickled<'py> = (
     Bound<'py, PyType>,
     (Option<u32>, Option<&'static str>, u64, Position),
-    (Vec<String>, usize),
+    State,
 );
+
+/// The plies, how many of them were given, and the key of the deal.
+type State = (Vec<String>, usize, [u64; 3]);
 
 #[pymethods]
 impl Game {
@@ -125,7 +128,7 @@ impl Game {
     fn copy(&self, seed: Option<i128>) -> PyResult<Self> {
         match seed {
             None => Ok(self.clone()),
-            Some(_) => Ok(Self(self.0.dealt_anew([arguments::seed(seed)?, 0, 0]))),
+            Some(_) => Ok(Self(self.0.dealt_anew(arguments::seed(seed)?))),
         }
     }
 
@@ -178,12 +181,13 @@ impl Game {
             seed,
             Position(*game.start()),
         );
-        let state = (self.plies(), self.0.given_plies());
+        let state = (self.plies(), self.0.given_plies(), self.0.key());
         (py.get_type::<Self>(), arguments, state)
     }
 
-    fn __setstate__(&mut self, state: (Vec<String>, usize)) -> PyResult<()> {
-        let (plies, given_plies) = state;
+    fn __setstate__(&mut self, state: State) -> PyResult<()> {
+        let (plies, given_plies, key) = state;
+        self.0 = DealtGame::new(self.0.game().clone(), key);
         let plies: Vec<Ply> = plies
             .iter()
             .map(|ply| parse(ply))

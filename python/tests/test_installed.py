@@ -67,9 +67,25 @@ class InstalledTest(unittest.TestCase):
     def test_the_encoding_can_be_named_and_a_missing_file_fails_at_once(self):
         path = self.folder / "big5.cdc"
         path.write_bytes(GOOD.encode("big5"))
-        self.assertEqual(next(banqi.read(path, encoding="big5")).first, "甲")
+        self.assertEqual(next(banqi.read(path, encoding="cp950")).first, "甲")
         with self.assertRaisesRegex(FileNotFoundError, "none"):
             banqi.read(self.folder / "none")
+
+    @unittest.skipIf(sys.platform == "win32", "Windows cannot fork")
+    def test_a_forked_process_reads_records_that_were_not_begun_and_refuses_others(self):
+        (self.folder / "games.cdc").write_text(GOOD * 2, encoding="utf-8")
+        script = """
+import banqi, contextlib, os
+fresh, begun = banqi.read("games.cdc"), banqi.read("games.cdc")
+next(begun)
+if os.fork() == 0:
+    print(len(list(fresh)), flush=True)
+    with contextlib.suppress(RuntimeError):
+        print(list(begun), flush=True)
+    os._exit(0)
+os.wait()
+"""
+        self.assertEqual(self.run_python("-c", script), "2\n")
 
     def test_the_searching_bot_beats_the_random_one(self):
         bot = "banqi:" + shlex.join([sys.executable, str(EXAMPLES / "search_bot.py")])

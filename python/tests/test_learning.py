@@ -105,6 +105,14 @@ class VectorEnvTest(unittest.TestCase):
         with self.assertRaisesRegex(ValueError, "num_envs"):
             banqi.VectorEnv(0)
 
+    def test_the_actions_may_be_a_column_of_a_table(self):
+        table = np.zeros(3, [("action", "i8"), ("reward", "f4")])
+        table["action"] = [0, 11, 22]
+        envs = banqi.VectorEnv(3, seed=1)
+        envs.step(table["action"])
+        for position, square in zip(envs.positions, ["a1", "b1", "c1"], strict=True):
+            self.assertNotEqual(position.piece_at(square), "X")
+
     def test_the_wrappers_of_gymnasium_take_it(self):
         wrappers = gymnasium.wrappers.vector
         envs = wrappers.RecordEpisodeStatistics(banqi.VectorEnv(4, seed=1, no_progress=5))

@@ -81,6 +81,13 @@ class GameTest(unittest.TestCase):
         self.assertEqual(dealt_anew.plies, plies[:2])
         self.assertNotEqual(played_out(dealt_anew, random.Random(1)).plies, plies)
 
+    def test_a_copy_with_the_games_own_seed_has_another_deal_and_keeps_it(self):
+        other = Game(seed=1).copy(seed=1)
+        deals = [all_flips(game) for game in (pickle.loads(pickle.dumps(other)), other.copy(1))]
+        self.assertEqual(all_flips(other), deals[0])
+        self.assertNotIn(all_flips(Game(seed=1)), deals)
+        self.assertNotEqual(*deals)
+
     def test_undo_opens_an_ended_game_again(self):
         game = played_out(Game(seed=5), random.Random(1))
         ending = (game.plies, game.result, game.reason)

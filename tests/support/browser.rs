@@ -33,6 +33,15 @@ pub(crate) struct Browser {
     _driver: Process,
 }
 
+/// It takes a free port of IPv6, and gives up if the same port of IPv4 is in use.
+fn start_chromedriver() -> Option<(Process, String)> {
+    let mut driver = Process::spawn_with_one_output(Command::new("chromedriver").arg("--port=0"));
+    driver.hear("Starting ChromeDriver");
+    let outcome = driver.hear(" port ");
+    let (_, port) = outcome.split_once("successfully on port ")?;
+    Some((driver, port.trim_end_matches('.').into()))
+}
+
 impl Browser {
     pub(crate) fn chromium() -> Self {
         Self::chromium_with("en-US", &json!({}))
@@ -40,10 +49,8 @@ impl Browser {
 
     /// Starts Chromium for a user who prefers `language`, and who has these settings.
     pub(crate) fn chromium_with(language: &str, preferences: &Value) -> Self {
-        let mut driver =
-            Process::spawn_with_one_output(Command::new("chromedriver").arg("--port=0"));
-        let started = driver.hear("successfully on port");
-        let port = started.trim_end_matches('.').rsplit(' ').next().unwrap();
+        let started = (0..10).find_map(|_| start_chromedriver());
+        let (driver, port) = started.expect("chromedriver finds no free port");
 
         let mut flags = FLAGS.map(String::from).to_vec();
         flags.push(format!("--accept-lang={language}"));
