@@ -51,7 +51,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
             raise ValueError(f"reset takes no options, but got {', '.join(options)}")
         self._games.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
-        return self._view()
+        observations, masks, seats = self._games.view()
+        return observations, self._info(masks, seats)
 
     def step(
         self, actions: ArrayLike
@@ -68,18 +69,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
                 f"not {numbers.dtype} of the shape {numbers.shape}"
             )
         # A column of a structured array may be neither contiguous nor aligned.
-        rewards, have_ended = self._games.step(np.require(numbers, np.int64, ["C", "A"]))
-        observations, info = self._view()
+        numbers = np.require(numbers, np.int64, ["C", "A"])
+        (observations, masks, seats), rewards, have_ended = self._games.step(numbers)
+        info = self._info(masks, seats)
         return observations, rewards, have_ended, np.zeros_like(have_ended), info
 
-    def _view(self) -> tuple[Observations, dict[str, Any]]:
-        observations, masks, seats = self._games.view()
+    def _info(self, masks: NDArray[np.int8], seats: NDArray[np.int8]) -> dict[str, Any]:
         # Gymnasium pairs each key with one that says which environments have it.
         everywhere = np.ones(self.num_envs, dtype=bool)
-        info = {
+        return {
             "action_mask": masks,
             "_action_mask": everywhere,
             "seat": seats,
             "_seat": everywhere,
         }
-        return observations, info

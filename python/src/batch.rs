@@ -28,8 +28,61 @@ type View<'py> = (
     Bound<'py, PyArray1<i8>>,
 );
 
-/// The rewards of those who have just acted, and which games have ended.
-type Results<'py> = (Bound<'py, PyArray1<f64>>, Bound<'py, PyArray1<bool>>);
+/// The view after a step, the rewards of those who have just acted, and which games have ended.
+type Step<'py> = (
+    View<'py>,
+    Bound<'py, PyArray1<f64>>,
+    Bound<'py, PyArray1<bool>>,
+);
+
+/// What there is to tell of each game, row by row.
+struct Rows {
+    observations: Vec<u8>,
+    masks: Vec<i8>,
+    seats: Vec<i8>,
+    rewards: Vec<f64>,
+    have_ended: Vec<bool>,
+}
+
+impl Rows {
+    fn with_capacity(games: usize) -> Self {
+        Self {
+            observations: Vec::with_capacity(games * OBSERVATION_BYTES),
+            masks: Vec::with_capacity(games * ACTIONS),
+            seats: Vec::with_capacity(games),
+            rewards: Vec::with_capacity(games),
+            have_ended: Vec::with_capacity(games),
+        }
+    }
+
+    fn add(&mut self, game: &Game) {
+        let mut observation = [0; OBSERVATION_BYTES];
+        encoding::write_observation(game, game.position().side_to_move(), &mut observation);
+        self.observations.extend_from_slice(&observation);
+
+        let mut mask = [0; ACTIONS];
+        encoding::write_mask(game, &mut mask);
+        self.masks.extend_from_slice(&mask);
+        self.seats.push(game.seat_to_move() as i8);
+
+        // No ply loses the game for its own player.
+        let winner = game.outcome().and_then(|outcome| outcome.result.winner());
+        self.rewards.push(winner.is_some().into());
+        self.have_ended.push(game.outcome().is_some());
+    }
+
+    fn into_arrays(self, py: Python<'_>) -> PyResult<Step<'_>> {
+        let count = self.seats.len();
+        let (planes, ranks, files) = SHAPE;
+        let view = (
+            PyArray1::from_vec(py, self.observations).reshape((count, planes, ranks, files))?,
+            PyArray1::from_vec(py, self.masks).reshape((count, ACTIONS))?,
+            PyArray1::from_vec(py, self.seats),
+        );
+        let rewards = PyArray1::from_vec(py, self.rewards);
+        Ok((view, rewards, PyArray1::from_vec(py, self.have_ended)))
+    }
+}
 
 #[pymethods]
 impl Batch {
@@ -77,40 +130,19 @@ impl Batch {
         &mut self,
         py: Python<'py>,
         numbers: PyReadonlyArray1<'py, i64>,
-    ) -> PyResult<Results<'py>> {
+    ) -> PyResult<Step<'py>> {
         // They are copied, since another thread could change the array.
         let numbers = numbers.as_array().to_vec();
-        let (rewards, have_ended) = py.detach(|| self.play(&numbers)).map_err(value_error)?;
-        Ok((
-            PyArray1::from_vec(py, rewards),
-            PyArray1::from_vec(py, have_ended),
-        ))
+        let rows = py.detach(|| self.play(&numbers)).map_err(value_error)?;
+        rows.into_arrays(py)
     }
 
     fn view<'py>(&self, py: Python<'py>) -> PyResult<View<'py>> {
-        let count = self.games.len();
-        let (observations, masks, seats) = py.detach(|| {
-            let mut observations = vec![0; count * OBSERVATION_BYTES];
-            let mut masks = vec![0; count * ACTIONS];
-            let mut seats = Vec::with_capacity(count);
-
-            let rows = observations
-                .chunks_mut(OBSERVATION_BYTES)
-                .zip(masks.chunks_mut(ACTIONS));
-            for (game, (observation, mask)) in self.games.iter().map(DealtGame::game).zip(rows) {
-                encoding::write_observation(game, game.position().side_to_move(), observation);
-                encoding::write_mask(game, mask);
-                seats.push(game.seat_to_move() as i8);
-            }
-            (observations, masks, seats)
-        });
-
-        let (planes, ranks, files) = SHAPE;
-        Ok((
-            PyArray1::from_vec(py, observations).reshape((count, planes, ranks, files))?,
-            PyArray1::from_vec(py, masks).reshape((count, ACTIONS))?,
-            PyArray1::from_vec(py, seats),
-        ))
+        let mut rows = Rows::with_capacity(self.games.len());
+        for game in &self.games {
+            rows.add(game.game());
+        }
+        Ok(rows.into_arrays(py)?.0)
     }
 
     fn positions(&self) -> Vec<position::Position> {
@@ -121,7 +153,7 @@ impl Batch {
 
 impl Batch {
     /// If any action is wrong, no game changes.
-    fn play(&mut self, numbers: &[i64]) -> Result<(Vec<f64>, Vec<bool>), String> {
+    fn play(&mut self, numbers: &[i64]) -> Result<Rows, String> {
         let count = self.games.len();
         if numbers.len() != count {
             return Err(format!("give {count} actions, not {}", numbers.len()));
@@ -136,22 +168,17 @@ impl Batch {
             .map(check)
             .collect::<Result<_, _>>()?;
 
-        let mut rewards = Vec::with_capacity(count);
-        let mut have_ended = Vec::with_capacity(count);
+        let mut rows = Rows::with_capacity(count);
         for (game, action) in self.games.iter_mut().zip(actions) {
             if let Some(action) = action {
                 game.step(action).map_err(|cause| cause.to_string())?;
             } else {
                 *game = successor(game, &self.unplayed);
             }
-
-            // No ply loses the game for its own player.
-            let outcome = game.game().outcome();
-            let has_won = outcome.is_some_and(|outcome| outcome.result.winner().is_some());
-            rewards.push(f64::from(has_won));
-            have_ended.push(outcome.is_some());
+            // This follows at once, while the game's history is still in the processor's cache.
+            rows.add(game.game());
         }
-        Ok((rewards, have_ended))
+        Ok(rows)
     }
 
     /// Returns `None` if that game has ended.
