@@ -7,7 +7,8 @@ import sys
 
 from ._command import find_command
 
-if __name__ == "__main__":
+
+def main() -> None:
     command = [find_command(), *sys.argv[1:]]
     if sys.platform == "win32":
         # Windows cannot replace a process. Ctrl-C reaches the command too, which then ends.
@@ -15,3 +16,7 @@ if __name__ == "__main__":
         sys.exit(subprocess.run(command).returncode)
     else:
         os.execv(command[0], command)
+
+
+if __name__ == "__main__":
+    main()
