@@ -56,13 +56,9 @@ impl Rows {
     }
 
     fn add(&mut self, game: &Game) {
-        let mut observation = [0; OBSERVATION_BYTES];
-        encoding::write_observation(game, game.position().side_to_move(), &mut observation);
-        self.observations.extend_from_slice(&observation);
-
-        let mut mask = [0; ACTIONS];
-        encoding::write_mask(game, &mut mask);
-        self.masks.extend_from_slice(&mask);
+        let observation = add_zeros(&mut self.observations, OBSERVATION_BYTES);
+        encoding::write_observation(game, game.position().side_to_move(), observation);
+        encoding::write_mask(game, add_zeros(&mut self.masks, ACTIONS));
         self.seats.push(game.seat_to_move() as i8);
 
         // No ply loses the game for its own player.
@@ -205,4 +201,10 @@ impl Batch {
 fn successor(game: &DealtGame, unplayed: &Game) -> DealtGame {
     let [seed, slot, number] = game.key();
     DealtGame::new(unplayed.clone(), [seed, slot, number + 1])
+}
+
+fn add_zeros<T: Copy + Default>(rows: &mut Vec<T>, count: usize) -> &mut [T] {
+    let start = rows.len();
+    rows.resize(start + count, T::default());
+    &mut rows[start..]
 }

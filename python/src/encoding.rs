@@ -2,6 +2,8 @@
 //!
 //! `docs/python.md` describes both, and networks are trained on them, so neither may change.
 
+use std::sync::LazyLock;
+
 use banqi_rules::{Action, Color, Game, Kind, Piece, Square, Squares};
 
 /// A square's flip, its three moves along the rank, and its seven along the file.
@@ -46,12 +48,29 @@ pub(crate) fn actions() -> impl Iterator<Item = Action> {
     actions.into_iter()
 }
 
+/// The number of each action by its squares. To look it up is quicker than to work it out.
+static NUMBERS: LazyLock<[[u16; 32]; 32]> = LazyLock::new(|| {
+    let mut numbers = [[0; 32]; 32];
+    for (number, (from, to)) in (0..).zip(actions().map(squares_of)) {
+        numbers[from.index()][to.index()] = number;
+    }
+    numbers
+});
+
+const fn squares_of(action: Action) -> (Square, Square) {
+    match action {
+        Action::Flip(square) => (square, square),
+        Action::Move(from, to) => (from, to),
+    }
+}
+
 /// Marks the legal actions in `mask`, which must be all zeros. A game that is over has none.
 pub(crate) fn write_mask(game: &Game, mask: &mut [i8]) {
     if game.outcome().is_none() {
-        let legal = game.position().legal_actions();
-        for number in legal.iter().filter_map(|&action| number_of(action)) {
-            mask[number] = 1;
+        let numbers = &*NUMBERS;
+        for &action in &*game.position().legal_actions() {
+            let (from, to) = squares_of(action);
+            mask[usize::from(numbers[from.index()][to.index()])] = 1;
         }
     }
 }
