@@ -30,7 +30,9 @@ pub(crate) fn svg(position: &Position) -> String {
     let width = MARGIN + 4 * CELL + 1;
     let height = 8 * CELL + 2 * MARGIN + 1;
     let mut svg = format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" font-size="12" text-anchor="middle" dominant-baseline="central"><title>{position}</title><rect width="100%" height="100%" fill="#fff"/>"##
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"
+            font-family="sans-serif" font-size="12" text-anchor="middle" dominant-baseline="central">
+            <title>{position}</title><rect width="100%" height="100%" fill="#fff"/>"##
     );
     for square in Square::all() {
         draw_square(&mut svg, position, square);
@@ -48,7 +50,8 @@ pub(crate) fn svg(position: &Position) -> String {
 fn draw_square(svg: &mut String, position: &Position, square: Square) {
     let left = MARGIN + CELL * u32::from(square.file());
     let top = CELL * u32::from(7 - square.rank());
-    let (x, y) = (left + CELL / 2, top + CELL / 2);
+    let x = left + CELL / 2;
+    let y = top + CELL / 2;
     let _ = write!(
         svg,
         r##"<rect x="{left}" y="{top}" width="{CELL}" height="{CELL}" fill="#ecd5a4" stroke="#8a6d3b"/>"##
@@ -76,7 +79,9 @@ fn draw_square(svg: &mut String, position: &Position, square: Square) {
         };
         let _ = write!(
             svg,
-            r##"<circle cx="{x}" cy="{y}" r="16" fill="#fffaf0" stroke="{ink}" stroke-width="2"/><text x="{x}" y="{}" font-size="17" fill="{ink}">{}</text><text x="{x}" y="{}" font-size="8" fill="{ink}">{piece}</text>"##,
+            r##"<circle cx="{x}" cy="{y}" r="16" fill="#fffaf0" stroke="{ink}" stroke-width="2"/>
+            <text x="{x}" y="{}" font-size="17" fill="{ink}">{}</text>
+            <text x="{x}" y="{}" font-size="8" fill="{ink}">{piece}</text>"##,
             y - 3,
             piece.character(),
             y + 10,
