@@ -3,7 +3,7 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked --package banqi
+RUN cargo build --profile dist --locked --package banqi
 
 FROM debian:bookworm-slim
 # The certificates are for a PostgreSQL behind TLS, and curl is for the health check.
@@ -11,7 +11,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates curl \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 7733 --home-dir /data --create-home banqi
-COPY --from=build /source/target/release/banqi /usr/local/bin/banqi
+COPY --from=build /source/target/dist/banqi /usr/local/bin/banqi
 
 USER banqi
 WORKDIR /data

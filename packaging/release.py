@@ -34,10 +34,10 @@ def version() -> str:
 def build_command(target: str) -> Path:
     """Builds `banqi` so that it needs no C library of the system, where that is possible."""
     flags = "" if "apple" in target else "-C target-feature=+crt-static"
-    build = ["cargo", "build", "--release", "--locked", "--package", "banqi", "--target", target]
-    run(*build, RUSTFLAGS=flags, CARGO_PROFILE_RELEASE_STRIP="true")
+    build = ["cargo", "build", "--profile=dist", "--locked", "--package=banqi", "--target", target]
+    run(*build, RUSTFLAGS=flags, CARGO_PROFILE_DIST_STRIP="true")
 
-    folder = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / target / "release"
+    folder = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / target / "dist"
     return folder / ("banqi.exe" if "windows" in target else "banqi")
 
 
