@@ -84,10 +84,12 @@ def read(
     if bool(paths) == (db is not None):
         raise ValueError("give either the paths of records, or a database as db=")
     if db is not None:
+        if "://" not in os.fspath(db):
+            os.stat(db)  # A missing file fails here, and not at the first game.
         return _read_database(os.fspath(db), errors)
     for path in paths:
         if path != "-":
-            os.stat(path)  # A missing file fails here, and not at the first game.
+            os.stat(path)
     return _read_files(paths, encoding and _label_of(encoding), errors)
 
 
@@ -106,13 +108,17 @@ def _read_files(
     # Reading begins with the first game, since its threads would not survive a fork.
     reader = Reader(paths, encoding)
     process = os.getpid()
+    is_empty = True
     for kind, text in iter(reader.next, None):
+        is_empty = False
         if kind == "record":
             yield _record(text)
         else:
             _complain(text, errors if kind == "fault" else "warn")
         if os.getpid() != process:
             raise RuntimeError("these records were begun in another process; call read again")
+    if is_empty:
+        _complain(f"there is no game in {', '.join(map(os.fspath, paths))}", "warn")
 
 
 def _read_database(db: str, errors: str) -> Iterator[Record]:
@@ -137,7 +143,7 @@ def _complain(message: str, errors: str) -> None:
     message = message.replace("--db", "db=").replace("--encoding", "encoding=")
     if errors == "raise":
         raise ValueError(message)
-    warnings.warn(message, RecordWarning, stacklevel=3)
+    warnings.warn(message.replace(": warning: ", ": ", 1), RecordWarning, stacklevel=3)
 
 
 def _record(line: str | bytes) -> Record:

@@ -50,8 +50,15 @@ class InstalledTest(unittest.TestCase):
             self.assertEqual((game.result, game.reason), (record.result, record.reason))
             self.assertEqual(list(record.positions())[5], record.game(5).position)
             self.assertEqual(len(record.fields["clocks_ms"]), len(record.plies))
-        with self.assertRaisesRegex(ValueError, "none.db"):
-            next(banqi.read(db=self.folder / "none.db"))
+        with self.assertRaisesRegex(FileNotFoundError, "none.db"):
+            banqi.read(db=self.folder / "none.db")
+
+    def test_finding_no_game_gives_a_warning(self):
+        with self.assertWarnsRegex(banqi.RecordWarning, "^there is no game in "):
+            self.assertEqual(list(banqi.read(self.folder)), [])
+        (self.folder / "empty.cdc").touch()
+        with self.assertWarnsRegex(banqi.RecordWarning, "empty.cdc: there is no game in this"):
+            self.assertEqual(list(banqi.read(self.folder / "empty.cdc")), [])
 
     def test_an_archive_is_read_up_to_a_damaged_game_or_past_it(self):
         with zipfile.ZipFile(self.folder / "cup.zip", "w") as archive:
