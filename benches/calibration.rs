@@ -52,7 +52,15 @@ pub(crate) fn run() {
         fitting.len(),
         best_factor(&fitting) * STEEPNESS
     );
-    print_by_tenths(samples_of_half(&games, 1));
+
+    let held_out = samples_of_half(&games, 1);
+    let errors = held_out.iter().map(|sample| sample.error_with(1.0));
+    println!(
+        "The other half has {} plies, and a Brier score of {:.4}",
+        held_out.len(),
+        errors.sum::<f64>() / held_out.len() as f64
+    );
+    print_by_tenths(held_out);
 }
 
 /// Games come in pairs with the seats swapped, and a pair stays in one half.

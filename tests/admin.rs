@@ -275,6 +275,8 @@ fn serve_takes_its_tournaments_up_again(sandbox: Sandbox) {
     }
     let with_a_command = "name = 'S'\nplayer = [{name = 'p'}, {name = 'e', command = ['./x']}]";
     sandbox.write("Shell", with_a_command);
+    let with_a_file = "name = 'N'\nplayer = [{name = 'p'}, {name = 'n', bot = 'nnue:net=x'}]";
+    sandbox.write("Network", with_a_file);
 
     let mut server = sandbox.serve_many("");
     let admin = |command| server.admin(&sandbox, command);
@@ -283,6 +285,7 @@ fn serve_takes_its_tournaments_up_again(sandbox: Sandbox) {
     admin("create Two").ok();
     admin("create Two").assert_fails(1, "choose another name");
     admin("create Shell").assert_fails(1, "starts no program");
+    admin("create Network").assert_fails(1, "reads no network");
     server.process.kill();
 
     let mut server = sandbox.serve_many("--log-format json");

@@ -143,7 +143,7 @@ fn wrong_usage_exits_with_2() {
     for (arguments, message) in [
         (
             "bot gready --name a",
-            "use random, greedy, alphabeta or mcts",
+            "use random, greedy, alphabeta, mcts, nnue or zero",
         ),
         ("perft 1 --position 4/4", "is not a position"),
         ("games --since yesterday", "write a date as"),

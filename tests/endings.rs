@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use banqi_bots::BotSpec;
+use banqi_bots::LoadedBot;
 use banqi_rules::{Action, BySeat, Game, Outcome, Ply, Reason, Repetition, Rules, Seat};
 use serde_json::json;
 
@@ -11,14 +11,18 @@ use crate::support::{Duel, Json, Peer, Sandbox, first_deal};
 type Policy = fn(&Game, u64) -> Action;
 
 fn random(game: &Game, seed: u64) -> Action {
-    BotSpec::Random
+    "random"
+        .parse::<LoadedBot>()
+        .unwrap()
         .choose(game, banqi_bots::Clock::ENDLESS, seed)
         .unwrap()
         .action
 }
 
 fn greedy(game: &Game, seed: u64) -> Action {
-    BotSpec::Greedy
+    "greedy"
+        .parse::<LoadedBot>()
+        .unwrap()
         .choose(game, banqi_bots::Clock::ENDLESS, seed)
         .unwrap()
         .action

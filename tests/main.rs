@@ -29,6 +29,7 @@ mod holding_play;
 mod known_answers;
 mod ladder;
 mod large_changes;
+mod learned_engines;
 mod library;
 mod login_storms;
 #[cfg(unix)]

@@ -4,7 +4,7 @@
 
 #![allow(clippy::cast_precision_loss, clippy::unwrap_used)]
 
-use banqi_bots::{BotSpec, Clock, Weights, expectation};
+use banqi_bots::{Clock, LoadedBot, Weights, expectation};
 use banqi_rules::{BySeat, Deal, Game, Ply, Position, Repetition, Rules, Secret};
 use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
@@ -37,11 +37,7 @@ fn self_play(seed: u64) -> Vec<Sample> {
     while game.outcome().is_none() {
         // A few blunders early on bring in the positions that a search meets and a game does not.
         let blunders = game.plies().len() < 60 && random.random_ratio(1, 30);
-        let bot = if blunders {
-            BotSpec::Random
-        } else {
-            PLAYER.parse().unwrap()
-        };
+        let bot: LoadedBot = if blunders { "random" } else { PLAYER }.parse().unwrap();
         let ply = deal.resolve(
             bot.choose(&game, Clock::ENDLESS, random.random())
                 .unwrap()

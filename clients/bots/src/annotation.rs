@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::alphabeta::{Analysis, MOST_DEPTH};
 use crate::budget::{Budget, Clock};
 use crate::evaluation::Score;
-use crate::win_rate::{rounded, win_rate};
+use crate::network::Network;
+use crate::task::Task;
+use crate::win_rate::{Calibration, rounded};
 
 /// A smaller loss is within the search's own noise, and counts as none.
 const LEAST_ERROR: f64 = 0.01;
@@ -77,12 +79,14 @@ impl Comment {
         let mut actions = game.position().legal_actions();
         // Among equals, what was played is the best.
         actions.sort_by_key(|&other| other != action);
-        let mut analysis = Analysis::run(
+        let task = Task {
             game,
-            &actions,
-            MOST_DEPTH,
-            Budget::new(Some(nodes), Clock::ENDLESS),
-        );
+            actions: &actions,
+            most_depth: MOST_DEPTH,
+            budget: Budget::new(Some(nodes), Clock::ENDLESS),
+            threads: 1,
+        };
+        let mut analysis = Analysis::run(&task, Some(&Network::of_nnue()));
         let best = analysis.result().action;
 
         let budget = nodes.saturating_mul(EXACT_SCORE_BUDGET);
@@ -134,6 +138,10 @@ impl Comment {
     pub fn is_mistake(&self) -> bool {
         self.error >= NOTABLE_ERROR
     }
+}
+
+fn win_rate(score: Score) -> f64 {
+    Calibration::NETWORK.win_rate(score)
 }
 
 /// The win rate of an action, from its one score or the scores of a flip's outcomes.

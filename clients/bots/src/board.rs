@@ -11,6 +11,10 @@ const FILE_A: u32 = 0x1111_1111;
 const FILE_D: u32 = 0x8888_8888;
 /// What `cells` holds for a square without a face-up piece. The pieces are 0 to 13.
 const NO_PIECE: u8 = 14;
+/// The occupant of a square whose piece is face down.
+pub(crate) const FACE_DOWN: usize = NO_PIECE as usize;
+/// Where the bits of each piece begin in each half of the census.
+const CENSUS_PLACES: [u8; 14] = [0, 1, 3, 5, 7, 9, 11, 16, 17, 19, 21, 23, 25, 27];
 
 /// A step or a capture; or from a square to itself, a flip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,10 +68,13 @@ pub(crate) struct Board {
     pub(crate) kinds: [u32; 7],
     pub(crate) face_down: u32,
     cells: [u8; 32],
-    pool: [u8; 14],
+    pub(crate) pool: [u8; 14],
     pub(crate) side: usize,
     /// How many of each piece are alive, in four bits for each.
     pub(crate) material_key: u64,
+    /// The low half has a bit for each piece that is alive, and the high half for each that is face
+    /// down. Pieces that are alike fill their bits from the lowest.
+    pub(crate) census: u64,
     /// A Zobrist hash of the face-up pieces and the side to move.
     pub(crate) key: u64,
     /// The plies toward the no-progress draw.
@@ -77,6 +84,20 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    pub(crate) const EMPTY: Self = Self {
+        colors: [0; 2],
+        kinds: [0; 7],
+        face_down: 0,
+        cells: [NO_PIECE; 32],
+        pool: [0; 14],
+        side: 0,
+        material_key: 0,
+        census: 0,
+        key: 0,
+        quiet: 0,
+        reversible: 0,
+    };
+
     pub(crate) fn of(game: &Game) -> Self {
         let quiet = game.quiet_plies() as u32;
         Self {
@@ -89,21 +110,18 @@ impl Board {
     pub(crate) fn at(position: &banqi_rules::Position) -> Self {
         let side = usize::from(position.side_to_move() == Some(Color::Black));
         let mut board = Self {
-            colors: [0; 2],
-            kinds: [0; 7],
             face_down: position.face_down().bits(),
-            cells: [NO_PIECE; 32],
-            pool: [0; 14],
             side,
-            material_key: 0,
             key: side as u64,
-            quiet: 0,
-            reversible: 0,
+            ..Self::EMPTY
         };
 
         for piece in Piece::all() {
             board.pool[piece.index()] = position.pool().count(piece);
             board.material_key += (position.alive(piece) as u64) << (4 * piece.index());
+            let alive = (1 << position.alive(piece)) - 1;
+            let face_down = (1 << position.pool().count(piece)) - 1;
+            board.census |= (alive | face_down << 32) << CENSUS_PLACES[piece.index()];
             for square in position.squares_of(piece) {
                 board.toggle(square.index(), piece.index());
             }
@@ -122,6 +140,19 @@ impl Board {
     /// The face-up piece on a square that has one.
     pub(crate) const fn piece_at(&self, square: u8) -> usize {
         self.cells[square as usize] as usize
+    }
+
+    /// The piece on an occupied square, or [`FACE_DOWN`].
+    pub(crate) const fn occupant(&self, square: usize) -> usize {
+        self.cells[square % 32] as usize
+    }
+
+    /// The squares that do not show the same on both boards.
+    pub(crate) fn differences(&self, other: &Self) -> u32 {
+        let kinds = self.kinds.iter().zip(other.kinds);
+        kinds.fold(0, |all, (own, other)| all | (own ^ other))
+            | (self.colors[0] ^ other.colors[0])
+            | (self.face_down ^ other.face_down)
     }
 
     /// Each piece that a flip may show, with its count.
@@ -235,6 +266,8 @@ impl Board {
             let victim = self.piece_at(step.to);
             self.toggle(step.to.into(), victim);
             self.material_key -= 1 << (4 * victim);
+            let survivors = (self.material_key >> (4 * victim) & 15) as u8;
+            self.census ^= 1 << (CENSUS_PLACES[victim] + survivors);
             self.quiet = 0;
             self.reversible = 0;
         }
@@ -251,6 +284,7 @@ impl Board {
             self = self.with_other_side();
         }
         self.pool[piece] -= 1;
+        self.census ^= 1 << (32 + CENSUS_PLACES[piece] + self.pool[piece]);
         self.face_down ^= 1 << square;
         self.toggle(square.into(), piece);
         Self { quiet: 0, ..self }.passed()

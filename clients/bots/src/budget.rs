@@ -27,6 +27,15 @@ impl Clock {
         move_time: None,
     };
 
+    /// A clock whose share is `times` smaller, so that time is saved for later turns.
+    pub(crate) fn hurried(self, times: u32) -> Self {
+        Self {
+            left: self.left.min(RESERVE) + self.left.saturating_sub(RESERVE) / times,
+            increment: self.increment / times,
+            ..self
+        }
+    }
+
     /// The time to spend on this turn.
     pub(crate) fn share(self) -> Duration {
         let spare = self.left.min(Self::ENDLESS.left).saturating_sub(RESERVE);

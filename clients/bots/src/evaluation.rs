@@ -1,12 +1,10 @@
 //! How good a position is, without looking ahead but for captures.
-//!
-//! A piece's worth rises as its enemies fall, so a capture never lowers the worth of one's own. It
-//! sinks as hunters come near and its ways out close, which is what runs the last pieces down.
 
-use banqi_rules::Position;
+use std::sync::Arc;
 
-use crate::board::{Board, CANNON, KING, Moves, PAWN, mix, neighbors, squares};
-use crate::weights::Weights;
+use crate::board::{Board, Moves};
+use crate::formula::Formula;
+use crate::network::{Accumulators, Network};
 
 /// The expected result for the side to move, from `-WIN` to `WIN`, so that a flip's is a mean.
 pub(crate) type Score = i32;
@@ -14,17 +12,9 @@ pub(crate) type Score = i32;
 pub(crate) const WIN: Score = 1 << 20;
 /// No estimate reaches this; above it are proven wins, the sooner the higher.
 pub(crate) const PROVEN: Score = WIN - 1000;
-/// How near a hunter counts as, by its steps to go. A hunter beside its prey counts no more than
-/// one that stands diagonally to it, where it bars two ways out.
-const NEARNESS: [f32; 12] = [
-    1.0, 1.0, 0.72, 0.56, 0.44, 0.35, 0.28, 0.22, 0.17, 0.13, 0.09, 0.05,
-];
 /// A lead loses this share by the time that the no-progress limit is reached.
 const FADING: f32 = 0.5;
-/// The largest share of its worth that a piece on the board can lose. Without this limit, capturing
-/// it could gain nothing.
-const MOST_LOST: f32 = 0.8;
-const CACHED: usize = 128;
+const OPEN_CAPTURES: u8 = 4;
 
 /// Turns a lead, which has no bounds, into an expected result between -1 and 1. The result nears
 /// those ends slowly, so that progress still shows in a won game.
@@ -37,182 +27,59 @@ pub(crate) fn unsquash(result: f32) -> f32 {
     result / (1.0 - result * result).max(1e-6).sqrt()
 }
 
-/// What follows from which pieces are alive.
-#[derive(Clone, Copy, Default)]
-struct Material {
-    key: u64,
-    worth: [f32; 14],
-    total: [f32; 2],
-    /// What is left of each colour's lead.
-    winnable: [f32; 2],
+/// A score as a result from -1 to 1.
+pub(crate) fn as_result(score: Score) -> f32 {
+    (score as f32 / PROVEN as f32).clamp(-1.0, 1.0)
 }
 
-impl Material {
-    fn new(material_key: u64, weights: &Weights) -> Self {
-        let alive = |color: usize| {
-            std::array::from_fn::<_, 7, _>(|kind| {
-                (material_key >> (28 * color + 4 * kind) & 15) as f32
-            })
-        };
-        let mut material = Self {
-            key: material_key,
-            winnable: [1.0; 2],
-            ..Self::default()
-        };
-
-        for color in 0..2 {
-            let own = alive(color);
-            let enemy = alive(color ^ 1);
-            for kind in (0..7).filter(|&kind| own[kind] > 0.0) {
-                let (superiors, equals) = match kind {
-                    KING => (enemy[PAWN], enemy[KING]),
-                    CANNON => (enemy[..CANNON].iter().sum(), 0.0),
-                    PAWN => (enemy[1..CANNON].iter().sum(), enemy[PAWN]),
-                    _ => (enemy[..kind].iter().sum(), enemy[kind]),
-                };
-                let per_superior = if kind == KING {
-                    weights.danger.pawn_to_king
-                } else {
-                    weights.danger.superior
-                };
-                let danger = superiors * per_superior
-                    + equals * weights.danger.equal
-                    + enemy[CANNON] * weights.danger.cannon;
-                let worth = weights.base[kind] + weights.supremacy[kind] / (1.0 + danger);
-                material.worth[7 * color + kind] = worth;
-                material.total[color] += worth * own[kind];
-
-                let left = match superiors + equals {
-                    0.0 if enemy[CANNON] > 0.0 => weights.drawish.only_a_cannon,
-                    0.0 => weights.drawish.nothing,
-                    _ if superiors == 0.0 && equals <= own[kind] => {
-                        weights.drawish.only_an_exchange
-                    }
-                    1.0 => weights.drawish.only_one_piece,
-                    _ => 1.0,
-                };
-                material.winnable[color ^ 1] = material.winnable[color ^ 1].min(left);
-            }
-        }
-        material
-    }
-
-    /// How far the side to move is ahead.
-    fn lead(&self, board: &Board, weights: &Weights) -> f32 {
-        let own = self.strength(board, board.side, weights);
-        let enemy = self.strength(board, board.side ^ 1, weights);
-        let lead = weights.lead.scale * (own - enemy) / (own + enemy + weights.lead.damping);
-
-        let leader = if lead < 0.0 {
-            board.side ^ 1
-        } else {
-            board.side
-        };
-        lead * self.winnable[leader]
-    }
-
-    /// The total worth of `color`'s pieces, adjusted for how safely each face-up one stands.
-    fn strength(&self, board: &Board, color: usize, weights: &Weights) -> f32 {
-        let empty = !board.occupied();
-        let enemies = board.colors[color ^ 1];
-        let hunters = board.hunters(color ^ 1);
-        let under_cannon_fire = squares(enemies & board.kinds[CANNON])
-            .fold(0, |all, from| all | board.cannon_targets(from, color ^ 1));
-        let attack_penalty = if color == board.side {
-            weights.attacked.on_turn
-        } else {
-            weights.attacked.off_turn
-        };
-
-        let mut strength = self.total[color];
-        for square in squares(board.colors[color]) {
-            let piece = board.piece_at(square as u8);
-            let place = 1 << square;
-            let kind = piece - 7 * color;
-            let covered = neighbors(hunters[kind]);
-            let safe_steps = neighbors(place) & empty & !covered;
-            let [nearest, second] = nearness(place, hunters[kind], empty | enemies);
-            let mut share = weights.face_up[kind]
-                - weights.hunted.nearest * nearest
-                - weights.hunted.second * second;
-            let ways = safe_steps.count_ones() as usize;
-
-            if ways < 3 {
-                share -= weights.cramped[ways] + weights.cornered[ways] * nearest;
-            }
-            if place & (covered | under_cannon_fire) != 0 {
-                share -= attack_penalty;
-            }
-            strength += share.max(-MOST_LOST) * self.worth[piece];
-        }
-        strength
-    }
+/// The expected result of a lead, with `quiet` of the plies of the no-progress limit gone.
+pub(crate) fn faded(lead: f32, quiet: u32, no_progress: u32) -> f32 {
+    let spent = (quiet as f32 / no_progress as f32).min(1.0);
+    squash(lead * (1.0 - FADING * spent * spent))
 }
 
-/// The [`NEARNESS`] of the two hunters with the shortest ways to `place`, or 0 for a missing one.
-fn nearness(place: u32, hunters: u32, passable: u32) -> [f32; 2] {
-    let mut reach = place;
-    let mut nearest = 0.0;
-    for near in NEARNESS {
-        let wider = reach | neighbors(reach) & passable;
-        if wider == reach || hunters & !reach == 0 {
-            break;
-        }
-
-        reach = wider;
-        let found = reach & hunters;
-        if found != 0 && nearest == 0.0 {
-            nearest = near;
-        }
-        let has_found_two = found & found.wrapping_sub(1) != 0;
-        if has_found_two {
-            return [nearest, near];
-        }
-    }
-    [nearest, 0.0]
+/// Which captures the quiescence search still tries. Without a limit, it would take minutes on a
+/// full board with a network that does not know what a capture is worth.
+#[derive(Clone, Copy)]
+enum Exchange {
+    /// All of them, for this many more plies.
+    Open(u8),
+    /// Only those on this square.
+    On(u8),
 }
 
-/// The expected result for the side to move, from -1 to 1, as a function of the weights.
-pub fn expectation(position: &Position) -> impl Fn(&Weights) -> f32 + use<> {
-    let board = Board::at(position);
-    move |weights| squash(Material::new(board.material_key, weights).lead(&board, weights))
+enum Method {
+    Formula(Formula),
+    Network(Accumulators),
 }
 
 pub(crate) struct Evaluator {
-    cache: Box<[Material; CACHED]>,
-    no_progress: f32,
+    method: Method,
+    no_progress: u32,
     /// How many positions it has judged.
     pub(crate) nodes: u64,
 }
 
 impl Evaluator {
-    pub(crate) fn new(no_progress: u32) -> Self {
+    /// Without a network, it judges by the formula.
+    pub(crate) fn new(network: Option<&Arc<Network>>, no_progress: u32) -> Self {
         Self {
-            cache: Box::new([Material::default(); CACHED]),
-            no_progress: no_progress as f32,
+            method: match network {
+                Some(network) => Method::Network(Accumulators::new(Arc::clone(network))),
+                None => Method::Formula(Formula::new()),
+            },
+            no_progress,
             nodes: 0,
         }
     }
 
-    fn material(&mut self, material_key: u64) -> &Material {
-        let material = &mut self.cache[mix(material_key) as usize % CACHED];
-        if material.key != material_key {
-            *material = Material::new(material_key, &Weights::FITTED);
-        }
-        material
-    }
-
-    /// The worth of each piece that is alive.
-    pub(crate) fn worth(&mut self, board: &Board) -> [f32; 14] {
-        self.material(board.material_key).worth
-    }
-
-    pub(crate) fn score(&mut self, board: &Board) -> Score {
-        let spent = (board.quiet as f32 / self.no_progress).min(1.0);
-        let lead = self
-            .material(board.material_key)
-            .lead(board, &Weights::FITTED);
-        (squash(lead * (1.0 - FADING * spent * spent)) * PROVEN as f32) as Score
+    /// The score of `board` as it stands, `ply` plies below the root.
+    pub(crate) fn score(&mut self, board: &Board, ply: i32) -> Score {
+        let lead = match &mut self.method {
+            Method::Formula(formula) => formula.lead(board),
+            Method::Network(network) => network.lead(board, ply as usize),
+        };
+        (faded(lead, board.quiet, self.no_progress) * PROVEN as f32) as Score
     }
 
     /// The score once the captures are played out, `ply` plies below the root.
@@ -220,15 +87,26 @@ impl Evaluator {
         &mut self,
         board: &Board,
         ply: i32,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        self.exchange(board, ply, alpha, beta, Exchange::Open(OPEN_CAPTURES))
+    }
+
+    fn exchange(
+        &mut self,
+        board: &Board,
+        ply: i32,
         mut alpha: Score,
         beta: Score,
+        stage: Exchange,
     ) -> Score {
         self.nodes += 1;
         if board.is_lost() {
             return ply - WIN;
         }
 
-        let mut best = self.score(board);
+        let mut best = self.score(board, ply);
         if best >= beta {
             return best;
         }
@@ -236,8 +114,14 @@ impl Evaluator {
         let mut captures = Moves::new();
         board.add_captures(&mut captures);
         for &capture in &captures {
+            let next_stage = match stage {
+                Exchange::Open(left @ 2..) => Exchange::Open(left - 1),
+                Exchange::On(square) if square != capture.to => continue,
+                _ => Exchange::On(capture.to),
+            };
             alpha = alpha.max(best);
-            best = best.max(-self.quiescence(&board.moved(capture), ply + 1, -beta, -alpha));
+            let next = board.moved(capture);
+            best = best.max(-self.exchange(&next, ply + 1, -beta, -alpha, next_stage));
             if best >= beta {
                 break;
             }

@@ -5,13 +5,29 @@ use banqi_rules::{BySeat, Deal, Game, GameResult, Reason, Repetition, Rules, Sea
 use crate::alphabeta::{Analysis, MOST_DEPTH};
 use crate::board::{Board, Move};
 use crate::budget::Budget;
-use crate::{BotSpec, Clock, Comment};
+use crate::task::Task;
+use crate::{BotSpec, Clock, Comment, LoadedBot, SelfPlay};
 
 const CLOCK: Clock = Clock::ENDLESS;
-const SEARCHERS: [&str; 2] = ["alphabeta:nodes=10000", "mcts:nodes=10000"];
-const NON_RANDOM: [&str; 3] = ["greedy", SEARCHERS[0], SEARCHERS[1]];
+const SEARCHERS: [&str; 4] = [
+    "alphabeta:nodes=10000",
+    "mcts:nodes=10000",
+    "nnue:nodes=10000",
+    "zero:nodes=3000",
+];
+const NON_RANDOM: [&str; 5] = [
+    "greedy",
+    SEARCHERS[0],
+    SEARCHERS[1],
+    SEARCHERS[2],
+    SEARCHERS[3],
+];
 
 fn spec(text: &str) -> BotSpec {
+    text.parse().unwrap()
+}
+
+fn loaded(text: &str) -> LoadedBot {
     text.parse().unwrap()
 }
 
@@ -22,7 +38,7 @@ fn game(position: &str) -> Game {
 /// What `bot` chooses in `position` under twenty seeds.
 fn choices(bot: &str, position: &str) -> Vec<String> {
     let choose = |seed| {
-        spec(bot)
+        loaded(bot)
             .choose(&game(position), CLOCK, seed)
             .unwrap()
             .action
@@ -37,7 +53,7 @@ fn choices(bot: &str, position: &str) -> Vec<String> {
 fn play_out(mut game: Game, bots: BySeat<&str>, seed: u8) -> Game {
     let deal = Deal::derive(&Secret::from_bytes([seed; 32]), &BySeat::default());
     while game.outcome().is_none() {
-        let choice = spec(bots[game.seat_to_move()])
+        let choice = loaded(bots[game.seat_to_move()])
             .choose(&game, CLOCK, u64::from(seed) << 32)
             .unwrap();
         game.play(deal.resolve(choice.action)).unwrap();
@@ -99,7 +115,12 @@ fn two_hunters_run_down_a_random_mover() {
 fn each_bot_beats_the_one_below() {
     let (wins, losses) = score("greedy", "random", 20);
     assert!(wins >= 17 && losses == 0, "{wins} to {losses}");
-    for bot in ["alphabeta:weak", "mcts:nodes=3000"] {
+    for bot in [
+        "alphabeta:weak",
+        "mcts:nodes=3000",
+        "nnue:weak",
+        "zero:nodes=300",
+    ] {
         let (wins, losses) = score(bot, "greedy", 10);
         assert!(wins >= 7 && losses <= 1, "{bot}: {wins} to {losses}");
     }
@@ -144,7 +165,8 @@ fn a_draw_by_the_rule_in_force_is_sought_when_behind_and_shunned_when_ahead() {
     let behind = "3r/4/4/4/4/4/4/GG2 r -";
     let ahead = "1m1g/g3/4/4/4/4/4/R3 r -";
 
-    for bot in SEARCHERS.map(spec) {
+    for name in SEARCHERS {
+        let bot = loaded(name);
         for (rule, plies) in [(Repetition::Position, 7), (Repetition::Cycle, 11)] {
             let choose = |position, plies| {
                 bot.choose(&shuffled(position, Rules::new(180, rule), plies), CLOCK, 0)
@@ -153,13 +175,13 @@ fn a_draw_by_the_rule_in_force_is_sought_when_behind_and_shunned_when_ahead() {
             assert_eq!(
                 choose(behind, plies).action.to_string(),
                 "d7-d8",
-                "{bot} by {rule}"
+                "{name} by {rule}"
             );
 
             assert_ne!(
                 choose(ahead, plies).action.to_string(),
                 "d7-d8",
-                "{bot} by {rule}"
+                "{name} by {rule}"
             );
         }
 
@@ -174,8 +196,8 @@ fn a_draw_by_the_rule_in_force_is_sought_when_behind_and_shunned_when_ahead() {
             .action
             .to_string()
         };
-        assert_eq!(last_turn("X2r/4/4/4/4/4/4/GG2 r p"), "a8", "{bot}");
-        assert_ne!(last_turn("X2g/2g1/4/4/4/4/4/R3 r P"), "a8", "{bot}");
+        assert_eq!(last_turn("X2r/4/4/4/4/4/4/GG2 r p"), "a8", "{name}");
+        assert_ne!(last_turn("X2g/2g1/4/4/4/4/4/R3 r P"), "a8", "{name}");
     }
 }
 
@@ -228,7 +250,7 @@ fn the_searches_board_agrees_with_the_rules() {
 fn an_error_is_told_from_bad_luck() {
     let comment =
         |position, ply: &str| Comment::on(&game(position), ply.parse().unwrap(), 5000).unwrap();
-    let blunder = comment("m2m/4/4/4/4/4/1g2/G2M r -", "a1-a2");
+    let blunder = comment("m3/4/4/4/4/4/1g2/G2M r -", "a1-a2");
     assert!(
         blunder.is_mistake() && blunder.better.is_some() && blunder.luck == 0.0,
         "{blunder:?}"
@@ -248,11 +270,62 @@ fn an_error_is_told_from_bad_luck() {
 fn exact_scores_keep_to_their_budget_however_deep_the_search_got() {
     let game = game("3n/PG2/4/m3/P2M/K3/PG2/M2R b -");
     let actions = game.position().legal_actions();
-    let mut analysis = Analysis::run(&game, &actions, 1, Budget::new(None, CLOCK));
+    let task = Task {
+        game: &game,
+        actions: &actions,
+        most_depth: 1,
+        budget: Budget::new(None, CLOCK),
+        threads: 1,
+    };
+    let mut analysis = Analysis::run(&task, None);
     analysis.depth = MOST_DEPTH;
     let scores = analysis.exact_scores_within([actions[0], actions[1]], 1000);
     assert!(scores.iter().all(|scores| scores[0] < 0), "{scores:?}");
     assert!(analysis.nodes() < 20_000, "{}", analysis.nodes());
+}
+
+#[test]
+fn several_threads_share_the_nodes_and_find_the_capture() {
+    let position = "3m/4/4/4/4/4/g3/Kn1M r -";
+    for bot in ["alphabeta", "nnue", "zero"].map(|bot| format!("{bot}:nodes=9000,threads=3")) {
+        assert_eq!(choices(&bot, position), ["a1-a2"], "{bot}");
+        let choice = loaded(&bot).choose(&game(position), CLOCK, 0).unwrap();
+        let nodes = choice.info.nodes.unwrap();
+        assert!((3000..10_000).contains(&nodes), "{bot}: {nodes}");
+    }
+}
+
+#[test]
+fn self_play_repeats_with_its_seed_and_tells_each_side_its_result() {
+    let rules = Rules::new(50, Repetition::Position);
+    for bot in ["random", "greedy", "nnue:strong", "zero:strong,depth=3"] {
+        assert!(SelfPlay::new(loaded(bot), rules).is_none(), "{bot}");
+    }
+
+    let player = SelfPlay::new(loaded("zero:nodes=50"), rules).unwrap();
+    assert_eq!(player.play(1, 2), player.play(1, 2));
+    assert_ne!(player.play(1, 2), player.play(2, 1));
+
+    let games: Vec<_> = (0..8).map(|number| player.play(1, number)).collect();
+    assert!(games.iter().any(|game| game[0].result != 0));
+    for game in games {
+        assert_eq!(game[0].board, [14; 32]);
+        assert!(
+            game.last().unwrap().result >= 0,
+            "the last mover cannot have lost"
+        );
+        assert!(
+            game.windows(2)
+                .all(|pair| pair[0].result == -pair[1].result)
+        );
+        for sample in game {
+            let face_down = sample.board.into_iter().filter(|&cell| cell == 14).count();
+            assert_eq!(usize::from(sample.pool.iter().sum::<u8>()), face_down);
+            let mut values = sample.action_values.iter();
+            let (_, value) = values.find(|(action, _)| *action == sample.action).unwrap();
+            assert!((value - sample.value).abs() < 1e-3);
+        }
+    }
 }
 
 #[test]
@@ -276,8 +349,13 @@ fn an_empty_clock_still_gives_a_legal_action() {
         increment: Duration::from_secs(9),
         move_time: None,
     };
-    for bot in ["alphabeta:strong", "mcts:strong"] {
-        let choice = spec(bot).choose(&game, clock, 0).unwrap();
+    for bot in [
+        "alphabeta:strong",
+        "mcts:strong",
+        "nnue:strong",
+        "zero:strong,threads=2",
+    ] {
+        let choice = loaded(bot).choose(&game, clock, 0).unwrap();
         assert!(
             game.position().check(choice.action).is_ok() && choice.info.nodes < Some(1000),
             "{choice:?}"
@@ -301,6 +379,23 @@ fn a_clock_lasts_for_any_number_of_turns() {
 }
 
 #[test]
+fn a_hurried_clock_saves_time_but_has_no_use_for_what_a_move_leaves() {
+    let clock = Clock {
+        left: Duration::from_millis(27_400),
+        increment: Duration::from_millis(60),
+        move_time: None,
+    };
+    assert_eq!(clock.share(), Duration::from_millis(660));
+    assert_eq!(clock.hurried(6).share(), Duration::from_millis(110));
+
+    let for_each_move = Clock {
+        move_time: Some(Duration::from_secs(1)),
+        ..CLOCK
+    };
+    assert_eq!(for_each_move.hurried(6).share(), for_each_move.share());
+}
+
+#[test]
 fn specs_are_read_and_their_faults_named() {
     for text in [
         "mcts",
@@ -308,13 +403,22 @@ fn specs_are_read_and_their_faults_named() {
         "alphabeta:depth=3,level=normal",
         "mcts:level=strong,progressive_bias=off",
         "mcts:depth=2,nodes=7",
+        "nnue:level=strong,threads=4",
+        r"zero:nodes=400,net=C:\my nets\a=b.safetensors",
     ] {
         assert_eq!(spec(text).to_string(), text);
     }
 
     assert_eq!(spec("alphabeta: normal"), spec("alphabeta"));
     for (text, fault) in [
-        ("gready", "use random, greedy, alphabeta or mcts"),
+        (
+            "gready",
+            "use random, greedy, alphabeta, mcts, nnue or zero",
+        ),
+        ("alphabeta:net=a", "no option"),
+        ("mcts:threads=2", "no option"),
+        ("nnue:threads=0", "from 1 to 256"),
+        ("zero:net=", "the path of a network"),
         ("alphabeta:implicit_minimax=off", "no option"),
         ("mcts:implicit_minimax=0", "on or off"),
         ("mcts:level=9", "weak, normal or strong"),

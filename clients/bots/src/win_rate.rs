@@ -2,16 +2,29 @@
 
 use crate::evaluation::{PROVEN, Score, WIN, unsquash};
 
-/// The log-odds for a lead of 1, as `cargo bench -p banqi -- calibration` fits it.
-pub const STEEPNESS: f64 = 0.9;
+/// The log-odds for a network's lead of 1, as `cargo bench -p banqi -- calibration` fits it.
+pub const STEEPNESS: f64 = 1.5;
 
-/// The expected share of the points, in which a draw counts half.
-pub(crate) fn win_rate(score: Score) -> f64 {
-    if score.abs() > PROVEN {
-        return f64::from(score > 0);
+/// How the scores of one evaluation turn into win rates.
+#[derive(Clone, Copy)]
+pub(crate) struct Calibration {
+    steepness: f64,
+}
+
+impl Calibration {
+    pub(crate) const NETWORK: Self = Self {
+        steepness: STEEPNESS,
+    };
+    pub(crate) const FORMULA: Self = Self { steepness: 0.9 };
+
+    /// The expected share of the points, in which a draw counts half.
+    pub(crate) fn win_rate(self, score: Score) -> f64 {
+        if score.abs() > PROVEN {
+            return f64::from(score > 0);
+        }
+        let lead = f64::from(unsquash(score as f32 / WIN as f32));
+        1.0 / (1.0 + (-self.steepness * lead).exp())
     }
-    let lead = f64::from(unsquash(score as f32 / WIN as f32));
-    1.0 / (1.0 + (-STEEPNESS * lead).exp())
 }
 
 /// Rounds to three digits, since more would be noise. Adding zero turns -0 into 0.

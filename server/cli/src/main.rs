@@ -1,6 +1,7 @@
 //! The `banqi` command.
 
 mod board_args;
+mod columns;
 mod commands;
 mod draw;
 mod engines;

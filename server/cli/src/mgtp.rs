@@ -4,7 +4,7 @@ use std::io::{BufRead, Read, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use banqi_bots::{BotSpec, Clock};
+use banqi_bots::{Clock, LoadedBot};
 use banqi_rules::{Action, Color, Game, Ply, Repetition, Rules};
 
 /// The platform's no-progress limit, which holds until it names another.
@@ -33,7 +33,7 @@ const COMMANDS: [&str; 18] = [
 ];
 
 pub(crate) struct Engine {
-    bot: BotSpec,
+    bot: LoadedBot,
     seed: u64,
     rules: Rules,
     plies: Vec<Ply>,
@@ -44,7 +44,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) const fn new(
-        bot: BotSpec,
+        bot: LoadedBot,
         seed: u64,
         no_progress: u32,
         repetition: Repetition,
@@ -105,7 +105,7 @@ impl Engine {
     fn answer(&mut self, request: &[&str]) -> Result<String> {
         match *request {
             ["protocol_version"] => return Ok("1.0.0".into()),
-            ["name"] => return Ok(format!("banqi {}", self.bot)),
+            ["name"] => return Ok(format!("banqi {}", self.bot.spec())),
             ["version"] => return Ok(env!("CARGO_PKG_VERSION").into()),
             ["known_command", name] => return Ok(COMMANDS.contains(&name).to_string()),
             ["list_commands"] => return Ok(COMMANDS.join(" ")),

@@ -32,7 +32,11 @@ impl FromStr for PlayerArg {
         let (kind, name) = match prefix {
             "bot" => {
                 let spec = rest.parse::<BotSpec>().map_err(|cause| cause.to_string())?;
-                (PlayerKind::Bot(spec.to_string()), rest.into())
+                // A path would make too long a name, so such a bot goes by its network's file.
+                let name = spec
+                    .net()
+                    .map_or(rest.into(), |net| shortened(net.file_stem()));
+                (PlayerKind::Bot(spec.to_string()), name)
             }
             "remote" => (
                 PlayerKind::Remote,

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use banqi_bots::{BotSpec, Clock};
+use banqi_bots::{Clock, LoadedBot};
 use banqi_client::{Bot, Decision, Turn};
 use banqi_protocol::GameStart;
 use banqi_rules::Game;
 use sha2::{Digest, Sha256};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct BuiltInBot {
-    spec: BotSpec,
+    bot: LoadedBot,
     seed: i64,
 }
 
 impl BuiltInBot {
     /// With a seed, the bot makes the same choices whenever the deal is the same.
-    pub fn new(spec: BotSpec, seed: Option<i64>) -> Self {
+    pub fn new(bot: LoadedBot, seed: Option<i64>) -> Self {
         Self {
-            spec,
+            bot,
             seed: seed.unwrap_or_else(rand::random),
         }
     }
@@ -31,7 +31,7 @@ impl BuiltInBot {
         seed.copy_from_slice(&Sha256::digest(game)[..8]);
 
         Question {
-            spec: self.spec,
+            bot: self.bot.clone(),
             game: turn.game().clone(),
             clock: clock_of(start, turn.time_left()),
             seed: u64::from_be_bytes(seed),
@@ -48,7 +48,7 @@ impl Bot for BuiltInBot {
 /// All that a bot needs for one move, so that any thread can make it.
 #[derive(Debug)]
 pub(crate) struct Question {
-    spec: BotSpec,
+    bot: LoadedBot,
     game: Game,
     pub(crate) clock: Clock,
     seed: u64,
@@ -56,7 +56,7 @@ pub(crate) struct Question {
 
 impl Question {
     pub(crate) fn answer(self) -> Decision {
-        match self.spec.choose(&self.game, self.clock, self.seed) {
+        match self.bot.choose(&self.game, self.clock, self.seed) {
             Some(choice) => Decision::play(choice.action).with_info(choice.info),
             None => Decision::resign(),
         }

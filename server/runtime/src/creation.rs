@@ -1,5 +1,6 @@
 //! Storing the tournaments whose files come over HTTP.
 
+use banqi_bots::BotSpec;
 use banqi_config::TournamentFile;
 use banqi_tournament::PlayerKind;
 use banqi_web::{Creation, CreationError};
@@ -80,6 +81,13 @@ fn plan_of(file: &[u8]) -> Result<Plan, RuntimeError> {
     for (entrant, place) in file.definition.entrants.iter().zip(&file.player_places) {
         if matches!(entrant.kind, PlayerKind::Engine(_)) {
             return Err(RuntimeError::EngineOverHttp { line: place.line });
+        }
+        if let PlayerKind::Bot(spec) = &entrant.kind
+            && spec
+                .parse::<BotSpec>()
+                .is_ok_and(|spec| spec.net().is_some())
+        {
+            return Err(RuntimeError::NetworkOverHttp { line: place.line });
         }
     }
 

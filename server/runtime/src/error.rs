@@ -30,6 +30,11 @@ pub enum RuntimeError {
          `banqi serve`, or enter the engine as a remote player and run `banqi connect`"
     )]
     EngineOverHttp { line: usize },
+    #[error(
+        "line {line}: a server reads no network that is named over HTTP; give this file to \
+         `banqi serve`, or enter the bot as a remote player and run `banqi bot`"
+    )]
+    NetworkOverHttp { line: usize },
     #[error("there is a tournament named {0:?} already; choose another name")]
     NameTaken(String),
 }

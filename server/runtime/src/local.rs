@@ -62,7 +62,10 @@ impl LocalLogin {
             .max_games(max_games);
 
         match self.player.program {
-            Program::Bot(bot) => client.play(move || bot).await.map_err(RuntimeError::Bot)?,
+            Program::Bot(bot) => client
+                .play(move || bot.clone())
+                .await
+                .map_err(RuntimeError::Bot)?,
             Program::ModestBot(bot) => {
                 let played = client.play(move || bot.clone());
                 played.await.map_err(RuntimeError::Bot)?

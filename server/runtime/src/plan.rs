@@ -1,9 +1,10 @@
 //! From a tournament's definition to something that can be hosted on this machine.
 
 use std::error::Error;
-use std::path::absolute;
+use std::path::{Path, absolute};
 use std::sync::Arc;
 
+use banqi_bots::LoadedBot;
 use banqi_bridge::{Bridge, Cores, Engine, EngineError, Logs, Meters, OnChange, Pin, Protocol};
 use banqi_store::{Store, StoreError};
 use banqi_tournament::{Definition, Entrant, Hosting, PlayerId, PlayerKind, UpdateStep};
@@ -82,7 +83,8 @@ impl Plan {
                 .collect());
         }
 
-        let mut plan = Self::without_engines(definition, hosting).map_err(|error| vec![error])?;
+        let mut plan =
+            Self::with_bots(definition, hosting, folders.base).map_err(|error| vec![error])?;
         for (player, cause) in broken {
             plan.add(
                 player,
@@ -148,13 +150,26 @@ impl Plan {
         definition: Definition,
         hosting: Hosting,
     ) -> Result<Self, PlanError> {
+        Self::with_bots(definition, hosting, Path::new(""))
+    }
+
+    /// The paths of the bots' networks start from `base`.
+    fn with_bots(
+        mut definition: Definition,
+        hosting: Hosting,
+        base: &Path,
+    ) -> Result<Self, PlanError> {
         let mut local_players = Vec::new();
         for player in definition.players() {
             if let PlayerKind::Bot(spec) = &definition[player].kind {
                 let spec = spec.parse().map_err(blame(player))?;
+                let bot = LoadedBot::new(spec, base).map_err(blame(player))?;
+                if bot.spec().net().is_some() {
+                    definition[player].files = bot.network_checksum();
+                }
                 local_players.push(LocalPlayer {
                     name: definition.name_of(player).to_owned(),
-                    program: Program::Bot(BuiltInBot::new(spec, definition.terms.seed)),
+                    program: Program::Bot(BuiltInBot::new(bot, definition.terms.seed)),
                 });
             }
         }

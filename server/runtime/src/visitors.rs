@@ -22,13 +22,15 @@ pub const CASUAL_CLOCK: TimeControl =
     TimeControl::new(Duration::from_mins(10), Duration::from_secs(5));
 
 /// Their names and their specs, from the weakest.
-const OPPONENTS: [(&str, &str); 6] = [
+const OPPONENTS: [(&str, &str); 8] = [
     ("random", "random"),
     ("greedy", "greedy"),
     ("alphabeta-weak", "alphabeta:level=weak"),
     ("mcts", "mcts"),
     ("alphabeta", "alphabeta"),
     ("alphabeta-strong", "alphabeta:level=strong"),
+    ("zero", "zero:level=strong"),
+    ("nnue", "nnue:level=strong"),
 ];
 const LONGEST_THOUGHT: Duration = Duration::from_secs(1);
 /// No move comes sooner, so that not even a script in a visitor's seat can keep the database busy.
@@ -72,7 +74,8 @@ impl Plan {
         let mut plan = Self::without_engines(definition, hosting)?;
         let thinker = Thinker::start();
         for player in &mut plan.local_players {
-            if let Program::Bot(bot) = player.program {
+            if let Program::Bot(bot) = &player.program {
+                let bot = bot.clone();
                 let thinker = Arc::clone(&thinker);
                 player.program = Program::ModestBot(ModestBot { bot, thinker });
             }

@@ -4,15 +4,20 @@ mod search;
 mod transpositions;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use banqi_rules::{Action, Game};
+use banqi_rules::Action;
 
-use self::search::{FEW_FACE_DOWN, Search, flip_reduction};
+use self::search::{FEW_FACE_DOWN, Search, Shared, flip_reduction};
+use self::transpositions::TranspositionTable;
 use crate::board::{Board, Move};
 use crate::budget::{Budget, Clock};
 use crate::evaluation::{PROVEN, Score, WIN};
 use crate::history::History;
+use crate::network::Network;
 use crate::search_result::SearchResult;
+use crate::task::Task;
 
 pub(crate) const MOST_DEPTH: u32 = 60;
 /// A side that is ahead pays this for each earlier visit to a position, so that it tries something
@@ -64,35 +69,58 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    /// `actions` must not be empty. The first of equal ones is preferred. Depth 1 is always
-    /// finished.
-    pub(crate) fn run(game: &Game, actions: &[Action], most_depth: u32, budget: Budget) -> Self {
-        let candidates = actions
-            .iter()
-            .map(|&action| Candidate {
-                step: action.into(),
-                score: 0,
-                flip_mean: None,
-            })
-            .collect();
-        let size = budget
-            .expected_nodes
-            .min(1024_usize.saturating_mul(3_usize.saturating_pow(most_depth)));
-        let mut analysis = Self {
-            search: Search::new(History::of(game), size),
-            board: Board::of(game),
-            candidates,
-            depth: 0,
+    /// Searches with `network`, or else with the formula. Depth 1 is always finished.
+    ///
+    /// Further threads make the same search in another order, and help through the shared table.
+    pub(crate) fn run(task: &Task, network: Option<&Arc<Network>>) -> Self {
+        let within_depth = 1024_usize.saturating_mul(3_usize.saturating_pow(task.most_depth));
+        let size = task.budget.expected_nodes.min(within_depth);
+        let shared = Shared {
+            table: Arc::new(TranspositionTable::for_nodes(
+                size.saturating_mul(task.threads),
+            )),
+            is_over: Arc::default(),
         };
 
-        while analysis.depth < most_depth
-            && analysis.result().score.abs() <= PROVEN
-            && analysis.deepen()
-        {
-            analysis.depth += 1;
-            analysis.search.budget.get_or_insert(budget);
-        }
+        let (mut analysis, helpers) = task.on_threads(|thread| {
+            let mut analysis = Self::new(task, network, shared.clone());
+            analysis.candidates.rotate_left(thread % task.actions.len());
+            analysis.depth = thread as u32 % 2;
+            analysis.iterate(task);
+            if thread == 0 {
+                shared.is_over.store(true, Relaxed);
+            }
+            analysis
+        });
+        shared.is_over.store(false, Relaxed);
+        analysis.search.evaluator.nodes += helpers.iter().map(Self::nodes).sum::<u64>();
         analysis
+    }
+
+    fn new(task: &Task, network: Option<&Arc<Network>>, shared: Shared) -> Self {
+        let candidate = |&action: &Action| Candidate {
+            step: action.into(),
+            score: 0,
+            flip_mean: None,
+        };
+        Self {
+            search: Search::new(History::of(task.game), network, shared),
+            board: Board::of(task.game),
+            candidates: task.actions.iter().map(candidate).collect(),
+            depth: 0,
+        }
+    }
+
+    fn iterate(&mut self, task: &Task) {
+        // This gives a network the sums from which it updates those of the first ply.
+        self.search.evaluator.score(&self.board, 0);
+        while self.depth < task.most_depth
+            && self.candidates[0].score.abs() <= PROVEN
+            && self.deepen()
+        {
+            self.depth += 1;
+            self.search.budget.get_or_insert(task.budget);
+        }
     }
 
     pub(crate) fn result(&self) -> SearchResult {
@@ -102,6 +130,7 @@ impl Analysis {
             score: best.score,
             depth: self.depth,
             nodes: self.nodes(),
+            action_values: Vec::new(),
         }
     }
 
@@ -163,12 +192,12 @@ impl Analysis {
 
         // The shallow search gets an empty table, or it would find the deeper results there.
         let passed = self.board.passed();
-        let mut fresh = Search::new(self.search.history.clone(), 1 << (2 * shallow).min(20));
-        fresh.budget = self.search.budget;
-        fresh.evaluator.nodes = self.nodes();
-        let shallow_score = fresh.search_child(&passed, Move::default(), shallow, -WIN, WIN);
-        self.search.evaluator.nodes = fresh.evaluator.nodes;
-        self.search.has_stopped = fresh.has_stopped;
+        let empty = Arc::new(TranspositionTable::for_nodes(1 << (2 * shallow).min(20)));
+        let table = std::mem::replace(&mut self.search.shared.table, empty);
+        let shallow_score = self
+            .search
+            .search_child(&passed, Move::default(), shallow, -WIN, WIN);
+        self.search.shared.table = table;
 
         let deep_score = self
             .search

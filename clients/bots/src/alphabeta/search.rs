@@ -1,5 +1,9 @@
 //! The search below the root: principal variation search, with Star1 at the flips.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use arrayvec::ArrayVec;
 
 use super::transpositions::{Bound, Entry, TranspositionTable};
@@ -7,6 +11,7 @@ use crate::board::{Board, Move, Moves, squares};
 use crate::budget::Budget;
 use crate::evaluation::{Evaluator, Score, WIN};
 use crate::history::History;
+use crate::network::Network;
 
 /// With more pieces than this face down, the search assumes that some flip is harmless, and tries a
 /// pass instead of every flip.
@@ -14,6 +19,16 @@ pub(super) const FEW_FACE_DOWN: u32 = 3;
 /// The most that a ply without a capture is expected to gain.
 const FUTILITY: Score = WIN / 12;
 const MOST_PLIES: usize = 128;
+/// Captures are tried in this order of their victims, by kind.
+const VICTIM_PRIORITY: [i32; 7] = [6, 5, 3, 2, 1, 4, 0];
+
+/// What the threads of one search have in common.
+#[derive(Clone)]
+pub(super) struct Shared {
+    pub(super) table: Arc<TranspositionTable>,
+    /// Whether the first thread has its answer.
+    pub(super) is_over: Arc<AtomicBool>,
+}
 
 pub(super) struct Search {
     pub(super) evaluator: Evaluator,
@@ -22,7 +37,7 @@ pub(super) struct Search {
     pub(super) budget: Option<Budget>,
     /// Whether the budget has run out. Scores mean nothing from then on.
     pub(super) has_stopped: bool,
-    table: TranspositionTable,
+    pub(super) shared: Shared,
     killers: [Move; MOST_PLIES],
     /// How well the steps of each piece to each square have done.
     history_scores: [[i32; 32]; 14],
@@ -69,13 +84,13 @@ pub(super) fn flip_reduction(board: &Board) -> i32 {
 }
 
 impl Search {
-    pub(super) fn new(history: History, nodes: usize) -> Self {
+    pub(super) fn new(history: History, network: Option<&Arc<Network>>, shared: Shared) -> Self {
         Self {
-            evaluator: Evaluator::new(history.no_progress),
+            evaluator: Evaluator::new(network, history.no_progress),
             history,
             budget: None,
             has_stopped: false,
-            table: TranspositionTable::for_nodes(nodes),
+            shared,
             killers: [Move::default(); MOST_PLIES],
             history_scores: [[0; 32]; 14],
         }
@@ -144,17 +159,16 @@ impl Search {
         }
 
         self.evaluator.nodes += 1;
-        self.has_stopped = self
-            .budget
-            .as_mut()
-            .is_some_and(|budget| budget.is_spent(self.evaluator.nodes));
+        self.has_stopped = self.budget.as_mut().is_some_and(|budget| {
+            budget.is_spent(self.evaluator.nodes) || self.shared.is_over.load(Relaxed)
+        });
         if self.has_stopped {
             return 0;
         }
 
         let hash = board.hash();
         let mut hash_move = Move::default();
-        if let Some(entry) = self.table.get(hash, ply) {
+        if let Some(entry) = self.shared.table.get(hash, ply) {
             if entry.causes_cutoff(depth, alpha, beta) {
                 return entry.score;
             }
@@ -175,16 +189,13 @@ impl Search {
             } else {
                 best
             };
-            self.table.put(
-                Entry {
-                    hash,
-                    score,
-                    best,
-                    depth: depth as i8,
-                    bound,
-                },
-                ply,
-            );
+            let entry = Entry {
+                score,
+                best,
+                depth,
+                bound,
+            };
+            self.shared.table.put(hash, entry, ply);
         }
         score
     }
@@ -203,10 +214,13 @@ impl Search {
             step: Move::default(),
         };
 
+        // Every node is judged, since a network updates its sums from the ply before.
+        let standing = self.evaluator.score(board, self.history.ply());
+
         // Futility pruning: near the leaves, only a capture can make up for a large deficit.
         let mut is_futile = false;
         if depth <= 2 && beta - alpha == 1 {
-            let at_best = self.evaluator.score(board) + FUTILITY * depth;
+            let at_best = standing + FUTILITY * depth;
             if at_best <= alpha {
                 is_futile = true;
                 best.score = at_best;
@@ -293,7 +307,7 @@ impl Search {
 
     /// The captures and steps, each with its priority.
     fn prioritized_moves(
-        &mut self,
+        &self,
         board: &Board,
         hash_move: Move,
         only_captures: bool,
@@ -304,13 +318,10 @@ impl Search {
             board.add_steps(&mut moves);
         }
 
-        let worth = self.evaluator.worth(board);
         let killer = self.killers[self.history.ply() as usize];
         let priority = |step: Move| match step {
             _ if step == hash_move => i32::MAX,
-            _ if board.is_capture(step) => {
-                (1 << 30) + (worth[board.piece_at(step.to)] * 100.0) as i32
-            }
+            _ if board.is_capture(step) => (1 << 30) + VICTIM_PRIORITY[board.piece_at(step.to) % 7],
             _ if step == killer => 1 << 29,
             _ => self.history_scores[board.piece_at(step.from)][usize::from(step.to)],
         };

@@ -7,16 +7,16 @@ mod techniques;
 
 use std::ops::Range;
 
-use banqi_rules::{Action, Game};
+use banqi_rules::Game;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use self::playout::Playouts;
-pub use self::techniques::Techniques;
+pub(crate) use self::techniques::Techniques;
 use crate::board::{Board, Move};
-use crate::budget::Budget;
 use crate::evaluation::{Evaluator, PROVEN, Score, WIN, squash, unsquash};
 use crate::history::History;
 use crate::search_result::SearchResult;
+use crate::task::Task;
 
 /// This many nodes take 64 MiB. A full tree grows no more, and its leaves go on being played out.
 const MOST_NODES: usize = 1 << 21;
@@ -42,17 +42,14 @@ struct Node {
     minimax: f32,
 }
 
-/// Finds the best of `actions`, which must not be empty.
 pub(crate) fn search(
-    game: &Game,
-    actions: &[Action],
+    task: &Task,
     techniques: Techniques,
-    most_depth: u32,
-    mut budget: Budget,
     random: Xoshiro256PlusPlus,
 ) -> SearchResult {
-    let board = Board::of(game);
-    let mut tree = Tree::new(game, techniques, most_depth, random);
+    let mut budget = task.budget;
+    let board = Board::of(task.game);
+    let mut tree = Tree::new(task.game, techniques, task.most_depth, random);
     if techniques.early_termination {
         let limit = PROVEN * 99 / 100;
         let score = tree
@@ -61,7 +58,11 @@ pub(crate) fn search(
             .clamp(-limit, limit);
         tree.root_lead = unsquash(score as f32 / WIN as f32) * sign(board.side);
     }
-    tree.expand(ROOT, &board, actions.iter().map(|&action| action.into()));
+    tree.expand(
+        ROOT,
+        &board,
+        task.actions.iter().map(|&action| action.into()),
+    );
 
     // A minimax value of -1 at the root is a proven win for the side to move.
     while !budget.is_spent(tree.evaluator.nodes) && tree.nodes[ROOT].minimax > -1.0 {
@@ -78,6 +79,7 @@ pub(crate) fn search(
         score: (squash(lead) * PROVEN as f32) as Score,
         depth: tree.depth,
         nodes: tree.evaluator.nodes,
+        action_values: Vec::new(),
     }
 }
 
@@ -106,7 +108,7 @@ impl Tree {
             nodes: vec![Node::default()],
             techniques,
             most_depth,
-            evaluator: Evaluator::new(history.no_progress),
+            evaluator: Evaluator::new(None, history.no_progress),
             history,
             playouts: Playouts::new(game, random),
             root_lead: 0.0,

@@ -1,7 +1,7 @@
 //! The optional techniques of the tree search, and the constants that suit each choice of them.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Techniques {
+pub(crate) struct Techniques {
     /// A playout ends after a few plies, with the evaluation.
     pub early_termination: bool,
     /// Each node also has the minimax value of the evaluations below it.

@@ -1,5 +1,5 @@
 use anyhow::{Context, Result};
-use banqi_bots::BotSpec;
+use banqi_bots::LoadedBot;
 use banqi_rules::Repetition;
 use banqi_runtime::BuiltInBot;
 
@@ -9,9 +9,9 @@ use crate::mgtp::{Engine, PLATFORM_NO_PROGRESS};
 #[derive(clap::Args)]
 #[command(mut_arg("name", optional_with_mgtp))]
 pub(crate) struct Args {
-    /// random, greedy, alphabeta or mcts; options as alphabeta:level=strong
+    /// random, greedy, alphabeta, mcts, nnue or zero; options as nnue:level=strong
     #[arg(value_name = "KIND")]
-    spec: BotSpec,
+    bot: LoadedBot,
     /// The server, as HOST or HOST:PORT, with tls:// before it for TLS; standbys may follow,
     /// after commas
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7733")]
@@ -49,13 +49,16 @@ impl Args {
     pub(crate) async fn run(self) -> Result<()> {
         if self.mgtp {
             let seed = self.seed.map_or_else(rand::random, i64::cast_unsigned);
-            let engine = Engine::new(self.spec, seed, self.no_progress, self.repetition);
+            let engine = Engine::new(self.bot, seed, self.no_progress, self.repetition);
             return engine.converse(std::io::stdin().lock(), std::io::stdout().lock());
         }
 
         let login = self.login.context("give the player's --name")?;
-        let bot = BuiltInBot::new(self.spec, self.seed);
-        let standings = login.client(&self.connect).play(move || bot).await?;
+        let bot = BuiltInBot::new(self.bot, self.seed);
+        let standings = login
+            .client(&self.connect)
+            .play(move || bot.clone())
+            .await?;
         login.print_result(&standings)
     }
 }

@@ -18,6 +18,7 @@ mod play;
 mod publish;
 mod replay;
 mod run;
+mod selfplay;
 mod serve;
 mod standings;
 mod stats;
@@ -102,6 +103,8 @@ pub(crate) enum Command {
     Stats(stats::Args),
     /// Comment on games: the win rate after each ply, the errors, and the luck
     Annotate(annotate::Args),
+    /// Let a built-in bot play itself, and write the positions as training data
+    Selfplay(selfplay::Args),
     /// Count the leaves of the game tree, to test a move generator
     Perft(perft::Args),
     /// Print a script that completes banqi's commands in a shell
@@ -146,6 +149,7 @@ impl Command {
             Self::Analyze(args) => args.run(db).await,
             Self::Stats(args) => args.run(db).await,
             Self::Annotate(args) => args.run(db).await,
+            Self::Selfplay(args) => args.run(),
             Self::Perft(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

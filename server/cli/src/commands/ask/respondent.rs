@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
-use banqi_bots::BotSpec;
+use banqi_bots::LoadedBot;
 use banqi_bridge::{Echo, Engine, Logs, Reply};
 use banqi_protocol::GameStart;
 use banqi_rules::{BySeat, Info, Position};
@@ -24,7 +24,7 @@ const LOG_FOLDER: &str = "ask";
 const MOST_OUTPUT: usize = 1 << 20;
 
 pub(super) enum Respondent {
-    Bot(BotSpec),
+    Bot(LoadedBot),
     Engine(Box<Engine>, Logs),
 }
 
@@ -85,7 +85,7 @@ impl Respondent {
         let start = question.game_start();
         let (keep, kept) = mpsc::channel();
         let reply = match self {
-            Self::Bot(spec) => ask_bot(*spec, &start, question),
+            Self::Bot(bot) => ask_bot(bot, &start, question),
             Self::Engine(engine, logs) => {
                 let engine = (**engine).clone();
                 banqi_bridge::ask(engine, logs, start, &question.game, echo(output, keep)).await
@@ -119,10 +119,10 @@ impl Respondent {
     }
 }
 
-fn ask_bot(spec: BotSpec, start: &GameStart, question: &Question) -> Reply {
+fn ask_bot(bot: &LoadedBot, start: &GameStart, question: &Question) -> Reply {
     let asked = Instant::now();
     let clock = clock_of(start, BySeat::from(start.clock)[start.seat]);
-    let choice = spec.choose(&question.game, clock, 0);
+    let choice = bot.choose(&question.game, clock, 0);
     Reply {
         action: Ok(choice.as_ref().map(|choice| choice.action)),
         info: choice.map(|choice| choice.info).unwrap_or_default(),

@@ -1,18 +1,17 @@
 //! Games as a Parquet file, for `DuckDB` or Spark.
 
 use std::io::Write;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use banqi_formats::{PLAYOFF_TAG, Record, RecordedPly};
 use banqi_rules::{Deal, Seat, Secret};
 use banqi_source::UID_TAG;
 use banqi_tournament::{BYE_TAG, INFO_TAG, TIEBREAKS_TAG};
-use parquet::basic::{Compression, ZstdLevel};
-use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int64Type};
-use parquet::file::properties::WriterProperties;
-use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use parquet::data_type::{ByteArray, ByteArrayType, Int64Type};
+use parquet::file::writer::SerializedFileWriter;
+
+use crate::columns::{self, Group};
 
 const GAMES_PER_GROUP: usize = 8192;
 /// The columns are written in this order.
@@ -62,14 +61,14 @@ fn text(value: Option<impl ToString>) -> Option<ByteArray> {
     value.map(|value| value.to_string().into_bytes().into())
 }
 
+fn plies(game: &Record) -> &[RecordedPly] {
+    &game.plies
+}
+
 impl<W: Write + Send> Writer<W> {
     pub(super) fn new(out: W) -> Result<Self> {
-        let schema = Arc::new(parquet::schema::parser::parse_message_type(SCHEMA)?);
-        let properties = WriterProperties::builder()
-            .set_compression(Compression::ZSTD(ZstdLevel::default()))
-            .build();
         Ok(Self {
-            file: SerializedFileWriter::new(out, schema, Arc::new(properties))?,
+            file: columns::create(out, SCHEMA)?,
             group: Vec::new(),
         })
     }
@@ -91,10 +90,7 @@ impl<W: Write + Send> Writer<W> {
 
     fn flush(&mut self) -> Result<()> {
         let games = std::mem::take(&mut self.group);
-        let mut group = Group {
-            writer: self.file.next_row_group()?,
-            games: &games,
-        };
+        let mut group = Group::new(&mut self.file, &games)?;
         group.cells::<Int64Type>(|game| number(game.id.map(|id| id.0)))?;
         group.cells::<ByteArrayType>(|game| text(game.tournament.as_ref()))?;
         group.cells::<Int64Type>(|game| number(game.round))?;
@@ -117,8 +113,10 @@ impl<W: Write + Send> Writer<W> {
         group.cells::<Int64Type>(|game| number(game.superseded_by.map(|id| id.0)))?;
         group.cells::<ByteArrayType>(|game| text(game.secret.as_ref().map(Secret::reveal)))?;
         group.cells::<ByteArrayType>(|game| text(game.deal.as_ref().map(Deal::reveal)))?;
-        group.lists::<ByteArrayType>(|ply| text(Some(ply.ply)))?;
-        group.lists::<Int64Type>(|ply| number(ply.clock.map(|clock| clock.as_millis())))?;
+        group.lists::<ByteArrayType, _>(plies, |ply| text(Some(ply.ply)))?;
+        group.lists::<Int64Type, _>(plies, |ply| {
+            number(ply.clock.map(|clock| clock.as_millis()))
+        })?;
         group.cells::<ByteArrayType>(|game| text(game.tags.get(UID_TAG)))?;
         group.cells::<Int64Type>(|game| game.tags.get(PLAYOFF_TAG)?.parse().ok())?;
         for tag in [BYE_TAG, TIEBREAKS_TAG, INFO_TAG] {
@@ -132,65 +130,6 @@ impl<W: Write + Send> Writer<W> {
             group.cells::<Int64Type>(|game| milliseconds(game.time_control_of(seat)?.increment))?;
             group.cells::<Int64Type>(|game| milliseconds(game.move_times[seat]?))?;
         }
-        group.writer.close()?;
-        Ok(())
-    }
-}
-
-struct Group<'a, W: Write + Send> {
-    writer: SerializedRowGroupWriter<'a, W>,
-    games: &'a [Record],
-}
-
-impl<W: Write + Send> Group<'_, W> {
-    /// Writes a column that has one value for each game.
-    fn cells<T: DataType>(&mut self, cell: impl Fn(&Record) -> Option<T::T>) -> Result<()> {
-        let cells: Vec<_> = self.games.iter().map(cell).collect();
-        let defined: Vec<_> = cells.iter().map(|cell| i16::from(cell.is_some())).collect();
-        let values: Vec<_> = cells.into_iter().flatten().collect();
-        self.column::<T>(&values, &defined, None)
-    }
-
-    /// Writes a column that has, for each game, a list with an element for each ply.
-    fn lists<T: DataType>(&mut self, element: impl Fn(&RecordedPly) -> Option<T::T>) -> Result<()> {
-        // Parquet's definition levels, for this schema.
-        const EMPTY_LIST: i16 = 0;
-        const NULL_ELEMENT: i16 = 1;
-        const VALUE: i16 = 2;
-        // Parquet's repetition levels.
-        const NEW_LIST: i16 = 0;
-        const SAME_LIST: i16 = 1;
-
-        let mut values = Vec::new();
-        let mut defined = Vec::new();
-        let mut repeated = Vec::new();
-        for game in self.games {
-            if game.plies.is_empty() {
-                defined.push(EMPTY_LIST);
-                repeated.push(NEW_LIST);
-            }
-            for (index, value) in game.plies.iter().map(&element).enumerate() {
-                defined.push(if value.is_some() { VALUE } else { NULL_ELEMENT });
-                repeated.push(if index == 0 { NEW_LIST } else { SAME_LIST });
-                values.extend(value);
-            }
-        }
-        self.column::<T>(&values, &defined, Some(&repeated))
-    }
-
-    fn column<T: DataType>(
-        &mut self,
-        values: &[T::T],
-        defined: &[i16],
-        repeated: Option<&[i16]>,
-    ) -> Result<()> {
-        let mut column = self
-            .writer
-            .next_column()?
-            .context("the schema has too few columns")?;
-        column
-            .typed::<T>()
-            .write_batch(values, Some(defined), repeated)?;
-        Ok(column.close()?)
+        group.close()
     }
 }

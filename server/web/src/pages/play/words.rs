@@ -89,9 +89,14 @@ pub(super) fn about_opponent(frame: &Frame, name: &str) -> &'static str {
             "會模擬數千種後續變化。",
         ),
         "alphabeta" => frame.t("A serious opponent.", "不容小覷的對手。"),
-        "alphabeta-strong" => frame.t(
-            "The strongest here. It thinks for up to a second.",
-            "這裡最強的對手，每手最多想一秒。",
+        "alphabeta-strong" => frame.t("Thinks for up to a second.", "每手最多想一秒。"),
+        "zero" => frame.t(
+            "Taught itself the game, as AlphaZero did. Very strong.",
+            "像 AlphaZero 一樣自學成才，棋力很強。",
+        ),
+        "nnue" => frame.t(
+            "Looks far ahead, and judges with a neural network. Very strong.",
+            "算得很深，並以神經網路判斷局勢，棋力很強。",
         ),
         _ => "",
     }
