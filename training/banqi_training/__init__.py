@@ -1,0 +1,1 @@
+"""Trains the networks of banqi's learned engines. `docs/learning.md` is the manual."""
