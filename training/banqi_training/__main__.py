@@ -5,6 +5,7 @@ import math
 import os
 import random
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -40,10 +41,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("folder", type=Path, help="where the games and the networks go")
     for flag, kind, default, meaning in [
         ("--generations", count, 20, "how many the folder is to hold in the end"),
-        ("--games", count, 1000, "the games of self-play in a generation"),
+        ("--games", count, 5000, "the games of self-play in a generation"),
         ("--window", count, 8, "learn from the games of this many generations"),
-        ("--reuse", amount, 10.0, "the samples to learn from, for each new position"),
-        ("--rate", amount, 0.002, "the learning rate"),
+        ("--reuse", amount, 2.5, "the samples to learn from, for each new position"),
+        ("--rate", amount, 0.008, "the learning rate"),
         ("--match-games", even_count, 200, "the games of each test"),
         ("--cores", count, os.cpu_count() or 1, "the cores to use"),
     ]:
@@ -112,6 +113,8 @@ def train(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
+    # As an exception, a request to stop also ends the `banqi` that is playing.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         train(parse_arguments())
     except (TrainingError, OSError) as cause:

@@ -15,6 +15,6 @@ class Engine:
     yardstick_nodes: int
 
 
-NNUE = Engine("nnue", False, "alphabeta", 1500, "alphabeta:nodes=1000", 1000)
-ZERO = Engine("zero", True, None, 200, "mcts:nodes=1000", 200)
+NNUE = Engine("nnue", False, "alphabeta", 400, "alphabeta:nodes=1000", 1000)
+ZERO = Engine("zero", True, None, 60, "mcts:nodes=1000", 200)
 ENGINES = {engine.name: engine for engine in (NNUE, ZERO)}
