@@ -1,6 +1,6 @@
 //! Fits the win rates of `annotate` to half of the real games, and tries them on the other half.
 
-use banqi_bots::{Comment, STEEPNESS};
+use banqi_bots::{Calibration, Comment};
 use banqi_formats::{Reader, Record};
 use banqi_rules::{Game, Repetition, Rules, Seat};
 use rayon::prelude::*;
@@ -9,10 +9,13 @@ use crate::support::shared_data;
 
 /// Only one ply in so many is taken, since neighbouring plies tell much the same.
 const PLIES_A_SAMPLE: usize = 45;
+/// The fit goes through the parameters this many times, since each one's best depends on the rest.
+const FITTING_ROUNDS: usize = 40;
 
 /// One player's points from a game, as predicted at one ply and as they came out.
-#[derive(Clone, Copy)]
 struct Sample {
+    /// The game before that ply.
+    game: Game,
     predicted: f64,
     actual: f64,
 }
@@ -26,11 +29,14 @@ impl Sample {
         Self {
             predicted: 1.0 - self.predicted,
             actual: 1.0 - self.actual,
+            ..self
         }
     }
 
-    /// The squared error that the prediction would have with its steepness times `factor`.
-    fn error_with(self, factor: f64) -> f64 {
+    /// The squared error that the prediction would have with another calibration.
+    fn error_with(&self, calibration: Calibration) -> f64 {
+        let steepness = |calibration: Calibration| calibration.curve(&self.game).steepness;
+        let factor = steepness(calibration) / steepness(Calibration::NETWORK);
         let win = self.predicted.powf(factor);
         let loss = (1.0 - self.predicted).powf(factor);
         (win / (win + loss) - self.actual).powi(2)
@@ -46,19 +52,18 @@ pub(crate) fn run() {
         .collect();
 
     let fitting = samples_of_half(&games, 0);
+    println!("{} games, with {:?}", games.len(), Calibration::NETWORK);
     println!(
-        "{} games. STEEPNESS is {STEEPNESS}; {} plies of one half give {:.2}",
-        games.len(),
+        "{} plies of one half give {:.3?}",
         fitting.len(),
-        best_factor(&fitting) * STEEPNESS
+        fit(&fitting)
     );
 
     let held_out = samples_of_half(&games, 1);
-    let errors = held_out.iter().map(|sample| sample.error_with(1.0));
     println!(
         "The other half has {} plies, and a Brier score of {:.4}",
         held_out.len(),
-        errors.sum::<f64>() / held_out.len() as f64
+        brier_score(&held_out, Calibration::NETWORK)
     );
     print_by_tenths(held_out);
 }
@@ -84,6 +89,7 @@ fn samples(record: &Record, offset: usize) -> Vec<Sample> {
         if before % PLIES_A_SAMPLE == offset {
             let comment = Comment::on(&game, ply, Comment::USUAL_NODES).unwrap();
             samples.push(Sample {
+                game: game.clone(),
                 predicted: comment.win_rate,
                 actual,
             });
@@ -93,12 +99,33 @@ fn samples(record: &Record, offset: usize) -> Vec<Sample> {
     samples
 }
 
-fn best_factor(samples: &[Sample]) -> f64 {
-    let error = |factor| -> f64 { samples.iter().map(|sample| sample.error_with(factor)).sum() };
-    (20..300)
-        .map(|percent| f64::from(percent) / 100.0)
-        .min_by(|&a, &b| error(a).total_cmp(&error(b)))
-        .unwrap()
+fn brier_score(samples: &[Sample], calibration: Calibration) -> f64 {
+    let errors = samples.iter().map(|sample| sample.error_with(calibration));
+    errors.sum::<f64>() / samples.len() as f64
+}
+
+/// Descends one parameter at a time.
+fn fit(samples: &[Sample]) -> Calibration {
+    let parameters: [fn(&mut Calibration) -> &mut f64; 3] = [
+        |calibration| &mut calibration.steepness,
+        |calibration| &mut calibration.decay_for_a_piece,
+        |calibration| &mut calibration.decay_to_the_draw,
+    ];
+    let mut best = Calibration::NETWORK;
+    for _ in 0..FITTING_ROUNDS {
+        for parameter in parameters {
+            let trials = [1.0, 0.9, 0.97, 0.99, 1.01, 1.03, 1.1].map(|factor| {
+                let mut trial = best;
+                *parameter(&mut trial) *= factor;
+                (brier_score(samples, trial), trial)
+            });
+            (_, best) = trials
+                .into_iter()
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .unwrap();
+        }
+    }
+    best
 }
 
 fn print_by_tenths(samples: Vec<Sample>) {

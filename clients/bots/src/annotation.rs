@@ -8,7 +8,7 @@ use crate::budget::{Budget, Clock};
 use crate::evaluation::Score;
 use crate::network::Network;
 use crate::task::Task;
-use crate::win_rate::{Calibration, rounded};
+use crate::win_rate::{Calibration, Curve, rounded};
 
 /// A smaller loss is within the search's own noise, and counts as none.
 const LEAST_ERROR: f64 = 0.01;
@@ -91,15 +91,16 @@ impl Comment {
 
         let budget = nodes.saturating_mul(EXACT_SCORE_BUDGET);
         let [own_scores, best_scores] = analysis.exact_scores_within([action, best], budget);
-        let expected = expected_win_rate(action, &own_scores, pool);
-        let error = expected_win_rate(best, &best_scores, pool) - expected;
+        let curve = Calibration::NETWORK.curve(game);
+        let expected = expected_win_rate(action, &own_scores, pool, curve);
+        let error = expected_win_rate(best, &best_scores, pool, curve) - expected;
         let is_error = best != action && error >= LEAST_ERROR;
 
         let mut actual = expected;
         let mut outcomes = Vec::new();
         if let Ply::Flip(_, shown) = played {
             for ((piece, count), score) in pool.counts().zip(own_scores) {
-                let rate = win_rate(score);
+                let rate = curve.win_rate(score);
                 if piece == shown {
                     actual = rate;
                 }
@@ -140,18 +141,14 @@ impl Comment {
     }
 }
 
-fn win_rate(score: Score) -> f64 {
-    Calibration::NETWORK.win_rate(score)
-}
-
 /// The win rate of an action, from its one score or the scores of a flip's outcomes.
-fn expected_win_rate(action: Action, scores: &[Score], pool: &Pool) -> f64 {
+fn expected_win_rate(action: Action, scores: &[Score], pool: &Pool, curve: Curve) -> f64 {
     if let Action::Move(..) = action {
-        return win_rate(scores[0]);
+        return curve.win_rate(scores[0]);
     }
     pool.counts()
         .zip(scores)
-        .map(|((_, count), &score)| f64::from(count) * win_rate(score) / pool.len() as f64)
+        .map(|((_, count), &score)| f64::from(count) * curve.win_rate(score) / pool.len() as f64)
         .sum()
 }
 

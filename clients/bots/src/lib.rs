@@ -42,4 +42,4 @@ pub use selfplay::{Sample, SelfPlay};
 pub use spec::{BotSpec, SpecError};
 pub use turning_points::{AnnotationReport, Cause, TurningPoint};
 pub use weights::Weights;
-pub use win_rate::{STEEPNESS, percent, points};
+pub use win_rate::{Calibration, Curve, percent, points};

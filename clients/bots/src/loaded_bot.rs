@@ -101,7 +101,7 @@ impl LoadedBot {
             Calibration::FORMULA
         };
         let mut choice = Choice::from(result.action);
-        choice.info.win_rate = Some(rounded(calibration.win_rate(result.score)));
+        choice.info.win_rate = Some(rounded(calibration.curve(game).win_rate(result.score)));
         choice.info.depth = Some(result.depth);
         choice.info.nodes = Some(result.nodes);
         Some(choice)

@@ -60,6 +60,10 @@ impl SelfPlay {
     }
 
     /// Plays the game with this `number`, which the same `seed` always plays alike.
+    #[allow(
+        clippy::missing_panics_doc,
+        reason = "only a fault of the search could cause it"
+    )]
     pub fn play(&self, seed: u64, number: u64) -> Vec<Sample> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(mix(seed).wrapping_add(number));
         let deal = Deal::derive(&Secret::from_bytes(random.random()), &BySeat::default());

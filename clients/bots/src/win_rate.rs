@@ -1,22 +1,55 @@
 //! Turns a search's score into the share of the points that real games bring from such a position.
 
+use banqi_rules::Game;
+
+use crate::board::Board;
 use crate::evaluation::{PROVEN, Score, WIN, unsquash};
 
-/// The log-odds for a network's lead of 1, as `cargo bench -p banqi -- calibration` fits it.
-pub const STEEPNESS: f64 = 1.5;
-
 /// How the scores of one evaluation turn into win rates.
-#[derive(Clone, Copy)]
-pub(crate) struct Calibration {
-    steepness: f64,
+#[derive(Clone, Copy, Debug)]
+pub struct Calibration {
+    /// The log-odds for a lead of 1, at the start of a game.
+    pub steepness: f64,
+    /// How fast they decay with each face-up piece, since more can then go wrong.
+    pub decay_for_a_piece: f64,
+    /// How far they decay by the no-progress limit, since a lead that lies unused often stays so.
+    pub decay_to_the_draw: f64,
 }
 
 impl Calibration {
-    pub(crate) const NETWORK: Self = Self {
-        steepness: STEEPNESS,
+    /// As `cargo bench -p banqi -- calibration` fits it.
+    pub const NETWORK: Self = Self {
+        steepness: 2.1,
+        decay_for_a_piece: 0.085,
+        decay_to_the_draw: 0.65,
     };
-    pub(crate) const FORMULA: Self = Self { steepness: 0.9 };
+    pub(crate) const FORMULA: Self = Self {
+        steepness: 0.9,
+        decay_for_a_piece: 0.0,
+        decay_to_the_draw: 0.0,
+    };
 
+    /// The curve for all scores of a search from where `game` stands.
+    pub fn curve(self, game: &Game) -> Curve {
+        let [red, black] = Board::of(game).colors;
+        let face_up = f64::from((red | black).count_ones());
+        let limit = game.no_progress().unwrap_or(u32::MAX);
+        let spent = game.quiet_plies() as f64 / f64::from(limit);
+        let decay = self.decay_for_a_piece * face_up + self.decay_to_the_draw * spent;
+        Curve {
+            steepness: self.steepness * (-decay).exp(),
+        }
+    }
+}
+
+/// A logistic curve.
+#[derive(Clone, Copy, Debug)]
+pub struct Curve {
+    /// The log-odds for a lead of 1.
+    pub steepness: f64,
+}
+
+impl Curve {
     /// The expected share of the points, in which a draw counts half.
     pub(crate) fn win_rate(self, score: Score) -> f64 {
         if score.abs() > PROVEN {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-const GAMES_PER_FILE: u64 = 50;
+const GAMES_PER_FILE: usize = 50;
 const MANIFEST: &str = "selfplay.json";
 
 /// All but the seed that decides how a game goes.
@@ -76,7 +76,7 @@ impl Folder {
     }
 
     /// The first `games` games that no file holds yet, as a range for each file to come.
-    pub(super) fn missing_batches(&self, games: u64) -> Result<Vec<Range<u64>>> {
+    pub(super) fn missing_batches(&self, games: usize) -> Result<Vec<Range<usize>>> {
         let mut written = Vec::new();
         for entry in fs::read_dir(&self.path)? {
             written.extend(self.games_in(&entry?.file_name().to_string_lossy()));
@@ -88,14 +88,14 @@ impl Folder {
         let mut next = 0;
         for range in written {
             let gap_end = range.start.min(games);
-            let starts = (next..gap_end).step_by(GAMES_PER_FILE as usize);
+            let starts = (next..gap_end).step_by(GAMES_PER_FILE);
             batches.extend(starts.map(|start| start..gap_end.min(start + GAMES_PER_FILE)));
             next = next.max(range.end);
         }
         Ok(batches)
     }
 
-    pub(super) fn write(&self, games: &Range<u64>, bytes: &[u8]) -> Result<()> {
+    pub(super) fn write(&self, games: &Range<usize>, bytes: &[u8]) -> Result<()> {
         let name = format!(
             "{}-{:08}-{:08}.parquet",
             self.seed,
@@ -106,10 +106,10 @@ impl Folder {
     }
 
     /// The games of this run that a file of this name holds.
-    fn games_in(&self, name: &str) -> Option<Range<u64>> {
+    fn games_in(&self, name: &str) -> Option<Range<usize>> {
         let numbers = name.strip_prefix(&format!("{}-", self.seed))?;
         let (first, last) = numbers.strip_suffix(".parquet")?.split_once('-')?;
-        Some(first.parse().ok()?..last.parse::<u64>().ok()?.checked_add(1)?)
+        Some(first.parse().ok()?..last.parse::<usize>().ok()?.checked_add(1)?)
     }
 }
 

@@ -12,6 +12,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use banqi_bots::{LoadedBot, SelfPlay};
 use banqi_rules::{Repetition, Rules};
+use clap::builder::RangedU64ValueParser;
 use rayon::prelude::*;
 
 use self::folder::{Folder, Settings};
@@ -27,8 +28,8 @@ pub(crate) struct Args {
     #[arg(value_parser = parse_bot)]
     bot: LoadedBot,
     /// How many games the folder is to hold in the end
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
-    games: u64,
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::from(1..=MOST_GAMES))]
+    games: usize,
     /// The folder for the Parquet files; run the same command again to resume
     #[arg(long, short, value_name = "PATH")]
     output: PathBuf,
@@ -63,18 +64,18 @@ impl Args {
         let folder = Folder::open(&self.output, settings, self.seed)?;
 
         let batches = folder.missing_batches(self.games)?;
-        let missing: u64 = batches.iter().map(|batch| batch.end - batch.start).sum();
-        let written = (self.games - missing) as usize;
+        let missing: usize = batches.iter().map(ExactSizeIterator::len).sum();
+        let written = self.games - missing;
         if written > 0 {
             note!("Resuming, with {} written", counted(written, "game"));
         }
 
         let began = Instant::now();
         let template = "{wide_bar} {pos} of {len} games, {eta} left";
-        let progress = live_line(template, self.games as usize, written);
+        let progress = live_line(template, self.games, written);
         let positions = AtomicUsize::new(0);
-        let play = |number| {
-            let samples = player.play(folder.seed().into(), number);
+        let play = |number: usize| {
+            let samples = player.play(folder.seed().into(), number as u64);
             positions.fetch_add(samples.len(), Relaxed);
             progress.inc(1);
             (number, samples)
@@ -97,7 +98,7 @@ impl Args {
 
         say!(
             "Wrote {} with {} to {} in {:.1} s",
-            counted(missing as usize, "game"),
+            counted(missing, "game"),
             counted(positions.into_inner(), "position"),
             self.output.display(),
             began.elapsed().as_secs_f64()

@@ -27,13 +27,17 @@ const SCHEMA: &str = "message ply {
 }";
 
 struct Row<'a> {
-    game: u64,
+    game: usize,
     ply: usize,
     sample: &'a Sample,
 }
 
 /// The bytes of a file that holds `games`, each with its number.
-pub(super) fn encode(games: &[(u64, Vec<Sample>)], seed: u32, no_progress: u32) -> Result<Vec<u8>> {
+pub(super) fn encode(
+    games: &[(usize, Vec<Sample>)],
+    seed: u32,
+    no_progress: u32,
+) -> Result<Vec<u8>> {
     let mut rows = Vec::new();
     for &(game, ref samples) in games {
         let plies = samples.iter().enumerate();
