@@ -9,17 +9,22 @@ import signal
 import sys
 from pathlib import Path
 
+import filelock
 import torch
 
-from .command import Banqi, TrainingError
+from .command import Banqi
 from .engines import ENGINES
+from .error import TrainingError
 from .history import History, Settings
-from .loop import HISTORY, Training
+from .loop import BEST, HISTORY, Training
+
+MOST = 1_000_000
+CORES = os.cpu_count() or 1
 
 
 def count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"write a whole number from 1, not {text!r}")
+    if not text.isdecimal() or not 1 <= int(text) <= MOST:
+        raise argparse.ArgumentTypeError(f"write a whole number from 1 to {MOST}, not {text!r}")
     return int(text)
 
 
@@ -29,7 +34,7 @@ def even_count(text: str) -> int:
     return count(text)
 
 
-def amount(text: str) -> float:
+def number(text: str) -> float:
     if not 0 < float(text) < math.inf:
         raise argparse.ArgumentTypeError(f"write a number above 0, not {text!r}")
     return float(text)
@@ -43,10 +48,10 @@ def parse_arguments() -> argparse.Namespace:
         ("--generations", count, 20, "how many the folder is to hold in the end"),
         ("--games", count, 5000, "the games of self-play in a generation"),
         ("--window", count, 8, "learn from the games of this many generations"),
-        ("--reuse", amount, 2.5, "the samples to learn from, for each new position"),
-        ("--rate", amount, 0.008, "the learning rate"),
+        ("--reuse", number, 2.5, "the samples to learn from, for each new position"),
+        ("--rate", number, 0.008, "the learning rate"),
         ("--match-games", even_count, 200, "the games of each test"),
-        ("--cores", count, os.cpu_count() or 1, "the cores to use"),
+        ("--cores", count, CORES, "the cores to use"),
     ]:
         parser.add_argument(flag, type=kind, default=default, help=f"{meaning} [{default}]")
 
@@ -65,6 +70,8 @@ def best_device() -> str:
 def open_history(arguments: argparse.Namespace) -> History:
     path = arguments.folder / HISTORY
     if not path.exists():
+        if (arguments.folder / "networks").exists():
+            raise TrainingError(f"{path} is missing; restore it, or train in another folder")
         seed = random.getrandbits(32) if arguments.seed is None else arguments.seed
         return History(arguments.engine, seed, [])
 
@@ -81,9 +88,9 @@ def train(arguments: argparse.Namespace) -> None:
 
     engine = ENGINES[arguments.engine]
     history = open_history(arguments)
-    arguments.folder.mkdir(parents=True, exist_ok=True)
-    torch.set_num_threads(arguments.cores)
-    banqi = Banqi(os.path.abspath(program), arguments.folder, arguments.cores)
+    cores = min(arguments.cores, CORES)
+    torch.set_num_threads(cores)
+    banqi = Banqi(os.path.abspath(program), arguments.folder, cores)
     training = Training(engine, banqi, history, best_device())
     settings = Settings(
         games=arguments.games,
@@ -94,8 +101,10 @@ def train(arguments: argparse.Namespace) -> None:
         match_games=arguments.match_games,
     )
 
-    for number in range(len(history.generations) + 1, arguments.generations + 1):
-        print(f"Generation {number} of {arguments.generations}, on {training.device}", flush=True)
+    for generation in range(len(history.generations) + 1, arguments.generations + 1):
+        print(
+            f"Generation {generation} of {arguments.generations}, on {training.device}", flush=True
+        )
         done = training.next_generation(settings)
         print(
             f"{done.positions:,} new positions, loss {done.loss:.4f}; "
@@ -106,7 +115,8 @@ def train(arguments: argparse.Namespace) -> None:
         )
 
     if history.best():
-        best = arguments.folder / "best.safetensors"
+        training.copy_the_best()
+        best = arguments.folder / BEST
         print(f"The best is generation {history.best()}. It plays as bot:{engine.name}:net={best}")
     else:
         print("No network has won its test yet; raise --generations to go on")
@@ -115,8 +125,13 @@ def train(arguments: argparse.Namespace) -> None:
 def main() -> None:
     # As an exception, a request to stop also ends the `banqi` that is playing.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    arguments = parse_arguments()
     try:
-        train(parse_arguments())
+        arguments.folder.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(arguments.folder / ".lock", blocking=False):
+            train(arguments)
+    except filelock.Timeout:
+        sys.exit(f"error: another training is running in {arguments.folder}; name another folder")
     except (TrainingError, OSError) as cause:
         sys.exit(f"error: {cause}")
     except KeyboardInterrupt:

@@ -6,14 +6,12 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from .error import TrainingError
+
 # A short limit spends less time on endings.
 NO_PROGRESS = 50
 # Under the short limit, three of four random games would be drawn and teach nothing.
 NO_PROGRESS_AT_RANDOM = 180
-
-
-class TrainingError(Exception):
-    """Something that the user can mend."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,8 @@ class Score:
         return Score(share, 1.96 * math.sqrt(squares) / total)
 
     def __str__(self) -> str:
-        return f"{self.share:.1%} ± {self.margin:.1%}"
+        # Pairs that all score alike say nothing about the range.
+        return f"{self.share:.1%} ± {self.margin:.1%}" if self.margin else f"{self.share:.1%}"
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def fit(model: Model, positions: Positions, samples: int, rate: float, seed: int
         groups.append({"params": [parameter], "lr": rate * share, "weight_decay": decay})
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
 
-    steps = math.ceil(samples / BATCH_SIZE)
+    steps = max(1, math.ceil(samples / BATCH_SIZE))
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
     )

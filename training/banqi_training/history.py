@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from .command import Score, TrainingError
+from .command import Score
+from .error import TrainingError
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class History:
     engine: str
     seed: int
     generations: list[Generation]
-    # The settings of a generation that has begun, with which it must also end.
+    # The settings of a generation that has begun.
     begun: Settings | None = None
 
     def best(self) -> int:

@@ -1,20 +1,25 @@
 """One generation after another: play, learn, test, and keep the better network."""
 
 import io
+import math
+import pickle
 import zlib
+from dataclasses import replace
 
 import torch
 
 from . import network_file
 from .command import NO_PROGRESS, NO_PROGRESS_AT_RANDOM, Banqi, Score
 from .engines import Engine
+from .error import TrainingError
 from .fit import fit
 from .history import Generation, History, Settings, write_whole
 from .model import Model
 from .plot import draw
-from .positions import Positions, positions_of, read_table, worth_learning
+from .positions import Positions, files_under, positions_of, read_table, worth_learning
 
 HISTORY = "history.json"
+BEST = "best.safetensors"
 
 
 class Training:
@@ -30,11 +35,11 @@ class Training:
 
     def next_generation(self, settings: Settings) -> Generation:
         number = len(self.history.generations) + 1
+        settings = self.history.begun = self.settings_for(number, settings)
+        self.history.save(self.folder / HISTORY)
         if not self.has_model(0):
             torch.manual_seed(self.history.seed)
             self.save_model(0, Model(self.engine.has_policy), loss=0.0)
-        settings = self.history.begun = self.history.begun or settings
-        self.history.save(self.folder / HISTORY)
 
         self.play_games(number, settings)
         self.read_window(number, settings.window)
@@ -56,8 +61,17 @@ class Training:
             against_yardstick,
             is_kept=against_best.share >= 0.5,
         )
-        self.record(number, generation)
+        self.record(generation)
         return generation
+
+    def settings_for(self, number: int, given: Settings) -> Settings:
+        """The given ones, but for those that a stopped run of this generation has already used."""
+        begun = self.history.begun
+        if begun and self.has_model(number):
+            return replace(begun, match_games=given.match_games)
+        if begun and (self.folder / games_of(number)).exists():
+            return replace(given, nodes=begun.nodes)
+        return given
 
     def play_games(self, number: int, settings: Settings) -> None:
         best = self.history.best()
@@ -68,17 +82,20 @@ class Training:
         seed = self.seed("games", number)
         self.banqi.selfplay(bot, settings.games, seed, games_of(number), no_progress)
 
-    def record(self, number: int, generation: Generation) -> None:
-        if generation.is_kept:
-            network = (self.folder / network_of(number)).read_bytes()
-            write_whole(self.folder / "best.safetensors", network)
+    def record(self, generation: Generation) -> None:
         self.history.generations.append(generation)
         self.history.begun = None
         write_whole(self.folder / "progress.svg", draw(self.engine, self.history.generations))
         self.history.save(self.folder / HISTORY)
+        self.copy_the_best()
+
+    def copy_the_best(self) -> None:
+        if best := self.history.best():
+            write_whole(self.folder / BEST, (self.folder / network_of(best)).read_bytes())
 
     def read_window(self, number: int, size: int) -> None:
-        numbers = range(max(1, number - size + 1), number + 1)
+        latest = range(max(1, number - size + 1), number + 1)
+        numbers = [old for old in latest if files_under(self.folder / games_of(old))]
         self.window = {old: self.window.get(old) or self.read_games(old) for old in numbers}
 
     def read_games(self, number: int) -> Positions:
@@ -94,6 +111,8 @@ class Training:
         positions = Positions.join(list(self.window.values()))
         samples = round(settings.reuse * len(self.window[number]))
         loss = fit(model, positions, samples, settings.rate, self.seed("fit", number))
+        if not math.isfinite(loss):
+            raise TrainingError("the learning has diverged; run it again with a lower --rate")
         self.save_model(number, model, loss)
         return loss
 
@@ -116,9 +135,13 @@ class Training:
         write_whole(self.folder / checkpoint_of(number), checkpoint.getvalue())
 
     def load_model(self, number: int) -> tuple[Model, float]:
-        checkpoint = torch.load(self.folder / checkpoint_of(number), map_location="cpu")
+        path = self.folder / checkpoint_of(number)
         model = Model(self.engine.has_policy)
-        model.load_state_dict(checkpoint["weights"])
+        try:
+            checkpoint = torch.load(path, map_location="cpu")
+            model.load_state_dict(checkpoint["weights"])
+        except (RuntimeError, EOFError, KeyError, pickle.UnpicklingError) as cause:
+            raise TrainingError(f"{path} is damaged; restore it from a copy") from cause
         return model.to(self.device), checkpoint["loss"]
 
 

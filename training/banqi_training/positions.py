@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from .error import TrainingError
 from .geometry import CENSUS_NUMBER, CENSUS_PIECE, FACE_DOWN, RELATIVE, Indexes
 
 Floats = NDArray[np.float32]
@@ -24,6 +25,11 @@ FULLY_KEPT_QUIET_PLIES = 10
 POLICY_TEMPERATURE = 0.04
 # As in `clients/bots/src/evaluation.rs`, a lead loses this share by the no-progress limit.
 FADING = 0.5
+
+COLUMNS = [
+    *("ply", "board", "pool", "side", "quiet", "no_progress", "action", "explored"),
+    *("value", "estimate", "luck", "result", "actions", "action_values"),
+]
 
 
 @dataclass(frozen=True)
@@ -48,9 +54,22 @@ class Positions:
         return Positions(*(np.concatenate([getattr(p, name) for p in parts]) for name in names))
 
 
+def files_under(folder: Path) -> list[Path]:
+    """A file's name says which games it holds, so a second one of that name is a copy."""
+    by_name = {file.name: file for file in sorted(folder.rglob("[!.]*.parquet"))}
+    return list(by_name.values())
+
+
 def read_table(folder: Path) -> pa.Table:
-    files = sorted(folder.rglob("*.parquet"))
-    return pa.concat_tables(pq.read_table(file) for file in files).combine_chunks()
+    return pa.concat_tables(map(read_file, files_under(folder))).combine_chunks()
+
+
+def read_file(file: Path) -> pa.Table:
+    try:
+        return pq.read_table(file).select(COLUMNS)
+    except (pa.ArrowException, KeyError, OSError) as cause:
+        message = f"{file} is damaged, or not from `banqi selfplay` ({cause}); remove it"
+        raise TrainingError(message) from cause
 
 
 def worth_learning(table: pa.Table, has_quiescence: bool) -> NDArray[np.bool_]:
@@ -66,8 +85,10 @@ def worth_learning(table: pa.Table, has_quiescence: bool) -> NDArray[np.bool_]:
 
 def positions_of(table: pa.Table, kept: NDArray[np.bool_]) -> Positions:
     # A blank network has no values to give, so only the results of its games can teach.
-    is_blank = not table["estimate"].to_numpy().any()
-    targets = table["result"].to_numpy().astype(np.float32) if is_blank else value_targets(table)
+    games = np.cumsum(table["ply"].to_numpy() == 0)
+    is_blank = np.bincount(games, np.abs(table["estimate"].to_numpy()))[games] == 0
+    results = table["result"].to_numpy().astype(np.float32)
+    targets = np.where(is_blank, results, value_targets(table))
     table = table.filter(pa.array(kept))
     sides = table["side"].to_numpy()[:, None]
     boards = RELATIVE[sides, byte_rows(table, "board")]

@@ -10,8 +10,10 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
+import filelock
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import torch
 
 from banqi_training import network_file
@@ -26,8 +28,8 @@ BANQI = os.path.abspath(os.environ["BANQI"])
 TINY = ["--games=6", "--nodes=40", "--match-games=2", "--cores=1", "--seed=1", f"--banqi={BANQI}"]
 
 
-def train(engine, folder, generations):
-    arguments = ["banqi-train", engine, str(folder), f"--generations={generations}", *TINY]
+def train(engine, folder, generations, *flags):
+    arguments = ["banqi-train", engine, str(folder), f"--generations={generations}", *TINY, *flags]
     with mock.patch("sys.argv", arguments), contextlib.redirect_stdout(io.StringIO()):
         main()
 
@@ -68,6 +70,35 @@ class LoopTest(InAFolder):
         for name in ["history.json", "progress.svg"]:
             self.assertEqual((broken / name).read_text(), (unbroken / name).read_text())
 
+    def test_a_mistake_is_named_and_can_be_mended(self):
+        def refused(cause, *flags):
+            with self.assertRaisesRegex(SystemExit, cause):
+                train("nnue", self.folder, 2, *flags)
+
+        train("nnue", self.folder, 1)
+        with filelock.FileLock(self.folder / ".lock"):
+            refused("another training is running")
+        with mock.patch("banqi_training.loop.fit", return_value=float("nan")):
+            refused("lower --rate", "--rate=8")
+
+        foreign = self.folder / "games/002/foreign.parquet"
+        foreign.write_text("junk")
+        refused("foreign.parquet is damaged")
+        pq.write_table(pa.table({"id": [1]}), foreign)
+        refused("not from `banqi selfplay`")
+        foreign.rename(foreign.with_name("._foreign.parquet"))
+
+        checkpoint = self.folder / "networks/001.pt"
+        whole = checkpoint.read_bytes()
+        checkpoint.write_bytes(whole[:500])
+        refused("001.pt is damaged")
+        checkpoint.write_bytes(whole)
+
+        shutil.rmtree(self.folder / "games/001")
+        train("nnue", self.folder, 2, "--rate=0.001", "--reuse=0.00001")
+        history = json.loads((self.folder / "history.json").read_text())
+        self.assertEqual(history["generations"][1]["settings"]["rate"], 0.001)
+
 
 class NetworkTest(InAFolder):
     def played(self, bot, output):
@@ -76,6 +107,19 @@ class NetworkTest(InAFolder):
         positions = positions_of(table, np.ones(len(table), bool))
         batch = Batcher(positions, torch.device("cpu")).batch(np.arange(len(positions)))
         return table, positions, batch
+
+    def test_joined_games_count_once_and_blank_ones_teach_their_results(self):
+        (self.folder / "blank").write_bytes(network_file.encode(Model(has_policy=True)))
+        blank, _, _ = self.played("zero:nodes=1,net=blank", "all/a")
+        shutil.copytree(self.folder / "all/a", self.folder / "all/copy")
+        Banqi(BANQI, self.folder, 1).selfplay("zero:nodes=1", 2, 2, "all/other", no_progress=50)
+
+        joined = read_table(self.folder / "all")
+        targets = positions_of(joined, np.ones(len(joined), bool)).targets
+        self.assertEqual(np.count_nonzero(joined["ply"].to_numpy() == 0), 10)
+        self.assertTrue(blank["result"].to_numpy().any())
+        np.testing.assert_array_equal(targets[: len(blank)], blank["result"].to_numpy())
+        self.assertGreater(len(set(targets[len(blank) :])), 10)
 
     def test_a_network_learns_and_the_engine_judges_as_it_does(self):
         torch.manual_seed(1)

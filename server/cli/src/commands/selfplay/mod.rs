@@ -27,7 +27,7 @@ pub(crate) struct Args {
     /// A bot that searches, such as nnue:nodes=2000 or zero:nodes=400,net=FILE
     #[arg(value_parser = parse_bot)]
     bot: LoadedBot,
-    /// How many games the folder is to hold in the end
+    /// How many games this run is to have written in the end
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::from(1..=MOST_GAMES))]
     games: usize,
     /// The folder for the Parquet files; run the same command again to resume

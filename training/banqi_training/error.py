@@ -1,0 +1,5 @@
+"""The error that the trainer reports without a traceback."""
+
+
+class TrainingError(Exception):
+    """Something that the user can mend."""
