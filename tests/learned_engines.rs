@@ -140,3 +140,17 @@ fn every_command_refuses_a_network_that_does_not_fit() {
         }
     }
 }
+
+#[test]
+fn a_match_does_not_resume_with_another_network() {
+    let sandbox = Sandbox::new();
+    let play = |games| {
+        let players = "bot:nnue:nodes=20,net=best.safetensors bot:random";
+        sandbox.run(&format!("match {players} --tournament T --games {games}"))
+    };
+    sandbox.write("best.safetensors", built_in("nnue"));
+    play(2).ok();
+    play(4).ok();
+    sandbox.write("best.safetensors", built_in("zero"));
+    play(6).assert_fails(1, "the network of best has changed");
+}

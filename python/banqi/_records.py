@@ -118,7 +118,8 @@ def _read_files(
         if os.getpid() != process:
             raise RuntimeError("these records were begun in another process; call read again")
     if is_empty:
-        _complain(f"there is no game in {', '.join(map(os.fspath, paths))}", "warn")
+        names = ", ".join(os.fspath(path) for path in paths)
+        _complain(f"there is no game in {names}", "warn")
 
 
 def _read_database(db: str, errors: str) -> Iterator[Record]:

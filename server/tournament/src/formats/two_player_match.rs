@@ -8,7 +8,7 @@ use banqi_rules::{BySeat, GameResult, Outcome, Reason, Seat};
 use super::pairing::{Pairing, there_and_back};
 use super::rules::{Batch, FormatRules, Length};
 use crate::command::Refusal;
-use crate::definition::{Definition, PlayerId};
+use crate::definition::{Definition, Entrant, PlayerId, PlayerKind};
 use crate::schedule::{GameState, ScheduledGame};
 use crate::terms::Terms;
 use crate::view::View;
@@ -67,7 +67,7 @@ impl FormatRules for Match {
     }
 
     /// A match may be made longer or shorter. But its figures are from the first player's side, so
-    /// its players may not change places.
+    /// its players may not change places. Nor may a bot get another network.
     fn differences(&self, given: &Definition, stored: &Definition) -> Vec<String> {
         let [a, b] = [0, 1].map(|player| stored.name_of(PlayerId(player)));
         if given.id_of(a) == Some(PlayerId(1)) && given.id_of(b) == Some(PlayerId(0)) {
@@ -75,7 +75,17 @@ impl FormatRules for Match {
                 "it now measures {b} against {a}, but it measured {a} against {b}"
             )];
         }
-        Vec::new()
+
+        // An engine's checksum is part of its command, but that of a bot's network is not.
+        let has_other_network = |now: &&Entrant| {
+            let then = stored.entrant(&now.name);
+            let has_changed = then.is_some_and(|then| now.has_other_files_than(then));
+            has_changed && matches!(now.kind, PlayerKind::Bot(_))
+        };
+        let changed = given.entrants.iter().filter(has_other_network);
+        changed
+            .map(|bot| format!("the network of {} has changed", bot.name))
+            .collect()
     }
 
     /// A match cannot be made shorter than the pairs that it has begun.
