@@ -19,9 +19,9 @@ pub struct Calibration {
 impl Calibration {
     /// As `cargo bench -p banqi -- calibration` fits it.
     pub const NETWORK: Self = Self {
-        steepness: 2.1,
-        decay_for_a_piece: 0.085,
-        decay_to_the_draw: 0.65,
+        steepness: 2.07,
+        decay_for_a_piece: 0.088,
+        decay_to_the_draw: 0.66,
     };
     pub(crate) const FORMULA: Self = Self {
         steepness: 0.9,
