@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::alphabeta::{Analysis, MOST_DEPTH};
 use crate::budget::{Budget, Clock};
-use crate::evaluation::Score;
+use crate::evaluation::{PROVEN, Score};
 use crate::network::Network;
 use crate::task::Task;
 use crate::win_rate::{Calibration, Curve, rounded};
@@ -90,7 +90,10 @@ impl Comment {
         let best = analysis.result().action;
 
         let budget = nodes.saturating_mul(EXACT_SCORE_BUDGET);
-        let [own_scores, best_scores] = analysis.exact_scores_within([action, best], budget);
+        let by_network = analysis.exact_scores_within([action, best], budget);
+        let by_formula = Analysis::run(&task, None).exact_scores_within([action, best], budget);
+        let [own_scores, best_scores] =
+            [0, 1].map(|index| combined(&by_network[index], &by_formula[index]));
         let curve = Calibration::NETWORK.curve(game);
         let expected = expected_win_rate(action, &own_scores, pool, curve);
         let error = expected_win_rate(best, &best_scores, pool, curve) - expected;
@@ -139,6 +142,17 @@ impl Comment {
     pub fn is_mistake(&self) -> bool {
         self.error >= NOTABLE_ERROR
     }
+}
+
+/// The means of two searches' scores, unless one has a proof. The network alone counts on
+/// advantages that most engines fail to use, so with the formula it predicts real games better.
+fn combined(by_network: &[Score], by_formula: &[Score]) -> Vec<Score> {
+    let combine = |(&network, &formula): (&Score, &Score)| {
+        let mut scores = [network, formula].into_iter();
+        let proof = scores.find(|score| score.abs() > PROVEN);
+        proof.unwrap_or(network.midpoint(formula))
+    };
+    by_network.iter().zip(by_formula).map(combine).collect()
 }
 
 /// The win rate of an action, from its one score or the scores of a flip's outcomes.

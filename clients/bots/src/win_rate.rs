@@ -17,11 +17,11 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    /// As `cargo bench -p banqi -- calibration` fits it.
+    /// As `cargo bench -p banqi -- calibration` fits it for commentary.
     pub const NETWORK: Self = Self {
-        steepness: 2.07,
-        decay_for_a_piece: 0.088,
-        decay_to_the_draw: 0.66,
+        steepness: 2.22,
+        decay_for_a_piece: 0.089,
+        decay_to_the_draw: 0.55,
     };
     pub(crate) const FORMULA: Self = Self {
         steepness: 0.9,
