@@ -150,7 +150,13 @@ fn commentary_is_made_on_request_and_shows_where_the_game_was_lost() {
     browser.click("[data-for=second] .turns a");
     browser.wait_for(&is_in_view(".table"), true);
     browser.wait_for(BOARD, position(&sandbox, "--id 1 --ply 7"));
-    browser.wait_for_text("#remark", "alphacat’s win rate 29% · CLAP_CDC: luck +13");
+    let points = |field: &str| (100.0 * annotation["plies"][6][field].as_f64().unwrap()).round();
+    let remark = format!(
+        "alphacat’s win rate {}% · CLAP_CDC: luck +{}",
+        100.0 - points("win_rate"),
+        points("luck")
+    );
+    browser.wait_for_text("#remark", &remark);
 
     assert_eq!(
         server.send("GET", "/api/games/1/annotation", None).status(),
