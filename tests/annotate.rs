@@ -54,10 +54,19 @@ fn the_olympiads_first_game_has_the_odds_of_its_report() {
     assert!((mean - number(&flip["expected"])).abs() < 0.002);
     assert!((mean + number(&flip["luck"]) - number(&flip["win_rate"])).abs() < 0.003);
 
-    // The winner said 92% here. A curve that is fitted to weaker engines gives about 70%.
-    let ply_65 = &game["plies"][64];
-    assert!(number(&ply_65["win_rate"]) > 0.65, "{ply_65}");
     assert_eq!(game["plies"][244]["win_rate"], 1.0);
+}
+
+/// It takes the usual search, since the win rates are fitted for that.
+#[test]
+fn the_olympiads_first_winner_is_well_ahead_on_ply_65() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.txt", include_str!("../examples/olympiad-2022.txt"));
+    let ran = sandbox.run("annotate games.txt --id 1 --ply 65");
+    let text = ran.ok();
+    let (_, rate) = text.split_once("CLAP_CDC's win rate after it: ").unwrap();
+    let percent: u32 = rate.trim().trim_end_matches('%').parse().unwrap();
+    assert!(percent > 70, "{text}");
 }
 
 #[test]

@@ -88,7 +88,9 @@ impl LoadedBot {
     pub fn choose(&self, game: &Game, clock: Clock, seed: u64) -> Option<Choice> {
         let (actions, random) = shuffled_actions(game, seed);
         let any = *actions.first()?;
-        if let (BotKind::Greedy, Some(side)) = (self.spec.kind, game.position().side_to_move()) {
+        if self.spec.kind == BotKind::Greedy
+            && let Some(side) = game.position().side_to_move()
+        {
             return greedy::choose(game, side, &actions).map(Choice::from);
         }
         let Some(result) = self.search(game, &actions, clock, random) else {

@@ -67,7 +67,8 @@ impl Accumulators {
         let network = &*self.network;
         let context = self.contexts.get(simd, network, board.census);
         let (earlier, later) = self.frames.split_at_mut(ply + 1);
-        let (before, frame) = (&earlier[ply], &mut later[0]);
+        let before = &earlier[ply];
+        let frame = &mut later[0];
         let changes = Changes::between(&before.board, board);
         frame.board = *board;
 

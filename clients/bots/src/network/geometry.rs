@@ -14,7 +14,8 @@ static OFFSET: [[u8; 32]; 32] = {
     let mut table = [[0; 32]; 32];
     let mut pair = 0;
     while pair < 32 * 32 {
-        let (viewer, other) = (pair / 32, pair % 32);
+        let viewer = pair / 32;
+        let other = pair % 32;
         let (file, rank) = mirrored(viewer, viewer);
         let (other_file, other_rank) = mirrored(viewer, other);
         table[viewer][other] = if viewer == other {
