@@ -7,7 +7,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{Read, Write, stderr, stdout};
+use std::io::{Read, Seek, Write, stderr, stdout};
 use std::net::TcpStream;
 use std::path::Path;
 use std::process::Command;
@@ -126,15 +126,20 @@ fn stall() {
     }
 }
 
-/// Adds a line to a file, and returns how many it then has.
+/// Adds a line to a file, and returns its number there.
+///
+/// Engines that run at once share the file. So the line and its end are one write, which
+/// `writeln!` would make two, and what others have added since is not counted.
 pub(crate) fn append_line(path: &str, line: &str) -> usize {
     let mut file = File::options()
         .create(true)
         .append(true)
         .open(path)
         .unwrap();
-    writeln!(file, "{line}").unwrap();
-    std::fs::read_to_string(path).unwrap().lines().count()
+    file.write_all(format!("{line}\n").as_bytes()).unwrap();
+    let end = usize::try_from(file.stream_position().unwrap()).unwrap();
+    let text = std::fs::read_to_string(path).unwrap();
+    text[..end].lines().count()
 }
 
 /// Runs as a child of the engine. Its socket closes when it dies, and it ends by itself when the test has.
