@@ -87,6 +87,23 @@ fn selfplay_adds_only_what_is_missing_and_mixes_no_settings() {
 }
 
 #[test]
+fn selfplay_knows_a_network_by_its_weights_and_not_by_its_path() {
+    let sandbox = Sandbox::new();
+    let play = |net: &str, games: u32| {
+        let flags = format!("--no-progress 10 --games {games} --output a");
+        sandbox.run(&format!("selfplay nnue:nodes=20,net={net} {flags}"))
+    };
+    sandbox.write("best.safetensors", built_in("nnue"));
+    sandbox.write("copy.safetensors", built_in("nnue"));
+    play("best.safetensors", 1).ok();
+    let resumed = play("copy.safetensors", 3).ok();
+    assert!(resumed.starts_with("Wrote 2 games"), "{resumed}");
+
+    sandbox.write("best.safetensors", built_in("zero"));
+    play("best.safetensors", 4).assert_fails(1, "begun with another network");
+}
+
+#[test]
 fn a_network_is_found_beside_the_tournament_file_and_plays_as_the_built_in_one() {
     let plies = |bot: &str| {
         let sandbox = Sandbox::new();

@@ -122,6 +122,15 @@ impl BotSpec {
         self.net.as_deref()
     }
 
+    /// The same bot, but without the path of its network.
+    #[must_use]
+    pub fn without_net(&self) -> Self {
+        Self {
+            net: None,
+            ..self.clone()
+        }
+    }
+
     fn set(&mut self, option: &str) -> Result<(), SpecError> {
         let (key, value) = key_and_value(option);
         let must_be = |expected: &str| SpecError::Value {

@@ -16,7 +16,7 @@ const MANIFEST: &str = "selfplay.json";
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Settings {
     pub(super) bot: String,
-    /// The checksum of the bot's network.
+    /// The checksum of the bot's network. Its path is not kept, so that the file may move.
     pub(super) network: Option<String>,
     pub(super) no_progress: u32,
 }

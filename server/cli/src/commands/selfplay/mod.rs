@@ -53,7 +53,7 @@ fn parse_bot(text: &str) -> Result<LoadedBot, banqi_bots::LoadError> {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let settings = Settings {
-            bot: self.bot.spec().to_string(),
+            bot: self.bot.spec().without_net().to_string(),
             network: self.bot.network_checksum(),
             no_progress: self.no_progress,
         };
