@@ -86,11 +86,9 @@ fn a_match_is_shared_from_its_start_or_not_at_all() {
     assert_eq!(sandbox.games().len(), 4);
 }
 
+/// Returns once the worker has claimed the match's only pair.
 #[cfg(unix)]
-#[test]
-#[ignore = "needs PostgreSQL"]
-fn a_worker_that_is_interrupted_gives_its_pairs_back() {
-    let sandbox = Sandbox::with_postgres();
+fn worker_with_a_hanging_engine(sandbox: &Sandbox) -> Process {
     sandbox.install_mock("mock");
     let mut command = sandbox.command("match --share --tournament T --games 2");
     let worker = Process::spawn(command.args(["mgtp:./mock mgtp hang=move", "bot:random"]));
@@ -98,8 +96,47 @@ fn a_worker_that_is_interrupted_gives_its_pairs_back() {
     wait_until("it has the pair", || {
         sandbox.count("SELECT count(*) FROM claims") == 1
     });
+    worker
+}
 
+#[cfg(unix)]
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_worker_that_is_interrupted_gives_its_pairs_back() {
+    let sandbox = Sandbox::with_postgres();
+    let worker = worker_with_a_hanging_engine(&sandbox);
     worker.interrupt();
+    worker.wait().assert_fails(1, "any other workers go on");
+    assert_eq!(sandbox.count("SELECT count(*) FROM claims"), 0);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_worker_that_is_interrupted_while_it_renews_its_claims_gives_them_back_too() {
+    let sandbox = Sandbox::with_postgres();
+    let worker = worker_with_a_hanging_engine(&sandbox);
+
+    // The next renewal gets as far as its commit, and waits there for the gate.
+    sandbox.run_sql("CREATE TABLE gate ()");
+    let gate = sandbox.lock_table("gate");
+    sandbox.run_sql(
+        "CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN DELETE FROM gate; RETURN NULL; END';
+         CREATE CONSTRAINT TRIGGER pass AFTER INSERT ON claims
+             INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION pass()",
+    );
+    let waiting = || {
+        sandbox.count(
+            "SELECT count(*) FROM pg_stat_activity
+             WHERE datname = current_database() AND wait_event_type = 'Lock'",
+        )
+    };
+    wait_until("the renewal waits", || waiting() == 1);
+    worker.interrupt();
+    wait_until("the release waits too", || waiting() == 2);
+    drop(gate);
+
     worker.wait().assert_fails(1, "any other workers go on");
     assert_eq!(sandbox.count("SELECT count(*) FROM claims"), 0);
 }

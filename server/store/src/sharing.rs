@@ -13,7 +13,7 @@ use banqi_tournament::{
     StoredTournament, TournamentId, join_shared_match,
 };
 
-use crate::db::{Database, Transaction, values};
+use crate::db::{Database, Pool, Transaction, values};
 use crate::entry::{self, Entry};
 use crate::error::{Fault, StoreError};
 use crate::store::Store;
@@ -76,7 +76,8 @@ impl Worker {
     pub async fn exchange(&self, work: &Work) -> Result<(Self, Vec<Pair>), StoreError> {
         let exchange = async {
             let mut worker = self.clone();
-            let mut transaction = begin(&self.db, &self.state.stored.definition.name).await?;
+            let name = &self.state.stored.definition.name;
+            let mut transaction = begin(&self.db.writer, name).await?;
             let given = worker.exchange_in(&mut transaction, work).await?;
             transaction.commit().await?;
             Ok((worker, given))
@@ -85,8 +86,17 @@ impl Worker {
     }
 
     /// Lets others play this worker's pairs at once, and not only when its claims run out.
+    ///
+    /// An exchange that was cut short may still be committing new claims on the writer's
+    /// connection. So this waits for the match's lock, on another one.
     pub async fn leave(&self) -> Result<(), StoreError> {
-        self.db.run(claims::release(&self.db, self.id)).await
+        let leave = async {
+            let name = &self.state.stored.definition.name;
+            let mut transaction = begin(&self.db.pool, name).await?;
+            claims::release(&mut transaction, self.id).await?;
+            transaction.commit().await
+        };
+        self.db.run(leave).await
     }
 
     async fn exchange_in(
@@ -145,8 +155,8 @@ impl Worker {
 }
 
 /// Begins a transaction that has the match to itself.
-async fn begin(db: &Database, name: &str) -> Result<Transaction, Fault> {
-    let mut transaction = db.writer.begin_writing().await?;
+async fn begin(pool: &Pool, name: &str) -> Result<Transaction, Fault> {
+    let mut transaction = pool.begin_writing().await?;
     // A worker that freezes with the lock must lose it long before the others' claims run out.
     let sql = "SELECT set_config('idle_in_transaction_session_timeout', '3s', true),
                       pg_advisory_xact_lock(1650552433, hashtext($1))";
@@ -159,7 +169,7 @@ async fn find_or_create(
     definition: &Definition,
     hosting: &Hosting,
 ) -> Result<Result<StoredTournament, Refusal>, Fault> {
-    let mut transaction = begin(db, &definition.name).await?;
+    let mut transaction = begin(&db.writer, &definition.name).await?;
     let joined = if let Some(stored) =
         tournaments::named(&mut transaction, &definition.name).await?
     {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use banqi_tournament::TournamentId;
 
 use crate::db::columns::{signed, unsigned};
-use crate::db::{Database, Transaction, Value, only_row, values};
+use crate::db::{Transaction, Value, only_row, values};
 use crate::error::Fault;
 
 /// A claim that has not been renewed for this many milliseconds is void.
@@ -72,8 +72,8 @@ impl Claims {
     }
 }
 
-pub(crate) async fn release(db: &Database, worker: i64) -> Result<(), Fault> {
+pub(crate) async fn release(transaction: &mut Transaction, worker: i64) -> Result<(), Fault> {
     let sql = "DELETE FROM claims WHERE worker = $1";
-    db.pool.execute(sql, values![worker]).await?;
+    transaction.execute(sql, values![worker]).await?;
     Ok(())
 }
