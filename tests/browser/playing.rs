@@ -169,6 +169,7 @@ fn a_reload_a_restart_and_a_second_window_lose_nothing() {
     browser.open(&link);
     assert_eq!(next_turn(&browser), before);
     browser.switch_to(&first_window);
+    browser.wait_for("document.querySelector('#return').hidden", false);
     browser.click("#return");
 
     flip_one();

@@ -105,6 +105,20 @@ fn a_game_is_stepped_through_as_the_command_replays_it(browser: &Browser) {
     browser.assert_clean_console();
 }
 
+/// The server comments only with the time that others leave it. So on a busy machine each ply gets
+/// the whole patience, and not the game.
+fn wait_for_commentary(browser: &Browser) {
+    const PROGRESS: &str = "(document.querySelector('#replay .sides') ? 'done'
+        : document.querySelector('[data-refresh] label progress')?.value ?? 0)";
+    loop {
+        let progress = browser.evaluate(PROGRESS);
+        if progress == "done" {
+            return;
+        }
+        browser.wait_for(&format!("{PROGRESS} === {progress}"), false);
+    }
+}
+
 #[test]
 #[ignore = "needs Chromium"]
 fn commentary_is_made_on_request_and_shows_where_the_game_was_lost() {
@@ -115,6 +129,7 @@ fn commentary_is_made_on_request_and_shows_where_the_game_was_lost() {
     visit(&browser, &server, "/games/1");
     browser.click("#ask button");
     let annotation = sandbox.run("annotate --json --id 1").json()[0].take();
+    wait_for_commentary(&browser);
 
     let shown = |selector: &str| {
         format!(

@@ -14,17 +14,14 @@ pub(crate) struct Cluster {
 
 impl Cluster {
     pub(crate) fn start() -> Self {
-        let cluster = Self::create("-h ''".into());
+        let cluster = Self::create();
         cluster.control("start");
         cluster
     }
 
     /// Starts one that also takes TLS on loopback, and returns it with its port.
     pub(crate) fn start_with_tls(certificate: &str, key: &str) -> (Self, u16) {
-        let free = TcpListener::bind("127.0.0.1:0").unwrap().local_addr();
-        let port = free.unwrap().port();
-        let cluster = Self::create(format!("-h 127.0.0.1 -p {port} -c ssl=on"));
-
+        let mut cluster = Self::create();
         for (name, text) in [("server.crt", certificate), ("server.key", key)] {
             // PostgreSQL wants a key that only it can read, and a copy of its own file is one.
             let data = cluster.folder.path().join("data");
@@ -32,13 +29,20 @@ impl Cluster {
             std::fs::write(data.join(name), text).unwrap();
         }
         cluster.hand_over();
+
+        // The port is chosen last, since another test could take it while it is free.
+        let free = TcpListener::bind("127.0.0.1:0").unwrap().local_addr();
+        let port = free.unwrap().port();
+        cluster.network = format!("-h 127.0.0.1 -p {port} -c ssl=on");
         cluster.control("start");
         (cluster, port)
     }
 
-    fn create(network: String) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let cluster = Self { folder, network };
+    fn create() -> Self {
+        let cluster = Self {
+            folder: tempfile::tempdir().unwrap(),
+            network: "-h ''".into(),
+        };
         cluster.hand_over();
 
         let flags = ["--no-sync", "-A", "trust", "-U", "banqi", "-E", "UTF8"];

@@ -21,7 +21,7 @@ class ExampleTest(unittest.TestCase):
 
     def test_it_plays_a_tournament_and_beats_random(self):
         server = Server(
-            self, settings="cycles = 5", player='token = "sesame"', opponents=("random", "greedy")
+            self, settings="cycles = 10", player='token = "sesame"', opponents=("random", "greedy")
         )
         bot = run_example(
             "--connect", server.address, "--name", "mine", "--games", "4", token="sesame"
@@ -31,7 +31,7 @@ class ExampleTest(unittest.TestCase):
         self.assertNotIn("FAILED", bot.stderr)
         self.assertGreater(*(bot.stderr.count(f"{end} against random") for end in ("won", "lost")))
         reasons = [game["reason"] for game in server.games()]
-        self.assertEqual(len(reasons), 20)
+        self.assertEqual(len(reasons), 40)
         self.assertLessEqual(set(reasons), {"no_pieces", "no_moves", "no_progress", "repetition"})
 
     def test_it_checks_the_deal_of_each_kind_of_opening(self):
