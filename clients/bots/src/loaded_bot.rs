@@ -126,15 +126,17 @@ impl LoadedBot {
             _ => (self.spec.nodes, self.spec.threads),
         };
         let is_opening = game.position().face_down().bits().count_ones() > MANY_FACE_DOWN;
-        let clock = match self.spec.kind {
-            BotKind::Nnue if is_opening => clock.hurried(HASTE_IN_THE_OPENING),
-            _ => clock,
+        let nodes = nodes.map(|nodes| nodes.div_ceil(threads as u64));
+        let budget = match self.spec.kind {
+            BotKind::Nnue if is_opening => Budget::new(nodes, clock.hurried(HASTE_IN_THE_OPENING)),
+            BotKind::Nnue => Budget::paced(nodes, clock),
+            _ => Budget::new(nodes, clock),
         };
         let task = Task {
             game,
             actions,
             most_depth: self.spec.depth.unwrap_or(MOST_DEPTH),
-            budget: Budget::new(nodes.map(|nodes| nodes.div_ceil(threads as u64)), clock),
+            budget,
             threads,
         };
 

@@ -379,6 +379,19 @@ fn a_clock_lasts_for_any_number_of_turns() {
 }
 
 #[test]
+fn the_time_of_several_turns_stays_within_the_clock_and_the_limit_for_a_move() {
+    let clock = |left, increment, move_time: Option<u64>| Clock {
+        left: Duration::from_millis(left),
+        increment: Duration::from_millis(increment),
+        move_time: move_time.map(Duration::from_millis),
+    };
+    assert_eq!(clock(27_400, 60, None).shares(4).as_millis(), 4 * 660);
+    assert_eq!(clock(1000, 5000, None).shares(4).as_millis(), 200);
+    assert_eq!(clock(27_400, 60, Some(1050)).shares(4).as_millis(), 900);
+    assert_eq!(clock(400, 5000, None).shares(4).as_millis(), 0);
+}
+
+#[test]
 fn a_hurried_clock_saves_time_but_has_no_use_for_what_a_move_leaves() {
     let clock = Clock {
         left: Duration::from_millis(27_400),

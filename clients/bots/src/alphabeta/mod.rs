@@ -1,5 +1,6 @@
 //! Iterative deepening, and the choice at the root.
 
+mod pace;
 mod search;
 mod transpositions;
 
@@ -9,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use banqi_rules::Action;
 
+use self::pace::Pace;
 use self::search::{FEW_FACE_DOWN, Search, Shared, flip_reduction};
 use self::transpositions::TranspositionTable;
 use crate::board::{Board, Move};
@@ -86,7 +88,7 @@ impl Analysis {
             let mut analysis = Self::new(task, network, shared.clone());
             analysis.candidates.rotate_left(thread % task.actions.len());
             analysis.depth = thread as u32 % 2;
-            analysis.iterate(task);
+            analysis.iterate(task, (thread == 0).then(Pace::default));
             if thread == 0 {
                 shared.is_over.store(true, Relaxed);
             }
@@ -111,7 +113,8 @@ impl Analysis {
         }
     }
 
-    fn iterate(&mut self, task: &Task) {
+    /// A helper has no `pace`, since it goes on for as long as the first thread does.
+    fn iterate(&mut self, task: &Task, mut pace: Option<Pace>) {
         // This gives a network the sums from which it updates those of the first ply.
         self.search.evaluator.score(&self.board, 0);
         while self.depth < task.most_depth
@@ -120,6 +123,13 @@ impl Analysis {
         {
             self.depth += 1;
             self.search.budget.get_or_insert(task.budget);
+
+            let best = &self.candidates[0];
+            if let Some(pace) = &mut pace
+                && task.budget.has_had(pace.after(best.step, best.score))
+            {
+                break;
+            }
         }
     }
 
